@@ -1,0 +1,31 @@
+import type * as Y from 'yjs'
+
+/** The `access` map, grouped by slot. */
+export class SlotIndex {
+  readonly #entries = new Map<string, Map<string, unknown>>()
+
+  constructor(private readonly access: Y.Map<unknown>) {}
+
+  /** Takes in one changed key of the map, and returns its slot. */
+  refresh(key: string): string | undefined {
+    const slash = key.indexOf('/')
+    if (slash < 0) return undefined
+    const slot = key.slice(0, slash)
+    const entries = this.#entries.get(slot) ?? new Map<string, unknown>()
+    if (this.access.has(key)) entries.set(key.slice(slash + 1), this.access.get(key))
+    else entries.delete(key.slice(slash + 1))
+    if (entries.size > 0) this.#entries.set(slot, entries)
+    else this.#entries.delete(slot)
+    return slot
+  }
+
+  /** The slot's entry ids, in the same order on every replica. */
+  ids(slot: string): string[] {
+    return [...(this.#entries.get(slot)?.keys() ?? [])].sort()
+  }
+
+  /** In the order of `ids`. */
+  values(slot: string): unknown[] {
+    return this.ids(slot).map((id) => this.#entries.get(slot)?.get(id))
+  }
+}

@@ -1,0 +1,76 @@
+// A slot is one fact of access. It can hold several values at once, one for each concurrent writer, and is
+// read as the narrowest of them. A plain `Y.Map` key would pick by client id, and hand back removed access.
+import { z } from 'zod'
+import { author } from '../author.ts'
+import { type NodeId, nodeId } from '../id.ts'
+
+/** An agent's safety settings, each with its narrowest value. */
+export const safetySettings = { allowEditing: false, holdMessages: true, sandbox: true } as const
+export type SafetySetting = keyof typeof safetySettings
+
+export function isSafetySetting(name: string): name is SafetySetting {
+  return Object.hasOwn(safetySettings, name)
+}
+
+export const slots = {
+  wire: (a: NodeId, b: NodeId) => `wire:${sortedPair(a, b).join(':')}`,
+  guard: (agent: NodeId, node: NodeId) => `guard:${agent}:${node}`,
+  setting: (agent: NodeId, name: SafetySetting) => `${name}:${agent}`,
+  /** Whose Guardrails and sandbox bind an agent that another agent created. */
+  bound: (agent: NodeId) => `bound:${agent}`,
+  /** Written when a Node is deleted or restored. Each entry that says "on" names one incarnation. */
+  life: (node: NodeId) => `life:${node}`,
+}
+
+export function sortedPair(a: NodeId, b: NodeId): [NodeId, NodeId] {
+  return a < b ? [a, b] : [b, a]
+}
+
+export function parseSlot(slot: string): { type: string; first: NodeId; second: NodeId } {
+  const [type = '', first = '', second = ''] = slot.split(':')
+  return { type, first, second }
+}
+
+/** "Cut", "lifted" and "deleted" are this value, never an absence, so that they survive a merge. */
+export const off = { on: false } as const
+
+const grant = z.object({ connectors: z.array(z.string()), askFirst: z.array(z.string()) })
+export type Grant = z.infer<typeof grant>
+
+const wire = z.object({
+  on: z.literal(true),
+  /** The incarnation of each end, in the slot's order. */
+  lives: z.tuple([z.string(), z.string()]),
+  env: z.string().optional(),
+  /** What each agent at an end holds on the other end. */
+  grants: z.record(nodeId, grant).optional(),
+  by: author.optional(),
+})
+export type Wire = z.infer<typeof wire>
+
+/** A Node's incarnation until it is first restored. */
+export const firstLife = ''
+
+// Each reader below takes a value that it does not understand as the narrowest.
+
+const flag = z.object({ on: z.boolean() })
+const binding = z.union([z.object({ on: z.literal(false) }), z.object({ on: z.literal(true), to: nodeId })])
+
+/** The slot's wires, or none if any writer cut it. */
+export function readWires(values: readonly unknown[]): Wire[] {
+  const wires = values.flatMap((value) => wire.safeParse(value).data ?? [])
+  return wires.length === values.length ? wires : []
+}
+
+/** Off when nobody has written the slot. */
+export function readFlag(values: readonly unknown[], narrowest: boolean): boolean {
+  if (values.length === 0) return false
+  return values.some((value) => flag.safeParse(value).data?.on !== !narrowest) ? narrowest : !narrowest
+}
+
+export function readCreators(values: readonly unknown[]): NodeId[] {
+  return values.flatMap((value) => {
+    const parsed = binding.safeParse(value).data ?? { on: true, to: 'unknown' }
+    return parsed.on ? [parsed.to] : []
+  })
+}

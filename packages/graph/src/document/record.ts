@@ -1,0 +1,72 @@
+// A Node as it is stored, and as it is read back.
+import { z } from 'zod'
+import { type Author, author } from '../author.ts'
+import { type Box, box } from '../box.ts'
+import type { NodeId } from '../id.ts'
+import { type Config, isKind, type Kind, kinds } from '../kinds/index.ts'
+import { limits } from '../limits.ts'
+
+/** The keys and values of a Node's `Y.Map`. */
+export type Fields = Record<string, unknown>
+
+export interface NodeOf<K extends Kind> {
+  readonly id: NodeId
+  readonly kind: K
+  readonly label: string
+  readonly box: Box
+  readonly config: Config<K>
+  readonly createdBy?: Author
+  /** Who last set each of the kind's `authored` settings. */
+  readonly authors: Readonly<Record<string, Author>>
+}
+
+export type CanvasNode<K extends Kind = Kind> = { [Each in K]: NodeOf<Each> }[K]
+
+/** A Node of a kind or with a setting that this version does not know. It is drawn, and passes no reach. */
+export interface Placeholder {
+  readonly id: NodeId
+  readonly kind: string
+  readonly label: string
+  readonly box: Box
+}
+
+const envelope = z.object({
+  kind: z.string().max(64),
+  label: z.string().max(limits.label),
+  box,
+  createdBy: author.optional().catch(undefined),
+})
+
+const authoredValue = z.object({ value: z.unknown(), by: author })
+
+export const settingKey = (name: string) => `config.${name}`
+
+/** The stored form of one setting. Its author is in the same value, so no merge can part them. */
+export function storedSetting(kind: Kind, name: string, value: unknown, by: Author | undefined): unknown {
+  return value !== undefined && by && kinds[kind].authored?.includes(name) ? { value, by } : value
+}
+
+/** Reads a record. `overrides` are the settings that are stored elsewhere. Malformed records give neither. */
+export function readRecord(
+  id: NodeId,
+  fields: Fields,
+  overrides: Fields,
+): { node?: CanvasNode; placeholder?: Placeholder } {
+  const outer = envelope.safeParse(fields).data
+  if (!outer) return {}
+  const placeholder = { id, kind: outer.kind, label: outer.label, box: outer.box }
+  if (!isKind(outer.kind)) return { placeholder }
+
+  const definition = kinds[outer.kind]
+  const settings: Fields = {}
+  const authors: Record<string, Author> = {}
+  for (const name of Object.keys(definition.config.shape)) {
+    const stored = name in overrides ? overrides[name] : fields[settingKey(name)]
+    if (stored === undefined) continue
+    const signed = definition.authored?.includes(name) ? authoredValue.safeParse(stored).data : undefined
+    settings[name] = signed ? signed.value : stored
+    if (signed) authors[name] = signed.by
+  }
+  const config = definition.config.safeParse(settings).data
+  return config ? { node: { id, ...outer, config, authors } as CanvasNode } : { placeholder }
+}

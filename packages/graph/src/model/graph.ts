@@ -1,0 +1,292 @@
+import * as Y from 'yjs'
+import { SlotIndex } from '../access/slot-index.ts'
+import {
+  firstLife,
+  isSafetySetting,
+  parseSlot,
+  readCreators,
+  readFlag,
+  readWires,
+  type SafetySetting,
+  safetySettings,
+  slots,
+} from '../access/slots.ts'
+import { rootsOf } from '../document/layout.ts'
+import { type CanvasNode, type Fields, type Placeholder, readRecord } from '../document/record.ts'
+import { type NodeId, nodeId } from '../id.ts'
+import type { Kind } from '../kinds/index.ts'
+import { BoxIndex } from './box-index.ts'
+import { Components } from './components.ts'
+import { type Connection, connectionOf } from './connection.ts'
+import { Multimap } from './multimap.ts'
+
+/** What the read model needs to know of the rules. */
+export interface Wiring {
+  /** A wire between kinds that do not join is inert. */
+  joins(a: Kind, b: Kind): boolean
+  /** A Node of such a kind that has several Connections has none: no reach passes through them. */
+  takesOneConnection(kind: Kind): boolean
+}
+
+/** What one transaction touched. */
+export interface GraphChange {
+  readonly nodes: ReadonlySet<NodeId>
+  /** Keys of Connections that came, went or changed. */
+  readonly connections: ReadonlySet<string>
+  /** False when nobody's access can have changed, as after a move. */
+  readonly access: boolean
+  readonly origin: unknown
+}
+
+/**
+ * The read model of a Canvas document: validated, indexed and free of conflicts. It follows Yjs events and
+ * never writes, because repairs made by several replicas would fight each other. Nodes and Connections are
+ * immutable, and keep their identity until they change.
+ */
+export class Graph {
+  readonly slots: SlotIndex
+  readonly boxes = new BoxIndex()
+  /** Rises with every change. */
+  version = 0
+
+  readonly #records: Y.Map<unknown>
+  readonly #nodes = new Map<NodeId, CanvasNode>()
+  readonly #placeholders = new Map<NodeId, Placeholder>()
+  readonly #byKind = new Multimap<Kind, NodeId>()
+  readonly #connections = new Map<string, Connection>()
+  readonly #connectionsOf = new Multimap<NodeId, Connection>()
+  /** Wire slots that nobody cut, by each end, whether or not the ends exist. */
+  readonly #uncutWires = new Multimap<NodeId, string>()
+  readonly #components = new Components()
+  readonly #guards = new Multimap<NodeId, NodeId>()
+  readonly #creators = new Map<NodeId, NodeId[]>()
+  readonly #contested = new Set<string>()
+  readonly #listeners = new Set<(change: GraphChange) => void>()
+
+  constructor(
+    readonly doc: Y.Doc,
+    private readonly wiring: Wiring,
+  ) {
+    const { nodes, access } = rootsOf(doc)
+    this.#records = nodes
+    this.slots = new SlotIndex(access)
+    this.#refresh(new Set(nodes.keys()), [...access.keys()], null)
+
+    let dirtyNodes = new Set<NodeId>()
+    let dirtyKeys: string[] = []
+    nodes.observeDeep((events) => {
+      for (const event of events) {
+        const ids = event.target === nodes ? (event as Y.YMapEvent<unknown>).keysChanged : [event.path[0]]
+        for (const id of ids) dirtyNodes.add(String(id))
+      }
+    })
+    access.observe((event) => {
+      for (const key of event.keysChanged) dirtyKeys.push(String(key))
+    })
+    doc.on('afterTransaction', ({ origin }) => {
+      if (dirtyNodes.size === 0 && dirtyKeys.length === 0) return
+      const [ids, keys] = [dirtyNodes, dirtyKeys]
+      ;[dirtyNodes, dirtyKeys] = [new Set(), []]
+      this.#refresh(ids, keys, origin)
+    })
+  }
+
+  /** The listener runs inside Yjs, once the model is up to date. It must not throw. */
+  subscribe(listener: (change: GraphChange) => void): () => void {
+    this.#listeners.add(listener)
+    return () => this.#listeners.delete(listener)
+  }
+
+  get nodes(): ReadonlyMap<NodeId, CanvasNode> {
+    return this.#nodes
+  }
+
+  get placeholders(): ReadonlyMap<NodeId, Placeholder> {
+    return this.#placeholders
+  }
+
+  /** By key. Includes the Connections that `isActive` rules out, so that people can see and cut them. */
+  get connections(): ReadonlyMap<string, Connection> {
+    return this.#connections
+  }
+
+  /** Slots that hold the values of several concurrent writers. */
+  get contestedSlots(): ReadonlySet<string> {
+    return this.#contested
+  }
+
+  node(id: NodeId): CanvasNode | undefined
+  node<K extends Kind>(id: NodeId, kind: K): CanvasNode<K> | undefined
+  node(id: NodeId, kind?: Kind): CanvasNode | undefined {
+    const node = this.#nodes.get(id)
+    return kind && node?.kind !== kind ? undefined : node
+  }
+
+  ofKind<K extends Kind>(kind: K): CanvasNode<K>[] {
+    return [...this.#byKind.get(kind)].flatMap((id) => this.node(id, kind) ?? [])
+  }
+
+  /** A Node's record as it is stored. */
+  fields(id: NodeId): Fields | undefined {
+    const record = this.#records.get(id)
+    return record instanceof Y.Map ? Object.fromEntries(record.entries()) : undefined
+  }
+
+  connection(a: NodeId, b: NodeId): Connection | undefined {
+    return this.#connections.get(slots.wire(a, b))
+  }
+
+  connectionsOf(id: NodeId): ReadonlySet<Connection> {
+    return this.#connectionsOf.get(id)
+  }
+
+  isActive({ a, b }: Connection): boolean {
+    return this.#components.neighbours(a).has(b)
+  }
+
+  /** The other ends of a Node's active Connections. */
+  neighbours(id: NodeId): ReadonlySet<NodeId> {
+    return this.#components.neighbours(id)
+  }
+
+  reaches(from: NodeId, to: NodeId): boolean {
+    return this.#nodes.has(from) && this.#components.together(from, to)
+  }
+
+  /** Every Node on some path from this one, itself included. The set is live: copy it to keep it. */
+  reach(id: NodeId): ReadonlySet<NodeId> {
+    return this.#components.members(id)
+  }
+
+  /** The Nodes on which a person put a Guardrail for this agent. They outlive the agent and the wire. */
+  guardsOf(agent: NodeId): ReadonlySet<NodeId> {
+    return this.#guards.get(agent)
+  }
+
+  /** The agents, deleted ones included, that created this one and still bind it. */
+  creatorsOf(agent: NodeId): readonly NodeId[] {
+    return this.#creators.get(agent) ?? []
+  }
+
+  /** The existing agents that another agent created and no person has released. */
+  boundAgents(): NodeId[] {
+    return [...this.#creators.keys()].filter((id) => this.#nodes.has(id))
+  }
+
+  /** Readable after the agent is deleted, since the agents that it created stay bound by it. */
+  setting(agent: NodeId, name: SafetySetting): boolean {
+    return readFlag(this.slots.values(slots.setting(agent, name)), safetySettings[name])
+  }
+
+  /** A Node's current incarnations: none if anyone deleted it, and several after concurrent restorations. */
+  lives(id: NodeId): string[] {
+    const slot = slots.life(id)
+    const values = this.slots.values(slot)
+    if (values.length === 0) return [firstLife]
+    return readFlag(values, false) ? this.slots.ids(slot) : []
+  }
+
+  uncutWiresOf(id: NodeId): ReadonlySet<string> {
+    return this.#uncutWires.get(id)
+  }
+
+  #refresh(nodes: Set<NodeId>, accessKeys: string[], origin: unknown): void {
+    const wires = new Set<string>()
+    const touchWiresOf = (id: NodeId) => {
+      for (const wire of this.uncutWiresOf(id)) wires.add(wire)
+    }
+    for (const slot of new Set(accessKeys.flatMap((key) => this.slots.refresh(key) ?? []))) {
+      const { type, first, second } = parseSlot(slot)
+      const values = this.slots.values(slot)
+      if (values.length > 1) this.#contested.add(slot)
+      else this.#contested.delete(slot)
+
+      if (type === 'wire' && first < second && slot === slots.wire(first, second)) wires.add(slot)
+      if (slot === slots.guard(first, second)) this.#guards.toggle(first, second, readFlag(values, true))
+      if (slot === slots.bound(first)) put(this.#creators, first, nonEmpty(readCreators(values)))
+      if (type === 'life') touchWiresOf(first)
+      if (type === 'life' || isSafetySetting(type)) nodes.add(first)
+    }
+
+    let access = accessKeys.length > 0
+    for (const id of nodes) {
+      const before = this.#nodes.get(id)
+      const after = this.#refreshNode(id)
+      if (before?.kind !== after?.kind) touchWiresOf(id)
+      access ||= before?.kind !== after?.kind || pathOf(before) !== pathOf(after)
+    }
+    this.#refreshWires(wires)
+
+    this.version++
+    for (const listener of this.#listeners) listener({ nodes, connections: wires, access, origin })
+  }
+
+  #refreshNode(id: NodeId): CanvasNode | undefined {
+    const fields = nodeId.safeParse(id).success && this.lives(id).length > 0 ? this.fields(id) : undefined
+    const names = fields?.kind === 'agent' ? (Object.keys(safetySettings) as SafetySetting[]) : []
+    const settings = Object.fromEntries(names.map((name) => [name, this.setting(id, name)]))
+    const { node, placeholder } = fields ? readRecord(id, fields, settings) : {}
+
+    const before = this.#nodes.get(id)
+    if (before && before.kind !== node?.kind) this.#byKind.toggle(before.kind, id, false)
+    if (node) this.#byKind.toggle(node.kind, id, true)
+    put(this.#nodes, id, node)
+    put(this.#placeholders, id, placeholder)
+    this.boxes.set(id, (node ?? placeholder)?.box)
+    return node
+  }
+
+  #refreshWires(keys: Set<string>): void {
+    const ends = new Set<NodeId>()
+    for (const key of keys) {
+      const { first: a, second: b } = parseSlot(key)
+      const wires = readWires(this.slots.values(key))
+      const [kindA, kindB] = [this.node(a)?.kind, this.node(b)?.kind]
+      const holds =
+        kindA !== undefined &&
+        kindB !== undefined &&
+        this.wiring.joins(kindA, kindB) &&
+        wires.some(({ lives }) => this.lives(a).includes(lives[0]) && this.lives(b).includes(lives[1]))
+
+      const before = this.#connections.get(key)
+      const after = holds ? connectionOf(key, a, b, wires) : undefined
+      put(this.#connections, key, after)
+      for (const end of [a, b]) {
+        this.#uncutWires.toggle(end, key, wires.length > 0)
+        if (before) this.#connectionsOf.toggle(end, before, false)
+        if (after) this.#connectionsOf.toggle(end, after, true)
+        ends.add(end)
+      }
+    }
+
+    // One more or one fewer Connection on such a Node decides whether its others are active.
+    for (const end of ends) {
+      if (this.#takesOne(end)) for (const { key } of this.connectionsOf(end)) keys.add(key)
+    }
+    const overwired = (id: NodeId) => this.#takesOne(id) && this.connectionsOf(id).size > 1
+    for (const key of keys) {
+      const { first: a, second: b } = parseSlot(key)
+      if (this.#connections.has(key) && !overwired(a) && !overwired(b)) this.#components.join(a, b)
+      else this.#components.part(a, b)
+    }
+  }
+
+  #takesOne(id: NodeId): boolean {
+    const node = this.#nodes.get(id)
+    return node !== undefined && this.wiring.takesOneConnection(node.kind)
+  }
+}
+
+/** The project path that a Node points at, for the kinds that have one. */
+export function pathOf(node: CanvasNode | undefined): string | undefined {
+  return node && 'path' in node.config ? node.config.path : undefined
+}
+
+function put<K, V>(map: Map<K, V>, key: K, value: V | undefined): void {
+  if (value === undefined) map.delete(key)
+  else map.set(key, value)
+}
+
+function nonEmpty<T>(items: T[]): T[] | undefined {
+  return items.length > 0 ? items : undefined
+}
