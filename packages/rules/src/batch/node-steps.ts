@@ -1,0 +1,164 @@
+// The operations on one Node.
+import { type Box, type Fields, kinds, limits, type NodeId, randomId, slots } from '@wireroom/graph'
+import { authorOf, nameOf } from '../actor.ts'
+import { checkSourceGuardrails } from '../decide/guardrails.ts'
+import { isRefusal, type Refusal, refuse, refuseAgent, refuseInput } from '../refusal.ts'
+import type { BatchContext } from './context.ts'
+import type { Op } from './operations.ts'
+import { checkAgentOffspring, checkPathChoice, mergeSettings, storeSettings } from './settings.ts'
+
+type Outcome = Refusal | undefined
+
+export function place(context: BatchContext, op: Op<'place'>): Outcome {
+  const id = context.idOf(op.node)
+  if (isRefusal(id)) return id
+  const current = context.draft.node(id) ?? context.graph.placeholders.get(id)
+  if (current) context.draft.edit(id, { box: withFields(current.box, op.box) })
+  if (isPositioned(op.box)) context.unplaced.delete(id)
+  context.touchedNodes.add(id)
+}
+
+export function reveal(context: BatchContext, op: Op<'reveal'>): Outcome {
+  const node = context.idOf(op.node)
+  if (isRefusal(node)) return node
+  context.effects.push({ type: 'reveal', node })
+}
+
+export function create(context: BatchContext, op: Op<'create'>): Outcome {
+  const { draft, agent } = context
+  const definition = kinds[op.kind]
+  const ref = op.ref?.replace(/^\$/, '')
+  if (ref !== undefined && context.refs.has(ref)) return refuse('invalid', `The ref "${ref}" is used twice.`)
+  if (draft.nodeCount >= limits.nodes) {
+    return refuse('too_large', `A Workspace holds ${limits.nodes.toLocaleString('en')} Nodes at most.`)
+  }
+  const refusal = agent === undefined ? undefined : checkAgentCreation(context, op)
+  if (refusal) return refusal
+
+  const seed = definition.seed?.safeParse(op.config ?? {})
+  if (seed?.error) return refuseInput(seed.error, 'config')
+  const { text, body } = (seed?.data ?? {}) as { text?: string; body?: string }
+  const given = Object.entries(op.config ?? {}).filter(([name]) => !Object.hasOwn(seed?.data ?? {}, name))
+  const config = mergeSettings(context, op.kind, {}, Object.fromEntries(given))
+  if (isRefusal(config)) return config
+
+  const id = randomId()
+  const specRefusal = op.kind === 'spec' ? planSpecFile(context, id, op.label, config, body) : undefined
+  if (specRefusal) return specRefusal
+
+  const box = withFields({ x: 0, y: 0, ...definition.size }, op.box)
+  const fields = { kind: op.kind, label: op.label, box, createdBy: authorOf(context.actor) }
+  draft.create(id, fields, op.kind === 'note' ? (text ?? '') : undefined)
+  // A safety setting that was never written is off, so a new agent stores only those that are on.
+  const names = Object.keys(config).filter((name) => op.kind !== 'agent' || config[name] !== false)
+  storeSettings(context, { id, kind: op.kind }, config, names)
+  if (agent !== undefined && op.kind === 'agent') draft.setSlot(slots.bound(id), { on: true, to: agent })
+
+  if (ref !== undefined) context.refs.set(ref, id)
+  if (!isPositioned(op.box)) context.unplaced.add(id)
+  context.touchedNodes.add(id)
+}
+
+function checkAgentCreation(context: BatchContext, op: Op<'create'>): Outcome {
+  const { family, title } = kinds[op.kind]
+  if (family === 'tool') {
+    return refuseAgent('human_only', `Only people add a ${title} Node.`, 'add one and wire it to you')
+  }
+  if (op.kind !== 'agent') return undefined
+  const refusal = checkAgentOffspring(op.config ?? {})
+  if (refusal || context.spareAgents-- > 0) return refusal
+  const reason = 'This Workspace already runs as many agents created by agents as its limit allows.'
+  return refuseAgent('too_large', reason, 'stop or release one, or raise the limit')
+}
+
+/** Adopts the file at `config.path`, or plans a new one and sets `config.path` to it. */
+function planSpecFile(
+  context: BatchContext,
+  node: NodeId,
+  title: string,
+  config: Fields,
+  body?: string,
+): Outcome {
+  const { agent, graph, sources, effects } = context
+  const planned = (path: string) =>
+    effects.some((effect) => effect.type === 'new_spec' && effect.path === path)
+  const chosen = config.path as string | undefined
+  const path = chosen ?? freePath(title, (each) => sources.resolve(each).exists === true || planned(each))
+  const exists = planned(path) || sources.resolve(path).exists
+
+  if (chosen !== undefined && body === undefined && exists === false) {
+    return refuse(
+      'not_found',
+      `There is no file "${path}". Leave path out, or give a body, to make a new one.`,
+    )
+  }
+  if (body !== undefined && exists) {
+    return refuse(
+      'conflict',
+      `"${path}" exists, and body is only for a new file. Leave body out to adopt it.`,
+    )
+  }
+  const refusal =
+    (chosen === undefined ? checkPathChoice(context, path) : undefined) ??
+    (agent === undefined ? undefined : checkSourceGuardrails(graph, agent, path, sources))
+  if (refusal) return refusal
+
+  config.path = path
+  const adopts = chosen !== undefined && body === undefined
+  effects.push(adopts ? { type: 'adopt_spec', node, path } : { type: 'new_spec', node, path, title, body })
+}
+
+function freePath(title: string, isTaken: (path: string) => boolean): string {
+  const words = title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['specification']
+  const stem = `docs/${[...words.join('-').normalize()].slice(0, 60).join('')}`
+  for (let count = 1; ; count++) {
+    const path = `${stem}${count === 1 ? '' : `-${count}`}.md`
+    if (!isTaken(path)) return path
+  }
+}
+
+export function rename(context: BatchContext, op: Op<'rename'>): Outcome {
+  const node = context.find(op.node)
+  if (isRefusal(node)) return node
+  if (node.kind === 'spec' && node.config.path !== undefined) {
+    // Its name is also the title in its file.
+    const { path } = node.config
+    const refusal =
+      context.checkGuardrails(node) ??
+      (node.authors.path?.type === 'agent' ? checkPathChoice(context, path) : undefined)
+    if (refusal) return refusal
+    context.effects.push({ type: 'retitle_spec', node: node.id, path, title: op.label })
+  }
+  context.draft.edit(node.id, { label: op.label })
+  context.touchedNodes.add(node.id)
+}
+
+export function configure(context: BatchContext, op: Op<'configure'>): Outcome {
+  const node = context.find(op.node)
+  if (isRefusal(node)) return node
+  if (context.agent !== undefined && node.kind !== 'schedule') {
+    const reason = `Only people change the settings of ${nameOf(node)}.`
+    return refuseAgent('human_only', reason, 'change them on the Canvas', node.id)
+  }
+  // A Schedule has one time rule, so either form replaces the other.
+  const replacesRule = node.kind === 'schedule' && (op.config.cron != null || op.config.at != null)
+  const patch = replacesRule ? { cron: null, at: null, ...op.config } : op.config
+  const config = mergeSettings(context, node.kind, node.config, patch)
+  if (isRefusal(config)) return config
+  storeSettings(context, node, config, Object.keys(patch))
+  context.touchedNodes.add(node.id)
+}
+
+export function remove(context: BatchContext, op: Op<'delete'>): Outcome {
+  const id = context.idOf(op.node)
+  if (isRefusal(id)) return id
+  context.draft.delete(id)
+}
+
+function isPositioned(box: Partial<Box> | undefined): boolean {
+  return box?.x !== undefined || box?.y !== undefined
+}
+
+function withFields(box: Box, { x = box.x, y = box.y, w = box.w, h = box.h }: Partial<Box> = {}): Box {
+  return { x, y, w, h }
+}

@@ -1,0 +1,42 @@
+import { box, kindNames, limits } from '@wireroom/graph'
+import { z } from 'zod'
+
+/** A Node's id, or `$REF` for one created earlier in the batch. */
+const node = z.string().min(1).max(65)
+const label = z
+  .string()
+  .trim()
+  .min(1)
+  .max(limits.label)
+  .refine((text) => !/\p{Cc}/u.test(text), 'must be one line, without control characters')
+const config = z.record(z.string(), z.unknown())
+const names = z.array(z.string().max(64)).max(64)
+
+const op = <Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) =>
+  z.object({ op: z.literal(name), ...shape })
+
+export const operation = z.discriminatedUnion('op', [
+  op('place', { node, box: box.partial() }),
+  op('reveal', { node }),
+  op('create', {
+    ref: z.string().min(1).max(64).optional(),
+    kind: z.enum(kindNames),
+    label,
+    box: box.partial().optional(),
+    config: config.optional(),
+  }),
+  op('connect', { a: node, b: node, env: z.string().optional() }),
+  op('disconnect', { a: node, b: node }),
+  op('set_env', { a: node, b: node, env: z.string() }),
+  op('rename', { node, label }),
+  /** Merges. `null` returns a setting to its default. */
+  op('configure', { node, config }),
+  op('delete', { node }),
+  op('guard', { agent: node, node, on: z.boolean() }),
+  /** Replaces. `askFirst` names some of the connectors, or is `true` for all of them. */
+  op('grant', { agent: node, node, connectors: names, askFirst: z.union([names, z.boolean()]).optional() }),
+  op('release', { agent: node }),
+])
+
+export type Operation = z.infer<typeof operation>
+export type Op<Name extends Operation['op']> = Extract<Operation, { op: Name }>

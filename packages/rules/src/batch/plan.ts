@@ -1,0 +1,137 @@
+import { type Change, type Graph, limits, type NodeId, otherEnd } from '@wireroom/graph'
+import { type Actor, hasRole } from '../actor.ts'
+import { agentIsGone, viewersWatch } from '../decide/decide.ts'
+import { type Sources, writtenSources } from '../decide/sources.ts'
+import { type Refusal, refuse, refuseAgent, refuseInput } from '../refusal.ts'
+import { type ConnectionView, connectionView, layoutView, type NodeView, nodeView } from '../views/canvas.ts'
+import { connect, disconnect, grant, guard, release, setEnv } from './access-steps.ts'
+import { BatchContext, type Effect } from './context.ts'
+import { configure, create, place, remove, rename, reveal } from './node-steps.ts'
+import { type Op, type Operation, operation } from './operations.ts'
+import { findRoom } from './placement.ts'
+
+export interface BatchResult {
+  refs: Record<string, NodeId>
+  /** The Nodes and Connections that the batch made or changed, as they are stored. */
+  nodes: NodeView[]
+  connections: ConnectionView[]
+}
+
+export interface Plan {
+  ok: true
+  changes: Change[]
+  effects: Effect[]
+  result: BatchResult
+}
+
+export interface PlanOptions {
+  sources?: Sources
+  /** How many more agents may be created by agents. By default, every such agent counts as running. */
+  spareAgents?: number
+}
+
+export const defaultCreatedAgentLimit = 8
+
+/** Who may use each operation: every agent, agents with editing allowed, or only people. */
+const steps: {
+  [Name in Operation['op']]: {
+    run: (context: BatchContext, op: Op<Name>) => Refusal | undefined
+    for: 'all' | 'editing' | { peopleAlone: string }
+  }
+} = {
+  place: { run: place, for: 'all' },
+  reveal: { run: reveal, for: 'all' },
+  create: { run: create, for: 'editing' },
+  connect: { run: connect, for: 'editing' },
+  disconnect: { run: disconnect, for: 'editing' },
+  set_env: { run: setEnv, for: 'editing' },
+  rename: { run: rename, for: 'editing' },
+  configure: { run: configure, for: 'editing' },
+  delete: { run: remove, for: { peopleAlone: 'delete a Node' } },
+  guard: { run: guard, for: { peopleAlone: 'set or lift a Guardrail' } },
+  grant: { run: grant, for: { peopleAlone: 'set connectors' } },
+  release: { run: release, for: { peopleAlone: 'release an agent from its creator' } },
+}
+
+/** Validates a whole batch, in order, and says what it would change. The graph itself is not touched. */
+export function planBatch(
+  graph: Graph,
+  actor: Actor,
+  ops: readonly unknown[],
+  options: PlanOptions = {},
+): Plan | Refusal {
+  if (actor.type === 'person' && !hasRole(actor.role, 'editor')) return viewersWatch
+  if (actor.type === 'agent' && !graph.node(actor.id, 'agent')) return agentIsGone
+  if (ops.length > limits.batchOperations) {
+    return refuse(
+      'too_large',
+      `A batch has ${limits.batchOperations.toLocaleString('en')} operations at most.`,
+    )
+  }
+
+  const spareAgents = options.spareAgents ?? defaultCreatedAgentLimit - graph.boundAgents().length
+  const context = new BatchContext(graph, actor, options.sources ?? writtenSources, spareAgents)
+  for (const [index, raw] of ops.entries()) {
+    const parsed = operation.safeParse(raw)
+    const refusal = parsed.success ? runStep(context, parsed.data) : refuseInput(parsed.error)
+    if (refusal) return refuse(refusal.code, refusal.message, { ...refusal.about, op: index })
+  }
+  placeNewNodes(context)
+
+  const { draft } = context
+  const effects = context.effects.filter(({ node }) => draft.has(node))
+  return { ok: true, changes: draft.changes(), effects, result: resultOf(context) }
+}
+
+/** True when the plan writes files, so that only the runner can apply it. */
+export function needsRunner({ effects }: Plan): boolean {
+  return effects.some(({ type }) => type !== 'reveal')
+}
+
+function runStep(context: BatchContext, op: Operation): Refusal | undefined {
+  const { agent, graph } = context
+  const step = steps[op.op]
+  if (agent !== undefined && typeof step.for === 'object') {
+    return refuseAgent('human_only', `Only people ${step.for.peopleAlone}.`, 'do it on the Canvas')
+  }
+  if (agent !== undefined && step.for === 'editing' && !graph.setting(agent, 'allowEditing')) {
+    const reason = `"${op.op}" needs your "Allow workspace editing" setting, which is off.`
+    return refuseAgent('editing_disabled', reason, 'turn it on in your settings', agent)
+  }
+  return step.run(context, op as never)
+}
+
+function placeNewNodes({ draft, unplaced, agent }: BatchContext): void {
+  const waiting = new Set(unplaced)
+  for (const id of waiting) draft.lift(id)
+  let previous: NodeId | undefined
+  for (const id of unplaced) {
+    const size = draft.node(id)?.box
+    if (!size) continue
+    const neighbour = draft
+      .connectionsOf(id)
+      .map((connection) => otherEnd(connection, id))
+      .find((other) => !waiting.has(other))
+    const anchors = [...new Set([neighbour ?? agent, previous])].flatMap((each) =>
+      each === undefined ? [] : (draft.node(each)?.box ?? []),
+    )
+    draft.edit(id, { box: findRoom({ w: size.w, h: size.h }, anchors, (area) => draft.obstacle(area)) })
+    waiting.delete(id)
+    previous = id
+  }
+}
+
+function resultOf(context: BatchContext): BatchResult {
+  const { draft, agent } = context
+  const nodes = [...context.touchedNodes].flatMap((id) => {
+    const node = draft.node(id)
+    if (!node) return []
+    return context.inScope(id) ? nodeView(node, agent) : layoutView(node)
+  })
+  const connections = new Set(context.touchedPairs.flatMap(([a, b]) => draft.connection(a, b) ?? []))
+  return {
+    refs: Object.fromEntries(context.refs),
+    nodes,
+    connections: [...connections].map((connection) => connectionView(connection, (id) => draft.node(id))),
+  }
+}

@@ -1,0 +1,95 @@
+// Checking and storing a Node's `config`, for `create` and `configure` alike.
+import {
+  type CanvasNode,
+  type Config,
+  type Fields,
+  isSafetySetting,
+  type Kind,
+  kinds,
+  type NodeId,
+  settingKey,
+  storedSetting,
+} from '@wireroom/graph'
+import { authorOf } from '../actor.ts'
+import { checkChosenPath, leavesProject } from '../decide/sources.ts'
+import { type Refusal, refuse, refuseAgent, refuseInput } from '../refusal.ts'
+import type { BatchContext } from './context.ts'
+import { checkTimeRule } from './time-rule.ts'
+
+/** What a schema cannot say: rules between a kind's settings. */
+const checks: { [K in Kind]?: (config: Config<K>) => Refusal | undefined } = {
+  schedule: checkTimeRule,
+  agent: ({ provider, command }) =>
+    provider === 'custom' && !command ? refuse('invalid', 'A custom agent needs a command.') : undefined,
+  database: ({ engine, path }) =>
+    engine === 'sqlite' && !path
+      ? refuse('invalid', 'A SQLite Database needs the path of its file.')
+      : undefined,
+}
+
+/** The whole configuration after the patch, with defaults filled in and paths tidied. */
+export function mergeSettings(
+  context: BatchContext,
+  kind: Kind,
+  current: Fields,
+  patch: Fields,
+): Fields | Refusal {
+  const { config: schema, title } = kinds[kind]
+  const unknown = Object.keys(patch).find((name) => !Object.hasOwn(schema.shape, name))
+  if (unknown !== undefined) {
+    const known = Object.keys(schema.shape).join(', ')
+    return refuse('invalid', `A ${title} has no setting "${unknown.slice(0, 64)}". Its settings: ${known}.`)
+  }
+
+  const merged = Object.entries({ ...current, ...patch }).filter(([, value]) => value != null)
+  const parsed = schema.safeParse(Object.fromEntries(merged))
+  if (!parsed.success) return refuseInput(parsed.error, 'config')
+  const config: Fields = parsed.data
+
+  for (const name of ['path', 'cwd']) {
+    const written = config[name]
+    if (!(name in patch) || typeof written !== 'string') continue
+    const refusal = name === 'path' ? checkPathChoice(context, written) : undefined
+    if (refusal) return refusal
+    const { path } = context.sources.resolve(written)
+    if (leavesProject(path)) {
+      return refuse('invalid', `"${written}" is outside the project folder. Give a path relative to it.`)
+    }
+    config[name] = path
+  }
+  return checks[kind]?.(config as never) ?? config
+}
+
+export function checkPathChoice(context: BatchContext, path: string): Refusal | undefined {
+  if (context.agent === undefined) return undefined
+  return checkChosenPath(context.graph, path, context.sources, (id) => context.inScope(id))
+}
+
+/** Writes the named settings of `config`. The runner's own writes leave each setting's author as it was. */
+export function storeSettings(
+  { draft, actor }: BatchContext,
+  node: { id: NodeId; kind: Kind } & Partial<Pick<CanvasNode, 'authors'>>,
+  config: Fields,
+  names: string[],
+): void {
+  const fields: Fields = {}
+  for (const name of names) {
+    if (node.kind === 'agent' && isSafetySetting(name)) draft.setSafety(node.id, name, config[name] === true)
+    else {
+      const by = authorOf(actor) ?? node.authors?.[name]
+      fields[settingKey(name)] = storedSetting(node.kind, name, config[name], by)
+    }
+  }
+  draft.edit(node.id, fields)
+}
+
+/** An agent gives an agent that it creates a provider and a role, and nothing that widens or runs anything. */
+export function checkAgentOffspring(config: Fields): Refusal | undefined {
+  const [setting] =
+    Object.entries(config).find(([name, value]) =>
+      name === 'provider' ? value === 'custom' : name !== 'role' && value != null && value !== false,
+    ) ?? []
+  if (setting === undefined) return undefined
+  const what = setting === 'provider' ? 'a custom command' : `the setting "${setting.slice(0, 64)}"`
+  return refuseAgent('human_only', `Only people give an agent ${what}.`, "set it in that agent's settings")
+}

@@ -1,0 +1,121 @@
+import { type CanvasNode, type Graph, type Kind, kinds, type NodeId, pathOf } from '@wireroom/graph'
+import { type Actor, hasRole, nameOf } from '../actor.ts'
+import { type Refusal, refuse, refuseAgent } from '../refusal.ts'
+import { connectorsFor, operationsFor, sourceWritingOperations } from '../tables/connectors.ts'
+import { guardrailFor } from '../tables/pairs.ts'
+import { operationsOf } from './grants.ts'
+import { checkNodeGuardrails, checkSourceGuardrails } from './guardrails.ts'
+import { checkChosenPath, type Sources, writtenSources } from './sources.ts'
+
+export type Action =
+  /** Needs no Node: seeing the layout, reading the manual, asking the people. */
+  | { type: 'open' }
+  /** `kind` is the kind that the caller takes the Node to be. */
+  | { type: 'read' | 'write'; node: NodeId; kind?: Kind }
+  | { type: 'operate'; node: NodeId; operation: string }
+  /** Changing a file by its path, as an agent's own edit tools do. */
+  | { type: 'write_source'; path: string }
+
+export interface Permission {
+  ok: true
+  /** A person must approve this very call first. */
+  askFirst: boolean
+}
+
+export type Verdict = Permission | Refusal
+
+const allowed: Permission = { ok: true, askFirst: false }
+
+/** May the actor do this now? Costs the same on any size of Canvas, except for a path that an agent chose. */
+export function decide(
+  graph: Graph,
+  actor: Actor,
+  action: Action,
+  sources: Sources = writtenSources,
+): Verdict {
+  if (actor.type === 'agent' && !graph.node(actor.id, 'agent')) return agentIsGone
+  if (action.type === 'open') return allowed
+  if (actor.type === 'person' && action.type !== 'read' && !hasRole(actor.role, 'editor')) return viewersWatch
+  if (action.type === 'write_source') {
+    return (actor.type === 'agent' && checkSourceGuardrails(graph, actor.id, action.path, sources)) || allowed
+  }
+
+  const node = graph.node(action.node)
+  if (!node) return noSuchNode(action.node)
+  if (actor.type === 'agent' && !graph.reaches(actor.id, node.id)) return outOfReach(node)
+
+  if (action.type === 'operate') {
+    if (!operationsFor(node.kind).includes(action.operation)) return noSuchOperation(node, action.operation)
+    return actor.type === 'agent'
+      ? decideOperation(graph, actor.id, node, action.operation, sources)
+      : allowed
+  }
+  if (action.kind && action.kind !== node.kind) {
+    return refuse('invalid', `${nameOf(node)} is not a ${kinds[action.kind].title}.`, { node: node.id })
+  }
+  return (actor.type === 'agent' && checkCoreAccess(graph, actor.id, node, action.type, sources)) || allowed
+}
+
+function checkCoreAccess(
+  graph: Graph,
+  agent: NodeId,
+  node: CanvasNode,
+  access: 'read' | 'write',
+  sources: Sources,
+): Refusal | undefined {
+  if (kinds[node.kind].family === 'tool' || (access === 'write' && !guardrailFor(node.kind))) {
+    const reason = `${nameOf(node)} cannot be ${access === 'read' ? 'read' : 'changed'} directly.`
+    return refuseAgent('no_connector', reason, 'tick connectors on a Connection to it', node.id)
+  }
+  const guarded = access === 'write' ? checkNodeGuardrails(graph, agent, node, sources) : undefined
+  const path = pathOf(node)
+  if (guarded || path === undefined || node.authors.path?.type !== 'agent') return guarded
+  // Links and Connections can change after the path was chosen.
+  return checkChosenPath(graph, path, sources, (id) => graph.reaches(agent, id))
+}
+
+function decideOperation(
+  graph: Graph,
+  agent: NodeId,
+  node: CanvasNode,
+  operation: string,
+  sources: Sources,
+): Verdict {
+  if (node.id === agent)
+    return refuse('invalid', `You cannot use ${operation} on yourself.`, { node: node.id })
+  const connection = graph.connection(agent, node.id)
+  const held = operationsOf(connection, agent, node.kind).get(operation)
+  if (!held) {
+    const needed = connectorsFor(node.kind).find(({ operations }) => operations.includes(operation))?.name
+    const remedy = connection
+      ? `tick ${needed} on your Connection's chip`
+      : `wire you to it and tick ${needed}`
+    return refuseAgent(
+      'no_connector',
+      `You have no connector for ${operation} on ${nameOf(node)}.`,
+      remedy,
+      node.id,
+    )
+  }
+  const guarded = sourceWritingOperations.has(operation) && checkNodeGuardrails(graph, agent, node, sources)
+  return guarded || { ok: true, askFirst: held.askFirst }
+}
+
+export const agentIsGone = refuse('unauthenticated', 'This agent is no longer on the Canvas.')
+
+export const viewersWatch = refuse('forbidden', 'Viewers can only watch. An owner can make you an editor.')
+
+export function noSuchNode(id: string): Refusal {
+  return refuse('not_found', `No Node has the id "${id.slice(0, 64)}".`)
+}
+
+export function outOfReach(node: CanvasNode): Refusal {
+  const reason = `${nameOf(node)} is outside your reach: no path of Connections leads to it.`
+  return refuseAgent('unreachable', reason, 'wire it to you', node.id)
+}
+
+function noSuchOperation(node: CanvasNode, operation: string): Refusal {
+  const known = operationsFor(node.kind).join(', ') || 'none'
+  const message = `${nameOf(node)} has no operation "${operation.slice(0, 64)}". Its operations: ${known}.`
+  return refuse('invalid', message, { node: node.id })
+}

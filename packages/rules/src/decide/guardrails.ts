@@ -1,0 +1,75 @@
+import { type CanvasNode, type Graph, type NodeId, pathOf } from '@wireroom/graph'
+import { nameOf } from '../actor.ts'
+import { type Refusal, refuseAgent } from '../refusal.ts'
+import { type Guardrail, guardrailFor, guardrails } from '../tables/pairs.ts'
+import type { Sources } from './sources.ts'
+
+export interface GuardrailInForce {
+  node: CanvasNode
+  guardrail: Guardrail
+  /** The agent that a person set it on: this one, or one that created it. */
+  setOn: NodeId
+}
+
+/** The agent, and the agents whose restrictions it inherits, deleted ones included. */
+export function lineageOf(graph: Graph, agent: NodeId): ReadonlySet<NodeId> {
+  const lineage = new Set([agent])
+  for (const each of lineage) for (const creator of graph.creatorsOf(each)) lineage.add(creator)
+  return lineage
+}
+
+export function isSandboxed(graph: Graph, agent: NodeId): boolean {
+  return [...lineageOf(graph, agent)].some((each) => graph.setting(each, 'sandbox'))
+}
+
+/** Every Guardrail that binds the agent, whether or not it reaches the Node. */
+export function guardrailsOf(graph: Graph, agent: NodeId): GuardrailInForce[] {
+  const found = new Map<NodeId, GuardrailInForce>()
+  for (const setOn of lineageOf(graph, agent)) {
+    for (const id of graph.guardsOf(setOn)) {
+      const node = graph.node(id)
+      const guardrail = node && guardrailFor(node.kind)
+      if (guardrail && !found.has(id)) found.set(id, { node, guardrail, setOn })
+    }
+  }
+  return [...found.values()]
+}
+
+/** Refuses a change to a Node that is guarded, or that shares its source with one that is. */
+export function checkNodeGuardrails(
+  graph: Graph,
+  agent: NodeId,
+  node: CanvasNode,
+  sources: Sources,
+): Refusal | undefined {
+  const guardrail = guardrailFor(node.kind)
+  const setOn = [...lineageOf(graph, agent)].find((each) => graph.guardsOf(each).has(node.id))
+  if (guardrail && setOn !== undefined) return refusal(agent, { node, guardrail, setOn })
+  const path = pathOf(node)
+  return path === undefined ? undefined : checkSourceGuardrails(graph, agent, path, sources)
+}
+
+export function checkSourceGuardrails(
+  graph: Graph,
+  agent: NodeId,
+  path: string,
+  sources: Sources,
+): Refusal | undefined {
+  const { identity } = sources.resolve(path)
+  const guard = guardrailsOf(graph, agent).find(({ node }) => {
+    const guarded = pathOf(node)
+    return guarded !== undefined && sources.resolve(guarded).identity === identity
+  })
+  return guard && refusal(agent, guard)
+}
+
+function refusal(agent: NodeId, { node, guardrail, setOn }: GuardrailInForce): Refusal {
+  return refuseAgent(
+    'guardrail',
+    `The Guardrail ${guardrail} on ${nameOf(node)} blocks ${guardrails[guardrail].blocks}.`,
+    setOn === agent
+      ? "lift it on the Connection's chip"
+      : 'release you from the agent that created you, or lift it for that agent',
+    node.id,
+  )
+}

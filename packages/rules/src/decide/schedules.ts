@@ -1,0 +1,53 @@
+import type { CanvasNode, Graph, NodeId } from '@wireroom/graph'
+import { nameOf } from '../actor.ts'
+import { type Refusal, refuse } from '../refusal.ts'
+import { decide } from './decide.ts'
+
+/** The Node at the end of a Schedule's one Connection. With two Connections it has none. */
+export function targetOf(graph: Graph, schedule: NodeId): CanvasNode | undefined {
+  const [target] = graph.neighbours(schedule)
+  return target === undefined ? undefined : graph.node(target)
+}
+
+/** The agents that wrote one of the Schedule's settings, or chose its target. */
+export function agentsBehind(graph: Graph, schedule: CanvasNode<'schedule'>): NodeId[] {
+  const wires = [...graph.connectionsOf(schedule.id)].flatMap((connection) => connection.wires)
+  const authors = [...Object.values(schedule.authors), ...wires.map((wire) => wire.by)]
+  return [...new Set(authors.flatMap((author) => (author?.type === 'agent' ? [author.id] : [])))]
+}
+
+/**
+ * May the Schedule deliver now? Only what each agent behind it could deliver itself. When `onBehalfOf` names
+ * an agent, the target's message hold applies too.
+ */
+export function decideDelivery(
+  graph: Graph,
+  schedule: CanvasNode<'schedule'>,
+): { ok: true; target: CanvasNode; onBehalfOf: NodeId[]; askFirst: boolean } | Refusal {
+  const target = targetOf(graph, schedule.id)
+  if (!target) {
+    return refuse('invalid', `${nameOf(schedule)} has no target. Wire it to one Coding Agent or Terminal.`)
+  }
+  const onBehalfOf = agentsBehind(graph, schedule)
+  let askFirst = false
+  for (const id of onBehalfOf.filter((agent) => agent !== target.id)) {
+    const verdict = decide(
+      graph,
+      { type: 'agent', id },
+      target.kind === 'agent'
+        ? { type: 'operate', node: target.id, operation: 'agent_send' }
+        : { type: 'write', node: target.id },
+    )
+    if (!verdict.ok) {
+      const agent = graph.node(id)
+      return refuse(
+        agent ? verdict.code : 'unreachable',
+        `${agent ? nameOf(agent) : 'An agent that was deleted'} set up this Schedule, and could not itself ` +
+          `deliver to ${nameOf(target)} now. Restore that access, or save and wire the Schedule as your own.`,
+        { node: target.id },
+      )
+    }
+    askFirst ||= verdict.askFirst
+  }
+  return { ok: true, target, onBehalfOf, askFirst }
+}

@@ -1,0 +1,68 @@
+import { type Graph, kindNames, kinds, type NodeId, pathOf } from '@wireroom/graph'
+import { isAbsolute, normalize } from 'pathe'
+import { nameOf } from '../actor.ts'
+import { type Refusal, refuseAgent } from '../refusal.ts'
+
+/** Where a path leads. Both paths are relative to the project folder, and start with `..` outside it. */
+export interface Source {
+  /** As written, tidied. */
+  path: string
+  /** After following links. */
+  real: string
+  /** Equal for two paths exactly when they name one file. */
+  identity: string
+  /** Undefined where there is no disk to ask. */
+  exists?: boolean
+}
+
+/** The rules' one window on the disk. The runner passes one that follows links. */
+export interface Sources {
+  resolve(path: string): Source
+}
+
+/** For the page and the sync server, which have no disk. */
+export const writtenSources: Sources = {
+  resolve(written) {
+    const path = normalize(written).replace(/(?<=.)\/$/, '')
+    return { path, real: path, identity: path }
+  },
+}
+
+export function leavesProject(path: string): boolean {
+  return path === '..' || path.startsWith('../') || isAbsolute(path)
+}
+
+const kindsWithPaths = kindNames.filter((kind) => 'path' in kinds[kind].config.shape)
+
+/**
+ * Refuses a path that an agent chose and that would give it more than it has: one outside the project, in
+ * git's own folder, or to the source of a tool Node or of a Node out of reach.
+ */
+export function checkChosenPath(
+  graph: Graph,
+  path: string,
+  sources: Sources,
+  inReach: (node: NodeId) => boolean,
+): Refusal | undefined {
+  const source = sources.resolve(path)
+  const remedy = 'add that file to the Canvas and wire it to you'
+  if ([source.path, source.real].some(leavesProject)) {
+    return refuseAgent('forbidden', `"${path}" leads outside the project folder.`, remedy)
+  }
+  if ([source.path, source.real].some((each) => /(^|\/)\.git(\/|$)/i.test(each))) {
+    return refuseAgent('forbidden', `"${path}" is inside .git.`, remedy)
+  }
+
+  // SQLite keeps part of a database in files beside it.
+  const database = sources.resolve(source.real.replace(/-(wal|shm|journal)$/, '')).identity
+  for (const node of kindsWithPaths.flatMap((kind) => graph.ofKind(kind))) {
+    const other = pathOf(node)
+    const isTool = kinds[node.kind].family === 'tool'
+    if (other === undefined || (!isTool && inReach(node.id))) continue
+    const { identity } = sources.resolve(other)
+    if (identity !== source.identity && !(node.kind === 'database' && identity === database)) continue
+    const reason = `"${path}" is the source of ${isTool ? 'a tool Node' : 'a Node outside your reach'}.`
+    return refuseAgent('forbidden', reason, isTool ? `tick connectors on ${nameOf(node)}` : remedy)
+  }
+  return undefined
+}

@@ -1,0 +1,99 @@
+// Where concurrent edits disagreed. The narrower reading already holds; a fix only makes it the one answer.
+import {
+  accessChange,
+  type Change,
+  type Connection,
+  type Graph,
+  isSafetySetting,
+  type NodeId,
+  off,
+  otherEnd,
+  parseSlot,
+  readWires,
+} from '@wireroom/graph'
+import { carriedBy } from '../batch/access-steps.ts'
+import { Draft } from '../batch/draft.ts'
+import { claimsOn } from '../decide/variables.ts'
+
+export interface Conflict {
+  key: string
+  nodes: NodeId[]
+  message: string
+  fixes: { label: string; changes: Change[] }[]
+}
+
+const settingNames = { allowEditing: 'workspace editing', holdMessages: 'message hold', sandbox: 'sandbox' }
+
+export function conflictsOf(graph: Graph): Conflict[] {
+  return [
+    ...[...graph.contestedSlots].flatMap((slot) => slotConflict(graph, slot) ?? []),
+    ...graph.ofKind('schedule').flatMap(({ id, label }) => {
+      const message = `"${label}" was given several targets at once, so it has none.`
+      return rivalry(graph, `target:${id}`, id, [...graph.connectionsOf(id)], message)
+    }),
+    ...graph.ofKind('terminal').flatMap(({ id, label }) =>
+      [...claimsOn(graph, id)].flatMap(([name, claims]) => {
+        const message = `${name} was claimed more than once on "${label}", so it is not exported.`
+        return rivalry(graph, `env:${id}:${name}`, id, claims, message)
+      }),
+    ),
+  ]
+}
+
+function rivalry(graph: Graph, key: string, node: NodeId, rivals: Connection[], message: string): Conflict[] {
+  if (rivals.length < 2) return []
+  const fixes = rivals.map((kept) => ({
+    label: `Keep "${graph.node(otherEnd(kept, node))?.label}"`,
+    changes: rivals.filter((rival) => rival !== kept).map((rival) => accessChange(rival.key, off)),
+  }))
+  return [{ key, nodes: [node, ...rivals.map((rival) => otherEnd(rival, node))], message, fixes }]
+}
+
+function slotConflict(graph: Graph, slot: string): Conflict | undefined {
+  const { type, first, second } = parseSlot(slot)
+  const [a, b] = [graph.node(first), graph.node(second)]
+  const values = graph.slots.values(slot)
+  if (!a || new Set(values.map(meaningOf)).size < 2) return undefined
+  const conflict = (message: string, label: string, value: unknown): Conflict => ({
+    key: slot,
+    nodes: b ? [a.id, b.id] : [a.id],
+    message,
+    fixes: [{ label, changes: [accessChange(slot, value)] }],
+  })
+
+  if (isSafetySetting(type)) {
+    const on = graph.setting(first, type)
+    const message = `The ${settingNames[type]} of "${a.label}" was set both ways at once, so it is ${on ? 'on' : 'off'}.`
+    return conflict(message, `Keep it ${on ? 'on' : 'off'}`, { on })
+  }
+  if (!b) return undefined
+  const pair = `"${a.label}" and "${b.label}"`
+  if (type === 'guard') {
+    return conflict(`The Guardrail between ${pair} was set and lifted at once, so it holds.`, 'Keep it', {
+      on: true,
+    })
+  }
+  if (type !== 'wire') return undefined
+  const connection = graph.connections.get(slot)
+  if (!connection) {
+    return conflict(`The wire between ${pair} was cut and changed at once, so it is cut.`, 'Keep it cut', off)
+  }
+
+  const keep = (label: string, env = connection.env) => {
+    const draft = new Draft(graph)
+    draft.setWire(a.id, b.id, { ...carriedBy(connection, [a, b]), env })
+    return { label, changes: draft.changes() }
+  }
+  const names = [...new Set(connection.wires.flatMap(({ env }) => env ?? []))]
+  const [message, fixes] =
+    names.length > 1
+      ? ['two variable names at once, so it has none', names.map((name) => keep(`Use ${name}`, name))]
+      : ['different connectors at once, so only the shared ones hold', [keep('Keep the shared ones')]]
+  return { key: slot, nodes: [a.id, b.id], message: `The wire between ${pair} was given ${message}.`, fixes }
+}
+
+/** Two people who made the same change do not conflict. */
+function meaningOf(value: unknown): string {
+  const [wire] = readWires([value])
+  return JSON.stringify(wire ? [wire.env, Object.entries(wire.grants ?? {}).sort()] : value)
+}
