@@ -1,0 +1,38 @@
+import { errorCodes } from '@wireroom/rules'
+import { z } from 'zod'
+import { method } from '../wire/method.ts'
+
+export const activityEvent = z.object({
+  /** An ISO 8601 instant. */
+  at: z.string(),
+  /** `name` is the person's name or the Node's label at the time. */
+  actor: z.object({
+    type: z.enum(['person', 'agent', 'schedule', 'system']),
+    id: z.string(),
+    name: z.string(),
+  }),
+  /** A tool's or an operation's name, such as `note_write` or `connect`. */
+  action: z.string(),
+  node: z.string().optional(),
+  /** One line for people, without the actor: `ran "npm test" in Terminal "Shell"`. */
+  summary: z.string(),
+  refused: z.object({ code: z.enum(errorCodes).catch('invalid'), message: z.string() }).optional(),
+  data: z.record(z.string(), z.unknown()).optional(),
+})
+export type ActivityEvent = z.infer<typeof activityEvent>
+
+/** `id` rises with each event of a Workspace. */
+export type LoggedEvent = ActivityEvent & { id: number }
+
+/**
+ * From the runner's outbox. Sync answers once the events are on disk, and skips any whose sequence number it
+ * has already seen from that outbox.
+ */
+export const appendActivity = method(
+  'activity.append',
+  'link',
+  z.object({ outbox: z.string(), events: z.array(z.object({ sequence: z.number(), event: activityEvent })) }),
+).returns()
+
+/** Answered by sync: new events, oldest first. */
+export const watchActivity = method('activity.watch', 'viewer', z.object({})).streams<LoggedEvent[]>()

@@ -1,0 +1,23 @@
+import type { NodeId } from '@wireroom/graph'
+import type { BatchResult } from '@wireroom/rules'
+import { z } from 'zod'
+import { method } from '../wire/method.ts'
+
+/** The parameters of a method on one Node. */
+export const onNode = z.object({ node: z.string().max(64) })
+
+/** `planBatch` parses the operations, so that an error can name the step. */
+export const batchRequest = z.object({
+  ops: z.array(z.unknown()),
+  dryRun: z.boolean().optional(),
+  key: z.string().min(1).max(200).optional(),
+})
+export type BatchRequest = z.infer<typeof batchRequest>
+
+export const applyBatch = method('canvas.apply', 'editor', batchRequest).returns<BatchResult>()
+
+/** An offer to jump to a Node. `by` is a person's name or an agent's label. */
+export const watchReveals = method('canvas.reveals', 'viewer', z.object({})).streams<{
+  node: NodeId
+  by: string
+}>()

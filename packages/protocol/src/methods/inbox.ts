@@ -1,0 +1,46 @@
+import { limits, type NodeId } from '@wireroom/graph'
+import { z } from 'zod'
+import { method } from '../wire/method.ts'
+
+/** Something that needs a person. All of its text is shown as text. */
+export interface InboxQuestion {
+  kind: 'permission' | 'question' | 'held_message' | 'ask_first' | 'guardrail_alert' | 'schedule_failed'
+  /** The Nodes concerned, the one that is waiting first. */
+  nodes: NodeId[]
+  title: string
+  /** The exact command, statement, message or diff. */
+  detail?: { format: 'text' | 'code' | 'diff'; text: string }
+  choices: { id: string; label: string; style?: 'primary' | 'danger' }[]
+  /** `reply`: a field for free text. `edit`: the detail's text can be changed before choosing. */
+  input?: 'reply' | 'edit'
+}
+
+export interface InboxAnswer {
+  /** Absent when the person only typed a reply. */
+  choice?: string
+  text?: string
+  by: { id: string; name: string }
+  at: string
+}
+
+export interface InboxItem extends InboxQuestion {
+  id: string
+  at: string
+  answer?: InboxAnswer
+}
+
+/** First the open items and the latest answered ones, then those that change. `null` withdraws an item. */
+export const watchInbox = method('inbox.watch', 'viewer', z.object({})).streams<
+  Record<string, InboxItem | null>
+>()
+
+/** The first answer wins. A later one is refused as a `conflict` that says who answered. */
+export const answerInbox = method(
+  'inbox.answer',
+  'editor',
+  z.object({
+    item: z.string(),
+    choice: z.string().optional(),
+    text: z.string().max(limits.message).optional(),
+  }),
+).returns()

@@ -1,0 +1,44 @@
+// Between the sync server and a runner.
+import { defaultCreatedAgentLimit } from '@wireroom/rules'
+import { z } from 'zod'
+import { method } from '../wire/method.ts'
+
+export const linkProtocol = { min: 1, max: 1 }
+
+/** Kept by sync, outside the document, and changed only by owners. */
+export const workspaceSettings = z.object({
+  /** How many agents that were created by agents may run. */
+  createdAgentLimit: z.number().int().min(0).max(1000).default(defaultCreatedAgentLimit),
+  /** How long a chain of agent messages may grow with no person in it. */
+  messageHopLimit: z.number().int().min(1).max(1000).default(20),
+})
+export type WorkspaceSettings = z.infer<typeof workspaceSettings>
+
+export interface Welcome {
+  protocol: number
+  workspace: string
+  runner: string
+  epoch: string
+  settings: WorkspaceSettings
+}
+
+/** The runner's first call. `runner` and `epoch` are those of its last welcome, if it had one. */
+export const hello = method(
+  'link.hello',
+  'link',
+  z.object({
+    protocol: z.object({ min: z.number(), max: z.number() }),
+    capabilities: z.array(z.string()),
+    runner: z.string().optional(),
+    epoch: z.string().optional(),
+  }),
+).returns<Welcome>()
+
+/** The runner's second call, once it holds the Canvas. Sync relays nothing to it before this. */
+export const runnerReady = method('link.ready', 'link', z.object({})).returns()
+
+/** From sync to the runner. */
+export const settingsChanged = method('link.settings', 'link', workspaceSettings).returns()
+
+/** Answered by sync: the state now, then each change. */
+export const watchRunner = method('runner.watch', 'viewer', z.object({})).streams<{ online: boolean }>()

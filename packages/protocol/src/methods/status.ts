@@ -1,0 +1,25 @@
+import type { NodeId } from '@wireroom/graph'
+import { z } from 'zod'
+import { method } from '../wire/method.ts'
+
+/** What a card's header shows, and all that is left of the card when zoomed out. */
+export interface StatusSummary {
+  /** For programs, such as `needs-you`. */
+  state: string
+  /** For people, such as "Needs you". */
+  label: string
+  /** `attention` is amber, and means only that a person is needed. */
+  tone: 'neutral' | 'good' | 'busy' | 'attention' | 'failed'
+  /** One line: the current task, the foreground command, or a failure's cause and next step. */
+  detail?: string
+}
+
+/** A Node's live state, which stays out of the document. Each part has one publisher on the runner. */
+export interface NodeStatus {
+  summary?: StatusSummary
+}
+
+/** First every Node's status, then those that change. `null` means that a Node has none any more. */
+export const watchStatus = method('status.watch', 'viewer', z.object({})).streams<
+  Record<NodeId, NodeStatus | null>
+>()

@@ -1,0 +1,32 @@
+import type { Role } from '@wireroom/rules'
+import type { z } from 'zod'
+
+/** The narrowest role that may use a method. `link` is for sync and the runner themselves, and no person. */
+export type Audience = Role | 'link'
+
+export interface Method<Params extends z.ZodType = z.ZodType> {
+  name: string
+  audience: Audience
+  params: Params
+}
+
+/** One request and one answer. */
+export interface Call<Params extends z.ZodType, Result> extends Method<Params> {
+  /** Carries the type only. */
+  result?: Result
+}
+
+/** One request, then items until either side ends it. */
+export interface Stream<Params extends z.ZodType, Item> extends Method<Params> {
+  /** Carries the type only. */
+  item?: Item
+}
+
+/** Declares a method: `method('note.pin', 'editor', schema).returns<Pin>()`. */
+export function method<Params extends z.ZodType>(name: string, audience: Audience, params: Params) {
+  const declared = { name, audience, params }
+  return {
+    returns: <Result = undefined>(): Call<Params, Result> => declared,
+    streams: <Item>(): Stream<Params, Item> => declared,
+  }
+}
