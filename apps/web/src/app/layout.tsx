@@ -1,0 +1,24 @@
+import '@fontsource-variable/inter'
+import '@fontsource-variable/jetbrains-mono'
+import './tokens.css'
+import './base.css'
+import type { Viewport } from 'next'
+import type { ReactNode } from 'react'
+import { themeKey } from '../state/theme-key.ts'
+
+export const viewport: Viewport = { width: 'device-width', initialScale: 1 }
+
+// Runs before the first paint, so that a dark page never flashes white.
+const applyTheme = `document.documentElement.dataset.theme = localStorage.getItem('${themeKey}') ??
+  (matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light')`
+
+export default function Layout({ children }: { children: ReactNode }) {
+  return (
+    <html lang="en" suppressHydrationWarning>
+      <head>
+        <script>{applyTheme}</script>
+      </head>
+      <body>{children}</body>
+    </html>
+  )
+}

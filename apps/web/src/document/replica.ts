@@ -1,0 +1,118 @@
+import { History, isTooNew, rootsOf } from '@wireroom/graph'
+import { closeCodes, documentMessage, encodeBarrier, type Presence, socketPaths } from '@wireroom/protocol'
+import { openGraph } from '@wireroom/rules'
+import { readVarUint } from 'lib0/decoding'
+import { IndexeddbPersistence } from 'y-indexeddb'
+import { WebsocketProvider } from 'y-websocket'
+import * as Y from 'yjs'
+import { socketUrl } from '../live/socket-url.ts'
+import { Cell } from '../state/cell.ts'
+import { SaveTracker } from './save-tracker.ts'
+
+/** `restored` and `too-new` are final: the replica has stopped syncing and must not be edited. */
+export type ReplicaPhase = 'loading' | 'ready' | 'restored' | 'too-new'
+
+/** Another open page. One person may have several. */
+export type Visitor = Presence & { client: number }
+
+export interface ReplicaOptions {
+  workspace: string
+  epoch: string
+  /** Keeps the document in the browser, so that edits made offline survive a reload. */
+  persist: boolean
+  /** The socket closed or was refused. A browser cannot see why an upgrade failed, so the owner asks. */
+  onDrop(): void
+}
+
+/** This page's copy of a Canvas, and its socket to the sync server. */
+export class Replica {
+  readonly doc = new Y.Doc()
+  readonly graph = openGraph(this.doc)
+  readonly history = new History(this.graph)
+  readonly phase = new Cell<ReplicaPhase>('loading')
+  readonly visitors = new Cell<Visitor[]>([])
+  readonly saves = new SaveTracker((barrier) => this.#provider.ws?.send(encodeBarrier(barrier)))
+  readonly #provider: WebsocketProvider
+  readonly #storage: IndexeddbPersistence | undefined
+
+  constructor({ workspace, epoch, persist, onDrop }: ReplicaOptions) {
+    const { doc, saves } = this
+    const provider = new WebsocketProvider(socketUrl(''), socketPaths.document(workspace).slice(1), doc, {
+      params: { epoch },
+      connect: false,
+      // Tabs that talked to each other directly would get around roles and epochs.
+      disableBc: true,
+      shouldReconnect: ({ code }) => code !== closeCodes.staleEpoch,
+    })
+    this.#provider = provider
+    provider.messageHandlers[documentMessage.barrier] = (_, decoder) => saves.answered(readVarUint(decoder))
+    provider.on('sync', (synced) => {
+      if (!synced) return
+      saves.synced()
+      this.#show()
+    })
+    provider.on('connection-close', (event) => {
+      saves.dropped()
+      if (event?.code === closeCodes.staleEpoch) this.phase.set('restored')
+      else if (!doc.isDestroyed) onDrop()
+    })
+    doc.on('update', (_, origin) => {
+      if (origin !== provider) saves.edited()
+    })
+    rootsOf(doc).meta.observe(() => {
+      if (!isTooNew(doc)) return
+      this.phase.set('too-new')
+      provider.disconnect()
+    })
+    provider.awareness.on('change', () => this.visitors.set(this.#readVisitors()))
+
+    this.#storage = persist ? new IndexeddbPersistence(`wireroom/${workspace}/${epoch}`, doc) : undefined
+    void this.#start()
+  }
+
+  get awareness() {
+    return this.#provider.awareness
+  }
+
+  /** Resolves once this page holds every edit that the server has confirmed to anyone. */
+  catchUp(): Promise<boolean> {
+    this.saves.edited()
+    return this.saves.saved()
+  }
+
+  /** Drops the socket and dials again, for when it may be dead without having closed. */
+  redial(): void {
+    if (!this.#provider.shouldConnect) return
+    this.#provider.disconnect()
+    this.#provider.connect()
+  }
+
+  /** Removes the browser's copy, for a person who is no longer a member. */
+  async forget(): Promise<void> {
+    await this.#storage?.clearData()
+  }
+
+  close(): void {
+    this.doc.destroy()
+    this.#provider.destroy()
+  }
+
+  // Loading first means that only what the server lacks is sent.
+  async #start(): Promise<void> {
+    // A browser that refuses storage still works online.
+    await this.#storage?._db.then(() => this.#storage?.whenSynced).catch(() => {})
+    if (this.doc.isDestroyed || this.phase.get() === 'too-new') return
+    if (rootsOf(this.doc).meta.size > 0) this.#show()
+    this.#provider.connect()
+  }
+
+  #show(): void {
+    if (this.phase.get() === 'loading') this.phase.set('ready')
+  }
+
+  #readVisitors(): Visitor[] {
+    return [...this.awareness.getStates()].flatMap(([client, state]) =>
+      client !== this.doc.clientID && state.user ? [{ ...(state as Presence), client }] : [],
+    )
+  }
+}
