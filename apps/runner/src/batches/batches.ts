@@ -1,0 +1,155 @@
+import { createHash } from 'node:crypto'
+import { applyChanges, limits, type NodeId } from '@wireroom/graph'
+import { applyBatch, type BatchRequest, type Sink, watchReveals } from '@wireroom/protocol'
+import {
+  type Actor,
+  type BatchResult,
+  type Effect,
+  isRefusal,
+  needsRunner,
+  type Plan,
+  planBatch,
+  type Refusal,
+  refuse,
+} from '@wireroom/rules'
+import * as Y from 'yjs'
+import { within } from '../gate/gate.ts'
+import type { Workspace } from '../workspace/workspace.ts'
+import { type FileWrite, Journal, type Receipt } from './journal.ts'
+import { summarize } from './summary.ts'
+
+export type FileEffect = Exclude<Effect, { type: 'reveal' }>
+
+const unconfirmed = refuse(
+  'unavailable',
+  'The batch was applied, but the sync server went away before confirming it. It is saved when that returns, ' +
+    'so do not send it again, except with the same key.',
+)
+
+/** Applies batches one at a time, each as a unit. */
+export class Batches {
+  /** Turns a plan's effects into the files' new contents, without writing. Specifications set it. */
+  filesFor: (effects: FileEffect[]) => FileWrite[] | Refusal = () =>
+    refuse('unavailable', 'This runner cannot write Specification files.')
+  /** Whether a person has stopped the agent, which then leaves room for another. Sessions set it. */
+  isStopped: (agent: NodeId) => boolean = () => false
+
+  readonly #journal: Journal
+  readonly #reveals = new Set<Sink<{ node: NodeId; by: string }>>()
+  #queue: Promise<unknown> = Promise.resolve()
+
+  constructor(private readonly workspace: Workspace) {
+    const { replica, people } = workspace
+    this.#journal = new Journal(workspace.store)
+    for (const { id, update } of this.#journal.recover()) {
+      Y.applyUpdate(replica.doc, update)
+      void replica.caughtUp().then(() => this.#journal.close(id))
+    }
+
+    people.router.call(applyBatch, (request, { person }) => this.apply(person, request))
+    people.router.stream(watchReveals, (_, sink, { signal }) => {
+      this.#reveals.add(sink)
+      signal.addEventListener('abort', () => this.#reveals.delete(sink))
+    })
+  }
+
+  /** Resolves with the stored result once that is durable. */
+  async apply(actor: Actor, request: BatchRequest): Promise<BatchResult | Refusal> {
+    const { replica } = this.workspace
+    const turn = this.#queue.then(async () => (await replica.barrier()) ?? this.#applyNow(actor, request))
+    this.#queue = turn.catch(() => {})
+    const applied = await turn
+    if (isRefusal(applied)) return applied
+    if (request.dryRun) return applied.result
+
+    const saved = replica.caughtUp().then(() => {
+      if (applied.entry) this.#journal.close(applied.entry)
+      return applied.result
+    })
+    return (await within(limits.blockingCallSeconds - 5, saved)) ?? unconfirmed
+  }
+
+  /** Awaits nothing, so no edit can come between the check and the transaction. */
+  #applyNow(
+    actor: Actor,
+    { ops, dryRun, key }: BatchRequest,
+  ): { result: BatchResult; entry?: string } | Refusal {
+    const { graph, sources, settings, activity } = this.workspace
+    const keyed = key === undefined ? undefined : { actor: keyOwner(actor), key, hash: hashOf(ops) }
+    const earlier = keyed && this.#journal.receipt(keyed.actor, keyed.key)
+    if (earlier) {
+      return earlier.hash === keyed.hash
+        ? earlier
+        : refuse('conflict', `The key "${key}" was already used for a different batch. Use a new key.`)
+    }
+
+    const summary = summarize(graph, ops)
+    const running = graph.boundAgents().filter((agent) => !this.isStopped(agent)).length
+    const plan = planBatch(graph, actor, ops, { sources, spareAgents: settings.createdAgentLimit - running })
+    const applied = plan.ok ? this.#carryOut(actor, plan, dryRun, keyed) : plan
+    if (!dryRun) {
+      const refusal = isRefusal(applied) ? applied : undefined
+      const action = actor.type === 'agent' ? 'canvas_apply' : 'batch'
+      const data = { ops, refs: plan.ok ? plan.result.refs : undefined }
+      activity.record(actor, { action, node: refusal?.about.node, summary, data, refusal })
+    }
+    return applied
+  }
+
+  #carryOut(actor: Actor, plan: Plan, dryRun?: boolean, keyed?: Omit<Receipt, 'result'>) {
+    const { result, effects } = plan
+    const writes = needsRunner(plan)
+      ? this.filesFor(effects.filter((effect) => effect.type !== 'reveal'))
+      : []
+    if (isRefusal(writes)) return writes
+    if (dryRun) return { result }
+
+    // An update is atomic by itself. Only files and a key have to be kept in step with it.
+    let entry: string | undefined
+    try {
+      if (writes.length > 0 || keyed) entry = this.#journal.stage(writes)
+    } catch (error) {
+      return refuse(
+        'unavailable',
+        `A file could not be written, so nothing changed: ${(error as Error).message}`,
+      )
+    }
+    this.#transact(plan, entry, keyed && { ...keyed, result })
+
+    const by =
+      actor.type === 'agent'
+        ? this.workspace.graph.node(actor.id)?.label
+        : actor.type === 'person' && actor.name
+    for (const { node } of effects.filter(({ type }) => type === 'reveal').slice(-1)) {
+      for (const sink of this.#reveals) if (sink.hasRoom) sink.send({ node, by: by || 'Wireroom' })
+    }
+    return { result, entry }
+  }
+
+  #transact({ changes }: Plan, entry: string | undefined, receipt: Receipt | undefined): void {
+    const { graph, replica, log } = this.workspace
+    if (entry === undefined) {
+      applyChanges(graph, changes, this)
+      return
+    }
+    // A browser may see the update before sync has stored it, so it is journalled before it is sent.
+    const commit = (update: Uint8Array) => {
+      try {
+        this.#journal.commit(entry, update, receipt)
+      } catch (err) {
+        // The update cannot be taken out of the document. A restart settles the batch one way or the other.
+        log.fatal({ err }, 'A batch could not be committed')
+        process.exit(1)
+      }
+    }
+    replica.once('outgoing', commit)
+    applyChanges(graph, changes, this)
+    if (!replica.listeners('outgoing').includes(commit)) return
+    replica.off('outgoing', commit)
+    commit(Y.encodeStateAsUpdate(new Y.Doc()))
+  }
+}
+
+const keyOwner = (actor: Actor) => (actor.type === 'system' ? 'system' : `${actor.type}:${actor.id}`)
+
+const hashOf = (ops: unknown) => createHash('sha256').update(JSON.stringify(ops)).digest('base64url')

@@ -1,0 +1,16 @@
+import { Batches } from './batches/batches.ts'
+import { addCanvasTools } from './batches/tools.ts'
+import { Gate } from './gate/gate.ts'
+import { serveNotes } from './kinds/note/index.ts'
+import type { Endpoint } from './mcp/endpoint.ts'
+import { serveMcp } from './mcp/serve.ts'
+import type { Workspace } from './workspace/workspace.ts'
+
+/** Everything that the runner does, and what each part stands on. Nothing here waits, so no call sees half of it. */
+export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
+  const gate = new Gate(workspace)
+  const batches = new Batches(workspace)
+  serveMcp(workspace, gate, endpoint)
+  addCanvasTools(workspace, gate, batches)
+  serveNotes(workspace, gate)
+}

@@ -1,0 +1,44 @@
+import type { CanvasNode, Kind, NodeId } from '@wireroom/graph'
+import type { Answer } from '@wireroom/protocol'
+import type { Action, Refusal } from '@wireroom/rules'
+import { z } from 'zod'
+
+/** One checked call. */
+export interface ToolCall {
+  agent: NodeId
+  /** Aborts when the agent loses the access that the call needs, or cancels it. The caller is answered for you. */
+  signal: AbortSignal
+  /** Checks the call again behind a fresh barrier. Use it after any wait, just before the effect. */
+  recheck(): Promise<Refusal | undefined>
+}
+
+/** Becomes JSON text. Any length is fine: the gate cuts it into pages. See also `WithImage`. */
+export type ToolResult = object
+
+/** A result's `image`, in base64, is sent beside its text. */
+export interface WithImage {
+  image?: { data: string; mimeType: string }
+}
+
+export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+  name: string
+  description: string
+  input: Input
+  /** What the rules must allow before `run` starts, and for as long as it lasts. */
+  action(args: z.output<Input>): Action
+  /** For the activity log: `read ${node}`, where `node` is the Node's name. `false` if `run` does the logging. */
+  summary: ((args: z.output<Input>, node: string) => string) | false
+  /** Seconds before the caller gets a handle to wait on. The call itself goes on. */
+  patience?(args: z.output<Input>): number | undefined
+  run(args: z.output<Input>, call: ToolCall): Answer<ToolResult>
+}
+
+/** What a connector allows on one kind of Node. It becomes a tool of its own for each Node that grants it. */
+export interface ConnectorOperation<K extends Kind = Kind, Input extends z.ZodObject = z.ZodObject>
+  extends Pick<Tool<Input>, 'name' | 'description' | 'input' | 'patience'> {
+  kind: K
+  summary(args: z.output<Input>, node: string): string
+  run(node: CanvasNode<K>, args: z.output<Input>, call: ToolCall): Answer<ToolResult>
+}
+
+export const nodeArgument = z.string().max(64).describe("The Node's id")

@@ -1,0 +1,90 @@
+import { ensureText, limits, type NodeId, textOf } from '@wireroom/graph'
+import { refuse } from '@wireroom/rules'
+import { simpleDiffString } from 'lib0/diff'
+import { z } from 'zod'
+import type { Gate } from '../../gate/gate.ts'
+import { nodeArgument } from '../../gate/tool.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
+import { NoteMemory } from './memory.ts'
+
+/** A note up to this many characters travels with each prompt. */
+const inlineLength = 600
+
+export function serveNotes({ replica, store, briefs }: Workspace, { tools }: Gate): void {
+  const { doc } = replica
+  const memory = new NoteMemory(store)
+  const read = (note: NodeId) => textOf(doc, note)?.toString() ?? ''
+
+  briefs.note = (note, agent) => {
+    const text = read(note.id)
+    if (text === '') return 'It is empty.'
+    const fromPeer =
+      (note.createdBy?.type === 'agent' && note.createdBy.id !== agent.id) ||
+      memory.hasOtherWriter(note.id, agent.id)
+    // A hold would mean little if a peer could reach the agent's prompt through a note.
+    if (text.length > inlineLength || (fromPeer && agent.config.holdMessages)) {
+      return `It holds ${text.length} characters; note_read gives them.`
+    }
+    return {
+      text: `Its text: ${JSON.stringify(text)}`,
+      onTold: () => memory.visit(note.id, agent.id, { seen: text }),
+    }
+  }
+
+  tools.add({
+    name: 'note_read',
+    description: "Read a Sticky Note's Markdown.",
+    input: z.object({ node: nodeArgument }),
+    action: ({ node }) => ({ type: 'read', node, kind: 'note' }),
+    summary: (_, note) => `read ${note}`,
+    run({ node }, { agent }) {
+      const text = read(node)
+      memory.visit(node, agent, { seen: text })
+      return { text }
+    },
+  })
+
+  tools.add({
+    name: 'note_write',
+    description:
+      'Write Markdown in a Sticky Note, which people may be editing too. `append` adds it on a new line. ' +
+      '`replace` is refused if the note has changed since you last read it.',
+    input: z.object({
+      node: nodeArgument,
+      text: z.string().max(limits.note),
+      mode: z.enum(['append', 'replace']).default('append'),
+    }),
+    action: ({ node }) => ({ type: 'write', node, kind: 'note' }),
+    summary: ({ mode }, note) => (mode === 'append' ? `appended to ${note}` : `replaced the text of ${note}`),
+    async run({ node, text, mode }, { agent }) {
+      const before = read(node)
+      const stale = memory.isStale(node, agent, before)
+      if (mode === 'replace' && stale) {
+        const message = 'The note has changed since you read it. Read it again, and keep what was added.'
+        return refuse('conflict', message, { node })
+      }
+      // The page's editor counts a line break as one character, so the text holds no carriage return.
+      const added = text.replace(/\r\n?/g, '\n')
+      const joins = before === '' || before.endsWith('\n') || added === '' || added.startsWith('\n')
+      const after = mode === 'replace' ? added : `${before}${joins ? '' : '\n'}${added}`
+      if (after.length > limits.note) {
+        const message = `A Sticky Note holds ${limits.note.toLocaleString('en')} characters at most.`
+        return refuse('too_large', message, { node })
+      }
+
+      memory.visit(node, agent, {
+        seen: mode === 'replace' || stale === false ? after : undefined,
+        wrote: true,
+      })
+      // Only the part that differs is rewritten, so that cursors and typing elsewhere stay where they are.
+      const { index, remove, insert } = simpleDiffString(before, after)
+      doc.transact(() => {
+        const shared = ensureText(doc, node)
+        shared.delete(index, remove)
+        shared.insert(index, insert)
+      })
+      await replica.caughtUp()
+      return { length: after.length }
+    },
+  })
+}

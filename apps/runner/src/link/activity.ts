@@ -1,0 +1,88 @@
+import { type Graph, randomId } from '@wireroom/graph'
+import { type ActivityEvent, appendActivity } from '@wireroom/protocol'
+import { type Actor, isRefusal, type Refusal } from '@wireroom/rules'
+import type { Store } from '../store/store.ts'
+import type { Link } from './link.ts'
+
+export type Doer = Actor | { type: 'schedule'; id: string }
+
+export interface Deed extends Pick<ActivityEvent, 'action' | 'node' | 'summary' | 'data'> {
+  refusal?: Refusal
+}
+
+/** Events wait this long for company, so that a burst of calls costs sync one commit. */
+const gatherMs = 20
+const eventsPerSend = 100
+const longestText = 10_000
+const longestData = 60_000
+
+/** The runner's side of the activity log: an outbox on disk, emptied as sync acknowledges it. */
+export class Activity {
+  readonly #outbox: string
+  readonly #insert
+  readonly #oldest
+  readonly #forget
+  #sending = false
+
+  constructor(
+    store: Store,
+    private readonly link: Link,
+    private readonly graph: Graph,
+  ) {
+    store.migrate('outbox', [
+      'CREATE TABLE outbox (sequence INTEGER PRIMARY KEY AUTOINCREMENT, event TEXT NOT NULL)',
+    ])
+    this.#outbox = store.fact('outbox') ?? randomId()
+    store.setFact('outbox', this.#outbox)
+    this.#insert = store.db.prepare('INSERT INTO outbox (event) VALUES (?)')
+    this.#oldest = store.db.prepare<[], { sequence: number; event: string }>(
+      `SELECT sequence, event FROM outbox ORDER BY sequence LIMIT ${eventsPerSend}`,
+    )
+    this.#forget = store.db.prepare('DELETE FROM outbox WHERE sequence <= ?')
+    link.on('welcome', () => this.#sendSoon())
+    this.#sendSoon()
+  }
+
+  /** Long text in `data` is clipped, and `data` that is still very large is left out. */
+  record(doer: Doer, { refusal, data, summary, ...deed }: Deed): void {
+    const id = doer.type === 'system' ? 'system' : doer.id
+    const name = doer.type === 'person' ? doer.name : (this.graph.node(id)?.label ?? 'Wireroom')
+    const event: ActivityEvent = {
+      at: new Date().toISOString(),
+      actor: { type: doer.type, id, name },
+      ...deed,
+      summary: clip(summary, 500),
+      refused: refusal && { code: refusal.code, message: refusal.message },
+    }
+    const whole = JSON.stringify({ ...event, data }, (_, value) =>
+      typeof value === 'string' ? clip(value, longestText) : value,
+    )
+    this.#insert.run(whole.length > longestData ? JSON.stringify(event) : whole)
+    this.#sendSoon()
+  }
+
+  #sendSoon(): void {
+    if (this.#sending) return
+    this.#sending = true
+    setTimeout(async () => {
+      const retry = !(await this.#drain()) && this.link.peer !== undefined
+      this.#sending = false
+      if (retry || (this.link.peer && this.#oldest.get()))
+        setTimeout(() => this.#sendSoon(), retry ? 1000 : 0)
+    }, gatherMs)
+  }
+
+  /** Sends the oldest events, and says whether sync took them. */
+  async #drain(): Promise<boolean> {
+    const events = this.#oldest.all().map(({ sequence, event }) => ({ sequence, event: JSON.parse(event) }))
+    if (events.length === 0 || !this.link.peer) return true
+    if (isRefusal(await this.link.peer.call(appendActivity, { outbox: this.#outbox, events }))) return false
+    this.#forget.run(events.at(-1)?.sequence)
+    return true
+  }
+}
+
+/** At most `length` characters, with a mark where it was cut. */
+export function clip(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text
+}

@@ -1,0 +1,59 @@
+// The runner: one process for one Workspace, started by the `wireroom` command.
+import { type LaunchReport, runnerLaunch } from '@wireroom/protocol'
+import { destination, pino } from 'pino'
+import { serveFeatures } from './features.ts'
+import { within } from './gate/gate.ts'
+import { openEndpoint } from './mcp/endpoint.ts'
+import { CannotStart } from './store/store.ts'
+import { openWorkspace } from './workspace/open.ts'
+
+const stopSeconds = 8
+
+const launch = runnerLaunch.parse(JSON.parse(process.argv[2] ?? '{}'))
+const token = process.env.WIREROOM_RUNNER_TOKEN ?? ''
+delete process.env.WIREROOM_RUNNER_TOKEN
+const log = pino(
+  { name: 'runner', level: process.env.WIREROOM_LOG_LEVEL ?? 'warn' },
+  destination({ fd: 2, sync: true }),
+)
+const stops: (() => unknown)[] = []
+let stopping = false
+
+async function stop(exitCode: number): Promise<void> {
+  if (stopping) return
+  stopping = true
+  const stopAll = async () => {
+    for (const each of stops.reverse()) {
+      await Promise.resolve()
+        .then(each)
+        .catch((err) => log.error({ err }, 'Stopping failed'))
+    }
+  }
+  await within(stopSeconds, stopAll())
+  process.exit(exitCode)
+}
+
+function report(message: LaunchReport, then = () => {}): void {
+  if (process.connected) process.send?.(message, then)
+  else then()
+}
+
+function fail(reason: string): void {
+  log.error(reason)
+  report({ failed: reason }, () => void stop(1))
+}
+
+for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => void stop(0))
+// One feature's fault must not end every session.
+process.on('unhandledRejection', (err) => log.error({ err }, 'Unhandled rejection'))
+
+try {
+  const dialling = { sync: launch.sync, token, log, onRejected: fail }
+  const { workspace, link } = await openWorkspace(launch, dialling, (each) => stops.push(each))
+  serveFeatures(workspace, await openEndpoint(workspace))
+  await link.serve()
+  report({ ready: {} })
+} catch (error) {
+  if (!(error instanceof CannotStart)) throw error
+  fail(error.message)
+}

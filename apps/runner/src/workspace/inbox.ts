@@ -1,0 +1,73 @@
+import { randomId } from '@wireroom/graph'
+import {
+  answerInbox,
+  type InboxAnswer,
+  type InboxItem,
+  type InboxQuestion,
+  type Router,
+  watchInbox,
+} from '@wireroom/protocol'
+import { refuse } from '@wireroom/rules'
+import type { Activity } from '../link/activity.ts'
+import { Board } from './board.ts'
+
+const answeredItemsKept = 50
+
+/** All that needs a person. It lives in memory: a feature whose questions outlast a restart asks them again. */
+export class Inbox {
+  readonly #board = new Board<InboxItem>()
+  readonly #waiting = new Map<string, (answer: InboxAnswer) => void>()
+  readonly #answered: string[] = []
+
+  constructor(router: Router, activity: Activity) {
+    router.stream(watchInbox, (_, sink, { signal }) => this.#board.watch(sink, signal))
+
+    router.call(answerInbox, ({ item: id, choice, text }, { person }) => {
+      const item = this.#board.values.get(id)
+      if (!item) return refuse('not_found', 'That no longer needs an answer.')
+      if (item.answer) return refuse('conflict', `${item.answer.by.name} has already answered.`)
+      const chosen = item.choices.find((each) => each.id === choice)
+      if (!chosen && (choice !== undefined || item.input !== 'reply' || !text?.trim())) {
+        return refuse(
+          'invalid',
+          item.input === 'reply' ? 'Choose an answer, or type one.' : 'Choose an answer.',
+        )
+      }
+
+      const by = { id: person.id, name: person.name }
+      const answer = { choice, text: item.input && text, by, at: new Date().toISOString() }
+      activity.record(person, {
+        action: 'answer',
+        node: item.nodes[0],
+        summary: `answered "${chosen?.label ?? text}" to: ${item.title}`,
+        data: { kind: item.kind, detail: item.detail?.text, text: answer.text },
+      })
+      this.#board.set(id, { ...item, answer })
+      this.#answered.push(id)
+      for (const old of this.#answered.splice(0, this.#answered.length - answeredItemsKept)) {
+        this.#board.set(old, undefined)
+      }
+      this.#waiting.get(id)?.(answer)
+    })
+  }
+
+  /** Resolves with the first answer, or with nothing when `signal` withdraws the question. */
+  ask(question: InboxQuestion, signal: AbortSignal): Promise<InboxAnswer | undefined> {
+    if (signal.aborted) return Promise.resolve(undefined)
+    const id = randomId()
+    return new Promise((resolve) => {
+      const settle = (answer?: InboxAnswer) => {
+        this.#waiting.delete(id)
+        signal.removeEventListener('abort', withdraw)
+        resolve(answer)
+      }
+      const withdraw = () => {
+        this.#board.set(id, undefined)
+        settle()
+      }
+      signal.addEventListener('abort', withdraw)
+      this.#waiting.set(id, settle)
+      this.#board.set(id, { ...question, id, at: new Date().toISOString() })
+    })
+  }
+}

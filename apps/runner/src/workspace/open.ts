@@ -1,0 +1,59 @@
+import { once } from 'node:events'
+import { mkdirSync, realpathSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { Router, type RunnerLaunch, type Welcome } from '@wireroom/protocol'
+import { Activity } from '../link/activity.ts'
+import type { Dialling } from '../link/dial.ts'
+import { Link } from '../link/link.ts'
+import { CannotStart, Store } from '../store/store.ts'
+import { Inbox } from './inbox.ts'
+import { People } from './people.ts'
+import { Replica } from './replica.ts'
+import { sourcesIn } from './sources.ts'
+import { Statuses } from './statuses.ts'
+import type { Workspace } from './workspace.ts'
+
+/** Dials sync, and resolves once the runner holds the whole Canvas. */
+export async function openWorkspace(
+  launch: RunnerLaunch,
+  dialling: Dialling,
+  onStop: Workspace['onStop'],
+): Promise<{ workspace: Workspace; link: Link }> {
+  if (!statSync(launch.project, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new CannotStart(`There is no folder ${launch.project}. Create it, or name another.`)
+  }
+  const { log } = dialling
+  const project = realpathSync.native(launch.project)
+  mkdirSync(launch.data, { recursive: true, mode: 0o700 })
+  const store = new Store(join(launch.data, 'runner.db'))
+  // Every tool call is logged before it runs, and should not wait for the disk to do so.
+  const outbox = new Store(join(launch.data, 'outbox.db'), 'NORMAL')
+
+  const router = new Router((err, method) => log.error({ err, method }, 'A request failed'))
+  const link = new Link(dialling, store, router)
+  const [welcome] = (await once(link, 'welcome')) as [Welcome]
+  const replica = new Replica(dialling, welcome)
+  await replica.caughtUp()
+
+  const { graph } = replica
+  const activity = new Activity(outbox, link, graph)
+  const workspace: Workspace = {
+    id: welcome.workspace,
+    project,
+    data: launch.data,
+    syncUrl: launch.sync,
+    settings: welcome.settings,
+    log,
+    store,
+    replica,
+    graph,
+    sources: sourcesIn(project),
+    activity,
+    statuses: new Statuses(graph, router),
+    inbox: new Inbox(router, activity),
+    people: new People(router, replica),
+    briefs: {},
+    onStop,
+  }
+  return { workspace, link }
+}

@@ -1,0 +1,57 @@
+import { type CanvasNode, type Kind, kinds, type NodeId } from '@wireroom/graph'
+import type { Answer, Asker, Call, Router, Sink, Stream } from '@wireroom/protocol'
+import { isRefusal, nameOf, noSuchNode, type Refusal, refuse } from '@wireroom/rules'
+import type { z } from 'zod'
+import type { Replica } from './replica.ts'
+
+type OnNode = z.ZodType<{ node: NodeId }>
+
+/**
+ * Serves people's methods on one Node. Each waits for the barrier, because the request can overtake the edit
+ * that created or configured its Node. Methods where order or speed matters, like typing, use `router`.
+ */
+export class People {
+  constructor(
+    readonly router: Router,
+    private readonly replica: Replica,
+  ) {}
+
+  call<Params extends OnNode, Result, K extends Kind>(
+    method: Call<Params, Result>,
+    on: readonly K[],
+    handler: (
+      node: CanvasNode<K>,
+      params: z.output<Params>,
+      asker: Asker,
+    ) => Answer<Result extends undefined ? void : NoInfer<Result>>,
+  ): void {
+    this.router.call(method, async (params, asker) => {
+      const node = await this.#find(params.node, on)
+      return isRefusal(node) ? node : handler(node, params, asker)
+    })
+  }
+
+  /** The stream ends when its Node is deleted. */
+  stream<Params extends OnNode, Item, K extends Kind>(
+    method: Stream<Params, Item>,
+    on: readonly K[],
+    handler: (node: CanvasNode<K>, params: z.output<Params>, sink: Sink<Item>, asker: Asker) => unknown,
+  ): void {
+    const { graph } = this.replica
+    this.router.stream(method, async (params, sink, asker) => {
+      const node = await this.#find(params.node, on)
+      if (isRefusal(node) || asker.signal.aborted) return node
+      const unsubscribe = graph.subscribe(() => graph.node(node.id) || sink.end(noSuchNode(node.id)))
+      asker.signal.addEventListener('abort', unsubscribe)
+      return handler(node, params, sink, asker)
+    })
+  }
+
+  async #find<K extends Kind>(id: NodeId, on: readonly K[]): Promise<CanvasNode<K> | Refusal> {
+    const away = await this.replica.barrier()
+    const node = this.replica.graph.node(id)
+    if (away || !node) return away ?? noSuchNode(id)
+    if (on.includes(node.kind as K)) return node as CanvasNode<K>
+    return refuse('invalid', `${nameOf(node)} is not a ${on.map((kind) => kinds[kind].title).join(' or ')}.`)
+  }
+}

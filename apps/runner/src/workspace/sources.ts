@@ -1,0 +1,43 @@
+import { readlinkSync, realpathSync, statSync } from 'node:fs'
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
+import type { Sources } from '@wireroom/rules'
+
+const longestLinkChain = 40
+
+/** The rules' view of the disk. `project` must be a real path. Paths may be absolute, or relative to it. */
+export function sourcesIn(project: string): Sources {
+  const fromProject = (absolute: string) => relative(project, absolute) || '.'
+  return {
+    resolve(written) {
+      const absolute = resolve(project, written)
+      const real = realPathOf(absolute)
+      const file = attempt(() => statSync(real, { bigint: true }))
+      return {
+        // An absolute path may name the project folder through a link.
+        path: fromProject(isAbsolute(written) && !absolute.startsWith(`${project}/`) ? real : absolute),
+        real: fromProject(real),
+        // The inode also tells hard links, and another letter case where the disk ignores case.
+        identity: file ? `${file.dev}:${file.ino}` : real,
+        exists: file !== undefined,
+      }
+    },
+  }
+}
+
+/** Where a write to the path would land. Unlike `realpath`, it also follows links to what does not exist yet. */
+export function realPathOf(absolute: string, hops = 0): string {
+  const real = attempt(() => realpathSync.native(absolute))
+  if (real !== undefined || dirname(absolute) === absolute) return real ?? absolute
+  const folder = realPathOf(dirname(absolute), hops)
+  const path = join(folder, basename(absolute))
+  const target = hops < longestLinkChain ? attempt(() => readlinkSync(path)) : undefined
+  return target === undefined ? path : realPathOf(resolve(folder, target), hops + 1)
+}
+
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read()
+  } catch {
+    return undefined
+  }
+}

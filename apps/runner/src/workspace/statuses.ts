@@ -1,0 +1,30 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Graph, NodeId } from '@wireroom/graph'
+import { type NodeStatus, type Router, watchStatus } from '@wireroom/protocol'
+import { Board } from './board.ts'
+
+/** What each Node's card shows that is not in the document. */
+export class Statuses {
+  readonly #board = new Board<NodeStatus>()
+
+  constructor(
+    private readonly graph: Graph,
+    router: Router,
+  ) {
+    router.stream(watchStatus, (_, sink, { signal }) => this.#board.watch(sink, signal))
+    graph.subscribe(({ nodes }) => {
+      for (const id of nodes) if (!graph.node(id)) this.#board.set(id, undefined)
+    })
+  }
+
+  get(node: NodeId): NodeStatus {
+    return this.#board.values.get(node) ?? {}
+  }
+
+  /** Publishes one part of a Node's status. Setting what it already holds sends nothing. */
+  set<Part extends keyof NodeStatus>(node: NodeId, part: Part, value: NodeStatus[Part]): void {
+    const status = this.get(node)
+    if (!this.graph.node(node) || isDeepStrictEqual(status[part], value)) return
+    this.#board.set(node, { ...status, [part]: value })
+  }
+}

@@ -1,0 +1,50 @@
+import type { CanvasNode, Graph, Kind, NodeId } from '@wireroom/graph'
+import type { WorkspaceSettings } from '@wireroom/protocol'
+import type { Sources } from '@wireroom/rules'
+import type { Logger } from 'pino'
+import type { Activity } from '../link/activity.ts'
+import type { Store } from '../store/store.ts'
+import type { Inbox } from './inbox.ts'
+import type { People } from './people.ts'
+import type { Replica } from './replica.ts'
+import type { Statuses } from './statuses.ts'
+
+/**
+ * What an agent is told of a Node with each prompt, in a line or a few. It is cut to no length, so keep it
+ * short. `onTold` is called if the text did fit into the prompt.
+ */
+export type Brief<K extends Kind> = (
+  node: CanvasNode<K>,
+  agent: CanvasNode<'agent'>,
+) => string | { text: string; onTold(): void } | undefined
+
+/** What every feature of the runner stands on. */
+export interface Workspace {
+  readonly id: string
+  /** The project folder's real path. */
+  readonly project: string
+  /** The runner's private folder. */
+  readonly data: string
+  /** The sync server's HTTP address. */
+  readonly syncUrl: string
+  /** Always current. */
+  readonly settings: Readonly<WorkspaceSettings>
+  readonly log: Logger
+  readonly store: Store
+  readonly replica: Replica
+  readonly graph: Graph
+  readonly sources: Sources
+  readonly activity: Activity
+  readonly statuses: Statuses
+  readonly inbox: Inbox
+  readonly people: People
+  readonly briefs: { [K in Kind]?: Brief<K> }
+  /** Registers work for a clean stop. The last registered runs first. */
+  onStop(stop: () => unknown): void
+}
+
+export function briefOf({ briefs, graph }: Workspace, id: NodeId, agent: CanvasNode<'agent'>) {
+  const node = graph.node(id)
+  const brief = node && (briefs[node.kind] as Brief<Kind> | undefined)?.(node, agent)
+  return typeof brief === 'string' ? { text: brief, onTold() {} } : brief
+}
