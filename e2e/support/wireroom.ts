@@ -1,0 +1,181 @@
+// The built product, run as a user runs it, in throwaway folders.
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { fileURLToPath } from 'node:url'
+import type { ActivityEvent } from '@wireroom/protocol'
+import type { BatchResult, CanvasView, Role } from '@wireroom/rules'
+import { AgentClient, type Json } from './agent-client.ts'
+
+export const repository = fileURLToPath(new URL('../..', import.meta.url))
+export const cli = join(repository, 'apps/cli/dist/main.js')
+
+export interface StartOptions {
+  /** The project's first files, by path. */
+  files?: Record<string, string | Uint8Array>
+  /** Added to an otherwise clean environment. */
+  env?: Record<string, string>
+  /** Runs once the folders exist, before the first start. */
+  prepare?(wireroom: Wireroom): unknown
+}
+
+/** A Node for `build`: a kind, or a kind with its settings. An agent is `external` unless it says otherwise. */
+export type NodeSketch = string | ({ kind: string } & Record<string, unknown>)
+
+export async function startWireroom(options: StartOptions = {}): Promise<Wireroom> {
+  const wireroom = new Wireroom(options.env)
+  for (const [path, content] of Object.entries(options.files ?? {})) wireroom.writeFile(path, content)
+  await options.prepare?.(wireroom)
+  await wireroom.start()
+  return wireroom
+}
+
+export class Wireroom {
+  readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'wireroom-')))
+  readonly project = join(this.root, 'project')
+  readonly data = join(this.root, 'data')
+  readonly home = join(this.root, 'home')
+  readonly env: Record<string, string>
+  url = ''
+  signInUrl = ''
+  token = ''
+  workspace = ''
+  /** Standard error of every run so far. */
+  log = ''
+  #process: ChildProcess | undefined
+  readonly #clients: AgentClient[] = []
+
+  constructor(env: Record<string, string> = {}) {
+    for (const folder of [this.project, this.home]) mkdirSync(folder)
+    const PATH = `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`
+    this.env = { PATH, HOME: this.home, SHELL: '/bin/bash', LANG: 'C.UTF-8', ...env }
+  }
+
+  /** Starts it, or starts it again on the same data and port. */
+  async start(): Promise<void> {
+    const port = this.url ? new URL(this.url).port : '0'
+    const args = ['up', this.project, '--data', this.data, '--port', port, '--no-open', '--json']
+    const child = spawn(process.execPath, [cli, ...args], {
+      env: this.env,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    })
+    this.#process = child
+    child.stderr.on('data', (chunk) => {
+      this.log += chunk
+    })
+    const line = await new Promise<string>((resolve, reject) => {
+      createInterface(child.stdout).once('line', resolve)
+      child.once('close', () => reject(new Error(`Wireroom did not start:\n${this.log}`)))
+    })
+    Object.assign(this, JSON.parse(line))
+  }
+
+  async stop(): Promise<void> {
+    await this.#end((child) => child.kill('SIGTERM'))
+  }
+
+  /** `kill -9` of `up`, sync and the runner at once. */
+  async crash(): Promise<void> {
+    const pids = [this.pidOf('sync'), this.pidOf('runner')]
+    await this.#end((child) => {
+      child.kill('SIGKILL')
+      for (const pid of pids) process.kill(pid, 'SIGKILL')
+    })
+  }
+
+  /** Stops it and removes its folders. */
+  async dispose(): Promise<void> {
+    await Promise.all(this.#clients.map((client) => client.close()))
+    await this.stop()
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 })
+  }
+
+  /** The id of one of the processes that this `up` started. */
+  pidOf(program: 'sync' | 'runner'): number {
+    const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' }).split('\n')
+    for (const row of rows) {
+      const [pid, parent] = row.trim().split(/\s+/).map(Number)
+      if (pid && parent === this.#process?.pid && row.includes(`${program}/dist/main.js`)) return pid
+    }
+    throw new Error(`The ${program} process is not running.`)
+  }
+
+  writeFile(path: string, content: string | Uint8Array): void {
+    const absolute = join(this.project, path)
+    mkdirSync(dirname(absolute), { recursive: true })
+    writeFileSync(absolute, content)
+  }
+
+  /** `route` is like `GET /healthz`, or `POST W/batch` where `W` is this Workspace. */
+  async request(route: string, body?: unknown, token = this.token): Promise<{ status: number; body: Json }> {
+    const [method, path = ''] = route.split(' ')
+    const response = await fetch(new URL(path.replace(/^W/, `/api/workspaces/${this.workspace}`), this.url), {
+      method,
+      headers: { ...(token && { authorization: `Bearer ${token}` }), 'content-type': 'application/json' },
+      body: body === undefined ? undefined : JSON.stringify(body),
+    })
+    const isJson = response.headers.get('content-type')?.includes('json')
+    return { status: response.status, body: await (isJson ? response.json() : response.text()) }
+  }
+
+  /** Like `request`, but it throws unless the answer is a success. */
+  async api(route: string, body?: unknown, token?: string): Promise<Json> {
+    const answer = await this.request(route, body, token)
+    if (answer.status < 300) return answer.body
+    throw new Error(`${route} answered ${answer.status}: ${JSON.stringify(answer.body)}`)
+  }
+
+  batch(...ops: object[]): Promise<BatchResult> {
+    return this.api('POST W/batch', { ops })
+  }
+
+  canvas(): Promise<CanvasView> {
+    return this.api('GET W/canvas')
+  }
+
+  /** Newest first. */
+  async activity(): Promise<ActivityEvent[]> {
+    return (await this.api('GET W/activity')).events
+  }
+
+  /** Makes Nodes, labelled by their keys, and wires such as `'Builder - Plan'`. Answers with the ids by label. */
+  async build<Label extends string>(
+    nodes: Record<Label, NodeSketch>,
+    ...wires: string[]
+  ): Promise<Record<Label, string>> {
+    const creations = Object.entries<NodeSketch>(nodes).map(([label, sketch]) => {
+      const { kind, ...settings } = typeof sketch === 'string' ? { kind: sketch } : sketch
+      const config = kind === 'agent' ? { provider: 'external', ...settings } : settings
+      return { op: 'create', ref: label, kind, label, config }
+    })
+    const connections = wires.map((wire) => {
+      const [a, b] = wire.split(' - ')
+      return { op: 'connect', a: `$${a}`, b: `$${b}` }
+    })
+    return (await this.batch(...creations, ...connections)).refs as Record<Label, string>
+  }
+
+  /** Invites a person, and answers with their token. */
+  async invite(role: Role, name: string): Promise<string> {
+    const { code } = await this.api('POST W/invites', { role })
+    return (await this.api('POST /api/invites/accept', { code, name }, '')).token
+  }
+
+  /** An MCP client that acts as an `external` agent. */
+  async actAs(agent: string): Promise<AgentClient> {
+    const client = await AgentClient.connect(await this.api(`POST W/nodes/${agent}/mcp`, {}))
+    this.#clients.push(client)
+    return client
+  }
+
+  async #end(signal: (child: ChildProcess) => void): Promise<void> {
+    const child = this.#process
+    if (!child || child.exitCode !== null || child.signalCode !== null) return
+    const exited = once(child, 'exit')
+    signal(child)
+    await exited
+  }
+}
