@@ -18,7 +18,10 @@ export default function Layout({ children }: { children: ReactNode }) {
       <head>
         <script>{applyTheme}</script>
       </head>
-      <body>{children}</body>
+      <body>
+        {children}
+        <div id="overlays" />
+      </body>
     </html>
   )
 }

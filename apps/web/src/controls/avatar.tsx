@@ -1,0 +1,23 @@
+import type { ComponentProps } from 'react'
+import styles from './feedback.module.css'
+
+export interface AvatarProps extends ComponentProps<'span'> {
+  name: string
+  color?: string
+  size?: number
+}
+
+export function Avatar({ name, color, size = 22, ...props }: AvatarProps) {
+  const words = name.trim().split(/\s+/, size < 20 ? 1 : 2)
+  return (
+    <span
+      role="img"
+      aria-label={name}
+      {...props}
+      className={styles.avatar}
+      style={{ width: size, height: size, fontSize: Math.max(9, size * 0.44), backgroundColor: color }}
+    >
+      {words.map(([initial]) => initial).join('')}
+    </span>
+  )
+}

@@ -1,0 +1,54 @@
+import clsx from 'clsx'
+import { X } from 'lucide-react'
+import { Dialog as Radix } from 'radix-ui'
+import { type ReactNode, Suspense } from 'react'
+import { Button } from './button.tsx'
+import styles from './overlay.module.css'
+import { overlayProps, overlayRoot } from './overlay.ts'
+import { Spinner } from './spinner.tsx'
+
+export interface DialogProps extends Pick<Radix.DialogContentProps, 'onCloseAutoFocus'> {
+  title: string
+  description?: ReactNode
+  width?: number
+  /** No heading and no padding. The title still names it. */
+  bare?: boolean
+  /** By default, a dialog is open for as long as it is mounted. */
+  open?: boolean
+  onClose(): void
+  children: ReactNode
+}
+
+export function Dialog(props: DialogProps) {
+  const { title, description, width = 440, bare, open = true, onClose, onCloseAutoFocus, children } = props
+  return (
+    <Radix.Root open={open} onOpenChange={onClose}>
+      <Radix.Portal container={overlayRoot()}>
+        <Radix.Overlay {...overlayProps} className={styles.scrim}>
+          <Radix.Content
+            {...(description ? {} : { 'aria-describedby': undefined })}
+            onCloseAutoFocus={onCloseAutoFocus}
+            className={clsx(styles.dialog, !bare && styles.padded)}
+            style={{ width }}
+          >
+            <header className={styles.heading} hidden={bare}>
+              <Radix.Title>{title}</Radix.Title>
+              {description && <Radix.Description>{description}</Radix.Description>}
+            </header>
+            <Suspense fallback={<Spinner />}>{children}</Suspense>
+            {!bare && (
+              <Button
+                variant="ghost"
+                size="sm"
+                icon={X}
+                aria-label="Close"
+                className={styles.close}
+                onClick={onClose}
+              />
+            )}
+          </Radix.Content>
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  )
+}

@@ -1,0 +1,95 @@
+import clsx from 'clsx'
+import { ChevronDown } from 'lucide-react'
+import { type ComponentProps, createContext, type ReactNode, use, useId } from 'react'
+import styles from './form.module.css'
+
+const FieldContext = createContext<{ id?: string; 'aria-describedby'?: string; 'aria-invalid'?: boolean }>({})
+
+export interface FieldProps {
+  label: string
+  hint?: ReactNode
+  /** Takes the hint's place. */
+  error?: string
+  /** One `Input`, `TextArea` or `Select`, which the label then names. */
+  children: ReactNode
+}
+
+export function Field({ label, hint, error, children }: FieldProps) {
+  const id = useId()
+  const note = error || hint
+  return (
+    <div className={styles.field}>
+      <label htmlFor={id}>{label}</label>
+      <FieldContext
+        value={{ id, 'aria-describedby': note ? `${id}note` : undefined, 'aria-invalid': !!error }}
+      >
+        {children}
+      </FieldContext>
+      {note && (
+        <p id={`${id}note`} className={error ? styles.error : styles.hint} role={error ? 'alert' : undefined}>
+          {note}
+        </p>
+      )}
+    </div>
+  )
+}
+
+export function Input({ mono, className, ...props }: ComponentProps<'input'> & { mono?: boolean }) {
+  const classes = clsx(styles.input, mono && styles.mono, className)
+  return <input autoComplete="off" spellCheck={false} {...use(FieldContext)} {...props} className={classes} />
+}
+
+export function TextArea({ mono, className, ...props }: ComponentProps<'textarea'> & { mono?: boolean }) {
+  const classes = clsx(styles.input, styles.area, mono && styles.mono, className)
+  return <textarea rows={3} spellCheck={!mono} {...use(FieldContext)} {...props} className={classes} />
+}
+
+export interface SelectProps<Value extends string> extends Omit<ComponentProps<'select'>, 'onChange'> {
+  value: Value
+  options: readonly { value: Value; label: string; disabled?: boolean }[]
+  onChange(value: Value): void
+}
+
+/** The browser's own list, which suits a phone and a keyboard alike. */
+export function Select<Value extends string>({ options, onChange, className, ...props }: SelectProps<Value>) {
+  return (
+    <span className={clsx(styles.select, className)}>
+      <select
+        {...use(FieldContext)}
+        {...props}
+        className={styles.input}
+        onChange={({ target }) => onChange(target.value as Value)}
+      >
+        {options.map(({ value, label, disabled }) => (
+          <option key={value} value={value} disabled={disabled}>
+            {label}
+          </option>
+        ))}
+      </select>
+      <ChevronDown size={14} />
+    </span>
+  )
+}
+
+/** Stacks fields, and submits without leaving the page. */
+export function Form({
+  onSubmit,
+  className,
+  ...props
+}: Omit<ComponentProps<'form'>, 'onSubmit'> & { onSubmit?(): unknown }) {
+  return (
+    <form
+      {...props}
+      className={clsx(styles.form, className)}
+      onSubmit={(event) => {
+        event.preventDefault()
+        onSubmit?.()
+      }}
+    />
+  )
+}
+
+/** The row of buttons that ends a form or a dialog, with the main one last. */
+export function FormActions({ children }: { children: ReactNode }) {
+  return <div className={styles.actions}>{children}</div>
+}

@@ -1,0 +1,49 @@
+import clsx from 'clsx'
+import { Popover as Radix } from 'radix-ui'
+import { type ReactElement, type ReactNode, Suspense } from 'react'
+import styles from './overlay.module.css'
+import { isolated, overlayProps, overlayRoot } from './overlay.ts'
+import { Spinner } from './spinner.tsx'
+
+export interface PopoverProps extends Pick<Radix.PopoverContentProps, 'side' | 'align' | 'className'> {
+  trigger: ReactElement
+  /** Its accessible name. */
+  label?: string
+  width?: number
+  /** Leave both out, and the popover keeps its own state. */
+  open?: boolean
+  onOpenChange?(open: boolean): void
+  children: ReactNode
+}
+
+export function Popover({
+  trigger,
+  label,
+  width = 320,
+  open,
+  onOpenChange,
+  children,
+  ...props
+}: PopoverProps) {
+  return (
+    <Radix.Root open={open} onOpenChange={onOpenChange}>
+      <Radix.Trigger asChild {...isolated}>
+        {trigger}
+      </Radix.Trigger>
+      <Radix.Portal container={overlayRoot()}>
+        <Radix.Content
+          aria-label={label}
+          sideOffset={6}
+          collisionPadding={8}
+          updatePositionStrategy="always"
+          {...props}
+          {...overlayProps}
+          className={clsx(styles.floating, styles.popover, props.className)}
+          style={{ width }}
+        >
+          <Suspense fallback={<Spinner />}>{children}</Suspense>
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  )
+}

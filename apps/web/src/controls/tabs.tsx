@@ -1,0 +1,27 @@
+import { Tabs as Radix } from 'radix-ui'
+import type { ReactNode } from 'react'
+import styles from './tabs.module.css'
+
+export interface TabsProps<Value extends string> {
+  /** The accessible name of the row. */
+  label?: string
+  value: Value
+  tabs: readonly { value: Value; label: ReactNode }[]
+  disabled?: boolean
+  onChange(value: Value): void
+}
+
+/** A segmented row that picks one of a few views or values. Its user draws the one that is picked. */
+export function Tabs<Value extends string>({ label, value, tabs, disabled, onChange }: TabsProps<Value>) {
+  return (
+    <Radix.Root asChild value={value} onValueChange={(picked) => onChange(picked as Value)}>
+      <Radix.List aria-label={label} className={styles.tabs}>
+        {tabs.map((tab) => (
+          <Radix.Trigger key={tab.value} value={tab.value} disabled={disabled} aria-controls={undefined}>
+            {tab.label}
+          </Radix.Trigger>
+        ))}
+      </Radix.List>
+    </Radix.Root>
+  )
+}

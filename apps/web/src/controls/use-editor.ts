@@ -1,0 +1,114 @@
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands'
+import { bracketMatching, indentOnInput } from '@codemirror/language'
+import { searchKeymap } from '@codemirror/search'
+import { Annotation, Compartment, EditorState, type Extension } from '@codemirror/state'
+import { EditorView, keymap, lineNumbers, placeholder } from '@codemirror/view'
+import { useEffect, useEffectEvent, useRef, useState } from 'react'
+import type { Awareness } from 'y-protocols/awareness'
+import type * as Y from 'yjs'
+import { lengthLimit, loadLanguage, sharedText } from './editor-extensions.ts'
+import { editorTheme } from './editor-theme.ts'
+
+export interface EditorOptions {
+  /** Its accessible name. */
+  label: string
+  /** A shared text to co-edit. With `awareness`, other people's cursors show in it. */
+  text?: Y.Text
+  awareness?: Awareness
+  value?: string
+  onChange?(value: string): void
+  /** Ctrl+Enter. */
+  onSubmit?(): void
+  /** Picks the language, which is loaded on first use. */
+  fileName?: string
+  readOnly?: boolean
+  /** Takes the keyboard when this turns true, as when a Node becomes active. */
+  focused?: boolean
+  lineNumbers?: boolean
+  wrap?: boolean
+  placeholder?: string
+  maxLength?: number
+  /** Keep its identity from one render to the next. */
+  extensions?: Extension
+}
+
+const settings = new Compartment()
+const language = new Compartment()
+const fromProps = Annotation.define<true>()
+
+/** Keeps a CodeMirror view in step with its options. Returns the ref for its parent element. */
+export function useEditor(options: EditorOptions) {
+  const { text, awareness, value, fileName, focused, label, readOnly, wrap, maxLength, extensions } = options
+  const { lineNumbers: numbered, placeholder: hint } = options
+  const parent = useRef<HTMLDivElement>(null)
+  const [view, setView] = useState<EditorView>()
+  const latest = useEffectEvent(() => options)
+
+  useEffect(() => {
+    const submit = () => {
+      latest().onSubmit?.()
+      return latest().onSubmit !== undefined
+    }
+    const created = new EditorView({
+      parent: parent.current ?? undefined,
+      doc: text?.toString() ?? latest().value,
+      extensions: [
+        settings.of([]),
+        language.of([]),
+        text ? sharedText(text, awareness) : [history(), keymap.of(historyKeymap)],
+        keymap.of([{ key: 'Mod-Enter', run: submit }, ...defaultKeymap, ...searchKeymap]),
+        bracketMatching(),
+        indentOnInput(),
+        editorTheme,
+        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+          const typed = docChanged && !transactions.some((each) => each.annotation(fromProps))
+          if (typed) latest().onChange?.(state.doc.toString())
+        }),
+      ],
+    })
+    setView(created)
+    return () => created.destroy()
+  }, [text, awareness])
+
+  useEffect(() => {
+    view?.dispatch({
+      effects: settings.reconfigure([
+        EditorView.contentAttributes.of({ 'aria-label': label }),
+        EditorState.readOnly.of(readOnly === true),
+        numbered ? lineNumbers() : [],
+        wrap ? EditorView.lineWrapping : [],
+        hint ? placeholder(hint) : [],
+        maxLength ? lengthLimit(maxLength) : [],
+        extensions ?? [],
+      ]),
+    })
+  }, [view, label, readOnly, numbered, wrap, hint, maxLength, extensions])
+
+  useEffect(() => {
+    let wanted = true
+    if (!view) return
+    // Offline, the language may not load, and plain text will do.
+    loadLanguage(fileName ?? '').then(
+      (support) => wanted && view.dispatch({ effects: language.reconfigure(support) }),
+      () => {},
+    )
+    return () => {
+      wanted = false
+    }
+  }, [view, fileName])
+
+  useEffect(() => {
+    if (!view || text || value === undefined || view.state.toText(value).eq(view.state.doc)) return
+    view.dispatch({
+      changes: { from: 0, to: view.state.doc.length, insert: value },
+      annotations: fromProps.of(true),
+    })
+  }, [view, text, value])
+
+  useEffect(() => {
+    if (focused) view?.focus()
+    else if (focused === false) view?.contentDOM.blur()
+  }, [view, focused])
+
+  return parent
+}
