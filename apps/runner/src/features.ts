@@ -4,12 +4,15 @@ import { Gate } from './gate/gate.ts'
 import { serveNotes } from './kinds/note/index.ts'
 import type { Endpoint } from './mcp/endpoint.ts'
 import { serveMcp } from './mcp/serve.ts'
+import { Sessions } from './sessions/sessions.ts'
 import type { Workspace } from './workspace/workspace.ts'
 
 /** Everything that the runner does, and what each part stands on. Nothing here waits, so no call sees half of it. */
 export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   const gate = new Gate(workspace)
   const batches = new Batches(workspace)
+  const sessions = new Sessions(workspace)
+  batches.isStopped = sessions.isStopped
   serveMcp(workspace, gate, endpoint)
   addCanvasTools(workspace, gate, batches)
   serveNotes(workspace, gate)

@@ -1,7 +1,80 @@
 // The process behind a Terminal or a Coding Agent.
+import type { Box } from '@wireroom/graph'
+import { z } from 'zod'
 import { method } from '../wire/method.ts'
 import { onNode } from './canvas.ts'
+
+export interface Grid {
+  cols: number
+  rows: number
+}
+
+/** In Canvas units. */
+export const terminalCell = { w: 7.8, h: 17 }
+/** What a card's header and padding take from its box. */
+const cardFrame = { w: 28, h: 52 }
+
+/** A Node owns its rows and columns. A viewer with other room scales the grid, and never resizes it. */
+export function gridOf({ w, h }: Pick<Box, 'w' | 'h'>): Grid {
+  const within = (count: number, min: number, max: number) => Math.min(max, Math.max(min, Math.floor(count)))
+  return {
+    cols: within((w - cardFrame.w) / terminalCell.w, 20, 400),
+    rows: within((h - cardFrame.h) / terminalCell.h, 4, 200),
+  }
+}
+
+export interface SessionStatus {
+  /** `stopped` is a person's doing, `exited` the program's own, and `failed` means that it never started. */
+  phase: 'starting' | 'running' | 'stopped' | 'exited' | 'failed'
+  /** How it exited, or why it failed and what to do. */
+  detail?: string
+  /** The person who holds the keyboard. */
+  keyboard?: { id: string; name: string }
+}
+
+/** A line that an agent or a Schedule typed, `above` lines over the cursor. */
+export interface TypedMark {
+  above: number
+  by: string
+}
+
+/** `offset` counts the characters that the screen has taken, up to the end of the item. */
+export type ScreenItem =
+  /**
+   * Reset the terminal, give it this grid and write `data`. A long picture goes on as `output` at the same
+   * offset. `partial` means that older scrollback was left out.
+   */
+  | ({ type: 'paint'; offset: number; session?: string; data: string; partial: boolean } & Grid)
+  | { type: 'output'; offset: number; data: string }
+  | ({ type: 'resize' } & Grid)
+  | ({ type: 'mark' } & TypedMark)
 
 export const startSession = method('session.start', 'editor', onNode).returns()
 export const stopSession = method('session.stop', 'editor', onNode).returns()
 export const restartSession = method('session.restart', 'editor', onNode).returns()
+
+/**
+ * A paint, then what follows it, across restarts. A viewer that falls behind is painted again. The runner
+ * answers the program's queries and leaves them out, so a viewer can be any terminal.
+ */
+export const watchScreen = method(
+  'session.screen',
+  'viewer',
+  onNode.extend({ scrollback: z.number().int().nonnegative().optional() }),
+).streams<ScreenItem>()
+
+export const inputLimit = 1024 * 1024
+
+/** Takes the keyboard if it is free, and is refused as `busy` while another person holds it. */
+export const sendInput = method(
+  'session.input',
+  'editor',
+  onNode.extend({
+    data: z.string().max(inputLimit),
+    /** Each character is one byte, as in the oldest mouse reports. */
+    binary: z.boolean().optional(),
+  }),
+).returns()
+
+export const takeKeyboard = method('session.take', 'editor', onNode).returns()
+export const releaseKeyboard = method('session.release', 'editor', onNode).returns()

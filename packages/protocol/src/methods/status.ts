@@ -1,6 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { z } from 'zod'
 import { method } from '../wire/method.ts'
+import type { SessionStatus } from './sessions.ts'
 
 /** What a card's header shows, and all that is left of the card when zoomed out. */
 export interface StatusSummary {
@@ -17,6 +18,9 @@ export interface StatusSummary {
 /** A Node's live state, which stays out of the document. Each part has one publisher on the runner. */
 export interface NodeStatus {
   summary?: StatusSummary
+  session?: SessionStatus
+  /** Why a Terminal's shell no longer matches its Node, until it is restarted. */
+  restartPending?: string
 }
 
 /** First every Node's status, then those that change. `null` means that a Node has none any more. */

@@ -1,0 +1,69 @@
+import { createHash } from 'node:crypto'
+import { realpathSync } from 'node:fs'
+import type { NodeId } from '@wireroom/graph'
+import { reconcile } from '../workspace/reconcile.ts'
+import type { Workspace } from '../workspace/workspace.ts'
+import { Host, type Hosting } from './host.ts'
+import type { SessionKind, SessionNode } from './kind.ts'
+import { endProcesses } from './processes.ts'
+import { SessionRecords } from './records.ts'
+import { serveSessions } from './serve.ts'
+
+/** Keeps a program running for each Node that should have one. It knows nothing of any kind. */
+export class Sessions {
+  readonly #hosts = new Map<NodeId, Host>()
+  /** Deleted Nodes whose processes are still ending. */
+  readonly #closing = new Set<Promise<void>>()
+  readonly #hosting: Hosting
+  #stopping = false
+
+  constructor(private readonly workspace: Workspace) {
+    const { graph, store, data } = workspace
+    const records = new SessionRecords(store)
+    // A data folder has one runner, so whatever carries its mark now was left by one that was killed.
+    const owner = `${createHash('sha256').update(realpathSync(data)).digest('hex').slice(0, 16)}.`
+    this.#hosting = { workspace, records, owner, swept: endProcesses(owner) }
+    for (const id of records.nodes()) if (!graph.node(id) && !graph.placeholders.has(id)) records.forget(id)
+
+    serveSessions(workspace, this)
+    workspace.onStop(() => {
+      this.#stopping = true
+      const closing = [...this.#hosts.values()].map((host) => host.close({ keep: true }))
+      return Promise.all([...closing, ...this.#closing])
+    })
+  }
+
+  /** From now on a new Node of this kind starts, and a deleted one ends. */
+  register<K extends SessionNode['kind']>(
+    name: K,
+    ofKind: SessionKind<Extract<SessionNode, { kind: K }>>,
+  ): void {
+    const kind = ofKind as SessionKind
+    reconcile<SessionNode['kind']>(this.workspace, [name], (id, node) => {
+      if (this.#stopping) return
+      if (!node) {
+        this.#remove(id)
+        return kind.removed?.(id)
+      }
+      const host = this.#hosts.get(id) ?? new Host(node, kind, this.#hosting)
+      this.#hosts.set(id, host)
+      host.follow(node)
+    })
+  }
+
+  /** A Node's `state`, `session` and `screen`, and its `start`, `stop` and `restart`. */
+  host(node: NodeId): Host | undefined {
+    return this.#hosts.get(node)
+  }
+
+  readonly isStopped = (node: NodeId): boolean => this.#hosting.records.isStopped(node)
+
+  #remove(id: NodeId): void {
+    const host = this.#hosts.get(id)
+    if (!host) return
+    this.#hosts.delete(id)
+    this.#hosting.records.forget(id)
+    const closing = host.close({ keep: false }).finally(() => this.#closing.delete(closing))
+    this.#closing.add(closing)
+  }
+}

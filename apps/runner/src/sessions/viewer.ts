@@ -1,0 +1,96 @@
+import type { ScreenItem, Sink } from '@wireroom/protocol'
+import { withoutQueries } from './escapes.ts'
+import type { Screen } from './screen.ts'
+
+/** Less output than this, such as a key's echo, is sent at once. More waits `gatherMs` for what follows. */
+const promptChars = 512
+const gatherMs = 8
+/** More than this in one gathering scrolls by faster than anyone reads or any page draws. */
+const floodChars = 64 * 1024
+/** While a viewer is behind, it gets the visible rows this often. */
+const frameMs = 50
+/** It is given the scrollback, and follows again, after this many frames in a row with little output. */
+const calmFrames = 4
+const calmChars = 8 * 1024
+const pieceChars = 256 * 1024
+
+export interface Viewing {
+  sink: Sink<ScreenItem>
+  signal: AbortSignal
+  scrollback: number
+  session(): string | undefined
+}
+
+/** Copies a screen to one viewer. It holds nothing for a viewer that is behind, and the program never waits. */
+export function showScreen(screen: Screen, { sink, signal, scrollback, session }: Viewing): void {
+  let gathered = ''
+  let timer: NodeJS.Timeout | undefined
+  let behind = false
+
+  function paint(lines: number): void {
+    const { data, marks, partial } = screen.snapshot(lines)
+    const { offset, grid } = screen
+    const [first = '', ...rest] = pieces(data)
+    sink.send({ type: 'paint', offset, session: session(), data: first, partial, ...grid })
+    for (const data of rest) sink.send({ type: 'output', offset, data })
+    for (const mark of marks) sink.send({ type: 'mark', ...mark })
+  }
+
+  function flush(): void {
+    clearTimeout(timer)
+    timer = undefined
+    if (gathered) sink.send({ type: 'output', offset: screen.offset, data: withoutQueries(gathered) })
+    gathered = ''
+  }
+
+  async function catchUp(): Promise<void> {
+    behind = true
+    gathered = ''
+    for (let calm = 0, painted = 0; calm < calmFrames; ) {
+      await new Promise((resolve) => setTimeout(resolve, frameMs))
+      await sink.room()
+      if (signal.aborted) return
+      calm = screen.offset - painted < calmChars ? calm + 1 : 0
+      if (calm === calmFrames) paint(scrollback)
+      else if (screen.offset !== painted) paint(0)
+      painted = screen.offset
+    }
+    behind = false
+  }
+
+  function onOutput(text: string): void {
+    if (behind) return
+    gathered += text
+    if (!sink.hasRoom || gathered.length > floodChars) void catchUp()
+    else if (!timer && text.length < promptChars) flush()
+    else timer ??= setTimeout(flush, gatherMs)
+  }
+
+  const inOrder = (item: ScreenItem) => {
+    if (behind) return
+    if (!sink.hasRoom) return void catchUp()
+    flush()
+    sink.send(item)
+  }
+  const onResize = () => inOrder({ type: 'resize', ...screen.grid })
+  const onMark = (mark: { above: number; by: string }) => inOrder({ type: 'mark', ...mark })
+
+  paint(scrollback)
+  screen.on('output', onOutput).on('resize', onResize).on('mark', onMark)
+  signal.addEventListener('abort', () => {
+    clearTimeout(timer)
+    screen.off('output', onOutput).off('resize', onResize).off('mark', onMark)
+  })
+}
+
+/** A full scrollback can be larger than a frame may be. No piece ends inside a surrogate pair. */
+function pieces(text: string): string[] {
+  const all: string[] = []
+  for (let start = 0; start < text.length; ) {
+    const splitsPair = (text.codePointAt(start + pieceChars - 1) ?? 0) > 0xffff
+    const end = start + pieceChars + (splitsPair ? 1 : 0)
+    all.push(text.slice(start, end))
+    start = end
+  }
+  return all
+}
