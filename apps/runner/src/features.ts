@@ -6,11 +6,13 @@ import type { Endpoint } from './mcp/endpoint.ts'
 import { serveMcp } from './mcp/serve.ts'
 import { Sessions } from './sessions/sessions.ts'
 import type { Workspace } from './workspace/workspace.ts'
+import { serveWorktrees } from './worktrees/index.ts'
 
 /** Everything that the runner does, and what each part stands on. Nothing here waits, so no call sees half of it. */
 export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   const gate = new Gate(workspace)
   const batches = new Batches(workspace)
+  serveWorktrees(workspace)
   const sessions = new Sessions(workspace)
   batches.isStopped = sessions.isStopped
   serveMcp(workspace, gate, endpoint)

@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs'
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { type RunOptions, runProgram } from './program.ts'
+
+export interface GitOptions extends Partial<Pick<RunOptions, 'input' | 'signal' | 'seconds' | 'maxBytes'>> {
+  /** Exit codes that are an answer and no failure. */
+  succeeds?: number[]
+}
+
+/** Set when Wireroom was started from a git hook, and they would point every command at that repository. */
+const inherited = /^(GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)|WIREROOM_.*)$/
+
+export function gitEnvironment(): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name)))
+}
+
+/** Runs the user's own `git`, with their configuration and hooks. Output past `maxBytes` is `cut`. */
+export async function gitOutput(
+  folder: string,
+  args: string[],
+  { succeeds = [0], seconds = 60, maxBytes = 16 * 1024 * 1024, ...options }: GitOptions = {},
+): Promise<{ text: string; cut: boolean } | Refusal> {
+  // Without optional locks, looking at a repository never makes somebody's `git add` fail.
+  const env = { ...gitEnvironment(), GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LANGUAGE: 'en' }
+  const settings = ['-c', 'core.quotePath=false', '-c', 'log.showSignature=false']
+  const run = { ...options, cwd: folder, env, seconds, maxBytes }
+  const { how, code, output, errors } = await runProgram('git', [...settings, ...args], run)
+
+  if (how === 'absent') {
+    return existsSync(folder)
+      ? refuse('unavailable', "git is not installed on the runner's machine. Install it there.")
+      : refuse('not_found', `There is no folder ${folder}. Create it, or choose another.`)
+  }
+  if (how === 'late') return refuse('unavailable', `git ${args[0]} was stopped after ${seconds} seconds.`)
+  if (how === 'cancelled') return refuse('unavailable', `git ${args[0]} was cancelled.`)
+  if (how === 'full' || succeeds.includes(code ?? -1)) return { text: output, cut: how === 'full' }
+  if (/^fatal: not a git repository/m.test(errors)) {
+    return refuse(
+      'not_found',
+      `${folder} is not a git repository. Run "git init" there, or choose another folder.`,
+    )
+  }
+  const said = (errors.trim() || output.trim().slice(-2000)).replace(/^(fatal|error): /gm, '')
+  return refuse('invalid', said || `git ${args[0]} failed without a word. A hook may have refused it.`)
+}
+
+/** The whole output, without its last line break. */
+export async function git(folder: string, args: string[], options?: GitOptions): Promise<string | Refusal> {
+  const output = await gitOutput(folder, args, options)
+  if (isRefusal(output)) return output
+  if (output.cut) return refuse('too_large', `git ${args[0]} answered with too much. Ignore generated files.`)
+  return output.text.replace(/\n$/, '')
+}
+
+/** The id of the commit that a person or an agent named. From here on, no name of theirs can be an option. */
+export async function commitOf(folder: string, ref: string): Promise<string | Refusal> {
+  const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]
+  const id = await git(folder, args, { succeeds: [0, 1] })
+  if (isRefusal(id) || /^[0-9a-f]+$/.test(id)) return id
+  return refuse('not_found', `There is no commit, branch or tag "${ref.slice(0, 100)}".`)
+}
+
+/** Undefined when HEAD is detached, or the folder is no repository. */
+export async function currentBranch(folder: string): Promise<string | undefined> {
+  const name = await git(folder, ['branch', '--show-current'])
+  return isRefusal(name) ? undefined : name || undefined
+}
+
+/** Local branches, the most recently changed first. */
+export async function branchesOf(folder: string, ...filter: string[]): Promise<string[] | Refusal> {
+  const format = ['--format=%(refname:lstrip=2)', '--sort=-committerdate']
+  const names = await git(folder, ['for-each-ref', ...format, ...filter, 'refs/heads'])
+  return isRefusal(names) ? names : names.split('\n').filter(Boolean)
+}

@@ -1,0 +1,79 @@
+import { spawn } from 'node:child_process'
+
+export interface RunOptions {
+  cwd: string
+  env: NodeJS.ProcessEnv
+  input?: string
+  signal?: AbortSignal
+  seconds: number
+  /** Past this much standard output, the program is ended. */
+  maxBytes?: number
+}
+
+export interface Ending {
+  /** `full`: it wrote more than `maxBytes`. `absent`: it could not be started. */
+  how: 'exited' | 'full' | 'late' | 'cancelled' | 'absent'
+  code: number | null
+  output: string
+  /** The end of its standard error. */
+  errors: string
+}
+
+const errorsKept = 8000
+/** Time to let go of lock files before being killed, and for the pipes to empty after an exit. */
+const graceMs = 2000
+
+/** Runs a program to its end, with no terminal. Ending it early ends its children too, such as git's hooks. */
+export function runProgram(file: string, args: string[], options: RunOptions): Promise<Ending> {
+  const { cwd, env, input, signal, seconds, maxBytes = Infinity } = options
+  const child = spawn(file, args, { cwd, env, detached: true })
+  const chunks: Buffer[] = []
+  let bytes = 0
+  let errors = ''
+  let how: Ending['how'] = 'exited'
+  let killer: NodeJS.Timeout | undefined
+  let drainer: NodeJS.Timeout | undefined
+
+  function signalAll(name: NodeJS.Signals): void {
+    try {
+      if (child.pid) process.kill(-child.pid, name)
+    } catch {
+      // They have all gone already.
+    }
+  }
+  function end(why: Ending['how']): void {
+    if (how !== 'exited') return
+    how = why
+    signalAll('SIGTERM')
+    killer = setTimeout(signalAll, graceMs, 'SIGKILL')
+  }
+  const cancel = () => end('cancelled')
+  const timer = setTimeout(end, seconds * 1000, 'late')
+  signal?.addEventListener('abort', cancel)
+  if (signal?.aborted) cancel()
+
+  child.stdout.on('data', (chunk: Buffer) => {
+    if (bytes <= maxBytes) chunks.push(chunk)
+    bytes += chunk.length
+    if (bytes > maxBytes) end('full')
+  })
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    errors = (errors + text).slice(-errorsKept)
+  })
+  child.stdin.on('error', () => {}).end(input)
+  child.on('error', () => {
+    how = 'absent'
+  })
+  // A process that it left in the background would otherwise hold the pipes open.
+  child.on('exit', () => {
+    drainer = setTimeout(() => setImmediate(() => child.stdio.map((pipe) => pipe?.destroy())), graceMs)
+  })
+
+  return new Promise((resolve) => {
+    child.on('close', (code) => {
+      for (const each of [timer, killer, drainer]) clearTimeout(each)
+      signal?.removeEventListener('abort', cancel)
+      resolve({ how, code, output: Buffer.concat(chunks, Math.min(bytes, maxBytes)).toString(), errors })
+    })
+  })
+}

@@ -1,0 +1,66 @@
+import type { NodeId } from '@wireroom/graph'
+import { createWorktree, listWorktreeBases, removeWorktree, watchWorktrees } from '@wireroom/protocol'
+import { isRefusal, nameOf, refuse } from '@wireroom/rules'
+import { branchesOf, currentBranch } from '../kinds/git/git.ts'
+import { reconcile } from '../workspace/reconcile.ts'
+import type { Workspace } from '../workspace/workspace.ts'
+import { Worktrees } from './worktrees.ts'
+
+const workingKinds = ['agent', 'terminal', 'git'] as const
+
+/** Makes each worktree that a Node names, shows its branch on that Node's card, and serves the picker. */
+export function serveWorktrees(workspace: Workspace): Worktrees {
+  const { graph, replica, statuses, activity, project } = workspace
+  const { router } = workspace.people
+  const worktrees = new Worktrees(workspace)
+  const named = new Map<NodeId, string>()
+  const usersOf = (name: string) => [...named].flatMap(([id, each]) => (each === name ? [id] : []))
+
+  reconcile(workspace, workingKinds, (id, node) => {
+    const name = node?.config.worktree
+    if (name === named.get(id)) return
+    if (name === undefined) named.delete(id)
+    else named.set(id, name)
+    statuses.set(id, 'worktree', name === undefined ? undefined : worktrees.board.values.get(name))
+    void worktrees.folderOf(name)
+  })
+  worktrees.on('change', (name) => {
+    for (const id of usersOf(name)) statuses.set(id, 'worktree', worktrees.board.values.get(name))
+  })
+
+  router.stream(watchWorktrees, (_, sink, { signal }) => worktrees.board.watch(sink, signal))
+
+  router.call(listWorktreeBases, async () => {
+    const branches = await branchesOf(project)
+    return isRefusal(branches) ? branches : { branches, current: await currentBranch(project) }
+  })
+
+  router.call(createWorktree, async (data, { person }) => {
+    const refusal = await worktrees.create(data.name, data.base, data.setup)
+    activity.record(person, {
+      action: 'worktree_create',
+      summary: `made the worktree "${data.name}"`,
+      data,
+      refusal,
+    })
+    return refusal
+  })
+
+  router.call(removeWorktree, async ({ name }, { person }) => {
+    const away = await replica.barrier()
+    if (away) return away
+    const [user] = usersOf(name).flatMap((id) => graph.node(id) ?? [])
+    if (user)
+      return refuse('conflict', `${nameOf(user)} works in "${name}". Choose another folder for it first.`)
+    const outcome = await worktrees.remove(name)
+    if (!isRefusal(outcome)) {
+      activity.record(person, {
+        action: 'worktree_remove',
+        summary: `removed the worktree "${name}"`,
+        data: outcome,
+      })
+    }
+    return outcome
+  })
+  return worktrees
+}

@@ -1,0 +1,42 @@
+import { plainText, worktreeName } from '@wireroom/graph'
+import { z } from 'zod'
+import { method } from '../wire/method.ts'
+
+export interface Worktree {
+  name: string
+  /** `setup-failed` can be worked in. `failed` has no folder. */
+  state: 'preparing' | 'ready' | 'setup-failed' | 'failed'
+  /** What is checked out now. Absent while that is no branch. */
+  branch?: string
+  /** The branch that it was made from. */
+  base?: string
+  /** After a failure, its cause. */
+  problem?: string
+}
+
+/** First every worktree by name, then those that change. `null` means that one was removed. */
+export const watchWorktrees = method('worktrees.watch', 'viewer', z.object({})).streams<
+  Record<string, Worktree | null>
+>()
+
+/** The project's branches, the most recently changed first. */
+export const listWorktreeBases = method('worktrees.bases', 'editor', z.object({})).returns<{
+  branches: string[]
+  current?: string
+}>()
+
+/** Answers once the folder exists. The set-up command goes on, and sessions wait for it. */
+export const createWorktree = method(
+  'worktrees.create',
+  'editor',
+  z.object({
+    name: worktreeName,
+    base: plainText(255).min(1).optional(),
+    setup: plainText(4096).min(1).optional(),
+  }),
+).returns()
+
+/** `keptBranch` holds commits that are on no other branch. Using the name again goes on from them. */
+export const removeWorktree = method('worktrees.remove', 'editor', z.object({ name: worktreeName })).returns<{
+  keptBranch?: string
+}>()
