@@ -1,9 +1,72 @@
 // The bodies of the HTTP routes that the page uses.
-import type { Role } from '@wireroom/rules'
+import { type Role, roles } from '@wireroom/rules'
+import { z } from 'zod'
+import type { LoggedEvent } from './methods/activity.ts'
+
+const code = z.string().trim().min(1).max(200)
+
+export const personName = z
+  .string()
+  .trim()
+  .normalize()
+  .min(1)
+  .max(80)
+  .refine((name) => !/[\p{Cc}\p{Bidi_Control}]/u.test(name), 'must be one line, without control characters')
+
+/** `POST /api/signin` */
+export const signInRequest = z.object({ code })
+
+/** `POST /api/invites/accept` */
+export const acceptInviteRequest = z.object({ code, name: personName })
+
+/** The answer to both. They also set the cookie. */
+export interface SignedIn {
+  token: string
+  workspace: string
+}
+
+/** `POST W/invites` */
+export const inviteRequest = z.object({
+  role: z.enum(roles),
+  expiresInSeconds: z
+    .number()
+    .int()
+    .min(1)
+    .max(30 * 86_400)
+    .default(7 * 86_400),
+})
+
+export interface Invite {
+  code: string
+  url: string
+  role: Role
+  expiresAt: string
+}
+
+/** `GET W/members` answers `{ members }`, and `PATCH W/members/:person` takes `{ role }`. */
+export interface Member {
+  id: string
+  name: string
+  role: Role
+  color: string
+}
+
+/** The query of `GET W/activity`. `before` and `after` are event ids. */
+export const activityQuery = z.object({
+  before: z.coerce.number().int().min(0).optional(),
+  after: z.coerce.number().int().min(0).default(0),
+  limit: z.coerce.number().int().min(1).max(1000).default(100),
+})
+
+export interface ActivityPage {
+  events: LoggedEvent[]
+  /** The `before` of the next page, if there is one. */
+  next?: number
+}
 
 /** `GET /api/me` */
 export interface Me {
-  person: { id: string; name: string }
+  person: { id: string; name: string; color: string }
   workspaces: { id: string; name: string; role: Role; epoch: string }[]
 }
 

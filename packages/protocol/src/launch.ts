@@ -1,5 +1,6 @@
 // Between the `wireroom` command and the programs that it starts with `fork`.
 import { z } from 'zod'
+import { method } from './wire/method.ts'
 
 /** The runner's one argument, as JSON. Its token is in `WIREROOM_RUNNER_TOKEN`. */
 export const runnerLaunch = z.object({
@@ -14,3 +15,40 @@ export type RunnerLaunch = z.infer<typeof runnerLaunch>
 
 /** A program's first message to its parent. `failed` is one sentence that says what to do. */
 export type LaunchReport<Ready = object> = { ready: Ready } | { failed: string }
+
+/** The sync server's one argument, as JSON. After its report, its IPC channel carries a `Peer`'s frames. */
+export const syncLaunch = z.object({
+  /** The sync server's own data folder. */
+  data: z.string(),
+  host: z.string(),
+  port: z.number().int().min(0).max(65_535),
+  /** Take a free port if `port` is in use. */
+  orAnyPort: z.boolean().default(false),
+  /** Where people reach the server, when a proxy stands in front of it. */
+  publicUrl: z.url().optional(),
+})
+export type SyncLaunch = z.infer<typeof syncLaunch>
+
+export interface SyncReady {
+  port: number
+  /** For people. */
+  url: string
+  /** For programs on this machine. */
+  localUrl: string
+}
+
+// Whoever started the sync server holds its data folder, and so may ask for anything.
+
+/** A project folder's Workspace, made if it is new. Each call revokes the runner token of the last. */
+export const adoptFolder = method(
+  'launch.adopt',
+  'link',
+  z.object({ folder: z.string(), name: z.string() }),
+).returns<{ workspace: string; runnerToken: string }>()
+
+/** A one-time sign-in link for the owner and, if asked for, an API token. */
+export const admitOwner = method(
+  'launch.admit',
+  'link',
+  z.object({ workspace: z.string(), withToken: z.boolean() }),
+).returns<{ signInUrl: string; token?: string }>()

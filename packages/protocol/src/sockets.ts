@@ -24,13 +24,15 @@ export function encodeBarrier(id: number): Uint8Array<ArrayBuffer> {
   })
 }
 
-/** Why sync closed a socket. After `unauthenticated` or `staleEpoch`, dialling again does not help. */
+/** Why sync closed a socket. A y-websocket client gives up after 4400 to 4499, and otherwise dials again. */
 export const closeCodes = {
   malformed: 4400,
   unauthenticated: 4401,
-  tooSlow: 4408,
   /** The `epoch` query parameter names a past of the Workspace that a restore has left behind. */
   staleEpoch: 4409,
   /** Another process linked with the same runner's token. */
   replaced: 4410,
+  /** The person is still a member, and `GET /api/me` has their new role. */
+  roleChanged: 4503,
+  tooSlow: 4508,
 } as const

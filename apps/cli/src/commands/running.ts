@@ -1,0 +1,51 @@
+// Commands for a server that is already running.
+import { realpathSync } from 'node:fs'
+import { sep } from 'node:path'
+import { admitOwner } from '@wireroom/protocol'
+import { Failure } from '../failure.ts'
+import { type Connection, dialServer, getStatus, granted, stopServer } from '../server/control.ts'
+import { type AnnounceOptions, announce } from './announce.ts'
+
+interface Options {
+  data: string
+  json?: boolean
+}
+
+const notRunning = (data: string) => `No Wireroom is running on ${data}`
+
+async function reach(data: string): Promise<Connection> {
+  const server = await dialServer(data)
+  if (server) return server
+  throw new Failure(`${notRunning(data)}, so start one with "wireroom up".`)
+}
+
+export async function status({ data, json }: Options): Promise<void> {
+  const { peer } = await reach(data)
+  const state = await granted(peer.call(getStatus, {}))
+  const lines = [
+    `Wireroom is running at ${state.url} (process ${state.pid}).`,
+    ...state.workspaces.map(({ id, folder }) => `  ${state.url}/?w=${id}  ${folder}`),
+  ]
+  console.log(json ? JSON.stringify(state) : lines.join('\n'))
+}
+
+/** Opens the Workspace whose folder the person is in, or else the first. */
+export async function open(options: Options & AnnounceOptions): Promise<void> {
+  const { peer } = await reach(options.data)
+  const { url, workspaces } = await granted(peer.call(getStatus, {}))
+  const here = realpathSync.native('.') + sep
+  const [innermost] = workspaces
+    .filter(({ folder }) => here.startsWith(folder + sep))
+    .sort((a, b) => b.folder.length - a.folder.length)
+  const workspace = (innermost ?? workspaces[0])?.id
+  if (!workspace) throw new Failure('The server is still starting, so try again in a moment.')
+  const admitted = await granted(peer.call(admitOwner, { workspace, withToken: options.json === true }))
+  await announce({ url, ...admitted, workspace }, options)
+}
+
+export async function stop({ data }: Options): Promise<void> {
+  const server = await dialServer(data)
+  await server?.peer.call(stopServer, {})
+  await server?.closed
+  console.log(server ? 'Wireroom has stopped.' : `${notRunning(data)}.`)
+}

@@ -1,0 +1,41 @@
+import { chmodSync, existsSync, mkdirSync, realpathSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { basename, dirname, join, relative, resolve, sep } from 'node:path'
+import { Failure } from './failure.ts'
+
+export function defaultDataFolder(): string {
+  const usual = process.platform === 'darwin' ? 'Library/Application Support' : '.local/share'
+  return join(process.env.XDG_DATA_HOME || join(homedir(), usual), 'wireroom')
+}
+
+/** The canonical path, so that every way of naming a folder gives the same Workspace. */
+export function projectFolder(path: string): string {
+  if (!existsSync(path))
+    throw new Failure(`There is no folder ${resolve(path)}, so create it or name another.`)
+  if (!statSync(path).isDirectory())
+    throw new Failure(`${resolve(path)} is a file, so name a folder instead.`)
+  return realpathSync.native(path)
+}
+
+/** Makes the data folder, for this user alone. Agents can read the project, so it must lie outside that. */
+export function prepareDataFolder(path: string, project: string): string {
+  const data = canonical(resolve(path))
+  if (relative(project, data).split(sep)[0] !== '..') {
+    throw new Failure(
+      `The data folder ${data} is inside the project, so name a narrower project folder or another --data.`,
+    )
+  }
+  try {
+    mkdirSync(data, { recursive: true, mode: 0o700 })
+    chmodSync(data, 0o700)
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException
+    throw new Failure(`The data folder ${data} cannot be written (${code}), so choose another with --data.`)
+  }
+  return data
+}
+
+/** Resolves the links in as much of the path as exists. */
+function canonical(path: string): string {
+  return existsSync(path) ? realpathSync.native(path) : join(canonical(dirname(path)), basename(path))
+}

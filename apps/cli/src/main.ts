@@ -1,0 +1,64 @@
+#!/usr/bin/env node
+import { program } from 'commander'
+import { version } from '../../../package.json'
+import { reportToParent } from './commands/detach.ts'
+import { open, status, stop } from './commands/running.ts'
+import { up } from './commands/up.ts'
+import { Failure, tell } from './failure.ts'
+import { dataOption, hostOption, portOption, publicUrlOption } from './options.ts'
+
+program
+  .name('wireroom')
+  .description('A multiplayer Canvas for running and supervising coding agents')
+  .version(version)
+
+/** The command ends the process when it is done, whatever sockets are still open. */
+const thenExit =
+  <Args extends unknown[]>(command: (...args: Args) => Promise<void>) =>
+  async (...args: Args) => {
+    await command(...args)
+    process.stdout.write('', () => process.exit())
+  }
+
+program
+  .command('up')
+  .description('start Wireroom for a project folder, or add the folder to the server that is running')
+  .argument('[dir]', 'the project folder', '.')
+  .addOption(portOption())
+  .addOption(hostOption())
+  .addOption(dataOption())
+  .addOption(publicUrlOption())
+  .option('--no-open', 'do not open a browser')
+  .option('--detach', 'keep running in the background')
+  .option('--json', "print one line of JSON when ready, with an owner's API token")
+  .action(thenExit(up))
+
+program
+  .command('status')
+  .description('say whether the server is running, and for which folders')
+  .addOption(dataOption())
+  .option('--json', 'print one line of JSON')
+  .action(thenExit(status))
+
+program
+  .command('open')
+  .description('make a fresh sign-in link, and open it')
+  .addOption(dataOption())
+  .option('--no-open', 'only print the link')
+  .option('--json', "print one line of JSON, with an owner's API token")
+  .action(thenExit(open))
+
+program
+  .command('stop')
+  .description('stop the server and its runners')
+  .addOption(dataOption())
+  .action(thenExit(stop))
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  if (!(error instanceof Failure)) throw error
+  tell(error.message)
+  await reportToParent({ failed: error.message })
+  process.exit(1)
+}

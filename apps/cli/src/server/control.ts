@@ -1,0 +1,92 @@
+// How other `wireroom` commands talk to the one that runs a data folder's server: over a loopback WebSocket,
+// with a secret that only that folder's user can read.
+import { randomBytes, timingSafeEqual } from 'node:crypto'
+import { once } from 'node:events'
+import type { AddressInfo } from 'node:net'
+import { method, Peer, Router } from '@wireroom/protocol'
+import { isRefusal, type Refusal } from '@wireroom/rules'
+import { WebSocket, WebSocketServer } from 'ws'
+import { z } from 'zod'
+import { Failure, tell } from '../failure.ts'
+import { readRecord, type ServerRecord } from './record.ts'
+
+export interface ServerStatus {
+  url: string
+  pid: number
+  syncPid?: number
+  /** Those whose runner is running, and the `wireroom up` that runs each. */
+  workspaces: { id: string; folder: string; pid: number }[]
+}
+
+export interface Claim {
+  workspace: string
+  url: string
+  /** What the folder's runner needs. Absent if another command already runs one. */
+  runner?: { sync: string; token: string }
+}
+
+export const getStatus = method('control.status', 'link', z.object({})).returns<ServerStatus>()
+
+/** The claim lasts as long as the connection. */
+export const claimFolder = method(
+  'control.claim',
+  'link',
+  z.object({ folder: z.string(), pid: z.number() }),
+).returns<Claim>()
+
+/** Answers once the runners and the sync server have ended. */
+export const stopServer = method('control.stop', 'link', z.object({})).returns()
+
+/** From the server to each command that has a claim. It answers once its runner has ended. */
+export const stopRunner = method('control.release', 'link', z.object({})).returns()
+
+export interface Connection {
+  peer: Peer
+  router: Router
+  closed: Promise<unknown>
+  close(): void
+}
+
+export async function listenForCommands(onConnection: (connection: Connection) => void) {
+  const secret = randomBytes(24).toString('hex')
+  const server = new WebSocketServer({
+    host: '127.0.0.1',
+    port: 0,
+    verifyClient: ({ req }, decide) => {
+      const given = Buffer.from(req.headers.authorization ?? '')
+      decide(given.length === secret.length && timingSafeEqual(given, Buffer.from(secret)))
+    },
+  })
+  server.on('connection', (socket) => onConnection(connectionOn(socket)))
+  await once(server, 'listening')
+  return { port: (server.address() as AddressInfo).port, secret } satisfies ServerRecord['control']
+}
+
+/** Undefined when no server runs. */
+export async function dialServer(data: string): Promise<Connection | undefined> {
+  const control = readRecord(data)?.control
+  if (!control) return
+  const headers = { authorization: control.secret }
+  const socket = new WebSocket(`ws://127.0.0.1:${control.port}`, { headers, handshakeTimeout: 5000 })
+  const connection = connectionOn(socket)
+  return once(socket, 'open').then(
+    () => connection,
+    () => undefined,
+  )
+}
+
+export async function granted<Result>(answer: Promise<Result | Refusal>): Promise<Result> {
+  const result = await answer
+  if (isRefusal(result)) throw new Failure(result.message)
+  return result
+}
+
+function connectionOn(socket: WebSocket): Connection {
+  const router = new Router((error) => tell(String(error)))
+  const peer = new Peer((frame) => socket.send(frame), router.dispatch)
+  socket.on('message', (frame: Buffer) => peer.receive(frame))
+  // `close` follows.
+  socket.on('error', () => {})
+  const closed = new Promise((resolve) => socket.on('close', resolve)).then(() => peer.close())
+  return { peer, router, closed, close: () => socket.close() }
+}

@@ -1,0 +1,87 @@
+import { type ChildProcess, fork } from 'node:child_process'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
+import type { LaunchReport } from '@wireroom/protocol'
+import { Failure, tell } from '../failure.ts'
+
+const titles = { sync: 'sync server', runner: 'runner' }
+const stopDeadlineMs = 10_000
+const firstPauseMs = 100
+/** Also how long a program must have run for its pause to start over. */
+const longestPauseMs = 10_000
+
+export interface ProgramOptions<Ready> {
+  /** Asked at each start. */
+  launch(): object
+  env?: Record<string, string>
+  /** Called after each start, before any later message from the child. */
+  onReady?(ready: Ready, child: ChildProcess): void
+}
+
+/** A child process that is started again whenever it dies. It ends by itself if this process is killed. */
+export class Program<Ready> {
+  readonly #stopping = new AbortController()
+  #child: ChildProcess | undefined
+  #exited: Promise<unknown> = Promise.resolve()
+
+  constructor(
+    private readonly name: keyof typeof titles,
+    private readonly options: ProgramOptions<Ready>,
+  ) {}
+
+  get pid(): number | undefined {
+    return this.#child?.pid
+  }
+
+  /** Rejects if the first start fails. */
+  async start(): Promise<Ready> {
+    const ready = await this.#spawn()
+    void this.#supervise()
+    return ready
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort()
+    this.#child?.kill('SIGTERM')
+    const deadline = setTimeout(() => this.#child?.kill('SIGKILL'), stopDeadlineMs)
+    await this.#exited
+    clearTimeout(deadline)
+  }
+
+  async #supervise(): Promise<void> {
+    const { signal } = this.#stopping
+    for (let pause = firstPauseMs; ; pause = Math.min(pause * 2, longestPauseMs)) {
+      const since = Date.now()
+      const cause = await this.#exited
+      if (Date.now() - since > longestPauseMs) pause = firstPauseMs
+      await sleep(pause, undefined, { signal }).catch(() => {})
+      if (signal.aborted) return
+      tell(`The ${titles[this.name]} ended (${cause}). Starting it again.`)
+      await this.#spawn().catch(({ message }: Error) => signal.aborted || tell(message))
+    }
+  }
+
+  #spawn(): Promise<Ready> {
+    const { launch, env, onReady } = this.options
+    const main = fileURLToPath(new URL(`../../${this.name}/dist/main.js`, import.meta.url))
+    const child = fork(main, [JSON.stringify(launch())], {
+      env: { ...process.env, ...env },
+      serialization: 'advanced',
+      stdio: ['ignore', 2, 2, 'ipc'],
+    })
+    this.#child = child
+    this.#exited = new Promise((resolve) => {
+      child.once('exit', (code, signal) => resolve(signal ?? `exit code ${code}`))
+      child.on('error', ({ message }) => child.pid === undefined && resolve(message))
+    })
+    return new Promise((resolve, reject) => {
+      child.once('message', (report: LaunchReport<Ready>) => {
+        if ('failed' in report) return reject(new Failure(report.failed))
+        onReady?.(report.ready, child)
+        resolve(report.ready)
+      })
+      // Unlike `exit`, this comes after the last message.
+      child.once('close', () => reject(new Failure(`The ${titles[this.name]} ended before it was ready.`)))
+    })
+  }
+}

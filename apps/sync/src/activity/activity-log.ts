@@ -1,0 +1,69 @@
+import { EventEmitter } from 'node:events'
+import type { ActivityEvent, ActivityPage, LoggedEvent } from '@wireroom/protocol'
+import { logFault } from '../log.ts'
+import { type Database, instant, type Sql } from '../store/database.ts'
+
+/** An event before it is given its actor and its time. */
+export type Deed = Omit<ActivityEvent, 'at' | 'actor'>
+
+/** Who did what in each Workspace, in the order that sync learnt of it. */
+export class ActivityLog {
+  readonly #news = new EventEmitter<Record<string, [LoggedEvent[]]>>().setMaxListeners(0)
+
+  constructor(private readonly database: Database) {}
+
+  /** Never rejects: what the person did stands, even if the log cannot be written. */
+  async record(workspace: string, { id, name }: { id: string; name: string }, deeds: Deed[]): Promise<void> {
+    const stamp = { at: instant(), actor: { type: 'person', id, name } } as const
+    const events = deeds.map((deed) => ({ ...stamp, ...deed }))
+    await this.#append(workspace, async () => events).catch((error) => logFault(error, 'activity'))
+  }
+
+  /** An outbox sends again what was not acknowledged, so events that are already here are skipped. */
+  receive(workspace: string, outbox: string, entries: { sequence: number; event: ActivityEvent }[]) {
+    return this.#append(workspace, async (sql) => {
+      const [seen] = await sql<{ sequence: number }>`
+        select sequence from outboxes where workspace = ${workspace} and id = ${outbox}`
+      const fresh = entries.filter(({ sequence }) => !seen || sequence > seen.sequence)
+      const last = fresh.at(-1)
+      if (!last) return []
+      await sql`
+        insert into outboxes (workspace, id, sequence) values (${workspace}, ${outbox}, ${last.sequence})
+        on conflict (workspace, id) do update set sequence = excluded.sequence`
+      return fresh.map(({ event }) => event)
+    })
+  }
+
+  /** Newest first. */
+  async page(
+    workspace: string,
+    { before = Number.MAX_SAFE_INTEGER, after, limit }: { before?: number; after: number; limit: number },
+  ): Promise<ActivityPage> {
+    const rows = await this.database.sql<{ id: number; event: string }>`
+      select id, event from events where workspace = ${workspace} and id < ${before} and id > ${after}
+      order by id desc limit ${limit + 1}`
+    const events = rows.slice(0, limit).map(({ id, event }): LoggedEvent => ({ id, ...JSON.parse(event) }))
+    return { events, ...(rows.length > limit && { next: events.at(-1)?.id }) }
+  }
+
+  watch(workspace: string, listener: (events: LoggedEvent[]) => void, signal: AbortSignal): void {
+    this.#news.on(workspace, listener)
+    signal.addEventListener('abort', () => this.#news.off(workspace, listener))
+  }
+
+  async #append(workspace: string, choose: (sql: Sql) => Promise<ActivityEvent[]>): Promise<void> {
+    const logged = await this.database.transaction(async (sql) => {
+      const events = await choose(sql)
+      const [counter] = await sql<{ last: number }>`
+        update workspaces set last_event = last_event + ${events.length} where id = ${workspace}
+        returning last_event as last`
+      const first = (counter?.last ?? 0) - events.length + 1
+      const numbered = events.map((event, index) => ({ id: first + index, ...event }))
+      for (const { id, ...event } of numbered) {
+        await sql`insert into events (workspace, id, event) values (${workspace}, ${id}, ${JSON.stringify(event)})`
+      }
+      return numbered
+    })
+    if (logged.length > 0) this.#news.emit(workspace, logged)
+  }
+}

@@ -1,0 +1,124 @@
+// People edit the document directly, so what they did is read from how the Graph changed.
+import { isDeepStrictEqual } from 'node:util'
+import {
+  type CanvasNode,
+  type Connection,
+  type Graph,
+  isSafetySetting,
+  type NodeId,
+  parseSlot,
+  rootsOf,
+} from '@wireroom/graph'
+import { grantOf, nameOf } from '@wireroom/rules'
+import type { Deed } from './activity-log.ts'
+
+/** Calls `onDeed` for each structural edit, inside the transaction that makes it. Moves are not told. */
+export function watchEdits(graph: Graph, onDeed: (deed: Deed) => void): void {
+  const nodes = new Map(graph.nodes)
+  const connections = new Map(graph.connections)
+  const { access } = rootsOf(graph.doc)
+  const slotOf = (key: string) => key.split('/', 1)[0] ?? ''
+  const restrictions = new Set([...access.keys()].map(slotOf).filter((slot) => restricts(graph, slot)))
+
+  const touchedSlots = new Set<string>()
+  access.observe(({ keysChanged }) => {
+    for (const key of keysChanged) touchedSlots.add(slotOf(key))
+  })
+
+  graph.subscribe((change) => {
+    const deeds = [
+      ...[...change.nodes].flatMap((id) => nodeDeeds(advance(nodes, graph.nodes, id), graph.node(id))),
+      ...[...change.connections].flatMap((key) =>
+        wireDeeds(graph, advance(connections, graph.connections, key), graph.connections.get(key)),
+      ),
+    ]
+    for (const slot of touchedSlots) {
+      const on = restricts(graph, slot)
+      if (on !== restrictions.has(slot)) deeds.push(...restrictionDeeds(graph, slot, on))
+      if (on) restrictions.add(slot)
+      else restrictions.delete(slot)
+    }
+    touchedSlots.clear()
+    for (const deed of deeds) onDeed(deed)
+  })
+}
+
+/** Brings one key of `past` up to date, and gives what it held. */
+function advance<Value>(past: Map<string, Value>, present: ReadonlyMap<string, Value>, key: string) {
+  const [before, after] = [past.get(key), present.get(key)]
+  if (after) past.set(key, after)
+  else past.delete(key)
+  return before
+}
+
+function nodeDeeds(before: CanvasNode | undefined, after: CanvasNode | undefined): Deed[] {
+  if (!after)
+    return before ? [{ action: 'delete', node: before.id, summary: `deleted ${nameOf(before)}` }] : []
+  const node = after.id
+  if (!before) return [{ action: 'create', node, summary: `created ${nameOf(after)}` }]
+
+  const deeds: Deed[] = []
+  if (before.label !== after.label) {
+    deeds.push({ action: 'rename', node, summary: `renamed ${nameOf(before)} to "${after.label}"` })
+  }
+  const [old, now]: [Record<string, unknown>, Record<string, unknown>] = [before.config, after.config]
+  const settings = Object.keys({ ...old, ...now }).filter((name) => !isDeepStrictEqual(old[name], now[name]))
+  if (settings.length > 0) {
+    // Other values stay out of the log, since a command line can hold a secret.
+    const told = settings.map((name) =>
+      isSafetySetting(name) || name === 'paused' ? `${name} to ${now[name] ? 'on' : 'off'}` : name,
+    )
+    const summary = `changed ${told.join(', ')} in ${nameOf(after)}`
+    deeds.push({ action: 'configure', node, summary, data: { settings } })
+  }
+  return deeds
+}
+
+function wireDeeds(graph: Graph, before: Connection | undefined, after: Connection | undefined): Deed[] {
+  const wire = after ?? before
+  const [a, b] = wire ? [graph.node(wire.a), graph.node(wire.b)] : []
+  // A wire that goes with its Node is part of that deletion.
+  if (!a || !b) return []
+  const ends = `${nameOf(a)} and ${nameOf(b)}`
+  const about = { node: a.id, data: { a: a.id, b: b.id } }
+  if (!after) return [{ action: 'disconnect', ...about, summary: `cut the wire between ${ends}` }]
+
+  const deeds: Deed[] = before ? [] : [{ action: 'connect', ...about, summary: `wired ${ends}` }]
+  if (before && before.env !== after.env && after.env !== undefined) {
+    deeds.push({ action: 'set_env', ...about, summary: `named the wire between ${ends} ${after.env}` })
+  }
+  return [...deeds, ...grantDeeds(a, b, before, after), ...grantDeeds(b, a, before, after)]
+}
+
+function grantDeeds(
+  agent: CanvasNode,
+  on: CanvasNode,
+  before: Connection | undefined,
+  after: Connection,
+): Deed[] {
+  const grant = grantOf(after, agent.id, on.kind)
+  if (isDeepStrictEqual(grant, grantOf(before, agent.id, on.kind))) return []
+  const given = grant.connectors.map((name) => (grant.askFirst.includes(name) ? `${name} (ask first)` : name))
+  const summary = `gave ${nameOf(agent)} ${given.join(', ') || 'no connectors'} on ${nameOf(on)}`
+  return [{ action: 'grant', node: on.id, summary, data: { agent: agent.id, ...grant } }]
+}
+
+/** Whether the slot is a Guardrail in force, or binds an agent to its creator. */
+function restricts(graph: Graph, slot: string): boolean {
+  const { type, first, second } = parseSlot(slot)
+  if (type === 'guard') return graph.guardsOf(first).has(second)
+  return type === 'bound' && graph.creatorsOf(first).length > 0
+}
+
+function restrictionDeeds(graph: Graph, slot: string, on: boolean): Deed[] {
+  const { type, first: agent, second: node } = parseSlot(slot)
+  const name = (id: NodeId) => {
+    const found = graph.node(id)
+    return found ? nameOf(found) : 'a deleted Node'
+  }
+  if (type === 'bound') {
+    return on ? [] : [{ action: 'release', node: agent, summary: `released ${name(agent)} from its creator` }]
+  }
+  const summary = `${on ? 'set' : 'lifted'} the Guardrail for ${name(agent)} on ${name(node)}`
+  return [{ action: 'guard', node, summary, data: { agent, on } }]
+}

@@ -1,0 +1,69 @@
+// Becoming known to the server, and what it knows of the caller.
+import {
+  acceptInviteRequest,
+  closeCodes,
+  type Me,
+  personName,
+  type SignedIn,
+  signInRequest,
+} from '@wireroom/protocol'
+import { isRefusal } from '@wireroom/rules'
+import { type Context, Hono } from 'hono'
+import { getCookie, setCookie } from 'hono/cookie'
+import { z } from 'zod'
+import { acceptInvite, previewInvite } from '../identity/invites.ts'
+import { workspacesOf } from '../identity/members.ts'
+import { type Profile, personOfToken, renamePerson, signIn } from '../identity/people.ts'
+import type { Services } from '../services.ts'
+import { createGuards } from './guards.ts'
+import { respond, respondTo } from './respond.ts'
+
+const cookieSeconds = 365 * 86_400
+
+export function accountRoutes(services: Services) {
+  const { database, site, sockets, activity } = services
+  const { person } = createGuards(services)
+
+  function welcome(c: Context, { token, workspace }: SignedIn): SignedIn {
+    const secure = (c.req.header('origin') ?? site.url).startsWith('https:')
+    setCookie(c, site.cookie, token, { httpOnly: true, sameSite: 'Lax', secure, maxAge: cookieSeconds })
+    return { token, workspace }
+  }
+
+  const me = async (profile: Profile): Promise<Me> => ({
+    person: profile,
+    workspaces: await workspacesOf(database.sql, profile.id),
+  })
+
+  return new Hono()
+    .post('/signin', (c) =>
+      respondTo(c, signInRequest, async ({ code }) => {
+        const signedIn = await database.transaction((sql) => signIn(sql, code))
+        return isRefusal(signedIn) ? signedIn : welcome(c, signedIn)
+      }),
+    )
+    .get('/invites/:code', async (c) => respond(c, await previewInvite(database.sql, c.req.param('code'))))
+    .post('/invites/accept', (c) =>
+      respondTo(c, acceptInviteRequest, async (request) => {
+        const known = await personOfToken(database.sql, getCookie(c, site.cookie) ?? '')
+        const accepted = await database.transaction((sql) => acceptInvite(sql, request, known?.id))
+        if (isRefusal(accepted)) return accepted
+        const { workspace, joined } = accepted
+        if (joined) {
+          sockets.rename(joined.person, request.name)
+          sockets.dismiss(workspace, joined.person, closeCodes.roleChanged, 'Your role has changed.')
+          const deed = { action: 'join', summary: `joined as ${joined.role}` }
+          await activity.record(workspace, { id: joined.person, name: request.name }, [deed])
+        }
+        return welcome(c, accepted)
+      }),
+    )
+    .get('/me', person, async (c) => respond(c, await me(c.var.who)))
+    .patch('/me', person, (c) =>
+      respondTo(c, z.object({ name: personName }), async ({ name }) => {
+        await renamePerson(database.sql, c.var.who.id, name)
+        sockets.rename(c.var.who.id, name)
+        return me({ ...c.var.who, name })
+      }),
+    )
+}

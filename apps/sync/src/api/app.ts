@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs'
+import { limits } from '@wireroom/graph'
+import { refuse } from '@wireroom/rules'
+import { type Context, Hono } from 'hono'
+import { bodyLimit } from 'hono/body-limit'
+import { secureHeaders } from 'hono/secure-headers'
+import { logFault } from '../log.ts'
+import type { Services } from '../services.ts'
+import { accountRoutes } from './account-routes.ts'
+import { canvasRoutes } from './canvas-routes.ts'
+import { pageRoutes } from './page-routes.ts'
+import { respond } from './respond.ts'
+import { runnerRoutes } from './runner-routes.ts'
+import { socketRoutes } from './socket-routes.ts'
+import { workspaceRoutes } from './workspace-routes.ts'
+
+const inWorkspace = '/api/workspaces/:workspace'
+
+export function createApp(services: Services, pageFolder: string): Hono {
+  const nothingHere = (c: Context) => respond(c, refuse('not_found', 'There is nothing at this address.'))
+  const app = new Hono()
+    // Whether a host is HTTPS for good is for its proxy to say.
+    .use(
+      secureHeaders({ strictTransportSecurity: false, xFrameOptions: 'DENY', referrerPolicy: 'same-origin' }),
+    )
+    .use(async (c, next) => {
+      const refusal = services.site.check(c.req.header('host'), c.req.header('origin'))
+      return refusal ? respond(c, refusal) : next()
+    })
+    .get('/healthz', (c) => c.json({ ok: true }))
+    .route('/', socketRoutes(services))
+    .use('/api/*', (c, next) => {
+      c.header('Cache-Control', 'no-store')
+      return next()
+    })
+    .use(
+      '/api/*',
+      bodyLimit({
+        maxSize: limits.frameBytes,
+        onError: (c) => respond(c, refuse('too_large', 'A request holds 8 MB at most.')),
+      }),
+    )
+    .route('/api', accountRoutes(services))
+    .route(inWorkspace, workspaceRoutes(services))
+    .route(inWorkspace, canvasRoutes(services))
+    .route(inWorkspace, runnerRoutes(services))
+    .all('/api/*', nothingHere)
+    .notFound(nothingHere)
+    .onError((error, c) => {
+      logFault(error, 'a request')
+      return respond(c, refuse('unavailable', "That failed unexpectedly. Wireroom's log has the cause."))
+    })
+
+  if (existsSync(pageFolder)) return app.route('/', pageRoutes(pageFolder))
+  return app.get('/', (c) => c.text('The page is not built. Run "npm run build", then start again.', 503))
+}

@@ -1,0 +1,65 @@
+// Who is calling, and whether they may. Loopback is never proof of either.
+import { hasRole, isRefusal, type Refusal, type Role, refuse } from '@wireroom/rules'
+import type { Context } from 'hono'
+import { getCookie } from 'hono/cookie'
+import { createMiddleware } from 'hono/factory'
+import { roleOf } from '../identity/members.ts'
+import { type Profile, personOfToken } from '../identity/people.ts'
+import { type RunnerIdentity, runnerOfToken } from '../identity/runners.ts'
+import type { Services } from '../services.ts'
+import type { Visitor } from '../sockets/client.ts'
+import { respond } from './respond.ts'
+
+const unknown = refuse('unauthenticated', 'Sign in, or send a valid token as "Authorization: Bearer TOKEN".')
+const runnersLink = refuse('forbidden', "A runner's token opens only its link and its own Canvas.")
+
+const bearerOf = (c: Context) => c.req.header('authorization')?.match(/^bearer +(\S+)$/i)?.[1]
+
+export function createGuards({ database: { sql }, site }: Services) {
+  async function runnerOf(c: Context): Promise<RunnerIdentity | undefined> {
+    const token = bearerOf(c)
+    return token === undefined ? undefined : runnerOfToken(sql, token)
+  }
+
+  async function profileOf(c: Context): Promise<Profile | Refusal> {
+    // A URL ends up in logs, so it may carry a token only where a client cannot send a header.
+    const inUrl = c.env?.upgrade ? c.req.query('token') : undefined
+    const token = bearerOf(c) ?? inUrl ?? getCookie(c, site.cookie)
+    const profile = token === undefined ? undefined : await personOfToken(sql, token)
+    return profile ?? ((await runnerOf(c)) ? runnersLink : unknown)
+  }
+
+  /** A Workspace that does not exist is refused like one that the person is not in. */
+  async function visitorOf(c: Context, needed: Role): Promise<Visitor | Refusal> {
+    const profile = await profileOf(c)
+    if (isRefusal(profile)) return profile
+    const workspace = c.req.param('workspace') ?? ''
+    const role = await roleOf(sql, workspace, profile.id)
+    if (!role) return refuse('forbidden', 'You are not a member of this Workspace. Ask for an invitation.')
+    if (!hasRole(role, needed)) return refuse('forbidden', `Only an ${needed} can do that.`)
+    return { type: 'person', ...profile, role, workspace }
+  }
+
+  /** Middleware that refuses, or else gives the route its caller as `c.var.who`. */
+  const admit = <Who>(identify: (c: Context) => Promise<Who | Refusal>) =>
+    createMiddleware<{ Variables: { who: Who } }>(async (c, next) => {
+      const who = await identify(c)
+      if (isRefusal(who)) return respond(c, who)
+      c.set('who', who)
+      await next()
+    })
+
+  return {
+    person: admit(profileOf),
+    member: (needed: Role) => admit((c) => visitorOf(c, needed)),
+    memberOrRunner: admit<Visitor | RunnerIdentity>(async (c) => {
+      const runner = await runnerOf(c)
+      return runner && runner.workspace === c.req.param('workspace') ? runner : visitorOf(c, 'viewer')
+    }),
+    runner: admit(async (c) => {
+      const runner = await runnerOf(c)
+      if (runner) return runner
+      return isRefusal(await profileOf(c)) ? unknown : refuse('forbidden', 'Only a runner can link.')
+    }),
+  }
+}

@@ -1,0 +1,33 @@
+// Routes that are just a runner's method under an HTTP name.
+import { type Call, issueMcpToken, restartSession, startSession, stopSession } from '@wireroom/protocol'
+import { Hono } from 'hono'
+import { z } from 'zod'
+import type { Services } from '../services.ts'
+import { createGuards } from './guards.ts'
+import { respondTo } from './respond.ts'
+
+/**
+ * A method's parameters are the path's, over the JSON body or a GET's query (whose values are all text). Its
+ * audience is the role that the route needs, and its result is the response.
+ */
+export const forwarded: [verb: 'GET' | 'POST', path: string, method: Call<z.ZodType, unknown>][] = [
+  ['POST', '/nodes/:node/mcp', issueMcpToken],
+  ['POST', '/nodes/:node/start', startSession],
+  ['POST', '/nodes/:node/stop', stopSession],
+  ['POST', '/nodes/:node/restart', restartSession],
+]
+
+export function runnerRoutes(services: Services) {
+  const { member } = createGuards(services)
+  const routes = new Hono()
+  for (const [verb, path, method] of forwarded) {
+    if (method.audience === 'link') throw new Error(`No person may call ${method.name}.`)
+    routes.on(verb, path, member(method.audience), (c) =>
+      respondTo(c, z.looseObject({}), (input) => {
+        const { workspace: _, ...inPath }: Record<string, string> = c.req.param()
+        return services.relay.call(c.var.who.workspace, method, { ...input, ...inPath }, c.var.who)
+      }),
+    )
+  }
+  return routes
+}

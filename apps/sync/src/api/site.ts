@@ -1,0 +1,55 @@
+import { isIPv6 } from 'node:net'
+import { hostname, networkInterfaces } from 'node:os'
+import type { SyncLaunch, SyncReady } from '@wireroom/protocol'
+import { type Refusal, refuse } from '@wireroom/rules'
+
+const loopbackNames = ['localhost', '127.0.0.1', '[::1]']
+
+/** The names that this server answers to. Any other may be a foreign page's, rebound to this machine. */
+export class Site implements SyncReady {
+  readonly url: string
+  readonly localUrl: string
+  /** Browsers share cookies between the ports of a host, so each server names its own. */
+  readonly cookie: string
+  readonly #public: URL | undefined
+  readonly #bound: string | undefined
+
+  constructor(
+    { host, publicUrl }: Pick<SyncLaunch, 'host' | 'publicUrl'>,
+    readonly port: number,
+    serverId: string,
+  ) {
+    this.#public = publicUrl === undefined ? undefined : new URL(publicUrl)
+    this.#bound = host === '0.0.0.0' || host === '::' ? undefined : inUrl(host).toLowerCase()
+    this.localUrl = `http://${this.#bound ?? '127.0.0.1'}:${port}`
+    const outward =
+      this.#bound ?? addresses().find((each) => !each.internal && each.family === 'IPv4')?.address
+    this.url = this.#public?.origin ?? `http://${outward ?? '127.0.0.1'}:${port}`
+    this.cookie = `wireroom_${serverId}`
+  }
+
+  /** The Host's port is not compared, so that a tunnel works. The Origin must be that very Host's. */
+  check(host = '', origin?: string): Refusal | undefined {
+    const name = host.toLowerCase().replace(/:\d+$/, '')
+    const isDirect = this.#isOwnName(name)
+    if (!isDirect && name !== this.#public?.hostname) {
+      return refuse(
+        'forbidden',
+        'This server does not answer to that name. Start it with --public-url to add one.',
+      )
+    }
+    if (origin === undefined || origin === this.#public?.origin) return
+    if (isDirect && origin === `http://${host.toLowerCase()}`) return
+    return refuse('forbidden', 'Requests from other sites are refused.')
+  }
+
+  #isOwnName(name: string): boolean {
+    if (loopbackNames.includes(name)) return true
+    if (this.#bound !== undefined) return name === this.#bound
+    const machine = hostname().toLowerCase()
+    return [machine, `${machine}.local`, ...addresses().map(({ address }) => inUrl(address))].includes(name)
+  }
+}
+
+const inUrl = (host: string) => (isIPv6(host) ? `[${host}]` : host)
+const addresses = () => Object.values(networkInterfaces()).flatMap((each) => each ?? [])

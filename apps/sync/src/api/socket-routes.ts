@@ -1,0 +1,49 @@
+import { limits } from '@wireroom/graph'
+import { closeCodes, socketPaths } from '@wireroom/protocol'
+import { hasRole, isRefusal, refuse } from '@wireroom/rules'
+import { type Context, Hono } from 'hono'
+import { firstSyncBytes, serveDocument } from '../rooms/document-socket.ts'
+import type { Services } from '../services.ts'
+import type { Caller, Client } from '../sockets/client.ts'
+import type { UpgradeBindings } from '../sockets/upgrade.ts'
+import { readWorkspace } from '../workspaces/workspaces.ts'
+import { createGuards } from './guards.ts'
+import { respond } from './respond.ts'
+
+export function socketRoutes(services: Services) {
+  const { database, sockets, rooms, relay } = services
+  const { member, memberOrRunner, runner } = createGuards(services)
+
+  function accept<Who extends Caller>(
+    c: Context,
+    who: Who,
+    maxBytes: number,
+    serve: (client: Client<Who>) => void,
+  ) {
+    const { upgrade }: UpgradeBindings = c.env
+    if (!upgrade) return c.json(refuse('invalid', 'This address takes a WebSocket.').toJSON(), 426)
+    upgrade(maxBytes, (socket) => serve(sockets.add(socket, who)))
+    return c.body(null)
+  }
+
+  return new Hono()
+    .get(socketPaths.document(':workspace'), memberOrRunner, async (c) => {
+      const { who } = c.var
+      const { epoch } = await readWorkspace(database.sql, who.workspace)
+      const room = await rooms.open(who.workspace)
+      if (isRefusal(room)) return respond(c, room)
+      const mayWrite = who.type === 'runner' || hasRole(who.role, 'editor')
+      return accept(c, who, mayWrite ? firstSyncBytes : limits.frameBytes, (client) => {
+        // Said in a close code, because a browser cannot read why an upgrade was refused.
+        if ((c.req.query('epoch') ?? epoch) === epoch) serveDocument(client, room, mayWrite)
+        else client.close(closeCodes.staleEpoch, 'This Workspace was restored from a backup.')
+      })
+    })
+    .get(socketPaths.live(':workspace'), member('viewer'), (c) =>
+      accept(c, c.var.who, limits.frameBytes, (client) => relay.servePerson(client)),
+    )
+    .get(socketPaths.link, runner, (c) =>
+      // One oversized answer must not cut everyone off from the runner.
+      accept(c, c.var.who, firstSyncBytes, (client) => relay.serveRunner(client)),
+    )
+}

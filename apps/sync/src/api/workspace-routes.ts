@@ -1,0 +1,100 @@
+// A Workspace's members, settings and activity log.
+import {
+  activityQuery,
+  closeCodes,
+  type Invite,
+  inviteRequest,
+  settingsChanged,
+  workspaceSettings,
+} from '@wireroom/protocol'
+import { isRefusal, type Role, refuse, refuseInput, roles } from '@wireroom/rules'
+import { Hono } from 'hono'
+import { z } from 'zod'
+import { createInvite } from '../identity/invites.ts'
+import { changeMember, membersOf } from '../identity/members.ts'
+import type { Services } from '../services.ts'
+import type { Visitor } from '../sockets/client.ts'
+import { instant } from '../store/database.ts'
+import { readWorkspace, saveSettings } from '../workspaces/workspaces.ts'
+import { createGuards } from './guards.ts'
+import { respond, respondTo } from './respond.ts'
+
+export function workspaceRoutes(services: Services) {
+  const { database, site, sockets, relay, activity } = services
+  const { member } = createGuards(services)
+  const record = (by: Visitor, action: string, summary: string) =>
+    activity.record(by.workspace, by, [{ action, summary }])
+
+  async function invite(
+    by: Visitor,
+    { role, expiresInSeconds }: z.infer<typeof inviteRequest>,
+  ): Promise<Invite> {
+    const expiresAt = instant(expiresInSeconds)
+    const code = await createInvite(database.sql, {
+      workspace: by.workspace,
+      role,
+      invitedBy: by.id,
+      expiresAt,
+    })
+    await record(by, 'invite', `made an invitation for the role ${role}`)
+    return { code, url: `${site.url}/join#${code}`, role, expiresAt }
+  }
+
+  async function setRole(by: Visitor, person: string, role: Role) {
+    const before = await database.transaction((sql) => changeMember(sql, by.workspace, person, role))
+    if (isRefusal(before) || before.role === role) return before
+    sockets.dismiss(by.workspace, person, closeCodes.roleChanged, 'Your role has changed.')
+    await record(by, 'set_role', `changed the role of ${before.name} to ${role}`)
+    return { ...before, role }
+  }
+
+  async function remove(by: Visitor, person: string) {
+    const before = await database.transaction((sql) => changeMember(sql, by.workspace, person, undefined))
+    if (isRefusal(before)) return before
+    sockets.dismiss(by.workspace, person, closeCodes.unauthenticated, 'You are no longer a member.')
+    await record(by, 'remove_member', `removed ${before.name}`)
+  }
+
+  async function changeSettings(by: Visitor, changes: Record<string, unknown>) {
+    const names = Object.keys(changes)
+    const stray = names.find((name) => !Object.hasOwn(workspaceSettings.shape, name))
+    if (stray !== undefined) return refuse('invalid', `There is no setting "${stray.slice(0, 100)}".`)
+    const settings = await database.transaction(async (sql) => {
+      const workspace = await readWorkspace(sql, by.workspace)
+      const merged = workspaceSettings.safeParse({ ...workspace.settings, ...changes })
+      if (!merged.success) return refuseInput(merged.error)
+      await saveSettings(sql, by.workspace, merged.data)
+      return merged.data
+    })
+    if (isRefusal(settings) || names.length === 0) return settings
+    // A runner that misses this gets the settings in its next welcome.
+    void relay.call(by.workspace, settingsChanged, settings)
+    await record(by, 'settings', `changed ${names.join(', ')} in the Workspace's settings`)
+    return settings
+  }
+
+  return new Hono()
+    .post('/invites', member('owner'), (c) =>
+      respondTo(c, inviteRequest, (request) => invite(c.var.who, request)),
+    )
+    .get('/members', member('viewer'), async (c) =>
+      respond(c, { members: await membersOf(database.sql, c.var.who.workspace) }),
+    )
+    .patch('/members/:person', member('owner'), (c) =>
+      respondTo(c, z.object({ role: z.enum(roles) }), ({ role }) =>
+        setRole(c.var.who, c.req.param('person'), role),
+      ),
+    )
+    .delete('/members/:person', member('owner'), async (c) =>
+      respond(c, await remove(c.var.who, c.req.param('person'))),
+    )
+    .get('/settings', member('viewer'), async (c) =>
+      respond(c, (await readWorkspace(database.sql, c.var.who.workspace)).settings),
+    )
+    .patch('/settings', member('owner'), (c) =>
+      respondTo(c, z.looseObject({}), (changes) => changeSettings(c.var.who, changes)),
+    )
+    .get('/activity', member('viewer'), (c) =>
+      respondTo(c, activityQuery, (query) => activity.page(c.var.who.workspace, query)),
+    )
+}

@@ -1,0 +1,36 @@
+// What the `wireroom` command may ask of the server that it started.
+import { admitOwner, adoptFolder, personName, type Router } from '@wireroom/protocol'
+import type { Services } from '../services.ts'
+import type { Sql } from '../store/database.ts'
+import { lastingId } from '../store/facts.ts'
+import { createWorkspace, workspaceOfFolder } from '../workspaces/workspaces.ts'
+import { putMember } from './members.ts'
+import { addPerson, issueSignInCode, issueToken } from './people.ts'
+import { issueRunnerToken } from './runners.ts'
+
+export function answerLauncher(router: Router, { database, site }: Services): void {
+  router.call(adoptFolder, ({ folder, name }) =>
+    database.transaction(async (sql) => {
+      const workspace = (await workspaceOfFolder(sql, folder)) ?? (await createWorkspace(sql, name, folder))
+      return { workspace, runnerToken: await issueRunnerToken(sql, workspace, 'local') }
+    }),
+  )
+
+  router.call(admitOwner, ({ workspace, withToken }) =>
+    database.transaction(async (sql) => {
+      const owner = await seatFounder(sql, workspace)
+      return {
+        signInUrl: `${site.url}/signin#${await issueSignInCode(sql, owner, workspace)}`,
+        ...(withToken && { token: await issueToken(sql, owner, 'wireroom up --json') }),
+      }
+    }),
+  )
+}
+
+/** Whoever holds the data folder is an owner, even if another owner has since removed them. */
+async function seatFounder(sql: Sql, workspace: string): Promise<string> {
+  const founder = await lastingId(sql, 'founder')
+  await addPerson(sql, founder, personName.catch('Owner').parse(process.env.USER))
+  await putMember(sql, workspace, founder, 'owner')
+  return founder
+}

@@ -1,0 +1,54 @@
+import type { Me, Member } from '@wireroom/protocol'
+import { type Refusal, type Role, refuse } from '@wireroom/rules'
+import { instant, type Sql } from '../store/database.ts'
+
+export async function roleOf(sql: Sql, workspace: string, person: string): Promise<Role | undefined> {
+  const [member] = await sql<{ role: Role }>`
+    select role from members where workspace = ${workspace} and person = ${person}`
+  return member?.role
+}
+
+export function membersOf(sql: Sql, workspace: string): Promise<Member[]> {
+  return sql`
+    select id, name, role, color from members join people on id = person
+    where workspace = ${workspace} order by joined_at, id`
+}
+
+export function workspacesOf(sql: Sql, person: string): Promise<Me['workspaces']> {
+  return sql`
+    select id, name, role, epoch from members join workspaces on id = workspace
+    where person = ${person} order by joined_at, id`
+}
+
+export async function putMember(sql: Sql, workspace: string, person: string, role: Role): Promise<void> {
+  await sql`
+    insert into members (workspace, person, role, joined_at)
+    values (${workspace}, ${person}, ${role}, ${instant()})
+    on conflict (workspace, person) do update set role = excluded.role`
+}
+
+/** Call inside a transaction. With no role, removes the member. Resolves to the member as they were. */
+export async function changeMember(
+  sql: Sql,
+  workspace: string,
+  person: string,
+  role: Role | undefined,
+): Promise<Member | Refusal> {
+  const members = await membersOf(sql, workspace)
+  const member = members.find(({ id }) => id === person)
+  if (!member) return refuse('not_found', 'That person is not a member of this Workspace.')
+
+  if (role !== 'owner') {
+    if (!members.some((other) => other !== member && other.role === 'owner')) {
+      return refuse('conflict', 'A Workspace needs an owner. Make someone else an owner first.')
+    }
+    // Otherwise a former owner could let themselves back in.
+    await sql`delete from invites where workspace = ${workspace} and invited_by = ${person}`
+  }
+  if (role) await putMember(sql, workspace, person, role)
+  else {
+    await sql`delete from members where workspace = ${workspace} and person = ${person}`
+    await sql`delete from people where id = ${person} and id not in (select person from members)`
+  }
+  return member
+}

@@ -1,0 +1,42 @@
+// The sync server as a process. The `wireroom` command forks it.
+import { fileURLToPath } from 'node:url'
+import { type LaunchReport, Peer, Router, type SyncReady, syncLaunch } from '@wireroom/protocol'
+import { isRefusal, refuse } from '@wireroom/rules'
+import { answerLauncher } from './identity/launcher.ts'
+import { logFault } from './log.ts'
+import { startServer } from './server.ts'
+
+/** How long a stop waits for a disk that keeps failing. */
+const stopDeadlineMs = 5000
+
+/** The callback takes the error of a parent that has gone. */
+const report = (message: LaunchReport<SyncReady>, then = () => {}) => process.send?.(message, then)
+
+process.umask(0o077)
+const launch = syncLaunch.parse(JSON.parse(process.argv[2] ?? '{}'))
+const server = await startServer(launch, fileURLToPath(new URL('../../web/dist', import.meta.url))).catch(
+  ({ message }: Error) =>
+    refuse(
+      'unavailable',
+      `${launch.data} cannot be opened (${message}), so repair it or choose another --data.`,
+    ),
+)
+
+if (isRefusal(server)) report({ failed: server.message }, () => process.exit(1))
+else {
+  const router = new Router(logFault)
+  answerLauncher(router, server)
+  const launcher = new Peer((frame) => process.send?.(frame, () => {}), router.dispatch)
+  process.on('message', (frame: Uint8Array) => launcher.receive(frame))
+
+  const stop = async () => {
+    setTimeout(() => process.exit(1), stopDeadlineMs)
+    await server.close()
+    process.exit(0)
+  }
+  for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.on(event, stop)
+  if (process.connected === false) await stop()
+
+  const { port, url, localUrl } = server.site
+  report({ ready: { port, url, localUrl } })
+}

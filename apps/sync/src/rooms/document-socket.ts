@@ -1,0 +1,61 @@
+// The server's side of the y-websocket protocol, and of the barrier.
+import { limits } from '@wireroom/graph'
+import { closeCodes, documentMessage, encodeBarrier } from '@wireroom/protocol'
+import { createDecoder, readVarUint, readVarUint8Array } from 'lib0/decoding'
+import type { Client } from '../sockets/client.ts'
+import { syncStep } from './messages.ts'
+import type { Room } from './room.ts'
+
+/** The limit on a client's answer, which can be a whole Canvas. */
+export const firstSyncBytes = 8 * limits.frameBytes
+const waitingBarrierLimit = 10_000
+
+export function serveDocument(client: Client, room: Room, mayWrite: boolean): void {
+  const { who } = client
+  /** Set while an update could not be applied whole: the barriers that wait for the client to fill the gap. */
+  let heldBarriers: number[] | undefined
+  let waitingBarriers = 0
+
+  async function pass(barrier: number): Promise<void> {
+    await room.settled()
+    waitingBarriers--
+    client.send(encodeBarrier(barrier))
+  }
+
+  function onBarrier(barrier: number): void {
+    if (++waitingBarriers > waitingBarrierLimit) client.close(closeCodes.tooSlow, 'Too many barriers wait.')
+    else if (heldBarriers) heldBarriers.push(barrier)
+    else void pass(barrier)
+  }
+
+  function onSync(step: number, payload: Uint8Array): void {
+    if (step === syncStep.ask) client.send(room.answer(payload))
+    else if (step > syncStep.update) throw new Error(`Sync step ${step} is unknown.`)
+    else if (!mayWrite) return
+    else if (step === syncStep.answer) {
+      room.receive(payload, client)
+      for (const barrier of heldBarriers ?? []) void pass(barrier)
+      heldBarriers = undefined
+    } else if (payload.length > limits.frameBytes) client.close(1009, 'An update holds 8 MB at most.')
+    else if (room.receive(payload, client).hasGap && !heldBarriers) {
+      heldBarriers = []
+      client.send(room.question())
+    }
+  }
+
+  client.onMessage((message) => {
+    const decoder = createDecoder(message)
+    // A type from a newer version is ignored.
+    const type = readVarUint(decoder)
+    if (type === documentMessage.sync) onSync(readVarUint(decoder), readVarUint8Array(decoder))
+    if (type === documentMessage.barrier) onBarrier(readVarUint(decoder))
+    if (type === documentMessage.queryAwareness) client.send(room.presence.everyone())
+    if (type === documentMessage.awareness && who.type === 'person') {
+      room.presence.receive(client, who, readVarUint8Array(decoder))
+    }
+  })
+
+  room.join(client)
+  if (mayWrite) client.send(room.question())
+  client.send(room.presence.everyone())
+}

@@ -1,0 +1,100 @@
+import { applyChanges, type Change, type Graph } from '@wireroom/graph'
+import * as Y from 'yjs'
+import type { ActivityLog } from '../activity/activity-log.ts'
+import type { Caller, Client, Visitor } from '../sockets/client.ts'
+import type { Database } from '../store/database.ts'
+import type { StoredUpdate } from '../store/updates.ts'
+import { Journal, mergeAll } from './journal.ts'
+import { encodeAwareness, encodeSync } from './messages.ts'
+import { Pacer } from './pacer.ts'
+import { Presence } from './presence.ts'
+import { type Edit, Replica } from './replica.ts'
+
+const nothing = encodeAwareness([])
+
+/** One Workspace's document while it is in memory, and the sockets that follow it. */
+export class Room {
+  readonly presence = new Presence((message) => this.#broadcast(message))
+  readonly #clients = new Set<Client>()
+  readonly #replica: Replica
+  readonly #journal: Journal
+  readonly #outgoing = new Pacer<{ update: Uint8Array; from?: Client }>((items) => {
+    const author = items[0]?.from
+    const message = encodeSync('update', mergeAll(items.map(({ update }) => update)))
+    // With several authors, each gets their own edits back, which costs less than a message apiece.
+    this.#broadcast(message, items.every(({ from }) => from === author) ? author : undefined)
+  })
+
+  constructor(
+    private readonly workspace: string,
+    stored: StoredUpdate[],
+    database: Database,
+    private readonly activity: ActivityLog,
+  ) {
+    this.#replica = new Replica(stored.map(({ data }) => data))
+    this.#journal = new Journal(database, workspace, stored, () => this.#replica.snapshot())
+  }
+
+  get graph(): Graph {
+    return this.#replica.graph
+  }
+
+  get isIdle(): boolean {
+    return this.#clients.size === 0 && this.#journal.isSaved
+  }
+
+  join(client: Client): void {
+    this.#clients.add(client)
+    client.onClose(() => {
+      this.#clients.delete(client)
+      this.presence.leave(client)
+    })
+  }
+
+  /** The message that asks a client for what the room lacks. */
+  question(): Uint8Array {
+    return encodeSync('ask', Y.encodeStateVector(this.graph.doc))
+  }
+
+  /** The message that gives a client what it lacks. */
+  answer(stateVector: Uint8Array): Uint8Array {
+    return encodeSync('answer', Y.encodeStateAsUpdate(this.graph.doc, stateVector))
+  }
+
+  /** Throws if the update is malformed, and then nothing of it is kept or passed on. */
+  receive(update: Uint8Array, from: Client): { hasGap: boolean } {
+    const edit = this.#replica.apply(update)
+    this.#publish(edit, from.who, from)
+    return edit
+  }
+
+  write(changes: Change[], by: Visitor): void {
+    this.#publish(
+      this.#replica.edit((graph) => applyChanges(graph, changes)),
+      by,
+    )
+  }
+
+  /** Resolves, in the order of asking, once all received so far is on disk and has been sent to everyone. */
+  settled(): Promise<void> {
+    return this.#journal.saved().then(() => this.#outgoing.flush())
+  }
+
+  /** A browser cannot see pings, and a y-websocket client hangs up when it hears no message for 30 s. */
+  keepAlive(): void {
+    this.#broadcast(nothing)
+  }
+
+  #publish({ updates, deeds }: Edit, by: Caller, from?: Client): void {
+    for (const update of updates) {
+      this.#journal.append(update)
+      this.#outgoing.push({ update, from })
+    }
+    // A runner logs its own edits, since only it knows for whom it made them.
+    if (by.type === 'person' && deeds.length > 0) void this.activity.record(this.workspace, by, deeds)
+  }
+
+  #broadcast(message: Uint8Array, except?: Client): void {
+    for (const client of this.#clients) if (client !== except) client.send(message)
+  }
+}

@@ -1,0 +1,52 @@
+import { isTooNew } from '@wireroom/graph'
+import { type Refusal, refuse } from '@wireroom/rules'
+import type { ActivityLog } from '../activity/activity-log.ts'
+import { heartbeatMs } from '../sockets/sockets.ts'
+import type { Database } from '../store/database.ts'
+import { readUpdates } from '../store/updates.ts'
+import { Room } from './room.ts'
+
+const idleMs = 30_000
+
+/** Loads each Workspace's room on first use, and lets it go when nobody has used it for a while. */
+export class Rooms {
+  readonly #loaded = new Map<string, { room: Room; usedAt: number }>()
+  readonly #loading = new Map<string, Promise<Room>>()
+  readonly #sweeper = setInterval(() => this.#sweep(), heartbeatMs)
+
+  constructor(
+    private readonly database: Database,
+    private readonly activity: ActivityLog,
+  ) {}
+
+  /** Join or edit the room before awaiting anything else. */
+  async open(workspace: string): Promise<Room | Refusal> {
+    const room = this.#loaded.get(workspace)?.room ?? (await this.#load(workspace))
+    this.#loaded.set(workspace, { room, usedAt: Date.now() })
+    if (!isTooNew(room.graph.doc)) return room
+    return refuse('conflict', 'A newer Wireroom wrote this Canvas, so upgrade Wireroom to open it.')
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#sweeper)
+    await Promise.all([...this.#loaded.values()].map(({ room }) => room.settled()))
+  }
+
+  #load(workspace: string): Promise<Room> {
+    const loading =
+      this.#loading.get(workspace) ??
+      readUpdates(this.database.sql, workspace)
+        .then((stored) => new Room(workspace, stored, this.database, this.activity))
+        .finally(() => this.#loading.delete(workspace))
+    this.#loading.set(workspace, loading)
+    return loading
+  }
+
+  #sweep(): void {
+    for (const [workspace, entry] of this.#loaded) {
+      entry.room.keepAlive()
+      if (!entry.room.isIdle) entry.usedAt = Date.now()
+      else if (Date.now() - entry.usedAt >= idleMs) this.#loaded.delete(workspace)
+    }
+  }
+}

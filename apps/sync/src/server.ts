@@ -1,0 +1,79 @@
+import { once } from 'node:events'
+import { mkdirSync } from 'node:fs'
+import { createServer, type Server } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { join } from 'node:path'
+import { getRequestListener } from '@hono/node-server'
+import type { SyncLaunch } from '@wireroom/protocol'
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { ActivityLog } from './activity/activity-log.ts'
+import { createApp } from './api/app.ts'
+import { Site } from './api/site.ts'
+import { Relay } from './relay/relay.ts'
+import { Rooms } from './rooms/rooms.ts'
+import type { Services } from './services.ts'
+import { Sockets } from './sockets/sockets.ts'
+import { routeUpgrades } from './sockets/upgrade.ts'
+import { lastingId } from './store/facts.ts'
+import { openSqlite } from './store/sqlite.ts'
+
+export interface SyncServer extends Services {
+  /** Resolves once every edit that was received is on disk. */
+  close(): Promise<void>
+}
+
+export async function startServer(launch: SyncLaunch, pageFolder: string): Promise<SyncServer | Refusal> {
+  mkdirSync(launch.data, { recursive: true, mode: 0o700 })
+  const database = openSqlite(join(launch.data, 'sync.db'))
+  if (isRefusal(database)) return database
+  const serverId = await lastingId(database.sql, 'server')
+
+  const http = createServer()
+  const port = await listen(http, launch)
+  if (isRefusal(port)) {
+    await database.close()
+    return port
+  }
+
+  const activity = new ActivityLog(database)
+  const services: Services = {
+    database,
+    activity,
+    site: new Site(launch, port, serverId),
+    sockets: new Sockets(),
+    rooms: new Rooms(database, activity),
+    relay: new Relay(database, activity),
+  }
+  const app = createApp(services, pageFolder)
+  http.on('request', getRequestListener(app.fetch))
+  routeUpgrades(http, app.fetch)
+
+  return {
+    ...services,
+    async close() {
+      http.close()
+      http.closeAllConnections()
+      services.sockets.close()
+      await services.rooms.close()
+      await database.close()
+    },
+  }
+}
+
+async function listen(http: Server, launch: SyncLaunch): Promise<number | Refusal> {
+  const { host, port, orAnyPort } = launch
+  try {
+    await once(http.listen(port, host), 'listening')
+    return (http.address() as AddressInfo).port
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException
+    if (code === 'EADDRINUSE' && orAnyPort) return listen(http, { ...launch, port: 0, orAnyPort: false })
+    const problem =
+      code === 'EADDRINUSE'
+        ? `Port ${port} is in use, so stop the program that has it or choose another with --port.`
+        : code === 'EACCES'
+          ? `Port ${port} needs privileges, so choose one above 1023 with --port.`
+          : `This machine cannot listen on ${host} (${code}), so choose another address with --host.`
+    return refuse('unavailable', problem)
+  }
+}

@@ -1,0 +1,16 @@
+import type { ActivityLog } from './activity/activity-log.ts'
+import type { Site } from './api/site.ts'
+import type { Relay } from './relay/relay.ts'
+import type { Rooms } from './rooms/rooms.ts'
+import type { Sockets } from './sockets/sockets.ts'
+import type { Database } from './store/database.ts'
+
+/** The parts of a running server, as its routes see them. */
+export interface Services {
+  database: Database
+  site: Site
+  sockets: Sockets
+  rooms: Rooms
+  relay: Relay
+  activity: ActivityLog
+}

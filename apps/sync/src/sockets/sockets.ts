@@ -1,0 +1,42 @@
+import { Multimap } from '@wireroom/graph'
+import type { WebSocket } from 'ws'
+import { type Caller, Client } from './client.ts'
+
+/** Well inside the 30 s after which proxies, and y-websocket clients, give up on a silent socket. */
+export const heartbeatMs = 12_000
+
+/** Every open socket, so that a change of who may do what reaches those who are already in. */
+export class Sockets {
+  readonly #all = new Set<Client>()
+  readonly #byCaller = new Multimap<string, Client>()
+  readonly #heartbeat = setInterval(() => {
+    for (const client of this.#all) client.ping()
+  }, heartbeatMs)
+
+  add<Who extends Caller>(socket: WebSocket, who: Who): Client<Who> {
+    const client = new Client(socket, who)
+    this.#all.add(client)
+    this.#byCaller.toggle(who.id, client, true)
+    client.onClose(() => {
+      this.#all.delete(client)
+      this.#byCaller.toggle(who.id, client, false)
+    })
+    return client
+  }
+
+  /** Closes a person's or a runner's sockets in one Workspace. */
+  dismiss(workspace: string, caller: string, code: number, reason: string): void {
+    for (const client of this.#byCaller.get(caller)) {
+      if (client.who.workspace === workspace) client.close(code, reason)
+    }
+  }
+
+  rename(person: string, name: string): void {
+    for (const { who } of this.#byCaller.get(person)) if (who.type === 'person') who.name = name
+  }
+
+  close(): void {
+    clearInterval(this.#heartbeat)
+    for (const client of this.#all) client.close(1001, 'The server is stopping.')
+  }
+}

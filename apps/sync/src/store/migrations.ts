@@ -1,0 +1,84 @@
+/** The data's version is how many of these it has had. Add to the end, and never edit a released one. */
+export const migrations = (types: { bytes: string }) => [
+  `
+  create table facts (name text primary key, value text not null);
+
+  create table workspaces (
+    id text primary key,
+    name text not null,
+    epoch text not null,
+    -- The project folder, for a Workspace that "wireroom up" made.
+    folder text unique,
+    settings text not null default '{}',
+    last_update bigint not null default 0,
+    last_event bigint not null default 0,
+    created_at text not null
+  );
+
+  -- A snapshot is just an update that replaced those before it.
+  create table updates (
+    workspace text not null references workspaces on delete cascade,
+    sequence bigint not null,
+    data ${types.bytes} not null,
+    primary key (workspace, sequence)
+  );
+
+  create table people (id text primary key, name text not null, color text not null);
+
+  create table members (
+    workspace text not null references workspaces on delete cascade,
+    person text not null references people on delete cascade,
+    role text not null,
+    joined_at text not null,
+    primary key (workspace, person)
+  );
+  create index members_by_person on members (person);
+
+  create table tokens (
+    id text primary key,
+    hash text not null unique,
+    person text not null references people on delete cascade,
+    label text not null,
+    created_at text not null
+  );
+
+  create table sign_in_codes (
+    hash text primary key,
+    workspace text not null references workspaces on delete cascade,
+    person text not null references people on delete cascade,
+    expires_at text not null
+  );
+
+  create table invites (
+    id text primary key,
+    hash text not null unique,
+    workspace text not null references workspaces on delete cascade,
+    role text not null,
+    invited_by text not null references people on delete cascade,
+    expires_at text not null
+  );
+
+  create table runners (
+    id text primary key,
+    hash text not null unique,
+    workspace text not null references workspaces on delete cascade,
+    name text not null,
+    created_at text not null,
+    unique (workspace, name)
+  );
+
+  create table events (
+    workspace text not null references workspaces on delete cascade,
+    id bigint not null,
+    event text not null,
+    primary key (workspace, id)
+  );
+
+  create table outboxes (
+    workspace text not null references workspaces on delete cascade,
+    id text not null,
+    sequence bigint not null,
+    primary key (workspace, id)
+  );
+  `,
+]

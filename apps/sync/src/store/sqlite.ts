@@ -1,0 +1,62 @@
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import Sqlite from 'better-sqlite3'
+import type { Database, Sql, Value } from './database.ts'
+import { migrations } from './migrations.ts'
+
+export function openSqlite(path: string): Database | Refusal {
+  const file = new Sqlite(path)
+  const refusal = migrate(file)
+  if (isRefusal(refusal)) {
+    file.close()
+    return refusal
+  }
+
+  const prepared = new WeakMap<TemplateStringsArray, Sqlite.Statement>()
+  const run: Sql = async <Row>(text: TemplateStringsArray, ...values: Value[]) => {
+    const statement = prepared.get(text) ?? file.prepare(text.join('?'))
+    prepared.set(text, statement)
+    if (statement.reader) return statement.all(...values) as Row[]
+    statement.run(...values)
+    return []
+  }
+
+  // There is one connection, so a statement that did not wait would join somebody else's transaction.
+  let queue: Promise<unknown> = Promise.resolve()
+  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = queue.then(work)
+    queue = result.catch(() => {})
+    return result
+  }
+
+  return {
+    sql: (text, ...values) => inTurn(() => run(text, ...values)),
+    transaction: (work) =>
+      inTurn(async () => {
+        await run`begin immediate`
+        try {
+          const result = await work(run)
+          await run`commit`
+          return result
+        } finally {
+          if (file.inTransaction) await run`rollback`
+        }
+      }),
+    close: () => inTurn(async () => void file.close()),
+  }
+}
+
+function migrate(file: Sqlite.Database): Refusal | undefined {
+  const steps = migrations({ bytes: 'blob' })
+  const version = Number(file.pragma('user_version', { simple: true }))
+  if (version > steps.length) {
+    return refuse('conflict', `A newer Wireroom wrote ${file.name}, so upgrade Wireroom to open it.`)
+  }
+  file.pragma('journal_mode = wal')
+  // The default for a write-ahead log survives a crash, but not a power cut.
+  file.pragma('synchronous = full')
+  file.pragma('foreign_keys = on')
+  file.transaction(() => {
+    for (const step of steps.slice(version)) file.exec(step)
+    if (version < steps.length) file.pragma(`user_version = ${steps.length}`)
+  })()
+}

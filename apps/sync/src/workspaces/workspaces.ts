@@ -1,0 +1,40 @@
+import { initializeDocument, randomId } from '@wireroom/graph'
+import { type WorkspaceSettings, workspaceSettings } from '@wireroom/protocol'
+import * as Y from 'yjs'
+import { instant, type Sql } from '../store/database.ts'
+import { appendUpdate } from '../store/updates.ts'
+
+export interface Workspace {
+  id: string
+  name: string
+  epoch: string
+  settings: WorkspaceSettings
+}
+
+/** Call inside a transaction. Resolves to the new Workspace's id. */
+export async function createWorkspace(sql: Sql, name: string, folder: string | null): Promise<string> {
+  const [id, epoch, doc] = [randomId(), randomId(), new Y.Doc()]
+  await sql`
+    insert into workspaces (id, name, epoch, folder, created_at)
+    values (${id}, ${name}, ${epoch}, ${folder}, ${instant()})`
+  initializeDocument(doc, epoch)
+  await appendUpdate(sql, id, Y.encodeStateAsUpdate(doc))
+  return id
+}
+
+export async function workspaceOfFolder(sql: Sql, folder: string): Promise<string | undefined> {
+  const [row] = await sql<{ id: string }>`select id from workspaces where folder = ${folder}`
+  return row?.id
+}
+
+/** For an id that a membership or a runner's token vouches for. */
+export async function readWorkspace(sql: Sql, id: string): Promise<Workspace> {
+  const [row] = await sql<Record<keyof Workspace, string>>`
+    select id, name, epoch, settings from workspaces where id = ${id}`
+  if (!row) throw new Error(`There is no Workspace ${id}.`)
+  return { ...row, settings: workspaceSettings.parse(JSON.parse(row.settings)) }
+}
+
+export async function saveSettings(sql: Sql, id: string, settings: WorkspaceSettings): Promise<void> {
+  await sql`update workspaces set settings = ${JSON.stringify(settings)} where id = ${id}`
+}
