@@ -1,8 +1,11 @@
 import { getRandomValues } from 'lib0/webcrypto'
 import { z } from 'zod'
 
-/** Ids hold none of the characters that build a slot's name, and no `$`, which marks a batch reference. */
-export const nodeId = z.string().regex(/^[\w-]{1,64}$/)
+/**
+ * Ids hold none of the characters that build a slot's name, and no `$`, which marks a batch reference. They are
+ * also keys of stored objects, where `__proto__` would read differently on the replica that wrote it.
+ */
+export const nodeId = z.string().regex(/^(?!__proto__$)[\w-]{1,64}$/)
 export type NodeId = string
 
 const alphabet = '0123456789abcdefghjkmnpqrstvwxyz'

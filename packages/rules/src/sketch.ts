@@ -10,7 +10,7 @@ import {
   kinds,
   type NodeId,
 } from '@wireroom/graph'
-import { Doc } from 'yjs'
+import { applyUpdate, Doc, encodeStateAsUpdate, encodeStateVector } from 'yjs'
 import type { Actor, AgentActor, Person } from './actor.ts'
 import type { Operation } from './batch/operations.ts'
 import { type BatchResult, type PlanOptions, planBatch } from './batch/plan.ts'
@@ -61,6 +61,22 @@ export function mustApply(graph: Graph, ops: readonly Operation[], actor: Actor 
   const result = applyBatch(graph, actor, ops)
   if (isRefusal(result)) throw new Error(`${result.code}: ${result.message}`)
   return result
+}
+
+/** Another replica of the same Canvas, cut off from it until `merge`. */
+export function fork(graph: Graph): Graph {
+  const doc = new Doc()
+  applyUpdate(doc, encodeStateAsUpdate(graph.doc))
+  return openGraph(doc)
+}
+
+/** Gives each replica what the others have. */
+export function merge(...replicas: Graph[]): void {
+  for (const { doc: from } of replicas) {
+    for (const { doc: to } of replicas) {
+      if (from !== to) applyUpdate(to, encodeStateAsUpdate(from, encodeStateVector(to)))
+    }
+  }
 }
 
 function addNode(graph: Graph, word: string, configs: Record<string, Fields>): NodeId {

@@ -2,6 +2,8 @@ import type * as Y from 'yjs'
 
 /** The `access` map, grouped by slot. */
 export class SlotIndex {
+  /** Slots that hold the values of several concurrent writers. */
+  readonly contested = new Set<string>()
   readonly #entries = new Map<string, Map<string, unknown>>()
 
   constructor(private readonly access: Y.Map<unknown>) {}
@@ -16,6 +18,8 @@ export class SlotIndex {
     else entries.delete(key.slice(slash + 1))
     if (entries.size > 0) this.#entries.set(slot, entries)
     else this.#entries.delete(slot)
+    if (entries.size > 1) this.contested.add(slot)
+    else this.contested.delete(slot)
     return slot
   }
 

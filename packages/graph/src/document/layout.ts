@@ -31,7 +31,8 @@ export function initializeDocument(doc: Y.Doc, epoch: string): void {
 
 /** True when a newer Wireroom has ruled this version out. The document must then be left untouched. */
 export function isTooNew(doc: Y.Doc): boolean {
-  return Number(rootsOf(doc).meta.get('oldestFormat')) > documentFormat
+  const oldest = rootsOf(doc).meta.get('oldestFormat')
+  return typeof oldest === 'number' && oldest > documentFormat
 }
 
 export function textOf(doc: Y.Doc, node: NodeId): Y.Text | undefined {

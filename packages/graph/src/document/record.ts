@@ -1,5 +1,6 @@
 // A Node as it is stored, and as it is read back.
 import { z } from 'zod'
+import { isSafetySetting, type SafetySetting } from '../access/slots.ts'
 import { type Author, author } from '../author.ts'
 import { type Box, box } from '../box.ts'
 import type { NodeId } from '../id.ts'
@@ -46,11 +47,11 @@ export function storedSetting(kind: Kind, name: string, value: unknown, by: Auth
   return value !== undefined && by && kinds[kind].authored?.includes(name) ? { value, by } : value
 }
 
-/** Reads a record. `overrides` are the settings that are stored elsewhere. Malformed records give neither. */
+/** Reads a record. An agent's safety settings come from `safety`, never from the record. */
 export function readRecord(
   id: NodeId,
   fields: Fields,
-  overrides: Fields,
+  safety: (name: SafetySetting) => boolean,
 ): { node?: CanvasNode; placeholder?: Placeholder } {
   const outer = envelope.safeParse(fields).data
   if (!outer) return {}
@@ -61,7 +62,7 @@ export function readRecord(
   const settings: Fields = {}
   const authors: Record<string, Author> = {}
   for (const name of Object.keys(definition.config.shape)) {
-    const stored = name in overrides ? overrides[name] : fields[settingKey(name)]
+    const stored = isSafetySetting(name) ? safety(name) : fields[settingKey(name)]
     if (stored === undefined) continue
     const signed = definition.authored?.includes(name) ? authoredValue.safeParse(stored).data : undefined
     settings[name] = signed ? signed.value : stored

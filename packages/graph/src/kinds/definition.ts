@@ -12,12 +12,16 @@ export interface KindDefinition {
   authored?: readonly string[]
 }
 
+/** As every other replica will read it: half a surrogate pair does not survive UTF-8. */
+export const wellFormed = (text: string) => text.replace(/\p{Cs}/gu, '\uFFFD')
+
 /** Text that may become an argument or a path, where a NUL byte would end it early. */
 export const plainText = (max: number) =>
   z
     .string()
     .max(max)
     .refine((text) => !text.includes('\0'), 'must not hold a NUL character')
+    .overwrite(wellFormed)
 
 /** Relative to the project folder. */
 export const projectPath = plainText(4096).min(1)

@@ -6,7 +6,6 @@ import {
   parseSlot,
   readCreators,
   readFlag,
-  readWires,
   type SafetySetting,
   safetySettings,
   slots,
@@ -16,17 +15,9 @@ import { type CanvasNode, type Fields, type Placeholder, readRecord } from '../d
 import { type NodeId, nodeId } from '../id.ts'
 import type { Kind } from '../kinds/index.ts'
 import { BoxIndex } from './box-index.ts'
-import { Components } from './components.ts'
-import { type Connection, connectionOf } from './connection.ts'
+import type { Connection } from './connection.ts'
+import { ConnectionIndex, type Wiring } from './connection-index.ts'
 import { Multimap } from './multimap.ts'
-
-/** What the read model needs to know of the rules. */
-export interface Wiring {
-  /** A wire between kinds that do not join is inert. */
-  joins(a: Kind, b: Kind): boolean
-  /** A Node of such a kind that has several Connections has none: no reach passes through them. */
-  takesOneConnection(kind: Kind): boolean
-}
 
 /** What one transaction touched. */
 export interface GraphChange {
@@ -45,6 +36,7 @@ export interface GraphChange {
  */
 export class Graph {
   readonly slots: SlotIndex
+  /** Of every Node and placeholder. */
   readonly boxes = new BoxIndex()
   /** Rises with every change. */
   version = 0
@@ -53,23 +45,26 @@ export class Graph {
   readonly #nodes = new Map<NodeId, CanvasNode>()
   readonly #placeholders = new Map<NodeId, Placeholder>()
   readonly #byKind = new Multimap<Kind, NodeId>()
-  readonly #connections = new Map<string, Connection>()
-  readonly #connectionsOf = new Multimap<NodeId, Connection>()
-  /** Wire slots that nobody cut, by each end, whether or not the ends exist. */
-  readonly #uncutWires = new Multimap<NodeId, string>()
-  readonly #components = new Components()
+  readonly #connections: ConnectionIndex
   readonly #guards = new Multimap<NodeId, NodeId>()
   readonly #creators = new Map<NodeId, NodeId[]>()
-  readonly #contested = new Set<string>()
   readonly #listeners = new Set<(change: GraphChange) => void>()
 
   constructor(
     readonly doc: Y.Doc,
-    private readonly wiring: Wiring,
+    wiring: Wiring,
   ) {
     const { nodes, access } = rootsOf(doc)
     this.#records = nodes
     this.slots = new SlotIndex(access)
+    this.#connections = new ConnectionIndex(
+      {
+        values: (slot) => this.slots.values(slot),
+        kindOf: (id) => this.node(id)?.kind,
+        lives: (id) => this.lives(id),
+      },
+      wiring,
+    )
     this.#refresh(new Set(nodes.keys()), [...access.keys()], null)
 
     let dirtyNodes = new Set<NodeId>()
@@ -107,12 +102,12 @@ export class Graph {
 
   /** By key. Includes the Connections that `isActive` rules out, so that people can see and cut them. */
   get connections(): ReadonlyMap<string, Connection> {
-    return this.#connections
+    return this.#connections.byKey
   }
 
   /** Slots that hold the values of several concurrent writers. */
   get contestedSlots(): ReadonlySet<string> {
-    return this.#contested
+    return this.slots.contested
   }
 
   node(id: NodeId): CanvasNode | undefined
@@ -133,29 +128,29 @@ export class Graph {
   }
 
   connection(a: NodeId, b: NodeId): Connection | undefined {
-    return this.#connections.get(slots.wire(a, b))
+    return this.connections.get(slots.wire(a, b))
   }
 
   connectionsOf(id: NodeId): ReadonlySet<Connection> {
-    return this.#connectionsOf.get(id)
+    return this.#connections.byEnd.get(id)
   }
 
   isActive({ a, b }: Connection): boolean {
-    return this.#components.neighbours(a).has(b)
+    return this.neighbours(a).has(b)
   }
 
   /** The other ends of a Node's active Connections. */
   neighbours(id: NodeId): ReadonlySet<NodeId> {
-    return this.#components.neighbours(id)
+    return this.#connections.components.neighbours(id)
   }
 
   reaches(from: NodeId, to: NodeId): boolean {
-    return this.#nodes.has(from) && this.#components.together(from, to)
+    return this.#nodes.has(from) && this.#connections.components.together(from, to)
   }
 
   /** Every Node on some path from this one, itself included. The set is live: copy it to keep it. */
   reach(id: NodeId): ReadonlySet<NodeId> {
-    return this.#components.members(id)
+    return this.#connections.components.members(id)
   }
 
   /** The Nodes on which a person put a Guardrail for this agent. They outlive the agent and the wire. */
@@ -186,8 +181,9 @@ export class Graph {
     return readFlag(values, false) ? this.slots.ids(slot) : []
   }
 
+  /** The Node's wire slots that nobody cut, whether or not their ends exist. */
   uncutWiresOf(id: NodeId): ReadonlySet<string> {
-    return this.#uncutWires.get(id)
+    return this.#connections.uncut.get(id)
   }
 
   #refresh(nodes: Set<NodeId>, accessKeys: string[], origin: unknown): void {
@@ -198,9 +194,6 @@ export class Graph {
     for (const slot of new Set(accessKeys.flatMap((key) => this.slots.refresh(key) ?? []))) {
       const { type, first, second } = parseSlot(slot)
       const values = this.slots.values(slot)
-      if (values.length > 1) this.#contested.add(slot)
-      else this.#contested.delete(slot)
-
       if (type === 'wire' && first < second && slot === slots.wire(first, second)) wires.add(slot)
       if (slot === slots.guard(first, second)) this.#guards.toggle(first, second, readFlag(values, true))
       if (slot === slots.bound(first)) put(this.#creators, first, nonEmpty(readCreators(values)))
@@ -215,7 +208,7 @@ export class Graph {
       if (before?.kind !== after?.kind) touchWiresOf(id)
       access ||= before?.kind !== after?.kind || pathOf(before) !== pathOf(after)
     }
-    this.#refreshWires(wires)
+    this.#connections.refresh(wires)
 
     this.version++
     for (const listener of this.#listeners) listener({ nodes, connections: wires, access, origin })
@@ -223,9 +216,7 @@ export class Graph {
 
   #refreshNode(id: NodeId): CanvasNode | undefined {
     const fields = nodeId.safeParse(id).success && this.lives(id).length > 0 ? this.fields(id) : undefined
-    const names = fields?.kind === 'agent' ? (Object.keys(safetySettings) as SafetySetting[]) : []
-    const settings = Object.fromEntries(names.map((name) => [name, this.setting(id, name)]))
-    const { node, placeholder } = fields ? readRecord(id, fields, settings) : {}
+    const { node, placeholder } = fields ? readRecord(id, fields, (name) => this.setting(id, name)) : {}
 
     const before = this.#nodes.get(id)
     if (before && before.kind !== node?.kind) this.#byKind.toggle(before.kind, id, false)
@@ -234,46 +225,6 @@ export class Graph {
     put(this.#placeholders, id, placeholder)
     this.boxes.set(id, (node ?? placeholder)?.box)
     return node
-  }
-
-  #refreshWires(keys: Set<string>): void {
-    const ends = new Set<NodeId>()
-    for (const key of keys) {
-      const { first: a, second: b } = parseSlot(key)
-      const wires = readWires(this.slots.values(key))
-      const [kindA, kindB] = [this.node(a)?.kind, this.node(b)?.kind]
-      const holds =
-        kindA !== undefined &&
-        kindB !== undefined &&
-        this.wiring.joins(kindA, kindB) &&
-        wires.some(({ lives }) => this.lives(a).includes(lives[0]) && this.lives(b).includes(lives[1]))
-
-      const before = this.#connections.get(key)
-      const after = holds ? connectionOf(key, a, b, wires) : undefined
-      put(this.#connections, key, after)
-      for (const end of [a, b]) {
-        this.#uncutWires.toggle(end, key, wires.length > 0)
-        if (before) this.#connectionsOf.toggle(end, before, false)
-        if (after) this.#connectionsOf.toggle(end, after, true)
-        ends.add(end)
-      }
-    }
-
-    // One more or one fewer Connection on such a Node decides whether its others are active.
-    for (const end of ends) {
-      if (this.#takesOne(end)) for (const { key } of this.connectionsOf(end)) keys.add(key)
-    }
-    const overwired = (id: NodeId) => this.#takesOne(id) && this.connectionsOf(id).size > 1
-    for (const key of keys) {
-      const { first: a, second: b } = parseSlot(key)
-      if (this.#connections.has(key) && !overwired(a) && !overwired(b)) this.#components.join(a, b)
-      else this.#components.part(a, b)
-    }
-  }
-
-  #takesOne(id: NodeId): boolean {
-    const node = this.#nodes.get(id)
-    return node !== undefined && this.wiring.takesOneConnection(node.kind)
   }
 }
 

@@ -13,6 +13,8 @@ import {
   type NodeId,
   off,
   otherEnd,
+  type Placeholder,
+  readCreators,
   readFlag,
   readRecord,
   type SafetySetting,
@@ -27,7 +29,7 @@ export class Draft {
   readonly #created = new Map<NodeId, { text?: string }>()
   readonly #deleted = new Set<NodeId>()
   readonly #edits = new Map<NodeId, Fields>()
-  readonly #nodes = new Map<NodeId, CanvasNode | undefined>()
+  readonly #records = new Map<NodeId, ReturnType<typeof readRecord>>()
   readonly #slots = new Map<string, unknown>()
   readonly #connections = new Map<string, Connection | undefined>()
   readonly #rewired = new Multimap<NodeId, string>()
@@ -45,12 +47,19 @@ export class Draft {
 
   /** Whether the id names a Node or a placeholder. */
   has(id: NodeId): boolean {
-    return this.node(id) !== undefined || (this.graph.placeholders.has(id) && !this.#deleted.has(id))
+    return this.drawn(id) !== undefined
+  }
+
+  /** A Node or a placeholder. */
+  drawn(id: NodeId): Placeholder | undefined {
+    const edited = this.#records.get(id)
+    const placeholder = edited ? edited.placeholder : this.graph.placeholders.get(id)
+    return this.#deleted.has(id) ? undefined : (this.node(id) ?? placeholder)
   }
 
   node(id: NodeId): CanvasNode | undefined {
     if (this.#deleted.has(id)) return undefined
-    return this.#nodes.has(id) ? this.#nodes.get(id) : this.graph.node(id)
+    return this.#records.has(id) ? this.#records.get(id)?.node : this.graph.node(id)
   }
 
   connection(a: NodeId, b: NodeId): Connection | undefined {
@@ -66,7 +75,15 @@ export class Draft {
   }
 
   isGuarded(agent: NodeId, node: NodeId): boolean {
-    return this.#flag(slots.guard(agent, node), true)
+    return readFlag(this.#values(slots.guard(agent, node)), true)
+  }
+
+  setting(agent: NodeId, name: SafetySetting): boolean {
+    return readFlag(this.#values(slots.setting(agent, name)), safetySettings[name])
+  }
+
+  creatorsOf(agent: NodeId): NodeId[] {
+    return readCreators(this.#values(slots.bound(agent)))
   }
 
   obstacle(area: Box): Box | undefined {
@@ -87,6 +104,8 @@ export class Draft {
 
   delete(id: NodeId): void {
     this.#deleted.add(id)
+    // Its wires stay as they were before the batch, which is how an undo must find them.
+    for (const key of this.#rewired.get(id)) this.#slots.delete(key)
     this.#boxes.set(id, undefined)
   }
 
@@ -134,17 +153,15 @@ export class Draft {
     return changes
   }
 
-  #flag(slot: string, narrowest: boolean): boolean {
-    return readFlag(
-      this.#slots.has(slot) ? [this.#slots.get(slot)] : this.graph.slots.values(slot),
-      narrowest,
-    )
+  #values(slot: string): unknown[] {
+    return this.#slots.has(slot) ? [this.#slots.get(slot)] : this.graph.slots.values(slot)
   }
 
   #reread(id: NodeId): void {
     const fields = { ...this.graph.fields(id), ...this.#edits.get(id) }
-    const names = fields.kind === 'agent' ? (Object.keys(safetySettings) as SafetySetting[]) : []
-    const settings = names.map((name) => [name, this.#flag(slots.setting(id, name), safetySettings[name])])
-    this.#nodes.set(id, readRecord(id, fields, Object.fromEntries(settings)).node)
+    this.#records.set(
+      id,
+      readRecord(id, fields, (name) => this.setting(id, name)),
+    )
   }
 }

@@ -12,7 +12,7 @@ type Outcome = Refusal | undefined
 export function place(context: BatchContext, op: Op<'place'>): Outcome {
   const id = context.idOf(op.node)
   if (isRefusal(id)) return id
-  const current = context.draft.node(id) ?? context.graph.placeholders.get(id)
+  const current = context.draft.drawn(id)
   if (current) context.draft.edit(id, { box: withFields(current.box, op.box) })
   if (isPositioned(op.box)) context.unplaced.delete(id)
   context.touchedNodes.add(id)
@@ -39,7 +39,7 @@ export function create(context: BatchContext, op: Op<'create'>): Outcome {
   if (seed?.error) return refuseInput(seed.error, 'config')
   const { text, body } = (seed?.data ?? {}) as { text?: string; body?: string }
   const given = Object.entries(op.config ?? {}).filter(([name]) => !Object.hasOwn(seed?.data ?? {}, name))
-  const config = mergeSettings(context, op.kind, {}, Object.fromEntries(given))
+  const config = mergeSettings(context, op.kind, undefined, Object.fromEntries(given))
   if (isRefusal(config)) return config
 
   const id = randomId()

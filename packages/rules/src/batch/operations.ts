@@ -1,4 +1,4 @@
-import { box, kindNames, limits } from '@wireroom/graph'
+import { box, kindNames, limits, wellFormed } from '@wireroom/graph'
 import { z } from 'zod'
 
 /** A Node's id, or `$REF` for one created earlier in the batch. */
@@ -9,6 +9,7 @@ const label = z
   .min(1)
   .max(limits.label)
   .refine((text) => !/\p{Cc}/u.test(text), 'must be one line, without control characters')
+  .overwrite(wellFormed)
 const config = z.record(z.string(), z.unknown())
 const names = z.array(z.string().max(64)).max(64)
 

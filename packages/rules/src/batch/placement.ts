@@ -1,4 +1,4 @@
-import type { Box } from '@wireroom/graph'
+import { type Box, box as boxSchema } from '@wireroom/graph'
 
 /** Room for a wire and its chip, in Canvas units. */
 const gap = 140
@@ -18,6 +18,12 @@ type Size = Pick<Box, 'w' | 'h'>
 
 /** A box that overlaps nothing, beside the first anchor that has room, or else past what hems it in. */
 export function findRoom(size: Size, anchors: Box[], obstacle: (area: Box) => Box | undefined): Box {
+  const box = search(size, anchors, obstacle)
+  // Beside an anchor at the very edge of the Canvas there may be no valid position.
+  return boxSchema.safeParse(box).success ? box : search(size, [], obstacle)
+}
+
+function search(size: Size, anchors: Box[], obstacle: (area: Box) => Box | undefined): Box {
   const margin = gap / 4
   const inTheWay = ({ x, y, w, h }: Box) =>
     obstacle({ x: x - margin, y: y - margin, w: w + 2 * margin, h: h + 2 * margin })

@@ -1,9 +1,15 @@
 import { type Change, type Graph, limits, type NodeId, otherEnd } from '@wireroom/graph'
 import { type Actor, hasRole } from '../actor.ts'
 import { agentIsGone, viewersWatch } from '../decide/decide.ts'
-import { type Sources, writtenSources } from '../decide/sources.ts'
+import { remembering, type Sources, writtenSources } from '../decide/sources.ts'
 import { type Refusal, refuse, refuseAgent, refuseInput } from '../refusal.ts'
-import { type ConnectionView, connectionView, layoutView, type NodeView, nodeView } from '../views/canvas.ts'
+import {
+  boundNodeView,
+  type ConnectionView,
+  connectionView,
+  layoutView,
+  type NodeView,
+} from '../views/canvas.ts'
 import { connect, disconnect, grant, guard, release, setEnv } from './access-steps.ts'
 import { BatchContext, type Effect } from './context.ts'
 import { configure, create, place, remove, rename, reveal } from './node-steps.ts'
@@ -70,7 +76,7 @@ export function planBatch(
   }
 
   const spareAgents = options.spareAgents ?? defaultCreatedAgentLimit - graph.boundAgents().length
-  const context = new BatchContext(graph, actor, options.sources ?? writtenSources, spareAgents)
+  const context = new BatchContext(graph, actor, remembering(options.sources ?? writtenSources), spareAgents)
   for (const [index, raw] of ops.entries()) {
     const parsed = operation.safeParse(raw)
     const refusal = parsed.success ? runStep(context, parsed.data) : refuseInput(parsed.error)
@@ -125,8 +131,9 @@ function resultOf(context: BatchContext): BatchResult {
   const { draft, agent } = context
   const nodes = [...context.touchedNodes].flatMap((id) => {
     const node = draft.node(id)
-    if (!node) return []
-    return context.inScope(id) ? nodeView(node, agent) : layoutView(node)
+    if (node && context.inScope(id)) return boundNodeView(draft, node, agent)
+    const drawn = draft.drawn(id)
+    return drawn ? layoutView(drawn) : []
   })
   const connections = new Set(context.touchedPairs.flatMap(([a, b]) => draft.connection(a, b) ?? []))
   return {

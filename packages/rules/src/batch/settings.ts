@@ -31,7 +31,7 @@ const checks: { [K in Kind]?: (config: Config<K>) => Refusal | undefined } = {
 export function mergeSettings(
   context: BatchContext,
   kind: Kind,
-  current: Fields,
+  current: Fields | undefined,
   patch: Fields,
 ): Fields | Refusal {
   const { config: schema, title } = kinds[kind]
@@ -57,7 +57,10 @@ export function mergeSettings(
     }
     config[name] = path
   }
-  return checks[kind]?.(config as never) ?? config
+  const problem = checks[kind]?.(config as never)
+  // A merge can leave settings at odds. That must not stop anyone from pausing or narrowing the Node.
+  const standing = current && checks[kind]?.(current as never)
+  return problem && problem.message !== standing?.message ? problem : config
 }
 
 export function checkPathChoice(context: BatchContext, path: string): Refusal | undefined {

@@ -11,14 +11,17 @@ export interface GuardrailInForce {
   setOn: NodeId
 }
 
+/** A Graph, or the draft of a batch. */
+export type Ancestry = Pick<Graph, 'creatorsOf' | 'setting'>
+
 /** The agent, and the agents whose restrictions it inherits, deleted ones included. */
-export function lineageOf(graph: Graph, agent: NodeId): ReadonlySet<NodeId> {
+export function lineageOf(graph: Ancestry, agent: NodeId): ReadonlySet<NodeId> {
   const lineage = new Set([agent])
   for (const each of lineage) for (const creator of graph.creatorsOf(each)) lineage.add(creator)
   return lineage
 }
 
-export function isSandboxed(graph: Graph, agent: NodeId): boolean {
+export function isSandboxed(graph: Ancestry, agent: NodeId): boolean {
   return [...lineageOf(graph, agent)].some((each) => graph.setting(each, 'sandbox'))
 }
 

@@ -28,6 +28,18 @@ export const writtenSources: Sources = {
   },
 }
 
+/** Asks the disk once for each path. Only for the span of one synchronous check. */
+export function remembering(sources: Sources): Sources {
+  const known = new Map<string, Source>()
+  return {
+    resolve(path) {
+      const source = known.get(path) ?? sources.resolve(path)
+      known.set(path, source)
+      return source
+    },
+  }
+}
+
 export function leavesProject(path: string): boolean {
   return path === '..' || path.startsWith('../') || isAbsolute(path)
 }

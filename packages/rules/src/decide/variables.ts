@@ -1,5 +1,6 @@
 import { type Connection, type Graph, type NodeId, otherEnd } from '@wireroom/graph'
 import { type Refusal, refuse } from '../refusal.ts'
+import { pairOf } from '../tables/pairs.ts'
 
 export function checkVariableName(name: string | undefined): Refusal | undefined {
   if (!name) return refuse('invalid_env', 'This Connection needs a variable name, such as SPEC_PATH.')
@@ -18,7 +19,9 @@ export function claimsOn(graph: Graph, terminal: NodeId): Map<string, Connection
   const claims = new Map<string, Connection[]>()
   for (const connection of graph.connectionsOf(terminal)) {
     const { env } = connection
-    if (env && !checkVariableName(env)) claims.set(env, [...(claims.get(env) ?? []), connection])
+    const kind = graph.node(otherEnd(connection, terminal))?.kind
+    if (!env || !kind || !pairOf(kind, 'terminal')?.env || checkVariableName(env)) continue
+    claims.set(env, [...(claims.get(env) ?? []), connection])
   }
   return claims
 }

@@ -10,7 +10,7 @@ import {
   type Placeholder,
 } from '@wireroom/graph'
 import { carriedBy } from '../batch/access-steps.ts'
-import { guardrailsOf, isSandboxed } from '../decide/guardrails.ts'
+import { type Ancestry, guardrailsOf, isSandboxed } from '../decide/guardrails.ts'
 import type { Guardrail } from '../tables/pairs.ts'
 
 export interface NodeView {
@@ -87,6 +87,14 @@ export function nodeView(node: CanvasNode, forAgent?: NodeId): NodeView {
   return { ...layoutView(node), config: Object.fromEntries(settings) }
 }
 
+/** With what an agent inherits from the agents that created it. */
+export function boundNodeView(graph: Ancestry, node: CanvasNode, forAgent?: NodeId): NodeView {
+  const view = nodeView(node, forAgent)
+  const boundTo = graph.creatorsOf(node.id)
+  if (node.kind !== 'agent' || boundTo.length === 0) return view
+  return { ...view, config: { ...view.config, sandbox: isSandboxed(graph, node.id) }, boundTo }
+}
+
 export function connectionView(
   connection: Connection,
   nodeOf: (id: NodeId) => CanvasNode | undefined,
@@ -101,12 +109,7 @@ export function connectionView(
 function viewOf(graph: Graph, nodes: CanvasNode[], forAgent: NodeId | undefined): CanvasView {
   const connections = new Set(nodes.flatMap(({ id }) => [...graph.connectionsOf(id)]))
   return {
-    nodes: nodes.map((node) => {
-      const view = nodeView(node, forAgent)
-      const boundTo = graph.creatorsOf(node.id)
-      if (boundTo.length === 0) return view
-      return { ...view, config: { ...view.config, sandbox: isSandboxed(graph, node.id) }, boundTo }
-    }),
+    nodes: nodes.map((node) => boundNodeView(graph, node, forAgent)),
     connections: [...connections]
       .filter((connection) => graph.isActive(connection))
       .map((connection) => connectionView(connection, (id) => graph.node(id))),

@@ -9,6 +9,7 @@ import {
   off,
   otherEnd,
   parseSlot,
+  readFlag,
   readWires,
 } from '@wireroom/graph'
 import { carriedBy } from '../batch/access-steps.ts'
@@ -95,5 +96,6 @@ function slotConflict(graph: Graph, slot: string): Conflict | undefined {
 /** Two people who made the same change do not conflict. */
 function meaningOf(value: unknown): string {
   const [wire] = readWires([value])
-  return JSON.stringify(wire ? [wire.env, Object.entries(wire.grants ?? {}).sort()] : value)
+  if (wire) return JSON.stringify([wire.env, Object.entries(wire.grants ?? {}).sort()])
+  return `${readFlag([value], true)}/${readFlag([value], false)}`
 }

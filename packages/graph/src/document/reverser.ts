@@ -1,0 +1,209 @@
+import { equalityDeep } from 'lib0/function'
+import { AbstractType } from 'yjs'
+import { off, parseSlot, readWires, slots } from '../access/slots.ts'
+import { type NodeId, randomId } from '../id.ts'
+import type { Graph } from '../model/graph.ts'
+import type { Change } from './changes.ts'
+import { rootsOf } from './layout.ts'
+import type { Fields } from './record.ts'
+
+type ValueChange = Change & { type: 'field' | 'annotation' }
+type Entry = [id: string, value: unknown]
+
+/** How to take back one change, and what must still be true for that to touch nobody else's work. */
+type Reversal = { about: NodeId[] } & (
+  | { type: 'value'; change: ValueChange; wrote: unknown }
+  | { type: 'slot'; slot: string; wrote: string[]; before: Entry[] }
+  | { type: 'creation'; node: NodeId }
+  | { type: 'deletion'; node: NodeId; fields: Fields; lives: string[]; wires: string[]; wrote: string[] }
+)
+
+/** By what each reverses, so that a drag keeps only its first position. */
+export type Step = Map<string, Reversal>
+
+/** Turns one person's changes into their reversals, and reversals into new changes. */
+export class Reverser {
+  /** From an entry, or a `node@life`, to the one that our own undo wrote in its place. */
+  readonly #successors = new Map<string, string>()
+
+  constructor(private readonly graph: Graph) {}
+
+  /** The step that takes back `changes`, which `apply` must write. */
+  record(changes: readonly Change[], apply: () => void): Step {
+    const step: Step = new Map()
+    joinSteps(step, new Map(changes.map((change) => [keyOf(change), this.#reversalOf(change)])))
+    apply()
+    for (const reversal of step.values()) {
+      if (reversal.type === 'deletion') reversal.wrote = this.graph.slots.ids(slots.life(reversal.node))
+    }
+    return step
+  }
+
+  stillOurs(reversal: Reversal): boolean {
+    switch (reversal.type) {
+      case 'value':
+        return (
+          reversal.about.every((node) => this.graph.boxes.has(node)) &&
+          equalityDeep(this.#current(reversal.change), reversal.wrote)
+        )
+      case 'slot':
+        return this.#holdsOnly(reversal.slot, reversal.wrote)
+      case 'creation':
+        return this.graph.boxes.has(reversal.node)
+      case 'deletion':
+        return this.#holdsOnly(slots.life(reversal.node), reversal.wrote)
+    }
+  }
+
+  /** False for a wire that was put back and stays dead, because someone else has deleted one of its ends. */
+  tookEffect(reversal: Reversal): boolean {
+    if (reversal.type !== 'slot') return true
+    const wires = readWires(reversal.before.map(([, value]) => value))
+    return wires.length === 0 || this.graph.connections.has(reversal.slot)
+  }
+
+  changesFor(reversals: Reversal[]): Change[] {
+    const changes: Change[] = []
+    const rewritten = new Map<string, Entry[]>()
+    for (const reversal of reversals) {
+      if (reversal.type !== 'deletion') continue
+      const { node, fields, lives } = reversal
+      const life = randomId()
+      for (const old of lives) this.#successors.set(`${node}@${old}`, `${node}@${life}`)
+      changes.push({ type: 'create', node, fields })
+      changes.push({ type: 'access', slot: slots.life(node), entries: { [life]: { on: true } } })
+      // The wires return as they are now, which keeps any cut or narrowing made since. Only this end is
+      // renewed: a wire that its other end's deletion beat stays dead.
+      for (const slot of reversal.wires) {
+        if (readWires(this.graph.slots.values(slot)).length === 0) continue
+        const entries = rewritten.get(slot) ?? this.#entries(slot)
+        rewritten.set(
+          slot,
+          renewed(slot, entries, (end, old) => (end === node && lives.includes(old) ? life : old)),
+        )
+      }
+    }
+
+    const latestLife = (end: NodeId, old: string) => this.#latest(`${end}@${old}`).slice(end.length + 1)
+    for (const reversal of reversals) {
+      if (reversal.type === 'value') changes.push(reversal.change)
+      if (reversal.type === 'creation') changes.push({ type: 'delete', node: reversal.node })
+      if (reversal.type === 'slot')
+        rewritten.set(reversal.slot, renewed(reversal.slot, reversal.before, latestLife))
+    }
+    return [...changes, ...[...rewritten].map(([slot, entries]) => this.#rewrite(slot, entries))]
+  }
+
+  #reversalOf(change: Change): Reversal {
+    const { graph } = this
+    switch (change.type) {
+      case 'create':
+        return { type: 'creation', node: change.node, about: [] }
+      case 'delete': {
+        const { node } = change
+        const stored = Object.entries(graph.fields(node) ?? {})
+        const fields = Object.fromEntries(stored.map(([key, value]) => [key, detached(value)]))
+        const lives = graph.lives(node)
+        const wires = [...graph.uncutWiresOf(node)].filter((slot) => {
+          const end = parseSlot(slot).first === node ? 0 : 1
+          return readWires(graph.slots.values(slot)).some((wire) => lives.includes(wire.lives[end]))
+        })
+        return { type: 'deletion', node, fields, lives, wires, wrote: [], about: [node] }
+      }
+      case 'access': {
+        const { slot } = change
+        const { type, first, second } = parseSlot(slot)
+        // A wire that a deletion beat must not come alive by being replaced and then put back.
+        const dead = type === 'wire' && !graph.connections.has(slot)
+        const before = this.#entries(slot).map(([id, value]): Entry => [id, dead ? off : value])
+        return { type: 'slot', slot, wrote: Object.keys(change.entries), before, about: [first, second] }
+      }
+      default: {
+        const back = { ...change, value: detached(this.#current(change)) }
+        return {
+          type: 'value',
+          change: back,
+          wrote: change.value,
+          about: 'node' in change ? [change.node] : [],
+        }
+      }
+    }
+  }
+
+  #rewrite(slot: string, replaced: Entry[]): Change {
+    const entries: Fields = replaced.length > 0 ? {} : { [randomId()]: off }
+    for (const [old, value] of replaced) {
+      const id = randomId()
+      entries[id] = value
+      this.#successors.set(old, id)
+    }
+    return { type: 'access', slot, entries }
+  }
+
+  #entries(slot: string): Entry[] {
+    const values = this.graph.slots.values(slot)
+    return this.graph.slots.ids(slot).map((id, index) => [id, detached(values[index])])
+  }
+
+  #holdsOnly(slot: string, ids: string[]): boolean {
+    return equalityDeep(this.graph.slots.ids(slot), ids.map((id) => this.#latest(id)).sort())
+  }
+
+  #latest(id: string): string {
+    const successor = this.#successors.get(id)
+    return successor === undefined ? id : this.#latest(successor)
+  }
+
+  #current(change: ValueChange): unknown {
+    return change.type === 'field'
+      ? this.graph.fields(change.node)?.[change.key]
+      : rootsOf(this.graph.doc).annotations.get(change.id)
+  }
+}
+
+/**
+ * Extends a step with later reversals. A Node that the step created is taken back by deleting it, and nothing
+ * else about it is reversed: its Guardrails and sandbox go on binding the agents that it created meanwhile.
+ */
+export function joinSteps(step: Step, later: Step): void {
+  const created = (node: NodeId) => [step, later].some((each) => each.has(`create:${node}`))
+  for (const [key, reversal] of later) {
+    if (reversal.type === 'deletion' && step.delete(`create:${reversal.node}`)) continue
+    if (!reversal.about.some(created)) step.set(key, extend(step.get(key), reversal))
+  }
+}
+
+/** Two writes to one place in one step go back to before the first, if the place still holds the second. */
+function extend(first: Reversal | undefined, second: Reversal): Reversal {
+  if (first?.type === 'value' && second.type === 'value') {
+    return equalityDeep(first.wrote, second.change.value) ? { ...first, wrote: second.wrote } : second
+  }
+  if (first?.type === 'slot' && second.type === 'slot') {
+    const seen = second.before.map(([id]) => id)
+    return equalityDeep([...first.wrote].sort(), seen) ? { ...first, wrote: second.wrote } : second
+  }
+  return second
+}
+
+function keyOf(change: Change): string {
+  if (change.type === 'access') return change.slot
+  if (change.type === 'annotation') return `annotation:${change.id}`
+  return change.type === 'field' ? `field:${change.node}:${change.key}` : `${change.type}:${change.node}`
+}
+
+/** The entries, with each end of a wire moved to another incarnation. What a newer version added is kept. */
+function renewed(slot: string, entries: Entry[], lifeOf: (end: NodeId, old: string) => string): Entry[] {
+  const { first, second } = parseSlot(slot)
+  return entries.map(([id, value]) => {
+    const lives = readWires([value])[0]?.lives
+    return [
+      id,
+      lives ? { ...(value as Fields), lives: [lifeOf(first, lives[0]), lifeOf(second, lives[1])] } : value,
+    ]
+  })
+}
+
+/** A shared type, which another client may have stored anywhere, cannot be written a second time. */
+function detached(value: unknown): unknown {
+  return value instanceof AbstractType ? value.clone() : value
+}

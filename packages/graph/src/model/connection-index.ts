@@ -1,0 +1,77 @@
+import { parseSlot, readWires } from '../access/slots.ts'
+import type { NodeId } from '../id.ts'
+import type { Kind } from '../kinds/index.ts'
+import { Components } from './components.ts'
+import { type Connection, connectionOf } from './connection.ts'
+import { Multimap } from './multimap.ts'
+
+/** What the read model needs to know of the rules. */
+export interface Wiring {
+  /** A wire between kinds that do not join is inert. */
+  joins(a: Kind, b: Kind): boolean
+  /** A Node of such a kind that has several Connections has none: no reach passes through them. */
+  takesOneConnection(kind: Kind): boolean
+}
+
+interface Stored {
+  values(slot: string): unknown[]
+  kindOf(id: NodeId): Kind | undefined
+  lives(id: NodeId): string[]
+}
+
+/** Which wire slots amount to Connections, and the components that those form. */
+export class ConnectionIndex {
+  readonly byKey = new Map<string, Connection>()
+  readonly byEnd = new Multimap<NodeId, Connection>()
+  /** Wire slots that nobody cut, by each end, whether or not the ends exist. */
+  readonly uncut = new Multimap<NodeId, string>()
+  readonly components = new Components()
+
+  constructor(
+    private readonly stored: Stored,
+    private readonly wiring: Wiring,
+  ) {}
+
+  /** Reads these wire slots again, and adds to `keys` the others that this may have switched on or off. */
+  refresh(keys: Set<string>): void {
+    // One more or one fewer Connection on a Node that takes one decides whether its others are active.
+    for (const end of new Set([...keys].flatMap((key) => this.#read(key)))) {
+      if (this.#takesOne(end)) for (const { key } of this.byEnd.get(end)) keys.add(key)
+    }
+    const overwired = (id: NodeId) => this.#takesOne(id) && this.byEnd.get(id).size > 1
+    for (const key of keys) {
+      const { first: a, second: b } = parseSlot(key)
+      if (this.byKey.has(key) && !overwired(a) && !overwired(b)) this.components.join(a, b)
+      else this.components.part(a, b)
+    }
+  }
+
+  /** Takes in one slot, and returns its ends. */
+  #read(key: string): NodeId[] {
+    const { stored } = this
+    const { first: a, second: b } = parseSlot(key)
+    const wires = readWires(stored.values(key))
+    const [kindA, kindB] = [stored.kindOf(a), stored.kindOf(b)]
+    const holds =
+      kindA !== undefined &&
+      kindB !== undefined &&
+      this.wiring.joins(kindA, kindB) &&
+      wires.some(({ lives }) => stored.lives(a).includes(lives[0]) && stored.lives(b).includes(lives[1]))
+
+    const before = this.byKey.get(key)
+    const after = holds ? connectionOf(key, a, b, wires) : undefined
+    if (after) this.byKey.set(key, after)
+    else this.byKey.delete(key)
+    for (const end of [a, b]) {
+      this.uncut.toggle(end, key, wires.length > 0)
+      if (before) this.byEnd.toggle(end, before, false)
+      if (after) this.byEnd.toggle(end, after, true)
+    }
+    return [a, b]
+  }
+
+  #takesOne(id: NodeId): boolean {
+    const kind = this.stored.kindOf(id)
+    return kind !== undefined && this.wiring.takesOneConnection(kind)
+  }
+}

@@ -1,0 +1,136 @@
+import { History, rootsOf, textOf } from '@wireroom/graph'
+import { expect, test } from 'vitest'
+import { planBatch } from '../batch/plan.ts'
+import { isSandboxed } from '../decide/guardrails.ts'
+import { asAgent, fork, merge, mustApply, owner, sketch } from '../sketch.ts'
+import { canvasView } from '../views/canvas.ts'
+
+function person(graph) {
+  const history = new History(graph)
+  const edit = (ops: object[], gesture?: unknown) =>
+    history.apply(planBatch(graph, owner, ops).changes, gesture)
+  return { graph, edit, undo: () => history.undo(), redo: () => history.redo() }
+}
+
+const move = (node: string, x: number) => [{ op: 'place', node, box: { x } }]
+const remove = (node: string) => [{ op: 'delete', node }]
+const wire = (op: string, a: string, b: string) => [{ op, a, b }]
+
+test('a drag is one step, which is not taken back once someone else has moved the Node', () => {
+  const me = person(sketch('note'))
+  for (const x of [10, 20, 30]) me.edit(move('note', x), 'drag')
+  expect([me.undo(), me.graph.node('note').box.x, me.undo()]).toEqual(['done', 0, 'empty'])
+  expect([me.redo(), me.graph.node('note').box.x]).toEqual(['done', 30])
+  mustApply(me.graph, move('note', 99))
+  expect([me.undo(), me.graph.node('note').box.x]).toEqual(['overtaken', 99])
+})
+
+test('a Node created and dragged in one gesture goes and returns whole', () => {
+  const me = person(sketch('builder'))
+  me.edit([{ op: 'create', kind: 'note', label: 'New' }], 'drag')
+  const [{ id }] = me.graph.ofKind('note')
+  me.edit(move(id, 5000), 'drag')
+  expect([me.undo(), me.graph.node(id), me.redo(), me.graph.node(id).box.x]).toEqual([
+    'done',
+    undefined,
+    'done',
+    5000,
+  ])
+})
+
+test('free drawing is undone like any other value', () => {
+  const graph = sketch('note')
+  const history = new History(graph)
+  for (const value of [{ points: 1 }, { points: 2 }])
+    history.apply([{ type: 'annotation', id: 'line', value }])
+  history.undo()
+  expect(rootsOf(graph.doc).annotations.toJSON()).toEqual({ line: { points: 1 } })
+  history.undo()
+  expect(rootsOf(graph.doc).annotations.size).toBe(0)
+})
+
+test('undoing a deletion returns the text, the wires and the Guardrails, and earlier steps stay undoable', () => {
+  const me = person(sketch('builder -ro- note, reviewer', { note: { text: 'Kept' } }))
+  const before = canvasView(me.graph)
+  me.edit(wire('connect', 'reviewer', 'note'))
+  me.edit([...remove('note'), ...remove('builder')])
+  expect([me.undo(), me.redo(), me.undo(), me.graph.connections.size, me.undo()]).toEqual([
+    'done',
+    'done',
+    'done',
+    2,
+    'done',
+  ])
+  expect(canvasView(me.graph)).toMatchObject({
+    connections: before.connections,
+    guardrails: before.guardrails,
+  })
+  expect(textOf(me.graph.doc, 'note').toString()).toBe('Kept')
+})
+
+test('a wire that a deletion beat stays dead, whichever end is deleted and restored afterwards', () => {
+  const me = person(sketch('builder, note'))
+  const other = fork(me.graph)
+  me.edit(remove('note'))
+  mustApply(other, wire('connect', 'builder', 'note'))
+  merge(me.graph, other)
+  me.undo()
+  for (const step of [remove('note'), remove('builder'), wire('connect', 'builder', 'note')]) {
+    me.edit(step)
+    me.undo()
+    expect([me.graph.nodes.size, me.graph.connections.size]).toEqual([2, 0])
+  }
+})
+
+test('a grant made in the same step as a deletion does not return with the Node', () => {
+  const me = person(sketch('builder - git'))
+  const other = fork(me.graph)
+  const grant = { op: 'grant', agent: 'builder', node: 'git', connectors: ['git-commit'] }
+  me.edit([grant, ...remove('git')])
+  mustApply(other, [{ ...grant, connectors: [] }])
+  merge(me.graph, other)
+  expect([me.undo(), canvasView(me.graph).connections]).toEqual(['done', [{ a: 'builder', b: 'git' }]])
+})
+
+test('of two people who deleted a Node at once, neither brings it back alone', () => {
+  const me = person(sketch('builder - note'))
+  const other = person(fork(me.graph))
+  me.edit(remove('note'))
+  other.edit(remove('note'))
+  me.undo()
+  merge(me.graph, other.graph)
+  expect([me.graph.node('note'), other.undo(), other.graph.node('note')]).toEqual([
+    undefined,
+    'overtaken',
+    undefined,
+  ])
+})
+
+test('undo does not return a connector that someone else has since taken away', () => {
+  const me = person(sketch('builder -[git-full-access]- git'))
+  const grant = (...connectors: string[]) => [{ op: 'grant', agent: 'builder', node: 'git', connectors }]
+  me.edit(grant('git-log'))
+  mustApply(me.graph, grant())
+  expect([me.undo(), canvasView(me.graph).connections]).toEqual(['overtaken', [{ a: 'builder', b: 'git' }]])
+})
+
+test('undo says so when the Node that it would change or wire has been deleted', () => {
+  const me = person(sketch('builder - terminal', { terminal: { shell: 'zsh' } }))
+  me.edit([{ op: 'configure', node: 'terminal', config: { shell: null } }])
+  me.edit(wire('disconnect', 'builder', 'terminal'))
+  mustApply(me.graph, remove('terminal'))
+  expect([me.undo(), me.undo()]).toEqual(['overtaken', 'overtaken'])
+})
+
+test("undoing an agent's creation leaves the agents that it created in its sandbox", () => {
+  const me = person(sketch('note'))
+  me.edit([{ op: 'create', kind: 'agent', label: 'Lead', config: { allowEditing: true, sandbox: true } }])
+  const [lead] = me.graph.ofKind('agent')
+  const { refs } = mustApply(
+    me.graph,
+    [{ op: 'create', ref: 'child', kind: 'agent', label: 'Child' }],
+    asAgent(lead.id),
+  )
+  me.undo()
+  expect([me.graph.node(lead.id), isSandboxed(me.graph, refs.child)]).toEqual([undefined, true])
+})

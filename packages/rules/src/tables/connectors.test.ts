@@ -1,0 +1,155 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { decide } from '../decide/decide.ts'
+import { grantOf } from '../decide/grants.ts'
+import { applyBatch, asAgent, fork, merge, mustApply, owner, sketch } from '../sketch.ts'
+import { connectorsFor } from './connectors.ts'
+
+const db =
+  'db_list_tables db_describe_table db_count_rows db_sample_rows db_explain db_read_query db_run_query'
+const gitLog = 'git_log git_status git_diff git_show'
+const browserRead = 'browser_read browser_screenshot browser_console'
+const browserInteract = 'browser_click browser_type browser_press'
+
+// Written out apart from the table under test. A row's first connector is the one that a new wire starts with.
+const expected = {
+  code: {
+    'code-read': 'code_read',
+    'code-write': 'code_write',
+    'code-read-write': 'code_read code_write',
+    'code-open-file': 'code_open_file',
+    'code-full-access': 'code_read code_write code_open_file',
+  },
+  database: {
+    ...Object.fromEntries(db.split(' ').map((operation) => [operation.replaceAll('_', '-'), operation])),
+    'db-full-access': db,
+  },
+  git: {
+    'git-log': gitLog,
+    'git-commit': 'git_stage git_commit',
+    'git-full-access': `${gitLog} git_stage git_commit git_branch git_switch`,
+  },
+  docker: {
+    'docker-list': 'docker_list',
+    'docker-logs-exec': 'docker_logs docker_exec',
+    'docker-control': 'docker_control',
+    'docker-create-container': 'docker_create_container',
+    'docker-pull-image': 'docker_pull_image',
+    'docker-compose': 'docker_compose',
+    'docker-full-access':
+      'docker_list docker_logs docker_exec docker_control docker_create_container docker_pull_image docker_compose',
+  },
+  browser: {
+    'browser-read': browserRead,
+    'browser-navigate': 'browser_navigate',
+    'browser-interact': browserInteract,
+    'browser-full-access': `${browserRead} browser_navigate ${browserInteract} browser_evaluate`,
+  },
+  agent: {
+    'agent-send': 'agent_send',
+    'agent-read-output': 'agent_send agent_read_output',
+    'agent-delegate': 'agent_send agent_delegate',
+    'agent-interrupt': 'agent_send agent_interrupt',
+    'agent-full-access': 'agent_send agent_read_output agent_delegate agent_interrupt',
+  },
+}
+
+const everyOperation = Object.values(expected).flatMap((row) => Object.values(row).at(-1).split(' '))
+
+/** The operations of any kind that the agent may call on the Node, with `?` on those that ask first. */
+function held(graph, agent = 'builder', node = 'target'): string {
+  return everyOperation
+    .flatMap((operation) => {
+      const verdict = decide(graph, asAgent(agent), { type: 'operate', node, operation })
+      return verdict.ok ? `${operation}${verdict.askFirst ? '?' : ''}` : []
+    })
+    .join(' ')
+}
+
+test.each(
+  Object.entries(expected).flatMap(([kind, row]) => Object.entries(row).map((cell) => [kind, ...cell])),
+)('on a %s, %s allows its own operations and refuses all others', (kind, connector, operations) => {
+  expect(held(sketch(`builder -[${connector}]- target:${kind}`))).toBe(operations)
+})
+
+test.each(Object.entries(expected))(
+  'a wire that a person draws to a %s has the first connector',
+  (kind, row) => {
+    expect(connectorsFor(kind).map(({ name }) => name)).toEqual(Object.keys(row))
+    expect(held(sketch(`builder - target:${kind}`))).toBe(Object.values(row)[0])
+  },
+)
+
+test("a tool Node in reach is closed without a connector on the agent's own wire", () => {
+  const graph = sketch('builder - analyst -[db-full-access]- target:database')
+  expect(held(graph)).toBe('')
+  expect(decide(graph, asAgent('builder'), { type: 'read', node: 'target' }).code).toBe('no_connector')
+  expect(
+    decide(graph, asAgent('builder'), { type: 'operate', node: 'target', operation: 'db_explain' }),
+  ).toMatchObject({
+    code: 'no_connector',
+    message: expect.stringContaining('wire you to it and tick db-explain'),
+  })
+})
+
+test('two agents hold their connectors separately, and sending needs only reach', () => {
+  const graph = sketch(
+    'builder -[agent-delegate]- target, target -[agent-interrupt]- builder, target - note - far',
+  )
+  expect(held(graph)).toBe('agent_send agent_delegate')
+  expect(held(graph, 'target', 'builder')).toBe('agent_send agent_interrupt')
+  expect(held(graph, 'builder', 'far')).toBe('agent_send')
+  expect(held(graph, 'builder', 'builder')).toBe('')
+})
+
+test('a grant replaces, never stores what reach gives, and names an unknown connector', () => {
+  const graph = sketch('builder -[agent-delegate]- target')
+  const grant = (connectors: string[], askFirst?: string[]) =>
+    applyBatch(graph, owner, [{ op: 'grant', agent: 'builder', node: 'target', connectors, askFirst }])
+  expect(grant(['agent-send']).connections).toEqual([{ a: 'builder', b: 'target' }])
+  expect(grant(['git-log'])).toMatchObject({ code: 'invalid', message: expect.stringContaining('"git-log"') })
+  expect(grant([], ['agent-delegate'])).toMatchObject({ code: 'invalid' })
+})
+
+test('Ask first is decided by the narrowest ticked connector', () => {
+  expect(held(sketch('builder -[code-full-access code-write?]- target:code'))).toBe(
+    'code_read code_write? code_open_file',
+  )
+  expect(held(sketch('builder -[code-full-access? code-read]- target:code'))).toBe(
+    'code_read code_write? code_open_file?',
+  )
+  expect(held(sketch('builder -[agent-send?]- target'))).toBe('agent_send?')
+})
+
+test('of two concurrent grants only what both give holds, and saving what the chip shows widens nothing', () => {
+  const grants = fc.constantFrom(...Object.keys(expected)).chain((kind) => {
+    const grant = fc
+      .subarray(Object.keys(expected[kind]))
+      .chain((connectors) =>
+        fc.record({ connectors: fc.constant(connectors), askFirst: fc.subarray(connectors) }),
+      )
+    return fc.tuple(fc.constant(kind), grant, grant)
+  })
+  const write = (graph, grant) => {
+    mustApply(graph, [{ op: 'grant', agent: 'builder', node: 'target', ...grant }])
+    return held(graph).split(' ').filter(Boolean)
+  }
+  fc.assert(
+    fc.property(grants, ([kind, first, second]) => {
+      const here = sketch(`builder - target:${kind}`)
+      const there = fork(here)
+      const sides = [write(here, first), write(there, second)]
+      merge(here, there)
+      const shared = everyOperation
+        .filter((name) => sides.every((side) => side.includes(name) || side.includes(`${name}?`)))
+        .map((name) => (sides.some((side) => side.includes(`${name}?`)) ? `${name}?` : name))
+      expect([held(here), held(there)]).toEqual([shared.join(' '), shared.join(' ')])
+
+      const saved = write(here, grantOf(here.connection('builder', 'target'), 'builder', kind))
+      expect(
+        saved.filter((name) => !shared.includes(name) && !shared.includes(name.replace('?', ''))),
+      ).toEqual([])
+    }),
+    { seed: 1, numRuns: 150 },
+  )
+})
