@@ -1,0 +1,127 @@
+// Real database servers, each on a free loopback port with a throwaway data folder.
+import { type ChildProcess, execFile, execFileSync, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { type AddressInfo, createServer } from 'node:net'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { findProgram } from './needs.ts'
+
+/** Has characters that a URL must escape, and is in no other text, so that a search for it means something. */
+export const databasePassword = 'k9Zq/7w@x#Lm'
+
+const debianPostgres = '/usr/lib/postgresql'
+const postgresFolders = (existsSync(debianPostgres) ? readdirSync(debianPostgres) : []).map((version) =>
+  join(debianPostgres, version, 'bin'),
+)
+const program = (name: string) => findProgram(name, ...postgresFolders) ?? name
+
+/** For `needs`. */
+export const postgresPrograms = ['initdb', 'postgres'].map(program)
+export const mariadbPrograms = ['mariadb-install-db', 'mariadbd'].map(program)
+
+interface Recipe {
+  /** Fills the data folder. */
+  install: string[]
+  serve: string[]
+  /** On standard error, once it takes connections. */
+  ready: RegExp
+  stopSignal: NodeJS.Signals
+  url: string
+}
+
+export class DatabaseServer {
+  /** The server can write here, so a file that a query must not make is looked for here. */
+  readonly folder = mkdtempSync(join(tmpdir(), 'wireroom-db-'))
+  readonly #options = { ...unprivileged(), cwd: this.folder, env: { PATH: '/usr/bin:/usr/sbin:/bin' } }
+  readonly #recipe: Recipe
+  #process: ChildProcess | undefined
+
+  constructor(recipe: (folder: string) => Recipe) {
+    const { uid, gid } = this.#options
+    if (uid && gid) chownSync(this.folder, uid, gid)
+    this.#recipe = recipe(this.folder)
+  }
+
+  /** As a superuser, with `databasePassword`. */
+  get url(): string {
+    return this.#recipe.url
+  }
+
+  /** Starts it, or starts it again on the same data and port. */
+  async start(): Promise<this> {
+    const { install, serve, ready } = this.#recipe
+    if (!this.#process) await promisify(execFile)(install[0] ?? '', install.slice(1), this.#options)
+    const child = spawn(serve[0] ?? '', serve.slice(1), { ...this.#options, stdio: ['ignore', 'ignore', 'pipe'] })
+    this.#process = child
+    let log = ''
+    return new Promise((resolve, reject) => {
+      child.stderr.on('data', (text) => {
+        log = (log + text).slice(-10_000)
+        if (ready.test(log)) resolve(this)
+      })
+      child.once('close', () => reject(new Error(`${serve[0]} did not start:\n${log}`)))
+    })
+  }
+
+  async stop(): Promise<void> {
+    if (this.#process?.kill(this.#recipe.stopSignal)) await once(this.#process, 'exit')
+  }
+
+  async dispose(): Promise<void> {
+    await this.stop()
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 })
+  }
+}
+
+export async function startPostgres(): Promise<DatabaseServer> {
+  const port = await freePort()
+  return new DatabaseServer((folder) => {
+    writeFileSync(join(folder, 'password'), databasePassword)
+    const signIn = ['--username=owner', '--pwfile=password', '--auth=scram-sha-256']
+    return {
+      install: [program('initdb'), '--pgdata=data', '--no-sync', '--encoding=UTF8', '--locale=C', ...signIn],
+      serve: [program('postgres'), '-D', 'data', '-F', '-h', '127.0.0.1', '-p', `${port}`, '-k', ''],
+      ready: /ready to accept connections/,
+      stopSignal: 'SIGINT',
+      url: `postgres://owner:${encodeURIComponent(databasePassword)}@127.0.0.1:${port}/postgres`,
+    }
+  }).start()
+}
+
+export async function startMariadb(): Promise<DatabaseServer> {
+  const port = await freePort()
+  return new DatabaseServer((folder) => {
+    const firstStatements = [
+      'CREATE DATABASE IF NOT EXISTS shop CHARACTER SET utf8mb4;',
+      `CREATE USER IF NOT EXISTS owner@'127.0.0.1' IDENTIFIED BY '${databasePassword}';`,
+      "GRANT ALL ON *.* TO owner@'127.0.0.1' WITH GRANT OPTION;",
+    ]
+    writeFileSync(join(folder, 'first.sql'), firstStatements.join('\n'))
+    const small = ['--innodb-log-file-size=4M', '--innodb-buffer-pool-size=16M', '--skip-name-resolve']
+    const common = ['--no-defaults', `--datadir=${folder}/data`, ...small]
+    const listening = ['--bind-address=127.0.0.1', `--port=${port}`, `--socket=${folder}/socket`]
+    return {
+      install: [program('mariadb-install-db'), ...common, '--skip-test-db'],
+      serve: [program('mariadbd'), ...common, ...listening, `--init-file=${folder}/first.sql`],
+      ready: /ready for connections/,
+      stopSignal: 'SIGTERM',
+      url: `mysql://owner:${encodeURIComponent(databasePassword)}@127.0.0.1:${port}/shop`,
+    }
+  }).start()
+}
+
+/** Neither server runs as root. */
+function unprivileged(): { uid?: number; gid?: number } {
+  const id = (flag: string) => Number(execFileSync('id', [flag, 'nobody']))
+  return process.getuid?.() === 0 ? { uid: id('-u'), gid: id('-g') } : {}
+}
+
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  const { port } = server.address() as AddressInfo
+  await new Promise((closed) => server.close(closed))
+  return port
+}
