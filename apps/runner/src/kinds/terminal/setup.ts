@@ -1,0 +1,35 @@
+import { resolve } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import { type CanvasNode, pathOf } from '@wireroom/graph'
+import { checkChosenPath, variablesOf } from '@wireroom/rules'
+import type { Environment } from '../../sessions/environment.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
+
+/** What a shell is given at its start, and cannot be given later. */
+export interface Setup {
+  /** From each wired name to a canonical absolute path. */
+  variables: Environment
+  config: CanvasNode<'terminal'>['config']
+}
+
+export function setupOf({ graph, sources, project }: Workspace, { id, config }: CanvasNode<'terminal'>): Setup {
+  const variables = [...variablesOf(graph, id)].flatMap(([name, source]) => {
+    const node = graph.node(source)
+    const path = pathOf(node)
+    if (path === undefined) return []
+    // A link can have changed since an agent chose the path.
+    const byAgent = node?.authors.path?.type === 'agent'
+    if (byAgent && checkChosenPath(graph, path, sources, (other) => graph.reaches(id, other))) return []
+    return [[name, resolve(project, sources.resolve(path).real)]]
+  })
+  return { variables: Object.fromEntries(variables), config }
+}
+
+/** Why a restart is pending, if it is. */
+export function differenceOf(started: Setup, wanted: Setup): string | undefined {
+  const names = Object.keys({ ...started.variables, ...wanted.variables })
+    .filter((name) => started.variables[name] !== wanted.variables[name])
+    .map((name) => `$${name}`)
+  const changed = [...names, ...(isDeepStrictEqual(started.config, wanted.config) ? [] : ['the settings'])]
+  return changed.length > 0 ? `${new Intl.ListFormat('en').format(changed)} changed` : undefined
+}
