@@ -2,6 +2,8 @@ import { Batches } from './batches/batches.ts'
 import { addCanvasTools } from './batches/tools.ts'
 import { Gate } from './gate/gate.ts'
 import { serveNotes } from './kinds/note/index.ts'
+import { Terminals } from './kinds/terminal/terminals.ts'
+import { addTerminalTools } from './kinds/terminal/tools.ts'
 import type { Endpoint } from './mcp/endpoint.ts'
 import { serveMcp } from './mcp/serve.ts'
 import { Sessions } from './sessions/sessions.ts'
@@ -18,4 +20,6 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   serveMcp(workspace, gate, endpoint)
   addCanvasTools(workspace, gate, batches)
   serveNotes(workspace, gate)
+  const terminals = new Terminals(workspace, sessions)
+  addTerminalTools(workspace, gate, sessions, terminals)
 }

@@ -1,8 +1,11 @@
 import { type Kind, kindNames } from '@wireroom/graph'
 import type { KindView } from './kind-view.ts'
+import { terminalView } from './terminal/index.ts'
 
 /** One line for each kind. */
-const views: { [K in Kind]?: KindView<K> } = {}
+const views: { [K in Kind]?: KindView<K> } = {
+  terminal: terminalView,
+}
 
 export function viewOf(kind: Kind): KindView | undefined {
   return views[kind] as KindView | undefined

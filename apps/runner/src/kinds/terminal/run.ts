@@ -46,7 +46,10 @@ export function runCommand(
   const line = observed ? asOneLine(command) : withoutControls(command)
   const pastes = session.screen.terminal.modes.bracketedPasteMode
   if (!pastes && !observed && line.split('\n').some((each) => Buffer.byteLength(each) > plainLineBytes)) {
-    return refuse('too_large', `This shell takes lines of ${plainLineBytes} bytes at most. Run a script instead.`)
+    return refuse(
+      'too_large',
+      `This shell takes lines of ${plainLineBytes} bytes at most. Run a script instead.`,
+    )
   }
 
   const result = follow(shell, observed, by, signal)
@@ -76,14 +79,17 @@ function follow(shell: Shell, observed: boolean, by: Typist, signal: AbortSignal
       finish({ output: transcript.text(), exitCode, ...note })
     }
     const onExit = ({ code, asked }: Exit) => {
-      const note = asked ? 'The Terminal was stopped first.' : 'The shell exited. A person can start it again.'
+      const note = asked
+        ? 'The Terminal was stopped first.'
+        : 'The shell exited. A person can start it again.'
       finish({ output: transcript.text(), exitCode: asked ? null : code, note })
     }
     const onContinuation = () => {
       session.arbiter.send(by, '\x03')
       finish(incomplete)
     }
-    const onAbort = () => finish(refuse('unavailable', 'The call was cancelled. The command may still be running.'))
+    const onAbort = () =>
+      finish(refuse('unavailable', 'The call was cancelled. The command may still be running.'))
     const lookForPrompt = () => {
       const isBack = transcript.started && shell.job?.command === outerJob && looksReady(shell)
       if (!isBack || !isQuiet(shell, promptStandsMs)) return

@@ -12,7 +12,10 @@ export interface Setup {
   config: CanvasNode<'terminal'>['config']
 }
 
-export function setupOf({ graph, sources, project }: Workspace, { id, config }: CanvasNode<'terminal'>): Setup {
+export function setupOf(
+  { graph, sources, project }: Workspace,
+  { id, config }: CanvasNode<'terminal'>,
+): Setup {
   const variables = [...variablesOf(graph, id)].flatMap(([name, source]) => {
     const node = graph.node(source)
     const path = pathOf(node)

@@ -84,7 +84,13 @@ export class Shell extends EventEmitter<ShellEvents> {
     const { row, column } = this.#line
     const moved = active.baseY + active.cursorY !== row.line || active.cursorX !== column
     // Only a few cells, since a prompt can have a right-hand part.
-    return moved || !!active.getLine(row.line)?.translateToString(true, column, column + 8).trim()
+    return (
+      moved ||
+      !!active
+        .getLine(row.line)
+        ?.translateToString(true, column, column + 8)
+        .trim()
+    )
   }
 
   /** Types a whole command line. It is the job from now on, even before the shell has read it. */
@@ -115,7 +121,8 @@ export class Shell extends EventEmitter<ShellEvents> {
       this.#phase = 'continuation'
       this.emit('continuation')
     } else if (type === marks.commandStart) {
-      if (this.#phase !== 'running') this.#begin({ command: detail || this.#typedLine(), by: this.#enteredBy })
+      if (this.#phase !== 'running')
+        this.#begin({ command: detail || this.#typedLine(), by: this.#enteredBy })
       // The shell that takes this one's place sends no marks.
       if (/^\s*exec\s+[^\d<>{\s]/.test(this.#job.command)) this.marked = false
     } else if (type === marks.commandEnd && this.#phase !== 'between') {

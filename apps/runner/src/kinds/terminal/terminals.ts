@@ -44,7 +44,9 @@ export class Terminals {
     // A File's path can change while its Terminal and their Connection stay as they were.
     const { graph } = workspace
     graph.subscribe(({ nodes, access }) => {
-      const sources = access ? [...nodes].filter((id) => graph.node(id, 'file') ?? graph.node(id, 'spec')) : []
+      const sources = access
+        ? [...nodes].filter((id) => graph.node(id, 'file') ?? graph.node(id, 'spec'))
+        : []
       for (const id of sources.flatMap((source) => [...graph.neighbours(source)])) {
         const terminal = graph.node(id, 'terminal')
         if (terminal) this.#publish(terminal)
@@ -74,7 +76,11 @@ export class Terminals {
     if (errand.signal?.aborted) return refuse('unavailable', 'The call was cancelled.')
     if (shell && shell.session === host?.session) return use(shell)
     const why = this.workspace.statuses.get(node).session?.detail
-    return refuse('unavailable', `The Terminal is not running. ${why ? `${why} ` : ''}A person can start it.`, { node })
+    return refuse(
+      'unavailable',
+      `The Terminal is not running. ${why ? `${why} ` : ''}A person can start it.`,
+      { node },
+    )
   }
 
   #launch(node: CanvasNode<'terminal'>, { cwd, env }: { cwd: string; env: Environment }): Launch {
@@ -89,14 +95,13 @@ export class Terminals {
       started: (session) => {
         const running = { shell: new Shell(session, basename(program), key), setup }
         this.#running.set(node.id, running)
-        let timer: NodeJS.Timeout | undefined
         const summarizeSoon = () => {
-          timer ??= setTimeout(() => {
-            timer = undefined
+          setTimeout(() => {
+            session.once('change', summarizeSoon)
             this.#summarize(node.id)
           }, summaryMs)
         }
-        session.on('change', summarizeSoon)
+        session.once('change', summarizeSoon)
         session.once('exit', () => this.#running.get(node.id) === running && this.#running.delete(node.id))
       },
     }
@@ -120,7 +125,8 @@ export class Terminals {
   #brief(id: NodeId): string {
     const { session, restartPending } = this.workspace.statuses.get(id)
     const running = this.#running.get(id)
-    if (!running) return session?.phase === 'starting' ? 'It is starting.' : 'It is stopped; a person can start it.'
+    if (!running)
+      return session?.phase === 'starting' ? 'It is starting.' : 'It is stopped; a person can start it.'
     const { job } = running.shell
     const names = Object.keys(running.setup.variables).map((name) => `$${name}`)
     return [
@@ -135,6 +141,11 @@ export class Terminals {
 
 function summaryOf({ job }: Shell): StatusSummary {
   return job
-    ? { state: 'running', label: 'Running', tone: 'busy', detail: clip(job.command.replace(/\s+/g, ' '), 200) }
+    ? {
+        state: 'running',
+        label: 'Running',
+        tone: 'busy',
+        detail: clip(job.command.replace(/\s+/g, ' '), 200),
+      }
     : { state: 'idle', label: 'Idle', tone: 'good' }
 }

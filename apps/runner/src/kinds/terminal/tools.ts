@@ -22,7 +22,12 @@ const keys = {
 } as const
 const keyName = z.enum(Object.keys(keys) as (keyof typeof keys)[])
 
-export function addTerminalTools({ graph }: Workspace, { tools }: Gate, sessions: Sessions, terminals: Terminals) {
+export function addTerminalTools(
+  { graph }: Workspace,
+  { tools }: Gate,
+  sessions: Sessions,
+  terminals: Terminals,
+) {
   const write = ({ node }: { node: string }) => ({ type: 'write', node, kind: 'terminal' }) as const
   const errandOf = ({ agent, signal, recheck }: ToolCall): Errand => ({
     by: { type: 'agent', id: agent, name: graph.node(agent)?.label ?? 'An agent' },
@@ -51,13 +56,25 @@ export function addTerminalTools({ graph }: Workspace, { tools }: Gate, sessions
     input: z.object({
       node: nodeArgument,
       view: z.enum(['screen', 'tail', 'all']).default('screen'),
-      lines: z.number().int().min(1).max(limits.scrollbackLines).default(100).describe('The length of `tail`'),
+      lines: z
+        .number()
+        .int()
+        .min(1)
+        .max(limits.scrollbackLines)
+        .default(100)
+        .describe('The length of `tail`'),
     }),
     action: ({ node }) => ({ type: 'read', node, kind: 'terminal' }),
     summary: (_, terminal) => `read ${terminal}`,
     run({ node, view, lines }) {
       const screen = sessions.host(node)?.screen
-      const text = view === 'screen' ? screen?.text() : screen?.lines().slice(view === 'tail' ? -lines : 0).join('\n')
+      const text =
+        view === 'screen'
+          ? screen?.text()
+          : screen
+              ?.lines()
+              .slice(view === 'tail' ? -lines : 0)
+              .join('\n')
       return { text: text ?? '' }
     },
   })
@@ -71,10 +88,16 @@ export function addTerminalTools({ graph }: Workspace, { tools }: Gate, sessions
     input: z.object({
       node: nodeArgument,
       command: plainText(limits.message).regex(/\S/, 'must not be empty'),
-      timeoutSeconds: z.number().positive().max(3600).optional().describe(`${limits.blockingCallSeconds} by default`),
+      timeoutSeconds: z
+        .number()
+        .positive()
+        .max(3600)
+        .optional()
+        .describe(`${limits.blockingCallSeconds} by default`),
     }),
     action: write,
-    summary: ({ command }, terminal) => `ran "${clip(command.trim().replace(/\s+/g, ' '), 200)}" in ${terminal}`,
+    summary: ({ command }, terminal) =>
+      `ran "${clip(command.trim().replace(/\s+/g, ' '), 200)}" in ${terminal}`,
     patience: ({ timeoutSeconds }) => timeoutSeconds,
     run: ({ node, command }, call) => terminals.run(node, command, errandOf(call)),
   })
@@ -102,7 +125,8 @@ export function addTerminalTools({ graph }: Workspace, { tools }: Gate, sessions
 
   tools.add({
     name: 'terminal_interrupt',
-    description: 'Press Ctrl+C in a Terminal, unless a person started what is running. Answers with the screen.',
+    description:
+      'Press Ctrl+C in a Terminal, unless a person started what is running. Answers with the screen.',
     input: z.object({ node: nodeArgument }),
     action: write,
     summary: (_, terminal) => `interrupted ${terminal}`,

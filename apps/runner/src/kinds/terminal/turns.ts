@@ -15,7 +15,9 @@ const promptMs = 15_000
 /** Whether the cursor stands after something like a prompt. Only for programs that send no marks. */
 export function looksReady({ session: { screen } }: Shell): boolean {
   const { buffer, modes } = screen.terminal
-  return buffer.active.type === 'normal' && (modes.bracketedPasteMode || /[$#%>❯] ?$/.test(screen.beforeCursor()))
+  return (
+    buffer.active.type === 'normal' && (modes.bracketedPasteMode || /[$#%>❯] ?$/.test(screen.beforeCursor()))
+  )
 }
 
 export const isQuiet = ({ session }: Shell, ms = quietMs) => performance.now() - session.lastOutputAt >= ms
@@ -32,7 +34,8 @@ export function isUnsettled(shell: Shell): boolean {
 }
 
 export async function settle(shell: Shell): Promise<void> {
-  const deadline = performance.now() + (shell.awaitsPrompt && (shell.marked || !shell.typist) ? promptMs : 2 * echoMs)
+  const deadline =
+    performance.now() + (shell.awaitsPrompt && (shell.marked || !shell.typist) ? promptMs : 2 * echoMs)
   while (isUnsettled(shell) && performance.now() < deadline) await sleep(pollMs)
 }
 
@@ -41,14 +44,23 @@ const nameOf = (by: Typist | undefined) => by?.name ?? 'Someone'
 export function running({ command, by }: Job, asker: Typist): Refusal {
   const what = JSON.stringify(clip(command, 200))
   return by?.id === asker.id
-    ? refuse('busy', `Your ${what} is still running there. Wait for it, or use terminal_input or terminal_interrupt.`)
+    ? refuse(
+        'busy',
+        `Your ${what} is still running there. Wait for it, or use terminal_input or terminal_interrupt.`,
+      )
     : refuse('busy', `${nameOf(by)} is running ${what} there. Try again later, or use another Terminal.`)
 }
 
 export function halfWritten({ typist }: Shell, asker: Typist): Refusal {
   return typist?.id === asker.id
-    ? refuse('busy', 'You left a line unfinished there. End it with terminal_input, or drop it with terminal_interrupt.')
-    : refuse('busy', `${nameOf(typist)} has a half-written line there. Try again later, or use another Terminal.`)
+    ? refuse(
+        'busy',
+        'You left a line unfinished there. End it with terminal_input, or drop it with terminal_interrupt.',
+      )
+    : refuse(
+        'busy',
+        `${nameOf(typist)} has a half-written line there. Try again later, or use another Terminal.`,
+      )
 }
 
 /** Keys go only into one's own program, one's own line, or an empty prompt. */

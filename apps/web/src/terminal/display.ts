@@ -1,0 +1,96 @@
+import { limits } from '@wireroom/graph'
+import type { ScreenItem, TypedMark } from '@wireroom/protocol'
+import { SearchAddon } from '@xterm/addon-search'
+import { Unicode11Addon } from '@xterm/addon-unicode11'
+import { WebLinksAddon } from '@xterm/addon-web-links'
+import { type IMarker, Terminal } from '@xterm/xterm'
+import type { Theme } from '../state/theme.ts'
+import { paletteOf, token } from './palette.ts'
+import { correctPointer } from './pointer.ts'
+import styles from './terminal.module.css'
+
+const fontSize = 13
+/** A grid with a little room to spare stays at its own size, where text is sharpest. */
+const spareRoom = 1.2
+const largestScale = 1.5
+
+/** An xterm that copies a runner's screen. It takes its grid from there, and scales to the room it has. */
+export class Display {
+  readonly terminal = new Terminal({
+    fontFamily: token('--font-mono'),
+    fontSize,
+    scrollback: limits.scrollbackLines,
+    allowProposedApi: true,
+    macOptionClickForcesSelection: true,
+    cursorInactiveStyle: 'outline',
+  })
+  readonly search = new SearchAddon()
+  readonly #marks = new Set<IMarker>()
+  readonly #closer = new AbortController()
+
+  /** xterm measures its cells once, so the font must be there first. */
+  static fontLoaded(): Promise<unknown> {
+    return Promise.allSettled([document.fonts.load(`${fontSize}px ${token('--font-mono')}`)])
+  }
+
+  /** `room` is the space to fill, and `root` an empty element inside it. */
+  constructor(room: HTMLElement, root: HTMLElement) {
+    const { terminal } = this
+    terminal.loadAddon(this.search)
+    terminal.loadAddon(new WebLinksAddon((_, url) => open(url, '_blank', 'noopener,noreferrer')))
+    terminal.loadAddon(new Unicode11Addon())
+    terminal.unicode.activeVersion = '11'
+    terminal.open(root)
+
+    const screen = root.querySelector<HTMLElement>('.xterm-screen') ?? root
+    correctPointer(root, screen, this.#closer.signal)
+    const fitting = new ResizeObserver(() => {
+      const fit = Math.min(room.clientWidth / root.offsetWidth, room.clientHeight / root.offsetHeight)
+      if (fit > 0) root.style.scale = fit < 1 || fit > spareRoom ? `${Math.min(fit, largestScale)}` : ''
+    })
+    fitting.observe(room)
+    fitting.observe(root)
+    this.#closer.signal.addEventListener('abort', () => fitting.disconnect())
+  }
+
+  setTheme(theme: Theme): void {
+    this.terminal.options.theme = paletteOf(theme)
+    // Programs choose their colours for a dark background.
+    this.terminal.options.minimumContrastRatio = theme === 'light' ? 4.5 : 1
+  }
+
+  /** Resolves once xterm has taken the item. Writes are queued, so all else is queued among them. */
+  show(item: ScreenItem): Promise<void> {
+    const { terminal } = this
+    if (item.type !== 'output') {
+      terminal.write('', () => {
+        if (item.type === 'mark') return this.#mark(item)
+        if (item.type === 'paint') {
+          for (const marker of this.#marks) marker.dispose()
+          terminal.reset()
+        }
+        terminal.resize(item.cols, item.rows)
+      })
+    }
+    // A reset leaves the cursor hidden if it was.
+    const data = item.type === 'paint' ? `\x1b[?25h${item.data}` : 'data' in item ? item.data : ''
+    return new Promise((taken) => terminal.write(data, taken))
+  }
+
+  dispose(): void {
+    this.#closer.abort()
+    this.terminal.dispose()
+  }
+
+  #mark({ above, by }: TypedMark): void {
+    const marker = this.terminal.registerMarker(-above)
+    if (!marker) return
+    for (const each of this.#marks) if (each.line === marker.line) each.dispose()
+    this.#marks.add(marker)
+    marker.onDispose(() => this.#marks.delete(marker))
+    this.terminal.registerDecoration({ marker })?.onRender((element) => {
+      element.classList.add(styles.mark ?? '')
+      element.dataset.typedBy = by
+    })
+  }
+}

@@ -1,0 +1,60 @@
+import { ChevronDown, ChevronUp, X } from 'lucide-react'
+import { useEffect, useState } from 'react'
+import { IconButton, Input } from '../controls/index.ts'
+import { useTheme } from '../state/theme.ts'
+import type { Display } from './display.ts'
+import styles from './terminal.module.css'
+
+const highlights = {
+  light: { matchBackground: '#dfe2fa', activeMatchBackground: '#b4baf3' },
+  dark: { matchBackground: '#33375c', activeMatchBackground: '#4f58b8' },
+}
+const noRuler = { matchOverviewRuler: '#0000', activeMatchColorOverviewRuler: '#0000' }
+
+export function SearchBar({ display: { search, terminal }, onClose }: { display: Display; onClose(): void }) {
+  const [text, setText] = useState('')
+  const [{ resultIndex, resultCount }, setResults] = useState({ resultIndex: -1, resultCount: 0 })
+  const options = { decorations: { ...highlights[useTheme()], ...noRuler } }
+  // The newest output is at the bottom, so a search goes upwards.
+  const older = (term = text) => search.findPrevious(term, options)
+  const newer = () => search.findNext(text, options)
+
+  useEffect(() => {
+    const listener = search.onDidChangeResults(setResults)
+    return () => {
+      listener.dispose()
+      search.clearDecorations()
+    }
+  }, [search])
+
+  const close = () => {
+    onClose()
+    terminal.clearSelection()
+    terminal.focus()
+  }
+  const count = resultIndex < 0 ? `${resultCount} found` : `${resultIndex + 1} of ${resultCount}`
+
+  return (
+    <search className={styles.search}>
+      <Input
+        autoFocus
+        aria-label="Find in terminal"
+        placeholder="Find"
+        value={text}
+        onChange={({ target }) => {
+          setText(target.value)
+          older(target.value)
+        }}
+        onKeyDown={(event) => {
+          event.stopPropagation()
+          if (event.key === 'Enter') event.shiftKey ? newer() : older()
+          if (event.key === 'Escape') close()
+        }}
+      />
+      <output>{text && count}</output>
+      <IconButton size="sm" icon={ChevronUp} label="Older match" shortcut="Enter" onClick={() => older()} />
+      <IconButton size="sm" icon={ChevronDown} label="Newer match" shortcut="Shift+Enter" onClick={newer} />
+      <IconButton size="sm" icon={X} label="Close search" shortcut="Esc" onClick={close} />
+    </search>
+  )
+}

@@ -1,0 +1,21 @@
+import { restartSession, startSession, stopSession } from '@wireroom/protocol'
+import { Play, RotateCw, Square } from 'lucide-react'
+import { IconButton } from '../controls/index.ts'
+import type { NodeProps } from '../kinds/kind-view.ts'
+import { useSession } from './use-session.ts'
+
+/** Start, or restart and stop, for a card's header. */
+export function SessionActions({ node }: NodeProps) {
+  const { session, canEdit, busy, control } = useSession(node.id)
+  if (!session || !canEdit) return null
+  const button = { size: 'sm', disabled: busy } as const
+  if (session.phase !== 'running' && session.phase !== 'starting') {
+    return <IconButton {...button} icon={Play} label="Start" onClick={() => control(startSession)} />
+  }
+  return (
+    <>
+      <IconButton {...button} icon={RotateCw} label="Restart" onClick={() => control(restartSession)} />
+      <IconButton {...button} icon={Square} label="Stop" onClick={() => control(stopSession)} />
+    </>
+  )
+}

@@ -1,0 +1,48 @@
+import '@xterm/xterm/css/xterm.css'
+import { Search } from 'lucide-react'
+import { useState } from 'react'
+import { IconButton } from '../controls/index.ts'
+import type { BodyProps } from '../kinds/kind-view.ts'
+import { onApple } from './keys.ts'
+import { SearchBar } from './search-bar.tsx'
+import { SessionBar } from './session-bar.tsx'
+import styles from './terminal.module.css'
+import { TouchKeys } from './touch-keys.tsx'
+import { useDisplay } from './use-display.ts'
+import { useSession } from './use-session.ts'
+import { useTyping } from './use-typing.ts'
+
+/** The live screen of a Terminal or a Coding Agent. It fills its parent. Import it from lazy code only. */
+export function TerminalView({ node, active }: BodyProps) {
+  const { session, canEdit } = useSession(node.id)
+  const { room, root, display, painted } = useDisplay(node.id, active)
+  const [searching, setSearching] = useState(false)
+  const running = session?.phase === 'running'
+  const terminal = display?.terminal
+  useTyping(node, { terminal, active, enabled: running && canEdit, onSearch: () => setSearching(true) })
+
+  return (
+    <div className={styles.view} data-running={running} data-painted={painted}>
+      <div ref={room} className={styles.room}>
+        <div ref={root} className={styles.grid} />
+      </div>
+      {active && terminal && running && canEdit && <TouchKeys terminal={terminal} />}
+      <div className={styles.corner}>
+        {active && display && searching && (
+          <SearchBar display={display} onClose={() => setSearching(false)} />
+        )}
+        <SessionBar node={node.id} onReady={() => active && terminal?.focus()} />
+      </div>
+      {active && !searching && (
+        <IconButton
+          className={styles.find}
+          size="sm"
+          icon={Search}
+          label="Find"
+          shortcut={onApple() ? 'Ctrl+F' : 'Ctrl+Shift+F'}
+          onClick={() => setSearching(true)}
+        />
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,50 @@
+import type { NodeId } from '@wireroom/graph'
+import { watchScreen } from '@wireroom/protocol'
+import { useEffect, useRef, useState } from 'react'
+import { useStream } from '../live/hooks.ts'
+import { useTheme } from '../state/theme.ts'
+import { Display } from './display.ts'
+
+/** A card that is only looked at gets this much scrollback. The rest comes when someone steps inside. */
+const glanceLines = 100
+
+/** Opens an xterm in `root`, within `room`, and keeps it showing the Node's screen. */
+export function useDisplay(node: NodeId, active: boolean) {
+  const room = useRef<HTMLDivElement>(null)
+  const root = useRef<HTMLDivElement>(null)
+  const [display, setDisplay] = useState<Display>()
+  const theme = useTheme()
+
+  useEffect(() => {
+    let opened: Display | undefined
+    let gone = false
+    // Opened out of sight, xterm measures its cells wrongly.
+    const sighting = new IntersectionObserver(async (entries) => {
+      if (!entries.some(({ isIntersecting }) => isIntersecting)) return
+      sighting.disconnect()
+      await Display.fontLoaded()
+      if (gone || !room.current || !root.current) return
+      opened = new Display(room.current, root.current)
+      setDisplay(opened)
+    })
+    if (room.current) sighting.observe(room.current)
+    return () => {
+      gone = true
+      sighting.disconnect()
+      opened?.dispose()
+    }
+  }, [])
+
+  useEffect(() => display?.setTheme(theme), [display, theme])
+
+  const [painted, setPainted] = useState<'nothing' | 'part' | 'all'>('nothing')
+  const [wantsAll, setWantsAll] = useState(false)
+  if (active && painted === 'part' && !wantsAll) setWantsAll(true)
+  const scrollback = wantsAll ? undefined : glanceLines
+  useStream(watchScreen, display ? { node, scrollback } : null, (item) => {
+    if (item.type === 'paint') setPainted(item.partial ? 'part' : 'all')
+    return display?.show(item)
+  })
+
+  return { room, root, display, painted: painted !== 'nothing' }
+}

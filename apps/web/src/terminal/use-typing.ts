@@ -1,0 +1,85 @@
+import type { CanvasNode } from '@wireroom/graph'
+import { inputLimit, pastedImageTypes, pasteImage, releaseKeyboard, sendInput } from '@wireroom/protocol'
+import { isRefusal } from '@wireroom/rules'
+import type { Terminal } from '@xterm/xterm'
+import { useEffect, useEffectEvent } from 'react'
+import { toast, toastRefusal } from '../controls/index.ts'
+import { useWorkspace } from '../document/workspace.ts'
+import { claimKeys } from './keys.ts'
+
+export interface Typing {
+  terminal: Terminal | undefined
+  active: boolean
+  /** The program is running, and this person may type. */
+  enabled: boolean
+  onSearch(): void
+}
+
+/** Each viewer has a focus of its own, so none of them is the program's to hear of. */
+const focusReports = ['\x1b[I', '\x1b[O']
+const mouseReport = '\x1b[<'
+
+/** Sends the person's keys, pastes and mouse to the Node's program. */
+export function useTyping(
+  { id: node, kind }: CanvasNode,
+  { terminal, active, enabled, onSearch }: Typing,
+): void {
+  const { live, canEdit } = useWorkspace()
+
+  const send = useEffectEvent(async (data: string, binary?: boolean) => {
+    if (!enabled || focusReports.includes(data)) return
+    if (data.length > inputLimit) return void toast.error('A paste holds 1 MB at most. Use a File instead.')
+    const outcome = await live.call(sendInput, { node, data, binary })
+    if (!binary && !data.startsWith(mouseReport)) toastRefusal(outcome)
+  })
+
+  const paste = useEffectEvent(async ({ files, text }: { files: File[]; text: string }) => {
+    // An escape character could end the paste early, and make the rest count as keys.
+    if (text) return terminal?.paste(text.replaceAll('\x1b', ''))
+    for (const file of enabled ? files : []) {
+      const type = pastedImageTypes.find((each) => each === file.type)
+      if (!type) return void toast.error('A terminal takes text and images. Drop other files on the Canvas.')
+      const bytes = new Uint8Array(await file.arrayBuffer())
+      const kept = toastRefusal(await live.call(pasteImage, { node, type, bytes }))
+      if (!isRefusal(kept)) terminal?.paste(`${kept.path.replace(/[^\w/.-]/gu, '\\$&')} `)
+    }
+  })
+  const search = useEffectEvent(onSearch)
+
+  useEffect(() => {
+    if (!terminal) return
+    // Agents take Alt+Enter for a line break. A shell takes a pasted one.
+    const newLine = () => (kind === 'agent' ? terminal.input('\x1b\r') : terminal.paste('\n'))
+    claimKeys(terminal, { search: () => search(), newLine })
+    const onPaste = (event: ClipboardEvent) => {
+      event.preventDefault()
+      event.stopPropagation()
+      const { clipboardData } = event
+      void paste({
+        files: [...(clipboardData?.files ?? [])],
+        text: clipboardData?.getData('text/plain') ?? '',
+      })
+    }
+    const { element } = terminal
+    element?.addEventListener('paste', onPaste, true)
+    const listeners = [terminal.onData((data) => send(data)), terminal.onBinary((data) => send(data, true))]
+    return () => {
+      element?.removeEventListener('paste', onPaste, true)
+      for (const listener of listeners) listener.dispose()
+    }
+  }, [terminal, kind])
+
+  useEffect(() => {
+    if (!terminal?.textarea) return
+    terminal.textarea.tabIndex = active ? 0 : -1
+    if (!active) return
+    terminal.focus()
+    const release = () => void (canEdit && live.call(releaseKeyboard, { node }))
+    addEventListener('pagehide', release)
+    return () => {
+      removeEventListener('pagehide', release)
+      terminal.blur()
+      release()
+    }
+  }, [terminal, active, live, node, canEdit])
+}
