@@ -1,5 +1,11 @@
-import { join } from 'node:path'
+import { cpSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { dirname, join } from 'node:path'
 import type { NextConfig } from 'next'
+
+// Drawings are lettered in tldraw's fonts, which it would otherwise load from its CDN.
+const tldrawAssets = createRequire(join(process.cwd(), 'package.json')).resolve('@tldraw/assets/package.json')
+cpSync(join(dirname(tldrawAssets), 'fonts'), 'public/tldraw/fonts', { recursive: true })
 
 export default {
   output: 'export',

@@ -3,7 +3,7 @@ import type { LucideIcon } from 'lucide-react'
 import type { ComponentProps } from 'react'
 import styles from './button.module.css'
 import { Spinner } from './spinner.tsx'
-import { Tooltip } from './tooltip.tsx'
+import { Tooltip, type TooltipProps } from './tooltip.tsx'
 
 export interface ButtonProps extends ComponentProps<'button'> {
   variant?: 'default' | 'primary' | 'danger' | 'ghost'
@@ -36,11 +36,12 @@ export interface IconButtonProps extends ButtonProps {
   /** Its name and its tooltip. */
   label: string
   shortcut?: string
+  tooltipSide?: TooltipProps['side']
 }
 
-export function IconButton({ label, shortcut, className, ...props }: IconButtonProps) {
+export function IconButton({ label, shortcut, tooltipSide, className, ...props }: IconButtonProps) {
   return (
-    <Tooltip content={label} shortcut={shortcut}>
+    <Tooltip content={label} shortcut={shortcut} side={tooltipSide}>
       <Button variant="ghost" aria-label={label} {...props} className={clsx(styles.square, className)} />
     </Tooltip>
   )

@@ -1,6 +1,7 @@
 import type { CanvasNode, Kind, NodeId } from '@wireroom/graph'
 import type { LucideIcon } from 'lucide-react'
 import type { ComponentType } from 'react'
+import type { Workspace } from '../document/workspace.ts'
 
 export interface NodeProps<K extends Kind = Kind> {
   node: CanvasNode<K>
@@ -36,4 +37,6 @@ export interface KindView<K extends Kind = Kind> {
   Settings?: ComponentType<NodeProps<K>>
   /** The content of a dialog that asks for what a new Node needs. Without one, the Node is added at once. */
   Create?: ComponentType<CreateProps>
+  /** Takes the files that are dropped or pasted on the Canvas. `at` is in Canvas units. */
+  receiveFiles?(files: File[], at: { x: number; y: number }, workspace: Workspace): Promise<void>
 }

@@ -1,0 +1,88 @@
+import type { Graph, NodeId } from '@wireroom/graph'
+import { findRoom } from '@wireroom/rules'
+import { type Box, debounce, type Editor, react } from 'tldraw'
+import { z } from 'zod'
+import type { CanvasHandle } from './handle.ts'
+import { cardId } from './projection/shapes.ts'
+import { isReadable } from './state.ts'
+
+const glide = { animation: { duration: 200 } }
+
+/** In screen pixels: room for the tools and the dock, which float over the Canvas. */
+const margin = 80
+
+export function createHandle(editor: Editor, graph: Graph): CanvasHandle {
+  return {
+    showNode: (id) => showNode(editor, id),
+    zoomToFit: () => zoomToFit(editor),
+    freeSpot(size) {
+      const { center } = editor.getViewportPageBounds()
+      const wanted = { ...size, x: Math.round(center.x - size.w / 2), y: Math.round(center.y - size.h / 2) }
+      const blocker = graph.boxes.obstacle(wanted)
+      const { x, y } = blocker ? findRoom(size, [blocker], (area) => graph.boxes.obstacle(area)) : wanted
+      return { x, y }
+    },
+  }
+}
+
+/** Selects the card, and moves the camera only if the card cannot be read whole from where it is. */
+export function showNode(editor: Editor, id: NodeId): void {
+  const card = editor.getShapePageBounds(cardId(id))
+  if (!card) return
+  editor.setCurrentTool('select').select(cardId(id))
+  const readable = isReadable(editor)
+  if (readable && editor.getViewportPageBounds().contains(card)) return
+  frame(editor, card, readable ? editor.getZoomLevel() : 1, glide)
+}
+
+export function zoom(editor: Editor, how: 'zoomIn' | 'zoomOut' | 'resetZoom'): void {
+  editor[how](editor.getViewportScreenCenter(), glide)
+}
+
+export function zoomToFit(editor: Editor, motion: Partial<typeof glide> = glide): void {
+  const bounds = editor.getCurrentPageBounds()
+  if (bounds) frame(editor, bounds, 1, motion)
+}
+
+function frame(editor: Editor, bounds: Box, targetZoom: number, motion: Partial<typeof glide>): void {
+  const inset = Math.min(2 * margin, editor.getViewportScreenBounds().w / 8)
+  editor.zoomToBounds(bounds, { targetZoom, inset, ...motion })
+}
+
+const storedCamera = z.object({
+  version: z.literal(1),
+  x: z.number(),
+  y: z.number(),
+  z: z.number().positive(),
+})
+
+/** Starts where this browser last looked, or else at the whole Canvas. */
+export function rememberCamera(editor: Editor, key: string): () => void {
+  const stored = readCamera(key)
+  if (stored) editor.setCamera({ x: stored.x, y: stored.y, z: stored.z })
+  else zoomToFit(editor, {})
+
+  const save = () => {
+    const { x, y, z } = editor.getCamera()
+    localStorage.setItem(key, JSON.stringify({ version: 1, x, y, z }))
+  }
+  const saveSoon = debounce(save, 300)
+  const stop = react('remember the camera', () => {
+    editor.getCamera()
+    void saveSoon()
+  })
+  addEventListener('pagehide', save)
+  return () => {
+    stop()
+    saveSoon.cancel()
+    removeEventListener('pagehide', save)
+  }
+}
+
+function readCamera(key: string) {
+  try {
+    return storedCamera.parse(JSON.parse(localStorage.getItem(key) ?? ''))
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,76 @@
+import './tldraw.css'
+import { useEffect, useEffectEvent, useState } from 'react'
+import { DefaultCanvas, type Editor, TldrawEditor, useValue } from 'tldraw'
+import { useWorkspace } from '../document/workspace.ts'
+import { useTheme } from '../state/theme.ts'
+import { createHandle, rememberCamera } from './camera.ts'
+import styles from './canvas.module.css'
+import { editorProps, prepare } from './editor-setup.ts'
+import type { CanvasHandle } from './handle.ts'
+import { watchClipboard } from './input/clipboard.ts'
+import { useFileDrop } from './input/file-drop.ts'
+import { watchGestures } from './input/gestures.ts'
+import { watchKeys } from './input/shortcuts.ts'
+import { Conflicts } from './overlays/conflicts.tsx'
+import { publishPresence } from './overlays/presence.ts'
+import { Toolbar } from './overlays/toolbar.tsx'
+import { ZoomControl } from './overlays/zoom-control.tsx'
+import { Bridge } from './projection/bridge.ts'
+import { resetState } from './state.ts'
+
+export interface CanvasProps {
+  onReady?(handle: CanvasHandle): void
+}
+
+/** Fills its positioned parent. Its bottom right corner holds tldraw's watermark, which nothing may cover. */
+export function Canvas({ onReady }: CanvasProps) {
+  const workspace = useWorkspace()
+  const theme = useTheme()
+  const [editor, setEditor] = useState<Editor>()
+  const announce = useEffectEvent((handle: CanvasHandle) => onReady?.(handle))
+  useFileDrop(editor)
+
+  useEffect(() => {
+    editor?.user.updateUserPreferences({ colorScheme: theme })
+  }, [editor, theme])
+
+  useEffect(() => {
+    if (!editor) return
+    prepare(editor, workspace.canEdit)
+    const bridge = new Bridge(editor, workspace)
+    const stops = [
+      rememberCamera(editor, `wireroom.camera/${workspace.id}/${workspace.me.id}`),
+      publishPresence(editor, workspace.awareness),
+      watchGestures(bridge),
+      watchKeys(bridge),
+      watchClipboard(editor),
+    ]
+    announce(createHandle(editor, workspace.graph))
+    return () => {
+      for (const stop of stops) stop()
+      bridge.close()
+      resetState()
+    }
+  }, [editor, workspace])
+
+  const pointing = useValue('pointing', () => editor && isPointing(editor), [editor])
+  return (
+    <div className={styles.canvas} data-pointing={pointing}>
+      {editor && (
+        <>
+          <Conflicts editor={editor} />
+          {workspace.canEdit && <Toolbar editor={editor} />}
+          <ZoomControl editor={editor} />
+        </>
+      )}
+      <TldrawEditor {...editorProps} onMount={setEditor}>
+        <DefaultCanvas />
+      </TldrawEditor>
+    </div>
+  )
+}
+
+/** While the person draws, pans or wires, what is on the cards must not take the pointer. */
+function isPointing(editor: Editor): boolean {
+  return editor.getCurrentToolId() === 'select' && !editor.getInstanceState().cursor.type.startsWith('grab')
+}

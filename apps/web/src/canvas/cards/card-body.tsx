@@ -1,0 +1,19 @@
+import type { CanvasNode } from '@wireroom/graph'
+import { Suspense } from 'react'
+import { EmptyState } from '../../controls/index.ts'
+import type { KindView } from '../../kinds/kind-view.ts'
+import styles from './card.module.css'
+import { Contained } from './contained.tsx'
+import { useBodyInput } from './use-body-input.ts'
+
+export function CardBody({ node, view, active }: { node: CanvasNode; view: KindView; active: boolean }) {
+  return (
+    <div className={styles.body} data-card-body tabIndex={-1} {...useBodyInput(node.id, active)}>
+      <Contained>
+        <Suspense fallback={<EmptyState loading title="Loading" />}>
+          <view.Body node={node} active={active} />
+        </Suspense>
+      </Contained>
+    </div>
+  )
+}

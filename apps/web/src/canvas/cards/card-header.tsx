@@ -1,0 +1,122 @@
+import { type CanvasNode, limits, type NodeId } from '@wireroom/graph'
+import { Ellipsis, Pencil, Settings2, Trash2 } from 'lucide-react'
+import { type KeyboardEvent, Suspense, useRef, useState } from 'react'
+import { useEditor, useValue } from 'tldraw'
+import { Badge, IconButton, isolated, Menu, MenuItem, Popover } from '../../controls/index.ts'
+import { useWorkspace } from '../../document/workspace.ts'
+import type { KindView } from '../../kinds/kind-view.ts'
+import { renamedNode } from '../state.ts'
+import styles from './card.module.css'
+import { Contained } from './contained.tsx'
+import { type CardFace, Faces } from './glance.tsx'
+
+interface CardHeaderProps extends CardFace {
+  /** Both are absent for a placeholder, which can only be moved and deleted. */
+  node: CanvasNode | undefined
+  view: KindView | undefined
+}
+
+export function CardHeader({ id, label, icon: Icon, summary, node, view }: CardHeaderProps) {
+  const { canEdit } = useWorkspace()
+  const renaming = useValue('renaming', () => renamedNode.get() === id, [id])
+  return (
+    <div className={styles.header} data-card-header>
+      <Icon size={15} />
+      {renaming && node ? <LabelInput id={id} label={label} /> : <strong>{label}</strong>}
+      {summary && (
+        <Badge tone={summary.tone} dot>
+          {summary.label}
+        </Badge>
+      )}
+      <span className={styles.detail} title={summary?.detail}>
+        {summary?.detail}
+      </span>
+      <Faces id={id} />
+      <div className={styles.actions} {...isolated}>
+        {node && view?.HeaderActions && (
+          <Contained quiet>
+            <Suspense>
+              <view.HeaderActions node={node} />
+            </Suspense>
+          </Contained>
+        )}
+        {node && view?.Settings && (
+          <Popover
+            label={`Settings of ${label}`}
+            align="end"
+            width={360}
+            trigger={<IconButton size="sm" icon={Settings2} label="Settings" />}
+          >
+            <fieldset className={styles.settings} disabled={!canEdit}>
+              <Contained>
+                <view.Settings node={node} />
+              </Contained>
+            </fieldset>
+          </Popover>
+        )}
+        {canEdit && <CardMenu id={id} canRename={node !== undefined} />}
+      </div>
+    </div>
+  )
+}
+
+function CardMenu({ id, canRename }: { id: NodeId; canRename: boolean }) {
+  const { edit } = useWorkspace()
+  const rename = useRef(false)
+  // The field appears once the menu has let go of the focus, which would otherwise end the renaming.
+  const afterClosing = (event: Event) => {
+    if (!rename.current) return
+    rename.current = false
+    event.preventDefault()
+    renamedNode.set(id)
+  }
+  return (
+    <Menu
+      align="end"
+      onCloseAutoFocus={afterClosing}
+      trigger={<IconButton size="sm" icon={Ellipsis} label="Node menu" />}
+    >
+      <MenuItem
+        icon={Pencil}
+        shortcut="F2"
+        disabled={!canRename}
+        onSelect={() => {
+          rename.current = true
+        }}
+      >
+        Rename
+      </MenuItem>
+      <MenuItem icon={Trash2} shortcut="Del" danger onSelect={() => edit([{ op: 'delete', node: id }])}>
+        Delete
+      </MenuItem>
+    </Menu>
+  )
+}
+
+function LabelInput({ id, label }: { id: NodeId; label: string }) {
+  const editor = useEditor()
+  const { edit } = useWorkspace()
+  const [initial] = useState(label)
+  const finish = (typed: string) => {
+    renamedNode.set(undefined)
+    if (typed.trim() && typed !== initial) void edit([{ op: 'rename', node: id, label: typed }])
+  }
+  const onKeyDown = ({ key, currentTarget, nativeEvent }: KeyboardEvent<HTMLInputElement>) => {
+    if (nativeEvent.isComposing) return
+    if (key === 'Escape') currentTarget.value = initial
+    if (key === 'Escape' || key === 'Enter') editor.getContainer().focus()
+  }
+  return (
+    <input
+      {...isolated}
+      // biome-ignore lint/a11y/noAutofocus: the person has just asked to type here
+      autoFocus
+      aria-label="Label"
+      defaultValue={initial}
+      maxLength={limits.label}
+      onFocus={({ target }) => target.select()}
+      onBlur={({ target }) => finish(target.value)}
+      onKeyDown={onKeyDown}
+    />
+  )
+}

@@ -1,0 +1,40 @@
+import { BaseBoxShapeUtil, resizeBox, T, type TLResizeInfo } from 'tldraw'
+import { showNode } from '../camera.ts'
+import type { CardShape } from '../projection/shapes.ts'
+import { isReadable, renamedNode } from '../state.ts'
+import { Card } from './card.tsx'
+
+const sizes = { minWidth: 220, minHeight: 120, maxWidth: 20_000, maxHeight: 20_000 }
+
+export class CardUtil extends BaseBoxShapeUtil<CardShape> {
+  static override type = 'card'
+  static override props = { node: T.string, w: T.positiveNumber, h: T.positiveNumber }
+
+  getDefaultProps() {
+    return { node: '', w: sizes.minWidth, h: sizes.minHeight }
+  }
+
+  /** An arrow that stuck to two cards would look like access, and give none. */
+  override canBind() {
+    return false
+  }
+
+  override onResize(shape: CardShape, info: TLResizeInfo<CardShape>) {
+    return resizeBox(shape, info, sizes)
+  }
+
+  override onDoubleClick({ id, type, props }: CardShape) {
+    if (isReadable(this.editor)) renamedNode.set(props.node)
+    else showNode(this.editor, props.node)
+    // Without an answer, tldraw would start a text on top of the card.
+    return { id, type }
+  }
+
+  component({ props }: CardShape) {
+    return <Card id={props.node} />
+  }
+
+  indicator({ props }: CardShape) {
+    return <rect width={props.w} height={props.h} rx={10} />
+  }
+}

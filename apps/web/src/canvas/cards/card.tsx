@@ -1,0 +1,82 @@
+import type { NodeId, Placeholder } from '@wireroom/graph'
+import { CircleHelp } from 'lucide-react'
+import { type CSSProperties, type FocusEvent, memo } from 'react'
+import { useEditor, useValue } from 'tldraw'
+import { EmptyState, Kbd } from '../../controls/index.ts'
+import { useGraph, useNode, useWorkspace } from '../../document/workspace.ts'
+import { viewOf } from '../../kinds/index.ts'
+import { useStatus } from '../../live/hooks.ts'
+import { cardId } from '../projection/shapes.ts'
+import { activeNode, isOnScreen, isReadable } from '../state.ts'
+import { Handles } from '../wires/handles.tsx'
+import { useWireRole } from '../wires/wiring.ts'
+import styles from './card.module.css'
+import { CardBody } from './card-body.tsx'
+import { CardHeader } from './card-header.tsx'
+import { Glance } from './glance.tsx'
+
+/** Off screen a card is empty, so that its cost does not grow with the Canvas. */
+export const Card = memo(function Card({ id }: { id: NodeId }) {
+  const editor = useEditor()
+  const onScreen = useValue('on screen', () => isOnScreen(editor, cardId(id)), [editor, id])
+  return onScreen ? <CardOnScreen id={id} /> : null
+})
+
+function CardOnScreen({ id }: { id: NodeId }) {
+  const editor = useEditor()
+  const { canEdit } = useWorkspace()
+  const node = useNode(id)
+  const placeholder = useGraph((graph) => graph.placeholders.get(id))
+  const summary = useStatus(id)?.summary
+  const readable = useValue('readable', () => isReadable(editor), [editor])
+  const active = useValue('active', () => activeNode.get() === id, [id])
+  const wireRole = useWireRole(id)
+  const shown: Placeholder | undefined = node ?? placeholder
+  if (!shown) return null
+
+  const view = node && viewOf(node.kind)
+  const face = { id, label: shown.label, icon: view?.icon ?? CircleHelp, summary }
+  // A click selects through tldraw, which knows about Shift.
+  const selectByKeyboard = ({ target, currentTarget }: FocusEvent) => {
+    if (target === currentTarget && target.matches(':focus-visible')) editor.select(cardId(id))
+  }
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: a card is no form, and hundreds of landmarks help nobody
+    <div
+      role="group"
+      aria-label={shown.label}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: focus selects the card, and keys then act on it
+      tabIndex={0}
+      className={styles.card}
+      style={node && ({ '--kind': `var(--kind-${node.kind})` } as CSSProperties)}
+      data-node-id={id}
+      data-kind={shown.kind}
+      data-state={summary?.state}
+      data-tone={summary?.tone}
+      data-active={active}
+      data-wire={wireRole}
+      onFocus={selectByKeyboard}
+    >
+      {readable || active ? (
+        <>
+          <CardHeader {...face} node={node} view={view} />
+          {node && view ? (
+            <CardBody node={node} view={view} active={active} />
+          ) : (
+            <EmptyState title="This Node needs a newer Wireroom">
+              It is kept as it is, and no agent reaches it or anything through it.
+            </EmptyState>
+          )}
+        </>
+      ) : (
+        <Glance {...face} />
+      )}
+      {node && canEdit && <Handles id={id} label={node.label} />}
+      {active && (
+        <p className={styles.exit}>
+          <Kbd>Shift+Esc</Kbd> to leave
+        </p>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,47 @@
+import type { NodeId } from '@wireroom/graph'
+import type { StatusSummary } from '@wireroom/protocol'
+import type { LucideIcon } from 'lucide-react'
+import { memo } from 'react'
+import { Avatar } from '../../controls/index.ts'
+import { usePresence } from '../../document/workspace.ts'
+import styles from './card.module.css'
+
+/** What a card shows of its Node at any zoom. */
+export interface CardFace {
+  id: NodeId
+  label: string
+  icon: LucideIcon
+  summary: StatusSummary | undefined
+}
+
+/** A card from afar: its label and state, at a size that stays readable. */
+export const Glance = memo(function Glance({ id, label, icon: Icon, summary }: CardFace) {
+  return (
+    <div className={styles.glance}>
+      <div>
+        <strong>
+          <Icon size="1.1em" />
+          {label}
+        </strong>
+        {summary && <span className={styles.state}>{summary.label}</span>}
+        {summary?.detail && <p>{summary.detail}</p>}
+        <Faces id={id} />
+      </div>
+    </div>
+  )
+})
+
+/** The people who are working inside the Node. */
+export function Faces({ id }: { id: NodeId }) {
+  const people = usePresence((visitors) => [
+    ...new Map(visitors.filter(({ inside }) => inside === id).map(({ user }) => [user.id, user])).values(),
+  ])
+  if (people.length === 0) return null
+  return (
+    <span className={styles.faces}>
+      {people.map(({ id, name, color }) => (
+        <Avatar key={id} name={name} color={color} size={18} title={`${name} is working here`} />
+      ))}
+    </span>
+  )
+}

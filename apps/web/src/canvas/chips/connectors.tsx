@@ -1,0 +1,56 @@
+import type { CanvasNode } from '@wireroom/graph'
+import { connectorsFor, grantOf } from '@wireroom/rules'
+import { Hand } from 'lucide-react'
+import { Button, Checkbox } from '../../controls/index.ts'
+import { useGraph, useWorkspace } from '../../document/workspace.ts'
+import styles from './chip.module.css'
+
+/** What one agent may do with the Node at the other end, from the narrowest to the widest. */
+export function Connectors({ holder, target }: { holder: CanvasNode; target: CanvasNode }) {
+  const { edit } = useWorkspace()
+  const { connectors, askFirst } = useGraph((graph) =>
+    grantOf(graph.connection(holder.id, target.id), holder.id, target.kind),
+  )
+  const grant = (connectors: string[], askFirst: string[]) =>
+    edit([{ op: 'grant', agent: holder.id, node: target.id, connectors, askFirst }])
+
+  return (
+    <fieldset aria-label={`What ${holder.label} may do with ${target.label}`} className={styles.connectors}>
+      <h3>
+        What <strong>{holder.label}</strong> may do with <strong>{target.label}</strong>
+      </h3>
+      {connectorsFor(target.kind).map(({ name, allows, given }) => {
+        const ticked = given === 'reach' || connectors.includes(name)
+        const asks = askFirst.includes(name)
+        return (
+          <div key={name}>
+            <Checkbox
+              label={<code>{name}</code>}
+              hint={given === 'reach' ? `${allows}, as any agent in reach may` : allows}
+              checked={ticked}
+              disabled={given === 'reach'}
+              onChange={(on) => grant(toggled(connectors, name, on), toggled(askFirst, name, false))}
+            />
+            {ticked && (
+              <Button
+                size="sm"
+                variant="ghost"
+                icon={Hand}
+                aria-label={`Ask first: ${name}`}
+                aria-pressed={asks}
+                title="Each call waits until a person approves its exact arguments"
+                onClick={() => grant(connectors, toggled(askFirst, name, !asks))}
+              >
+                Ask first
+              </Button>
+            )}
+          </div>
+        )
+      })}
+    </fieldset>
+  )
+}
+
+function toggled(names: string[], name: string, on: boolean): string[] {
+  return [...names.filter((each) => each !== name), ...(on ? [name] : [])]
+}

@@ -1,0 +1,45 @@
+import { type CanvasNode, type NodeId, pathOf } from '@wireroom/graph'
+import { type Guardrail, guardrails } from '@wireroom/rules'
+import { Button, Notice, Switch } from '../../controls/index.ts'
+import { useGraph, useNode, useWorkspace } from '../../document/workspace.ts'
+import { GuardrailLayers } from './guardrail-layers.tsx'
+import { guardedThrough } from './reading.ts'
+
+interface GuardrailSwitchProps {
+  agent: NodeId
+  node: CanvasNode
+  guardrail: Guardrail
+  tether: boolean
+}
+
+export function GuardrailSwitch({ agent: id, node, guardrail, tether }: GuardrailSwitchProps) {
+  const { edit } = useWorkspace()
+  const agent = useNode(id, 'agent')
+  const setOn = useGraph((graph) => guardedThrough(graph, id, node.id))
+  if (!agent) return null
+  const release = (
+    <Button size="sm" onClick={() => edit([{ op: 'release', agent: id }])}>
+      Release
+    </Button>
+  )
+  return (
+    <section>
+      <Switch
+        label="Read-only Guardrail"
+        hint={`${agent.label} can still read ${node.label}. Blocks ${guardrails[guardrail].blocks}, by any route.`}
+        checked={setOn.includes(id)}
+        onChange={(on) => edit([{ op: 'guard', agent: id, node: node.id, on }])}
+      />
+      {tether && (
+        <Notice>The wire was cut. Its Guardrail holds until a person lifts it, and gives no reach.</Notice>
+      )}
+      {setOn.some((each) => each !== id) && (
+        <Notice action={release}>
+          {agent.label} is bound by this Guardrail through the agent that created it. Releasing it ends all
+          that it inherits, the sandbox included.
+        </Notice>
+      )}
+      {setOn.length > 0 && pathOf(node) !== undefined && <GuardrailLayers agent={agent} node={node} />}
+    </section>
+  )
+}

@@ -1,0 +1,35 @@
+import { FrameShapeUtil, type TLFrameShape, type TLShape, type TLShapeId } from 'tldraw'
+import { isWire } from '../projection/shapes.ts'
+
+/** A frame is a named area. It owns nothing, and carries along whatever lies wholly inside it. */
+export class FrameUtil extends FrameShapeUtil {
+  readonly #cargo = new Map<TLShapeId, TLShape[]>()
+
+  override canReceiveNewChildrenOfType() {
+    return false
+  }
+
+  override onDragShapesIn() {}
+
+  override onTranslateStart(frame: TLFrameShape) {
+    const { editor } = this
+    const area = editor.getShapePageBounds(frame)
+    const selected = new Set(editor.getSelectedShapeIds())
+    const inside = (shape: TLShape) => {
+      const bounds = editor.getShapePageBounds(shape)
+      return bounds && area?.contains(bounds) && !selected.has(shape.id) && !isWire(shape)
+    }
+    // With Alt held, this frame is a copy that is leaving the original's contents behind.
+    this.#cargo.set(frame.id, editor.inputs.altKey ? [] : editor.getCurrentPageShapes().filter(inside))
+  }
+
+  override onTranslate(start: TLFrameShape, now: TLFrameShape) {
+    const [dx, dy] = [now.x - start.x, now.y - start.y]
+    const cargo = this.#cargo.get(start.id) ?? []
+    this.editor.updateShapes(cargo.map(({ id, type, x, y }) => ({ id, type, x: x + dx, y: y + dy })))
+  }
+
+  override onTranslateEnd({ id }: TLFrameShape) {
+    this.#cargo.delete(id)
+  }
+}

@@ -1,0 +1,58 @@
+import type { Operation } from '@wireroom/rules'
+import type { Editor } from 'tldraw'
+import { toast } from '../../controls/index.ts'
+import { showNode } from '../camera.ts'
+import type { Bridge } from '../projection/bridge.ts'
+import { isCard, isGraphId, isWire } from '../projection/shapes.ts'
+import { activeNode, openChip, renamedNode } from '../state.ts'
+
+export function travel({ workspace }: Bridge, direction: 'undo' | 'redo'): void {
+  if (workspace.history[direction]() !== 'overtaken') return
+  toast(`Someone has changed that since, so their change was kept and your ${direction} left it alone.`)
+}
+
+/** Deletes Nodes and drawings, and cuts wires, as one step. */
+export function deleteSelection(bridge: Bridge): void {
+  const { editor } = bridge
+  const only = editor.getOnlySelectedShape()
+  // Lifting a Guardrail widens access, so it takes its own switch and never a stray key.
+  if (isWire(only) && only.props.tether) openChip.set(only.id)
+
+  const shapes = editor.getSelectedShapes()
+  const nodes = new Set(shapes.filter(isCard).map(({ props }) => props.node))
+  const cuts = shapes
+    .filter(isWire)
+    .filter(({ props: { a, b, tether } }) => !tether && !nodes.has(a) && !nodes.has(b))
+    .map(({ props: { a, b } }): Operation => ({ op: 'disconnect', a, b }))
+  editor.deleteShapes(shapes.filter(({ id }) => !isGraphId(id)))
+  bridge.edit([...cuts, ...[...nodes].map((node): Operation => ({ op: 'delete', node }))])
+}
+
+/** A copy of a Node would be a second session or a second claim on access, so only drawings are copied. */
+export function copyableSelection(editor: Editor) {
+  const selected = editor.getSelectedShapeIds()
+  const drawings = selected.filter((id) => !isGraphId(id))
+  if (drawings.length < selected.length)
+    toast('Only drawings are copied, not Nodes or wires.', { id: 'copy' })
+  return drawings
+}
+
+export function duplicateSelection(editor: Editor): void {
+  editor.duplicateShapes(copyableSelection(editor), { x: 24, y: 24 })
+}
+
+export function renameSelection(editor: Editor): void {
+  const card = editor.getOnlySelectedShape()
+  if (!isCard(card)) return
+  showNode(editor, card.props.node)
+  renamedNode.set(card.props.node)
+}
+
+/** Goes into the selected card, or opens the selected wire's chip. */
+export function enterSelection(editor: Editor): void {
+  const shape = editor.getOnlySelectedShape()
+  if (isWire(shape)) openChip.set(shape.id)
+  if (!isCard(shape)) return
+  showNode(editor, shape.props.node)
+  activeNode.set(shape.props.node)
+}

@@ -1,0 +1,53 @@
+import { zoom, zoomToFit } from '../camera.ts'
+import { pickTool, tools } from '../drawing/tools.ts'
+import type { Bridge } from '../projection/bridge.ts'
+import { deleteSelection, duplicateSelection, enterSelection, renameSelection, travel } from './commands.ts'
+import { isForCanvas, isWithin } from './gestures.ts'
+
+interface Shortcut {
+  /** As `chordOf` writes them. */
+  keys: string[]
+  edits?: true
+  run(bridge: Bridge): void
+}
+
+/** tldraw's tools add the arrow keys, Space and Escape. */
+const shortcuts: Shortcut[] = [
+  { keys: ['mod+z'], edits: true, run: (bridge) => travel(bridge, 'undo') },
+  { keys: ['mod+shift+z', 'mod+y'], edits: true, run: (bridge) => travel(bridge, 'redo') },
+  { keys: ['delete', 'backspace'], edits: true, run: deleteSelection },
+  { keys: ['mod+d'], edits: true, run: ({ editor }) => duplicateSelection(editor) },
+  { keys: ['f2'], edits: true, run: ({ editor }) => renameSelection(editor) },
+  { keys: ['enter'], run: ({ editor }) => enterSelection(editor) },
+  { keys: ['mod+a'], run: ({ editor }) => editor.setCurrentTool('select').selectAll() },
+  { keys: ['=', '+', 'shift++', 'mod+=', 'mod++'], run: ({ editor }) => zoom(editor, 'zoomIn') },
+  { keys: ['-', 'mod+-'], run: ({ editor }) => zoom(editor, 'zoomOut') },
+  { keys: ['shift+0', 'mod+0'], run: ({ editor }) => zoom(editor, 'resetZoom') },
+  { keys: ['shift+1'], run: ({ editor }) => zoomToFit(editor) },
+  ...tools.map(
+    (tool): Shortcut => ({ keys: [tool.key], edits: true, run: ({ editor }) => pickTool(editor, tool) }),
+  ),
+]
+
+export function watchKeys(bridge: Bridge): () => void {
+  const { editor, workspace } = bridge
+  function onKeyDown(event: KeyboardEvent) {
+    if (!isForCanvas(event) || editor.inputs.isPointing) return
+    if (event.key === 'Enter' && isWithin(event, 'button, a, summary')) return
+    const chord = chordOf(event)
+    const shortcut = shortcuts.find(({ keys }) => keys.includes(chord))
+    if (!shortcut || (shortcut.edits && !workspace.canEdit)) return
+    event.preventDefault()
+    shortcut.run(bridge)
+  }
+  addEventListener('keydown', onKeyDown)
+  return () => removeEventListener('keydown', onKeyDown)
+}
+
+/** Digits, and the letters of a layout that is not Latin, go by the key's place. */
+function chordOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
+  const byPlace = /^(?:Digit|Key)(.)$/.exec(code)?.[1]
+  const name = byPlace && !/^[a-z-]$/i.test(key) ? byPlace : key
+  const parts = [(ctrlKey || metaKey) && 'mod', altKey && 'alt', shiftKey && 'shift', name.toLowerCase()]
+  return parts.filter(Boolean).join('+')
+}

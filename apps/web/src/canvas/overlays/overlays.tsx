@@ -1,0 +1,53 @@
+import { MousePointer2 } from 'lucide-react'
+import type { CSSProperties } from 'react'
+import { DefaultShapeIndicator, isShapeId, TldrawOverlays } from 'tldraw'
+import { usePresence } from '../../document/workspace.ts'
+import { cardId } from '../projection/shapes.ts'
+import { LooseWireView } from '../wires/loose-wire.tsx'
+import styles from './overlays.module.css'
+
+/** What is drawn above the cards, in Canvas units. */
+export function Overlays() {
+  return (
+    <>
+      <TldrawOverlays />
+      <Selections />
+      <LooseWireView />
+      <Cursors />
+    </>
+  )
+}
+
+function Selections() {
+  const selections = usePresence((visitors) =>
+    visitors.map(({ client, user, selection }) => ({ client, color: user.color, selection })),
+  )
+  return selections.flatMap(({ client, color, selection }) =>
+    [...new Set(Array.isArray(selection) ? selection.map(String) : [])].map((id) => (
+      <DefaultShapeIndicator
+        key={`${client} ${id}`}
+        shapeId={isShapeId(id) ? id : cardId(id)}
+        color={color}
+        opacity={0.7}
+      />
+    )),
+  )
+}
+
+function Cursors() {
+  return usePresence().map(
+    ({ client, user, pointer }) =>
+      pointer && (
+        <div
+          key={client}
+          role="img"
+          aria-label={`Cursor of ${user.name}`}
+          className={styles.cursor}
+          style={{ translate: `${pointer.x}px ${pointer.y}px`, '--person': user.color } as CSSProperties}
+        >
+          <MousePointer2 size={18} />
+          <span>{user.name}</span>
+        </div>
+      ),
+  )
+}

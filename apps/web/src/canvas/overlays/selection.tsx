@@ -1,0 +1,58 @@
+import {
+  DefaultShapeIndicator,
+  type TLSelectionForegroundProps,
+  type TLSelectionHandle,
+  useEditor,
+  useSelectionEvents,
+  useValue,
+} from 'tldraw'
+import { isCard, isWire } from '../projection/shapes.ts'
+import styles from './overlays.module.css'
+
+/** Outlines what is selected or under the pointer. tldraw's own mounts a hidden one for every shape. */
+export function Outlines() {
+  const editor = useEditor()
+  const selected = useValue('selected', () => editor.getSelectedShapeIds(), [editor])
+  const hovered = useValue('hovered', () => {
+    const shape = editor.isIn('select.idle') ? editor.getHoveredShape() : undefined
+    return shape && !isCard(shape) ? shape.id : undefined
+  }, [editor])
+  const outlined = new Set(hovered ? [...selected, hovered] : selected)
+  return [...outlined].map((id) => <DefaultShapeIndicator key={id} shapeId={id} />)
+}
+
+const grips = [
+  'top',
+  'right',
+  'bottom',
+  'left',
+  'top_left',
+  'top_right',
+  'bottom_right',
+  'bottom_left',
+] as const satisfies TLSelectionHandle[]
+
+/** Resizes the selection. Nothing rotates: a Node's box cannot, and terminals would lose their mouse. */
+export function ResizeHandles({ bounds }: TLSelectionForegroundProps) {
+  const editor = useEditor()
+  const look = useValue('look', () => {
+    if (editor.getIsReadonly() || editor.getSelectionRotation() !== 0) return undefined
+    if (!editor.isInAny('select.idle', 'select.pointing_resize_handle', 'select.resizing')) return undefined
+    const only = editor.getOnlySelectedShape()
+    if (isWire(only) || only?.type === 'arrow') return undefined
+    return isCard(only) ? 'card' : 'box'
+  }, [editor])
+  const { x, y, w, h } = bounds
+  // It stays mounted, because it holds the pointer during a resize.
+  return (
+    <div className={styles.selection} data-look={look} style={{ left: x, top: y, width: w, height: h }}>
+      {grips.map((grip) => (
+        <Grip key={grip} grip={grip} />
+      ))}
+    </div>
+  )
+}
+
+function Grip({ grip }: { grip: TLSelectionHandle }) {
+  return <div data-grip={grip} {...useSelectionEvents(grip)} />
+}

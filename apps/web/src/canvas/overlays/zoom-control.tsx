@@ -1,0 +1,25 @@
+import { Minus, Plus, Scan } from 'lucide-react'
+import { type Editor, useValue } from 'tldraw'
+import { Button, IconButton, Tooltip } from '../../controls/index.ts'
+import { zoom, zoomToFit } from '../camera.ts'
+import styles from './overlays.module.css'
+
+export function ZoomControl({ editor }: { editor: Editor }) {
+  const percent = useValue('zoom', () => Math.round(editor.getZoomLevel() * 100), [editor])
+  return (
+    <div className={styles.zoom}>
+      <IconButton icon={Minus} label="Zoom out" shortcut="−" onClick={() => zoom(editor, 'zoomOut')} />
+      <Tooltip content="Zoom to 100%" shortcut="Shift+0">
+        <Button
+          variant="ghost"
+          aria-label={`Zoom to 100%, now ${percent}%`}
+          onClick={() => zoom(editor, 'resetZoom')}
+        >
+          {percent}%
+        </Button>
+      </Tooltip>
+      <IconButton icon={Plus} label="Zoom in" shortcut="+" onClick={() => zoom(editor, 'zoomIn')} />
+      <IconButton icon={Scan} label="Zoom to fit" shortcut="Shift+1" onClick={() => zoomToFit(editor)} />
+    </div>
+  )
+}

@@ -1,0 +1,91 @@
+import { type Box, type Graph, type GraphChange, type NodeId, slots } from '@wireroom/graph'
+import type { Operation } from '@wireroom/rules'
+import type { Editor, TLShape, TLShapeId } from 'tldraw'
+import { type CardShape, cardId, layers, type WireShape, wireId } from './shapes.ts'
+
+/** Keeps a card for each Node and placeholder, and a wire for each Connection and tether. */
+export class GraphProjection {
+  #tethers = new Set<TLShapeId>()
+
+  constructor(
+    private readonly editor: Editor,
+    private readonly graph: Graph,
+  ) {}
+
+  showAll(): void {
+    const { nodes, placeholders, connections } = this.graph
+    this.show({
+      nodes: new Set([...nodes.keys(), ...placeholders.keys()]),
+      connections: new Set(connections.keys()),
+      access: true,
+    })
+  }
+
+  /** Touches only what the change names. A wire follows its cards without its record changing. */
+  show({ nodes, connections, access }: Omit<GraphChange, 'origin'>): void {
+    for (const node of nodes) this.showCard(node)
+    for (const key of connections) {
+      const connection = this.graph.connections.get(key)
+      if (connection) this.#addWire(wireId(key), { a: connection.a, b: connection.b, tether: false })
+      else this.editor.store.remove([wireId(key)])
+    }
+    if (access) this.#showTethers()
+  }
+
+  showCard(node: NodeId): void {
+    const id = cardId(node)
+    const box = this.#boxOf(node)
+    const shape = this.editor.getShape<CardShape>(id)
+    if (!box) this.editor.store.remove([id])
+    else if (!shape || !sameBox(boxOf(shape), box)) {
+      const { x, y, w, h } = box
+      this.#put({ id, type: 'card', index: shape?.index ?? layers.card, x, y, props: { node, w, h } })
+    }
+  }
+
+  /** The operation that puts the Node where the person has put its card, if that is elsewhere. */
+  placement(node: NodeId): Operation | undefined {
+    const [shape, stored] = [this.editor.getShape<CardShape>(cardId(node)), this.#boxOf(node)]
+    if (!shape || !stored || sameBox(boxOf(shape), stored)) return undefined
+    const { x, y, w, h } = boxOf(shape)
+    const box = { x: Math.round(x), y: Math.round(y), w: Math.ceil(w), h: Math.ceil(h) }
+    return sameBox(box, stored) ? undefined : { op: 'place', node, box }
+  }
+
+  #showTethers(): void {
+    const { graph } = this
+    const tethers = new Set<TLShapeId>()
+    for (const { id: agent } of graph.ofKind('agent')) {
+      for (const node of graph.guardsOf(agent)) {
+        if (!graph.node(node) || node === agent || graph.connection(agent, node)) continue
+        const id = wireId(slots.guard(agent, node))
+        tethers.add(id)
+        this.#addWire(id, { a: agent, b: node, tether: true })
+      }
+    }
+    this.editor.store.remove([...this.#tethers].filter((id) => !tethers.has(id)))
+    this.#tethers = tethers
+  }
+
+  #boxOf(node: NodeId): Box | undefined {
+    return (this.graph.node(node) ?? this.graph.placeholders.get(node))?.box
+  }
+
+  #addWire(id: TLShapeId, props: WireShape['props']): void {
+    if (!this.editor.store.has(id)) this.#put({ id, type: 'wire', index: layers.wire, props })
+  }
+
+  // Not `createShape`, which does nothing for a viewer.
+  #put(fields: Partial<TLShape> & Pick<TLShape, 'id' | 'type' | 'index' | 'props'>): void {
+    const { store } = this.editor
+    store.put([store.schema.types.shape.create({ ...fields, parentId: this.editor.getCurrentPageId() })])
+  }
+}
+
+export function boxOf({ x, y, props: { w, h } }: CardShape): Box {
+  return { x, y, w, h }
+}
+
+function sameBox(a: Box, b: Box): boolean {
+  return a.x === b.x && a.y === b.y && a.w === b.w && a.h === b.h
+}

@@ -1,0 +1,39 @@
+// What this person is doing on the Canvas right now. A page has one Canvas, and none of this is stored.
+import type { NodeId } from '@wireroom/graph'
+import { atom, type Editor, type TLShapeId } from 'tldraw'
+import type { Point } from './handle.ts'
+
+/** The Node that the person is working inside. */
+export const activeNode = atom<NodeId | undefined>('active Node', undefined)
+
+/** The Node whose label is being typed. */
+export const renamedNode = atom<NodeId | undefined>('renamed Node', undefined)
+
+/** The wire or tether whose chip is open. */
+export const openChip = atom<TLShapeId | undefined>('open chip', undefined)
+
+/** The free end of a wire. `to` is the card under it. */
+export interface LooseWire {
+  from: NodeId
+  at: Point
+  to?: NodeId
+  /** Once the wire is let go: what the person must still choose. `target` offers existing Nodes too. */
+  needs?: 'kind' | 'target' | 'variable'
+}
+
+export const looseWire = atom<LooseWire | undefined>('loose wire', undefined)
+
+export function resetState(): void {
+  for (const each of [activeNode, renamedNode, openChip, looseWire]) each.set(undefined)
+}
+
+/** Below this zoom a body's text cannot be read, and a card is only its label and state. */
+export const readableZoom = 0.34
+
+export function isReadable(editor: Editor): boolean {
+  return editor.getZoomLevel() >= readableZoom
+}
+
+export function isOnScreen(editor: Editor, shape: TLShapeId): boolean {
+  return !editor.getCulledShapes().has(shape)
+}

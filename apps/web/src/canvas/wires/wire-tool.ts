@@ -1,0 +1,62 @@
+import type { NodeId } from '@wireroom/graph'
+import { StateNode } from 'tldraw'
+import { isCard } from '../projection/shapes.ts'
+import { type LooseWire, looseWire } from '../state.ts'
+
+export interface WireStart {
+  from: NodeId
+  /** `dragged` is false after a plain click on the handle. */
+  onRelease(wire: LooseWire, dragged: boolean): void
+}
+
+/** In force from a press on a card's handle until its release. */
+export class WireTool extends StateNode {
+  static override id = 'wire'
+  #start: WireStart | undefined
+
+  override onEnter(start: WireStart) {
+    this.#start = start
+    this.editor.setCursor({ type: 'cross', rotation: 0 })
+  }
+
+  override onPointerMove() {
+    if (this.editor.inputs.isDragging) looseWire.set(this.#wire())
+  }
+
+  override onTick({ elapsed }: { elapsed: number }) {
+    this.editor.edgeScrollManager.updateEdgeScrolling(elapsed)
+  }
+
+  override onPointerUp() {
+    const [wire, dragged] = [this.#wire(), looseWire.get() !== undefined]
+    this.onCancel()
+    if (wire) this.#start?.onRelease(wire, dragged)
+  }
+
+  override onCancel() {
+    this.editor.setCurrentTool('select')
+  }
+
+  override onInterrupt() {
+    this.onCancel()
+  }
+
+  override onExit() {
+    looseWire.set(undefined)
+  }
+
+  #wire(): LooseWire | undefined {
+    const { x, y } = this.editor.inputs.currentPagePoint
+    const under = this.editor.getShapeAtPoint(
+      { x, y },
+      { hitInside: true, renderingOnly: true, filter: isCard },
+    )
+    return (
+      this.#start && {
+        from: this.#start.from,
+        at: { x, y },
+        to: isCard(under) ? under.props.node : undefined,
+      }
+    )
+  }
+}
