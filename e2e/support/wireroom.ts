@@ -166,7 +166,12 @@ export class Wireroom {
 
   /** An MCP client that acts as an `external` agent. */
   async actAs(agent: string): Promise<AgentClient> {
-    const client = await AgentClient.connect(await this.api(`POST W/nodes/${agent}/mcp`, {}))
+    return this.reconnect({ endpoint: await this.api(`POST W/nodes/${agent}/mcp`, {}) })
+  }
+
+  /** A new MCP session with the same token, as after a restart. */
+  async reconnect({ endpoint }: Pick<AgentClient, 'endpoint'>): Promise<AgentClient> {
+    const client = await AgentClient.connect(endpoint)
     this.#clients.push(client)
     return client
   }

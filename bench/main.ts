@@ -1,0 +1,27 @@
+// `npm run bench -- [--json] [NAME...]`
+import { parseArgs } from 'node:util'
+import { canvasSize } from './canvas-size.ts'
+import { idleMemory } from './idle-memory.ts'
+import type { Benchmark, Row } from './measure.ts'
+
+const benchmarks: Record<string, Benchmark> = {
+  'canvas-size': canvasSize,
+  'idle-memory': idleMemory,
+}
+
+const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true })
+const rows: Row[] = []
+for (const name of positionals.length > 0 ? positionals : Object.keys(benchmarks)) {
+  const benchmark = benchmarks[name]
+  if (!benchmark) throw new Error(`No benchmark "${name}". There are: ${Object.keys(benchmarks).join(', ')}.`)
+  console.error(`Running ${name}`)
+  rows.push(...(await benchmark()))
+}
+
+console.log('| Work | Ours | Peer | Ratio | Target |\n| --- | --- | --- | --- | --- |')
+for (const { work, ours, peer, ratio, target, met } of rows) {
+  console.log(
+    `| ${work} | ${ours} | ${peer} | ${ratio.toFixed(2)} | ${target}: ${met ? 'met' : '**missed**'} |`,
+  )
+}
+if (values.json) console.log(JSON.stringify({ rows }))
