@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest'
+import { cornerFor, curveBetween, midpointOf } from './curve.ts'
+
+const card = { x: 0, y: 0, w: 400, h: 200 }
+
+test('a wire joins the sides that face each other, whichever end is named first', () => {
+  const [beside, below] = [
+    { ...card, x: 600, y: 100 },
+    { ...card, x: 350, y: 400 },
+  ]
+  expect(curveBetween(card, beside)).toMatchObject([{ x: 400, y: 100 }, {}, {}, { x: 600, y: 200 }])
+  expect(curveBetween(card, below)).toMatchObject([{ x: 200, y: 200 }, {}, {}, { x: 550, y: 400 }])
+  expect(curveBetween(below, card)).toEqual(curveBetween(card, below).toReversed())
+  expect(midpointOf(curveBetween(card, beside))).toEqual({ x: 500, y: 150 })
+})
+
+test.each([
+  { x: 700, y: 120 },
+  { x: -300, y: 80 },
+  { x: 220, y: 600 },
+  { x: 180, y: -400 },
+])("a new card's wire ends where it was let go, at %o", (point) => {
+  const size = { w: 320, h: 260 }
+  expect(curveBetween(card, { ...size, ...cornerFor(card, point, size) })[3]).toEqual(point)
+})
