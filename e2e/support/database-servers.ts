@@ -53,7 +53,10 @@ export class DatabaseServer {
   async start(): Promise<this> {
     const { install, serve, ready } = this.#recipe
     if (!this.#process) await promisify(execFile)(install[0] ?? '', install.slice(1), this.#options)
-    const child = spawn(serve[0] ?? '', serve.slice(1), { ...this.#options, stdio: ['ignore', 'ignore', 'pipe'] })
+    const child = spawn(serve[0] ?? '', serve.slice(1), {
+      ...this.#options,
+      stdio: ['ignore', 'ignore', 'pipe'],
+    })
     this.#process = child
     let log = ''
     return new Promise((resolve, reject) => {

@@ -1,3 +1,3 @@
-export default function Page() {
-  return <title>Wireroom</title>
-}
+import { Home } from '../account/home.tsx'
+
+export default Home

@@ -47,7 +47,7 @@ export function TextArea({ mono, className, ...props }: ComponentProps<'textarea
 export interface SelectProps<Value extends string> extends Omit<ComponentProps<'select'>, 'onChange'> {
   value: Value
   options: readonly { value: Value; label: string; disabled?: boolean }[]
-  onChange(value: Value): void
+  onChange(value: NoInfer<Value>): void
 }
 
 /** The browser's own list, which suits a phone and a keyboard alike. */

@@ -3,6 +3,7 @@ import { memo, type ReactNode } from 'react'
 import ReactMarkdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 import styles from './markdown.module.css'
+import { isolated } from './overlay.ts'
 
 export interface MarkdownProps {
   text: string
@@ -18,7 +19,7 @@ export const Markdown = memo(function Markdown({ text, className, onLink }: Mark
   const Link = ({ href = '', children }: { href?: string; children?: ReactNode }) => {
     if (isExternal(href)) {
       return (
-        <a href={href} target="_blank" rel="noreferrer">
+        <a href={href} target="_blank" rel="noreferrer" {...isolated}>
           {children}
         </a>
       )

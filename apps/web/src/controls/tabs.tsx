@@ -8,7 +8,7 @@ export interface TabsProps<Value extends string> {
   value: Value
   tabs: readonly { value: Value; label: ReactNode }[]
   disabled?: boolean
-  onChange(value: Value): void
+  onChange(value: NoInfer<Value>): void
 }
 
 /** A segmented row that picks one of a few views or values. Its user draws the one that is picked. */

@@ -24,6 +24,8 @@ export interface EditorOptions {
   readOnly?: boolean
   /** Takes the keyboard when this turns true, as when a Node becomes active. */
   focused?: boolean
+  /** Where the cursor starts. */
+  cursor?: 'start' | 'end'
   lineNumbers?: boolean
   wrap?: boolean
   placeholder?: string
@@ -66,6 +68,9 @@ export function useEditor(options: EditorOptions) {
         }),
       ],
     })
+    if (latest().cursor === 'end') {
+      created.dispatch({ selection: { anchor: created.state.doc.length }, scrollIntoView: true })
+    }
     setView(created)
     return () => created.destroy()
   }, [text, awareness])

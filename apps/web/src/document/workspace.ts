@@ -11,7 +11,7 @@ import type { Replica, Visitor } from './replica.ts'
 export interface Workspace {
   id: string
   name: string
-  me: Person
+  me: Person & { color: string }
   /** False for a viewer, who sees everything and is offered no way to change it. */
   canEdit: boolean
   doc: Doc

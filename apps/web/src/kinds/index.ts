@@ -1,9 +1,11 @@
 import { type Kind, kindNames } from '@wireroom/graph'
 import type { KindView } from './kind-view.ts'
+import { noteView } from './note/view.ts'
 import { terminalView } from './terminal/index.ts'
 
 /** One line for each kind. */
 const views: { [K in Kind]?: KindView<K> } = {
+  note: noteView,
   terminal: terminalView,
 }
 

@@ -44,7 +44,7 @@ export class Live {
     private readonly saved: () => Promise<boolean>,
   ) {
     this.#firstDial = new Promise((settle) => this.#dial(0, settle))
-    this.runnerOnline.subscribe(() => this.#wake())
+    this.runnerOnline.subscribe(() => this.retryNow())
     this.follow(watchRunner, {}, ({ online }) => this.runnerOnline.set(online), {
       signal: this.#closer.signal,
       onEnd: () => this.runnerOnline.set(undefined),
@@ -90,6 +90,11 @@ export class Live {
     this.#hangUp()
   }
 
+  /** Opens the streams that are down, without waiting out their back-off. */
+  retryNow(): void {
+    for (const wake of this.#sleepers) wake()
+  }
+
   close(): void {
     this.#closer.abort()
     this.#hangUp()
@@ -123,7 +128,7 @@ export class Live {
     socket.onopen = () => {
       this.#peer = peer
       onSettled?.()
-      this.#wake()
+      this.retryNow()
     }
   }
 
@@ -153,9 +158,5 @@ export class Live {
       const timer = setTimeout(wake, ms)
       this.#sleepers.add(wake)
     })
-  }
-
-  #wake(): void {
-    for (const wake of this.#sleepers) wake()
   }
 }

@@ -1,0 +1,24 @@
+import type { Me } from '@wireroom/protocol'
+import { isRefusal } from '@wireroom/rules'
+import { equalityDeep } from 'lib0/function'
+import { Cell } from '../state/cell.ts'
+import { request } from './request.ts'
+
+export type Membership = Me['workspaces'][number]
+
+/** Who is signed in. Once known, that outlasts a lost connection. */
+export const account = new Cell<Me | 'loading' | 'signed-out' | 'unreachable'>('loading')
+
+let asked = 0
+let heard = 0
+
+export async function refreshAccount(): Promise<void> {
+  const turn = ++asked
+  const me = await request<Me>('GET', '/api/me')
+  if (turn < heard) return
+  heard = turn
+  if (!isRefusal(me)) {
+    if (!equalityDeep(me, account.get())) account.set(me)
+  } else if (me.code === 'unauthenticated') account.set('signed-out')
+  else if (account.get() === 'loading') account.set('unreachable')
+}

@@ -1,0 +1,66 @@
+'use client'
+import type { Me } from '@wireroom/protocol'
+import dynamic from 'next/dynamic'
+import { useEffect, useRef } from 'react'
+import { useCell } from '../state/use-cell.ts'
+import { account, refreshAccount } from './account.ts'
+import { workspacePage } from './request.ts'
+import { HowToSignIn, Loading, Screen } from './screen.tsx'
+
+const retryMs = 3000
+const opening = <Loading>Opening the Canvas</Loading>
+const OpenWorkspace = dynamic(async () => (await import('../frame/open-workspace.tsx')).OpenWorkspace, {
+  ssr: false,
+  loading: () => opening,
+})
+
+/** `/?w=WORKSPACE`, or the person's first Workspace. */
+export function Home() {
+  const me = useCell(account)
+  const wasSignedIn = useRef(false)
+  useEffect(() => {
+    if (typeof me === 'object') wasSignedIn.current = true
+    if (me === 'loading') refreshAccount()
+    if (me !== 'unreachable') return
+    const timer = setInterval(refreshAccount, retryMs)
+    return () => clearInterval(timer)
+  }, [me])
+
+  if (me === 'loading') return opening
+  if (me === 'unreachable') {
+    return (
+      <Screen title="Wireroom cannot be reached">
+        <p>Check your connection, and that it is still running. This page keeps trying.</p>
+      </Screen>
+    )
+  }
+  if (me === 'signed-out') {
+    return (
+      <Screen title={wasSignedIn.current ? 'You no longer have access' : 'You are signed out'}>
+        <HowToSignIn />
+      </Screen>
+    )
+  }
+  return <ChosenWorkspace me={me} />
+}
+
+function ChosenWorkspace({ me }: { me: Me }) {
+  const asked = new URLSearchParams(location.search).get('w')
+  const membership = me.workspaces.find(({ id }) => asked === null || id === asked)
+  const id = membership?.id
+  useEffect(() => {
+    if (asked === null && id) history.replaceState(null, '', workspacePage(id))
+  }, [asked, id])
+
+  if (membership) return <OpenWorkspace key={`${id}/${membership.role}`} me={me} membership={membership} />
+  return (
+    <Screen title="You are not a member of this Workspace">
+      <p>An owner may have removed you. Ask one for an invitation.</p>
+      {me.workspaces.map(({ id, name }) => (
+        <a key={id} href={workspacePage(id)}>
+          Open {name}
+        </a>
+      ))}
+    </Screen>
+  )
+}

@@ -1,0 +1,66 @@
+'use client'
+import type { InvitePreview, SignedIn } from '@wireroom/protocol'
+import { isRefusal, type Refusal } from '@wireroom/rules'
+import { useEffect, useState } from 'react'
+import { Button, Field, Form, Input } from '../controls/index.ts'
+import { roleTexts } from '../members/roles.ts'
+import { request, workspacePage } from './request.ts'
+import { Loading, Screen } from './screen.tsx'
+import { useLinkCode } from './use-link-code.ts'
+
+export function Join() {
+  const code = useLinkCode()
+  const [invite, setInvite] = useState<InvitePreview | Refusal>()
+  useEffect(() => {
+    if (code !== undefined)
+      request<InvitePreview>('GET', `/api/invites/${encodeURIComponent(code)}`).then(setInvite)
+  }, [code])
+
+  if (!invite || code === undefined) return <Loading>Opening the invitation</Loading>
+  if (isRefusal(invite)) {
+    return (
+      <Screen title="This invitation cannot be opened">
+        <p>
+          {invite.code === 'unavailable'
+            ? invite.message
+            : 'It was used, has expired or is incomplete. Ask for a new one.'}
+        </p>
+        <a href="/">Already a member? Go to your Canvas</a>
+      </Screen>
+    )
+  }
+  const role = roleTexts[invite.role]
+  return (
+    <Screen title={`Join ${invite.workspace}`}>
+      <p>
+        {invite.invitedBy} invited you as {role.noun}. {role.summary}
+      </p>
+      <NameForm code={code} />
+    </Screen>
+  )
+}
+
+function NameForm({ code }: { code: string }) {
+  const [name, setName] = useState('')
+  const [error, setError] = useState<string>()
+  const [busy, setBusy] = useState(false)
+
+  async function accept() {
+    setBusy(true)
+    const answer = await request<SignedIn>('POST', '/api/invites/accept', { code, name })
+    if (!isRefusal(answer)) return location.replace(workspacePage(answer.workspace))
+    setError(answer.message)
+    setBusy(false)
+  }
+
+  return (
+    <Form onSubmit={accept}>
+      <Field label="Your name" hint="Others see it on your cursor and in the activity log." error={error}>
+        <Input autoFocus autoComplete="name" value={name} onChange={({ target }) => setName(target.value)} />
+      </Field>
+      <Button type="submit" variant="primary" size="lg" busy={busy} disabled={!name.trim()}>
+        Join
+      </Button>
+    </Form>
+  )
+}

@@ -1,0 +1,47 @@
+'use client'
+import type { ReactNode } from 'react'
+import { Button, Spinner } from '../controls/index.ts'
+import styles from './screen.module.css'
+
+export function Logo({ size }: { size: number }) {
+  return <span className={styles.logo} style={{ width: size, height: size }} />
+}
+
+/** A whole page with one thing to say. */
+export function Screen({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <main className={styles.screen}>
+      <title>Wireroom</title>
+      <Logo size={40} />
+      <h1>{title}</h1>
+      {children}
+    </main>
+  )
+}
+
+export function Loading({ children }: { children: string }) {
+  return (
+    <main className={styles.loading} aria-busy>
+      <title>Wireroom</title>
+      <Spinner />
+      {children}
+    </main>
+  )
+}
+
+export function ReloadButton() {
+  return (
+    <Button variant="primary" size="lg" onClick={() => location.reload()}>
+      Reload
+    </Button>
+  )
+}
+
+export function HowToSignIn() {
+  return (
+    <p>
+      On the machine that runs Wireroom, <code>wireroom open</code> makes a fresh sign-in link. If it is
+      someone else's, ask them for an invitation.
+    </p>
+  )
+}

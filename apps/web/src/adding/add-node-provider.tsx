@@ -1,0 +1,83 @@
+import { type Graph, type Kind, kinds, type NodeId } from '@wireroom/graph'
+import { isRefusal } from '@wireroom/rules'
+import { type ReactNode, useCallback, useState } from 'react'
+import { Dialog } from '../controls/index.ts'
+import { useWorkspace } from '../document/workspace.ts'
+import { useFrame } from '../frame/frame-context.ts'
+import { viewOf } from '../kinds/index.ts'
+import type { NodeDraft } from '../kinds/kind-view.ts'
+import { type AddNode, AddNodeContext, type AddOptions } from './add-node.ts'
+
+interface Asking {
+  kind: Kind
+  options: AddOptions
+  resolve(id: NodeId | undefined): void
+}
+
+export function AddNodeProvider({ children }: { children: ReactNode }) {
+  const { graph, edit } = useWorkspace()
+  const { canvas, showNode } = useFrame()
+  const [asking, setAsking] = useState<Asking>()
+
+  const create = useCallback(
+    async (kind: Kind, { label: given, config }: NodeDraft, { at, also }: AddOptions) => {
+      const label = given?.trim() || freeLabel(graph, kind)
+      const spot = at ?? canvas?.freeSpot(kinds[kind].size)
+      const box = spot && { x: spot.x, y: spot.y }
+      const result = await edit([
+        { op: 'create', ref: 'new', kind, label, config, box },
+        ...(also?.({ label, config }) ?? []),
+      ])
+      const id = isRefusal(result) ? undefined : result.refs.new
+      if (id !== undefined && !at) showNode(id)
+      return id
+    },
+    [graph, edit, canvas, showNode],
+  )
+
+  const addNode = useCallback<AddNode>(
+    (kind, options = {}) =>
+      viewOf(kind)?.Create
+        ? new Promise((resolve) => setAsking({ kind, options, resolve }))
+        : create(kind, {}, options),
+    [create],
+  )
+
+  function finish(id?: NodeId) {
+    asking?.resolve(id)
+    setAsking(undefined)
+  }
+
+  const view = asking && viewOf(asking.kind)
+  return (
+    <AddNodeContext value={addNode}>
+      {children}
+      {asking && view?.Create && (
+        <Dialog
+          title={`New ${kinds[asking.kind].title}`}
+          description={view.description}
+          width={480}
+          onClose={() => finish()}
+        >
+          <view.Create
+            onCancel={() => finish()}
+            onCreate={async (draft) => {
+              const id = await create(asking.kind, draft, asking.options)
+              if (id !== undefined) finish(id)
+              return id
+            }}
+          />
+        </Dialog>
+      )}
+    </AddNodeContext>
+  )
+}
+
+/** "Terminal", then "Terminal 2": people and agents tell Nodes apart by their labels. */
+function freeLabel(graph: Graph, kind: Kind): string {
+  const { title } = kinds[kind]
+  const taken = new Set(graph.ofKind(kind).map(({ label }) => label))
+  let label = title
+  for (let number = 2; taken.has(label); number++) label = `${title} ${number}`
+  return label
+}

@@ -1,0 +1,61 @@
+import { kinds, rootsOf } from '@wireroom/graph'
+import { useCallback, useSyncExternalStore } from 'react'
+import { Kbd } from '../controls/index.ts'
+import { useWorkspace } from '../document/workspace.ts'
+import { offeredKinds } from '../kinds/index.ts'
+import { KindIcon } from '../kinds/kind-icon.tsx'
+import { useAddNode } from './add-node.ts'
+import styles from './adding.module.css'
+
+const firstKinds = offeredKinds.filter(({ kind }) => ['agent', 'note', 'terminal'].includes(kind))
+
+export function EmptyCanvas() {
+  const { canEdit } = useWorkspace()
+  const addNode = useAddNode()
+  if (!useIsBlank()) return null
+  if (!canEdit) {
+    return (
+      <section className={styles.empty}>
+        <h1>Nothing here yet</h1>
+        <p>What editors and agents add appears here as it happens.</p>
+      </section>
+    )
+  }
+  return (
+    <section className={styles.empty}>
+      <h1>Start with an agent</h1>
+      <p>
+        Then wire it to what it may use. An agent reaches what its wires lead to, and cutting one takes that
+        away.
+      </p>
+      <div className={styles.choices}>
+        {firstKinds.map(({ kind, view }) => (
+          <button key={kind} type="button" onClick={() => addNode(kind)}>
+            <KindIcon kind={kind} size={18} />
+            <strong>{kinds[kind].title}</strong>
+            <span>{view.description}</span>
+          </button>
+        ))}
+      </div>
+      <p>
+        <Kbd>Ctrl+K</Kbd> adds or finds anything
+      </p>
+    </section>
+  )
+}
+
+/** No Nodes and no drawings. */
+function useIsBlank(): boolean {
+  const { doc, graph } = useWorkspace()
+  const subscribe = useCallback(
+    (listener: () => void) => {
+      doc.on('update', listener)
+      return () => doc.off('update', listener)
+    },
+    [doc],
+  )
+  return useSyncExternalStore(
+    subscribe,
+    () => graph.nodes.size + graph.placeholders.size === 0 && rootsOf(doc).annotations.size === 0,
+  )
+}

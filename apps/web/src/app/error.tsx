@@ -1,0 +1,12 @@
+'use client'
+import { ReloadButton, Screen } from '../account/screen.tsx'
+
+export default function Failure({ error }: { error: Error }) {
+  return (
+    <Screen title="The page ran into a fault">
+      <p>{error.message}</p>
+      <p>Your edits are kept, and agents and Terminals go on running.</p>
+      <ReloadButton />
+    </Screen>
+  )
+}

@@ -1,0 +1,3 @@
+import { Join } from '../../account/join.tsx'
+
+export default Join

@@ -1,0 +1,9 @@
+import { Screen } from '../account/screen.tsx'
+
+export default function NotFound() {
+  return (
+    <Screen title="There is no such page">
+      <a href="/">Go to your Canvas</a>
+    </Screen>
+  )
+}

@@ -1,0 +1,3 @@
+import { SignIn } from '../../account/sign-in.tsx'
+
+export default SignIn

@@ -1,0 +1,25 @@
+import { CircleAlert } from 'lucide-react'
+import { Toaster as Sonner } from 'sonner'
+import styles from './toaster.module.css'
+
+/** Above the dock, and clear of the corner that tldraw's watermark needs. */
+export function Toaster() {
+  return (
+    <Sonner
+      position="bottom-center"
+      offset={72}
+      mobileOffset={{ bottom: 72 }}
+      duration={6000}
+      icons={{ error: <CircleAlert size={15} color="var(--failed)" /> }}
+      toastOptions={{
+        unstyled: true,
+        classNames: {
+          toast: styles.toast,
+          content: styles.text,
+          actionButton: styles.action,
+          icon: styles.icon,
+        },
+      }}
+    />
+  )
+}

@@ -1,0 +1,79 @@
+import { type Me, socketPaths } from '@wireroom/protocol'
+import { hasRole } from '@wireroom/rules'
+import { useEffect, useMemo, useState } from 'react'
+import { account, type Membership, refreshAccount } from '../account/account.ts'
+import { Live } from '../live/live.ts'
+import { socketUrl } from '../live/socket-url.ts'
+import { createEdit } from './edit.ts'
+import { Replica } from './replica.ts'
+import type { Workspace } from './workspace.ts'
+
+/** Holds a Workspace's two sockets open. Mount it anew when the person's role changes. */
+export function useOpenWorkspace(person: Me['person'], membership: Membership): Workspace | undefined {
+  const { id, name, role } = membership
+  const canEdit = hasRole(role, 'editor')
+  // After a restore, the person is told that this copy is out of date before it is replaced.
+  const [epoch] = useState(membership.epoch)
+  const [sockets, setSockets] = useState<ReturnType<typeof connect>>()
+
+  useEffect(() => {
+    const opened = connect(id, epoch, canEdit)
+    setSockets(opened)
+    return opened.close
+  }, [id, epoch, canEdit])
+
+  const me = useMemo<Workspace['me']>(
+    () => ({ type: 'person', id: person.id, name: person.name, color: person.color, role }),
+    [person.id, person.name, person.color, role],
+  )
+  // Sync fills in who this is. Sending it again is what shows others a new name.
+  useEffect(
+    () =>
+      sockets?.replica.awareness.setLocalStateField('user', { id: me.id, name: me.name, color: me.color }),
+    [sockets, me],
+  )
+
+  return useMemo(() => {
+    if (!sockets) return undefined
+    const { replica, live } = sockets
+    const { doc, graph, awareness, history } = replica
+    return {
+      id,
+      name,
+      me,
+      canEdit,
+      doc,
+      graph,
+      awareness,
+      history,
+      replica,
+      live,
+      edit: createEdit(replica, live, me),
+    }
+  }, [sockets, id, name, me, canEdit])
+}
+
+function connect(workspace: string, epoch: string, canEdit: boolean) {
+  // A viewer keeps no copy: one from their time as an editor could hold edits that sync now refuses.
+  const replica = new Replica({ workspace, epoch, persist: canEdit, onDrop: refreshAccount })
+  const live = new Live(socketUrl(socketPaths.live(workspace)), () => replica.saves.saved())
+
+  // Only the document socket has a heartbeat, so it speaks for both.
+  replica.saves.state.subscribe(() => {
+    const state = replica.saves.state.get()
+    if (state === 'offline') live.redial()
+    else live.retryNow()
+  })
+  // The network changed, but a server on loopback may still be there: only dialling tells.
+  const redial = () => replica.redial()
+  addEventListener('offline', redial)
+
+  function close() {
+    removeEventListener('offline', redial)
+    const me = account.get()
+    if (typeof me === 'object' && !me.workspaces.some(({ id }) => id === workspace)) void replica.forget()
+    live.close()
+    replica.close()
+  }
+  return { replica, live, close }
+}

@@ -1,0 +1,23 @@
+import type { NodeId } from '@wireroom/graph'
+import { createContext, use } from 'react'
+import type { CanvasHandle } from '../canvas/handle.ts'
+
+/** What surrounds the Canvas, for the parts of the page that move around in it. */
+export interface FrameControls {
+  /** Undefined until the Canvas has loaded. */
+  canvas: CanvasHandle | undefined
+  /** The title of the side panel that is open. */
+  panel: string | undefined
+  setPanel(title: string | undefined): void
+  openPalette(): void
+  /** Jumps to a Node. On a phone, the panel that hides the Canvas closes. */
+  showNode(id: NodeId): void
+}
+
+export const FrameContext = createContext<FrameControls | undefined>(undefined)
+
+export function useFrame(): FrameControls {
+  const frame = use(FrameContext)
+  if (!frame) throw new Error('This component needs the Frame around it.')
+  return frame
+}

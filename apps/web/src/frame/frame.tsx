@@ -1,0 +1,98 @@
+import { watchReveals } from '@wireroom/protocol'
+import { nameOf } from '@wireroom/rules'
+import { memo, useEffect, useMemo, useState } from 'react'
+import { AddNodeProvider } from '../adding/add-node-provider.tsx'
+import { Dock } from '../adding/dock.tsx'
+import { EmptyCanvas } from '../adding/empty-canvas.tsx'
+import { Canvas } from '../canvas/canvas.tsx'
+import type { CanvasHandle } from '../canvas/handle.ts'
+import { toast } from '../controls/index.ts'
+import { Toaster } from '../controls/toaster.tsx'
+import { useWorkspace } from '../document/workspace.ts'
+import { useInbox, useStream } from '../live/hooks.ts'
+import { Palette } from '../palette/palette.tsx'
+import { SidePanel } from '../panels/side-panel.tsx'
+import { ConnectionBanner } from './connection.tsx'
+import styles from './frame.module.css'
+import { FrameContext, type FrameControls } from './frame-context.ts'
+import { TopBar } from './top-bar.tsx'
+
+const StillCanvas = memo(Canvas)
+const isPhone = () => matchMedia('(max-width: 720px)').matches
+
+/** The page of an open Workspace: the Canvas, and all that surrounds it. */
+export function Frame() {
+  const { canEdit, graph, replica } = useWorkspace()
+  const [canvas, setCanvas] = useState<CanvasHandle>()
+  const [panel, setPanel] = useState<string>()
+  const [paletteOpen, setPaletteOpen] = useState(false)
+  const frame = useMemo<FrameControls>(
+    () => ({
+      canvas,
+      panel,
+      setPanel,
+      openPalette: () => setPaletteOpen(true),
+      showNode(id) {
+        if (isPhone()) setPanel(undefined)
+        canvas?.showNode(id)
+      },
+    }),
+    [canvas, panel],
+  )
+
+  useEffect(() => {
+    const toggle = (event: KeyboardEvent) => {
+      if (!isPaletteKey(event)) return
+      event.preventDefault()
+      event.stopPropagation()
+      setPaletteOpen((open) => !open)
+    }
+    addEventListener('keydown', toggle, true)
+    return () => removeEventListener('keydown', toggle, true)
+  }, [])
+
+  useStream(watchReveals, {}, async ({ node: id, by }) => {
+    // The offer can overtake the edit that made its Node.
+    if (!graph.node(id)) await replica.catchUp()
+    const node = graph.node(id)
+    if (!node) return
+    const action = { label: 'Jump to it', onClick: () => frame.showNode(id) }
+    toast(`${by} points to ${nameOf(node)}`, { id, action, duration: 15_000 })
+  })
+
+  return (
+    <FrameContext value={frame}>
+      <AddNodeProvider>
+        <TabTitle />
+        <div className={styles.frame}>
+          <TopBar />
+          <ConnectionBanner />
+          <div className={styles.work}>
+            <main className={styles.stage}>
+              <div className={styles.canvas}>
+                <StillCanvas onReady={setCanvas} />
+              </div>
+              {canvas && <EmptyCanvas />}
+              {canvas && canEdit && <Dock />}
+            </main>
+            <SidePanel />
+          </div>
+        </div>
+        {paletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}
+        <Toaster />
+      </AddNodeProvider>
+    </FrameContext>
+  )
+}
+
+function isPaletteKey({ key, ctrlKey, metaKey, altKey, shiftKey, target }: KeyboardEvent): boolean {
+  // In a terminal, Ctrl+K cuts the rest of the line.
+  const inTerminal = target instanceof Element && target.closest('.xterm') !== null
+  return key?.toLowerCase() === 'k' && !altKey && !shiftKey && (metaKey || (ctrlKey && !inTerminal))
+}
+
+function TabTitle() {
+  const { name } = useWorkspace()
+  const { length } = useInbox().open
+  return <title>{`${length > 0 ? `(${length}) ` : ''}${name} · Wireroom`}</title>
+}

@@ -1,0 +1,64 @@
+import { textOf } from '@wireroom/graph'
+import type { Me } from '@wireroom/protocol'
+import { canvasView } from '@wireroom/rules'
+import { Download } from 'lucide-react'
+import type { Membership } from '../account/account.ts'
+import { Loading, ReloadButton, Screen } from '../account/screen.tsx'
+import { Button } from '../controls/index.ts'
+import { useOpenWorkspace } from '../document/use-open-workspace.ts'
+import { useWorkspace, type Workspace, WorkspaceContext } from '../document/workspace.ts'
+import { useCell, useSelection } from '../state/use-cell.ts'
+import { Frame } from './frame.tsx'
+
+export function OpenWorkspace({ me, membership }: { me: Me; membership: Membership }) {
+  const workspace = useOpenWorkspace(me.person, membership)
+  if (!workspace) return <Loading>Opening the Canvas</Loading>
+  return (
+    <WorkspaceContext value={workspace}>
+      <ByPhase />
+    </WorkspaceContext>
+  )
+}
+
+function ByPhase() {
+  const workspace = useWorkspace()
+  const offline = useSelection(workspace.replica.saves.state, (state) => state === 'offline')
+  switch (useCell(workspace.replica.phase)) {
+    case 'ready':
+      return <Frame />
+    case 'loading':
+      if (!offline) return <Loading>Opening the Canvas</Loading>
+      return (
+        <Screen title="The Canvas cannot be reached">
+          <p>
+            This page keeps trying. If Wireroom is behind a proxy, check that the proxy passes WebSockets on.
+          </p>
+        </Screen>
+      )
+    case 'too-new':
+      return (
+        <Screen title="This Canvas needs a newer Wireroom">
+          <p>Nothing in it was changed. Reload, and if this stays, update Wireroom.</p>
+          <ReloadButton />
+        </Screen>
+      )
+    case 'restored':
+      return (
+        <Screen title="This Workspace was restored from a backup">
+          <p>This page holds a later state of it, which will not merge back. Download that if you need it.</p>
+          <Button size="lg" icon={Download} onClick={() => download(workspace)}>
+            Download this copy
+          </Button>
+          <ReloadButton />
+        </Screen>
+      )
+  }
+}
+
+function download({ name, graph, doc }: Workspace): void {
+  const notes = Object.fromEntries(graph.ofKind('note').map(({ id }) => [id, textOf(doc, id)?.toString()]))
+  const link = document.createElement('a')
+  link.href = URL.createObjectURL(new Blob([JSON.stringify({ ...canvasView(graph), notes }, null, 2)]))
+  link.download = `${name}.json`
+  link.click()
+}

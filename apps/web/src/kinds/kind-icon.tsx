@@ -1,0 +1,8 @@
+import type { Kind } from '@wireroom/graph'
+import { Box } from 'lucide-react'
+import { viewOf } from './index.ts'
+
+export function KindIcon({ kind, size = 15 }: { kind: Kind; size?: number }) {
+  const Icon = viewOf(kind)?.icon ?? Box
+  return <Icon size={size} color={`var(--kind-${kind})`} />
+}

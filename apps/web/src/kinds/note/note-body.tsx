@@ -1,0 +1,46 @@
+import { ensureText, limits } from '@wireroom/graph'
+import { useDeferredValue, useEffect } from 'react'
+import { CodeEditor } from '../../controls/code-editor.tsx'
+import { Markdown } from '../../controls/markdown.tsx'
+import { useWorkspace } from '../../document/workspace.ts'
+import type { BodyProps } from '../kind-view.ts'
+import styles from './note.module.css'
+import { useNoteText } from './use-note-text.ts'
+
+export default function NoteBody({ node, active }: BodyProps<'note'>) {
+  const { doc, awareness, canEdit } = useWorkspace()
+  const { text, value } = useNoteText(node.id)
+  // Parsing a long note at each of a colleague's keys must not hold up the Canvas.
+  const shown = useDeferredValue(value)
+  const editing = active && canEdit
+  useEffect(() => {
+    if (editing) ensureText(doc, node.id)
+  }, [editing, doc, node.id])
+
+  return (
+    <div className={styles.note} data-color={node.config.color}>
+      {editing && text ? (
+        <CodeEditor
+          prose
+          focused
+          cursor="end"
+          label={`Text of ${node.label}`}
+          fileName="note.md"
+          placeholder="Write in Markdown"
+          maxLength={limits.note}
+          text={text}
+          awareness={awareness}
+        />
+      ) : shown.trim() ? (
+        <Markdown text={shown} className={styles.rendered} />
+      ) : (
+        <p className={styles.blank}>{canEdit ? 'Click to write' : 'Nothing written yet'}</p>
+      )}
+      {editing && value.length > limits.note * 0.9 && (
+        <span className={styles.length}>
+          {value.length.toLocaleString('en')} of {limits.note.toLocaleString('en')}
+        </span>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,25 @@
+import { noteColors } from '@wireroom/graph'
+import { useWorkspace } from '../../document/workspace.ts'
+import type { NodeProps } from '../kind-view.ts'
+import styles from './note.module.css'
+
+export default function NoteSettings({ node }: NodeProps<'note'>) {
+  const { edit, canEdit } = useWorkspace()
+  return (
+    <fieldset className={styles.colors} disabled={!canEdit}>
+      <legend>Colour</legend>
+      {noteColors.map((color) => (
+        <input
+          key={color}
+          type="radio"
+          name={`color-${node.id}`}
+          aria-label={color}
+          data-color={color}
+          className={styles.swatch}
+          checked={node.config.color === color}
+          onChange={() => edit([{ op: 'configure', node: node.id, config: { color } }])}
+        />
+      ))}
+    </fieldset>
+  )
+}

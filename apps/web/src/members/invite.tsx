@@ -1,0 +1,77 @@
+import type { Invite } from '@wireroom/protocol'
+import { isRefusal, type Role } from '@wireroom/rules'
+import { UserPlus } from 'lucide-react'
+import { useState } from 'react'
+import { request, workspaceApi } from '../account/request.ts'
+import {
+  Button,
+  CopyButton,
+  Field,
+  Form,
+  Input,
+  Notice,
+  Popover,
+  Select,
+  toastRefusal,
+} from '../controls/index.ts'
+import { useWorkspace } from '../document/workspace.ts'
+import styles from './members.module.css'
+import { roleOptions, roleTexts } from './roles.ts'
+
+export function InviteButton({ labelClassName }: { labelClassName: string | undefined }) {
+  const trigger = (
+    <Button size="sm" icon={UserPlus}>
+      <span className={labelClassName}>Invite</span>
+    </Button>
+  )
+  return (
+    <Popover label="Invite someone" trigger={trigger} align="end" width={340}>
+      <InviteForm />
+    </Popover>
+  )
+}
+
+function InviteForm() {
+  const { id } = useWorkspace()
+  const [role, setRole] = useState<Role>('editor')
+  // By role, so that a link is never shown beside a role that it does not give.
+  const [links, setLinks] = useState<Partial<Record<Role, string>>>({})
+  const link = links[role]
+
+  async function create() {
+    const invite = toastRefusal(await request<Invite>('POST', `${workspaceApi(id)}/invites`, { role }))
+    if (!isRefusal(invite)) setLinks((others) => ({ ...others, [role]: invite.url }))
+  }
+
+  return (
+    <Form onSubmit={create}>
+      <Field label="Invite as" hint={roleTexts[role].summary}>
+        <Select value={role} options={roleOptions} onChange={setRole} />
+      </Field>
+      {role !== 'viewer' && (
+        <Notice tone="attention">
+          This gives them a shell on the runner's machine, with your files and logins. Invite only people whom
+          you trust with that.
+        </Notice>
+      )}
+      {link ? (
+        <Field label="Invitation link" hint={hintFor(link)}>
+          <div className={styles.link}>
+            <Input mono readOnly value={link} onFocus={({ target }) => target.select()} />
+            <CopyButton autoFocus variant="primary" text={link} />
+          </div>
+        </Field>
+      ) : (
+        <Button type="submit" variant="primary">
+          Create link
+        </Button>
+      )}
+    </Form>
+  )
+}
+
+function hintFor(link: string): string {
+  return ['localhost', '127.0.0.1', '[::1]'].includes(new URL(link).hostname)
+    ? 'It works once, and only on this machine. To let others in, start Wireroom with --host or --public-url.'
+    : 'It works once, for whoever opens it first.'
+}

@@ -1,0 +1,63 @@
+import { kinds } from '@wireroom/graph'
+import { Scan, SunMoon } from 'lucide-react'
+import { useAddNode } from '../adding/add-node.ts'
+import { useGraph, useWorkspace } from '../document/workspace.ts'
+import { useFrame } from '../frame/frame-context.ts'
+import { offeredKinds } from '../kinds/index.ts'
+import { KindIcon } from '../kinds/kind-icon.tsx'
+import { panels } from '../panels/index.ts'
+import { toggleTheme } from '../state/theme.ts'
+import type { Entry, Group } from './search.ts'
+
+/** All that the palette offers, one line for each group. */
+export function useGroups(): Group[] {
+  const { canEdit } = useWorkspace()
+  const forEditors = (entries: Entry[]) => (canEdit ? entries : [])
+  return [
+    { heading: 'Add', entries: forEditors(useKinds()) },
+    { heading: 'Go to', entries: useNodes() },
+    { heading: 'View', entries: useViews() },
+  ]
+}
+
+function useKinds(): Entry[] {
+  const addNode = useAddNode()
+  return offeredKinds.map(({ kind, view }) => ({
+    id: kind,
+    icon: <KindIcon kind={kind} />,
+    title: kinds[kind].title,
+    detail: view.description,
+    run: () => addNode(kind),
+  }))
+}
+
+function useNodes(): Entry[] {
+  const { showNode } = useFrame()
+  return useGraph((graph) => [...graph.nodes.values()]).map(({ id, kind, label }) => ({
+    id,
+    icon: <KindIcon kind={kind} />,
+    title: label,
+    detail: kinds[kind].title,
+    run: () => showNode(id),
+  }))
+}
+
+function useViews(): Entry[] {
+  const { canvas, setPanel } = useFrame()
+  return [
+    ...panels.map(({ title, icon: Icon }) => ({
+      id: title,
+      icon: <Icon size={15} />,
+      title: `Open ${title}`,
+      run: () => setPanel(title),
+    })),
+    { id: 'fit', icon: <Scan size={15} />, title: 'Zoom to fit', run: () => canvas?.zoomToFit() },
+    {
+      id: 'theme',
+      icon: <SunMoon size={15} />,
+      title: 'Switch theme',
+      detail: 'Light or dark',
+      run: toggleTheme,
+    },
+  ]
+}

@@ -1,0 +1,75 @@
+import type { LoggedEvent } from '@wireroom/protocol'
+import { isRefusal } from '@wireroom/rules'
+import { Activity, Cog } from 'lucide-react'
+import { memo } from 'react'
+import { Avatar, Badge, Button, EmptyState, Notice, TimeAgo } from '../../controls/index.ts'
+import { useNode } from '../../document/workspace.ts'
+import { useFrame } from '../../frame/frame-context.ts'
+import { KindIcon } from '../../kinds/kind-icon.tsx'
+import styles from './activity.module.css'
+import { useActivity } from './use-activity.ts'
+
+export default function ActivityPanel() {
+  const { events, hasOlder, state, loadOlder } = useActivity()
+  if (events.length === 0 && state === 'loading') return <EmptyState loading title="Loading" />
+  if (events.length === 0 && state === 'loaded') {
+    return (
+      <EmptyState icon={Activity} title="Nothing has happened yet">
+        What people, agents and Schedules do is listed here, with all that was refused.
+      </EmptyState>
+    )
+  }
+  return (
+    <>
+      <ol className={styles.events}>
+        {events.map((event) => (
+          <EventRow key={event.id} event={event} />
+        ))}
+      </ol>
+      <footer className={styles.footer}>
+        {isRefusal(state) && <Notice tone="failed">{state.message}</Notice>}
+        {(hasOlder || isRefusal(state)) && (
+          <Button busy={state === 'loading'} onClick={loadOlder}>
+            {isRefusal(state) ? 'Try again' : 'Show older'}
+          </Button>
+        )}
+      </footer>
+    </>
+  )
+}
+
+const EventRow = memo(function EventRow({ event }: { event: LoggedEvent }) {
+  const { actor, summary, refused, at } = event
+  const node = useNode(event.node ?? '')
+  const { showNode } = useFrame()
+  const line = (
+    <>
+      <strong>{actor.name}</strong> {summary}
+    </>
+  )
+  return (
+    <li className={styles.event}>
+      <ActorIcon {...actor} />
+      <div>
+        {node ? (
+          <button type="button" title={`Go to ${node.label}`} onClick={() => showNode(node.id)}>
+            {line}
+          </button>
+        ) : (
+          line
+        )}
+        {refused && (
+          <p className={styles.refusal}>
+            <Badge tone="failed">Refused</Badge> {refused.message}
+          </p>
+        )}
+      </div>
+      <TimeAgo at={at} />
+    </li>
+  )
+})
+
+function ActorIcon({ type, name }: LoggedEvent['actor']) {
+  if (type === 'person') return <Avatar name={name} size={16} aria-hidden />
+  return type === 'agent' || type === 'schedule' ? <KindIcon kind={type} size={16} /> : <Cog size={16} />
+}

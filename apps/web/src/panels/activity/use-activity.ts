@@ -1,0 +1,58 @@
+import { type ActivityPage, type LoggedEvent, watchActivity } from '@wireroom/protocol'
+import { isRefusal, type Refusal } from '@wireroom/rules'
+import { useCallback, useEffect, useState } from 'react'
+import { request, workspaceApi } from '../../account/request.ts'
+import { useWorkspace } from '../../document/workspace.ts'
+import { useRunnerOnline, useStream } from '../../live/hooks.ts'
+
+const pageSize = 50
+/** While events pour in, the oldest drop off the end, from where they can be paged in again. */
+const eventsKept = 500
+
+interface Log {
+  /** Newest first, with no gaps. */
+  events: LoggedEvent[]
+  hasOlder: boolean
+}
+
+function merge(...lists: LoggedEvent[][]): LoggedEvent[] {
+  return [...new Map(lists.flat().map((event) => [event.id, event])).values()].sort((a, b) => b.id - a.id)
+}
+
+export function useActivity() {
+  const { id } = useWorkspace()
+  const [log, setLog] = useState<Log>({ events: [], hasOlder: false })
+  const [state, setState] = useState<'loading' | 'loaded' | Refusal>('loading')
+
+  const load = useCallback(
+    async (before?: number) => {
+      setState('loading')
+      const query = `limit=${pageSize}${before === undefined ? '' : `&before=${before}`}`
+      const page = await request<ActivityPage>('GET', `${workspaceApi(id)}/activity?${query}`)
+      if (isRefusal(page)) return setState(page)
+      // The first page replaces what is older than itself, since events may have been missed in between.
+      const floor = before === undefined ? (page.events.at(-1)?.id ?? 0) : 0
+      setLog(({ events }) => ({
+        events: merge(events, page.events).filter((event) => event.id >= floor),
+        hasOlder: page.next !== undefined,
+      }))
+      setState('loaded')
+    },
+    [id],
+  )
+
+  useStream(watchActivity, {}, (fresh, first) => {
+    setLog(({ events, hasOlder }) => {
+      const all = merge(events, fresh)
+      const kept = all.slice(0, Math.max(eventsKept, events.length))
+      return { events: kept, hasOlder: hasOlder || kept.length < all.length }
+    })
+    // Events may have fallen between the first page and the start of the stream.
+    if (first) load()
+  })
+  const connected = useRunnerOnline() !== undefined
+  // Again on each reconnection, to fill in what was missed.
+  useEffect(() => void load(), [load, connected])
+
+  return { ...log, state, loadOlder: () => load(log.events.at(-1)?.id) }
+}

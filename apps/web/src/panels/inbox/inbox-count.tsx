@@ -1,0 +1,7 @@
+import { useInbox } from '../../live/hooks.ts'
+import styles from './inbox.module.css'
+
+export function InboxCount() {
+  const { length } = useInbox().open
+  return length > 0 && <span className={styles.count}>{length > 99 ? '99+' : length}</span>
+}

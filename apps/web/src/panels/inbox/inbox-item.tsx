@@ -1,0 +1,108 @@
+import { limits } from '@wireroom/graph'
+import { answerInbox, type InboxAnswer, type InboxItem } from '@wireroom/protocol'
+import { useState } from 'react'
+import { DiffView } from '../../controls/diff-view.tsx'
+import { Badge, Button, TextArea, TimeAgo, toastRefusal } from '../../controls/index.ts'
+import { useWorkspace } from '../../document/workspace.ts'
+import { NodeLink } from '../node-link.tsx'
+import styles from './inbox.module.css'
+
+const kindLabels: Record<InboxItem['kind'], string> = {
+  permission: 'Permission',
+  question: 'Question',
+  held_message: 'Held message',
+  ask_first: 'Ask first',
+  guardrail_alert: 'Guardrail alert',
+  schedule_failed: 'Schedule failed',
+}
+
+export function OpenItem({ item }: { item: InboxItem }) {
+  const { canEdit } = useWorkspace()
+  const editable = canEdit && item.input === 'edit'
+  return (
+    <article className={styles.item} aria-label={item.title}>
+      <header>
+        <Badge tone="attention">{kindLabels[item.kind] ?? 'Needs you'}</Badge>
+        {[...new Set(item.nodes)].map((id) => (
+          <NodeLink key={id} id={id} />
+        ))}
+        <TimeAgo at={item.at} />
+      </header>
+      <h3>{item.title}</h3>
+      {item.detail && !editable && <Detail {...item.detail} />}
+      {canEdit ? <AnswerForm item={item} /> : <p className={styles.aside}>An editor can answer this.</p>}
+    </article>
+  )
+}
+
+function AnswerForm({ item }: { item: InboxItem }) {
+  const { live } = useWorkspace()
+  const [typed, setTyped] = useState<string>()
+  const [busy, setBusy] = useState(false)
+  const replying = item.input === 'reply'
+  const text = typed ?? (item.input === 'edit' ? item.detail?.text : undefined)
+
+  async function answer(choice?: string) {
+    setBusy(true)
+    toastRefusal(await live.call(answerInbox, { item: item.id, choice, text }))
+    setBusy(false)
+  }
+
+  return (
+    <>
+      {item.input && (
+        <TextArea
+          aria-label={replying ? 'Your reply' : 'Text to send'}
+          placeholder={replying ? 'Type a reply' : undefined}
+          className={styles.input}
+          maxLength={limits.message}
+          value={text ?? ''}
+          onChange={({ target }) => setTyped(target.value)}
+          onKeyDown={({ key, ctrlKey, metaKey }) =>
+            replying && key === 'Enter' && (ctrlKey || metaKey) && answer()
+          }
+        />
+      )}
+      <div className={styles.choices}>
+        {item.choices.map(({ id, label, style }) => (
+          <Button key={id} variant={style} disabled={busy} onClick={() => answer(id)}>
+            {label}
+          </Button>
+        ))}
+        {replying && (
+          <Button variant="primary" disabled={busy || !text?.trim()} onClick={() => answer()}>
+            Reply
+          </Button>
+        )}
+      </div>
+    </>
+  )
+}
+
+export function AnsweredItem({ item, answer }: { item: InboxItem; answer: InboxAnswer }) {
+  const choice = item.choices.find(({ id }) => id === answer.choice)?.label
+  const edited = item.input === 'edit' && answer.text !== undefined && answer.text !== item.detail?.text
+  const reply = item.input === 'reply' ? answer.text : undefined
+  return (
+    <details className={styles.answered} aria-label={item.title}>
+      <summary>
+        <span className={styles.aside}>{item.title}</span>
+        <TimeAgo at={answer.at} />
+        <span>
+          <strong>{answer.by.name}</strong> answered: {[choice, reply].filter(Boolean).join(', ')}
+          {edited && ' (edited)'}
+        </span>
+      </summary>
+      {item.detail && <Detail {...item.detail} />}
+      {edited && <Detail format="text" text={answer.text ?? ''} />}
+    </details>
+  )
+}
+
+function Detail({ format, text }: NonNullable<InboxItem['detail']>) {
+  return (
+    <div className={styles.detail} data-format={format}>
+      {format === 'diff' ? <DiffView diff={text} /> : text}
+    </div>
+  )
+}

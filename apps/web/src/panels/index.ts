@@ -1,0 +1,20 @@
+import { Activity, BookOpen, Inbox, type LucideIcon } from 'lucide-react'
+import { type ComponentType, lazy } from 'react'
+import { InboxCount } from './inbox/inbox-count.tsx'
+
+export interface Panel {
+  title: string
+  icon: LucideIcon
+  /** Fills the panel below its heading, as a flex column that scrolls. Mounted only while the panel is open. */
+  Body: ComponentType
+  /** Drawn on the panel's button in the top bar. */
+  Marker?: ComponentType
+  width?: number
+}
+
+/** One line for each panel, in the order of their buttons. */
+export const panels: Panel[] = [
+  { title: 'Inbox', icon: Inbox, Body: lazy(() => import('./inbox/inbox-panel.tsx')), Marker: InboxCount },
+  { title: 'Activity', icon: Activity, Body: lazy(() => import('./activity/activity-panel.tsx')) },
+  { title: 'Manual', icon: BookOpen, Body: lazy(() => import('./manual/manual-panel.tsx')), width: 560 },
+]

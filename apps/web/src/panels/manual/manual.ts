@@ -1,0 +1,82 @@
+import MiniSearch from 'minisearch'
+
+/** A place in the manual: a file of `docs/`, and perhaps a heading's anchor. */
+export interface Place {
+  file: string
+  anchor?: string
+}
+
+export interface Section extends Place {
+  page: string
+  heading: string
+  /** Without its Markdown marks. */
+  text: string
+}
+
+/** As GitHub makes them, so that one link works there and here. */
+export const anchorOf = (heading: string) =>
+  heading
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N} _-]/gu, '')
+    .replaceAll(' ', '-')
+
+export class Manual {
+  /** Each page's opening section. */
+  readonly contents: Section[]
+  readonly #sections: Section[]
+  readonly #index = new MiniSearch({ fields: ['page', 'heading', 'text'] })
+
+  constructor(readonly files: Record<string, string>) {
+    const pages = Object.entries(files).map(([file, markdown]) => sectionsOf(file, markdown))
+    this.contents = pages.flatMap(([first]) => first ?? []).sort((a, b) => a.page.localeCompare(b.page))
+    this.#sections = pages.flat()
+    this.#index.addAll(this.#sections.map((section, id) => ({ ...section, id })))
+  }
+
+  /** The sections that hold every word, each with its text cut to start near the first match. */
+  search(query: string): Section[] {
+    const hits = this.#index.search(query, {
+      prefix: true,
+      combineWith: 'AND',
+      boost: { heading: 3, page: 2 },
+    })
+    return hits.slice(0, 30).flatMap(({ id, terms: [term = ''] }) => {
+      const section = this.#sections[id]
+      if (!section) return []
+      const start = section.text.lastIndexOf(' ', section.text.toLowerCase().indexOf(term) - 40) + 1
+      return { ...section, text: (start > 0 ? '…' : '') + section.text.slice(start) }
+    })
+  }
+
+  /** Where a link on a page leads, if that is in the manual. */
+  resolve(href: string, from: string): Place | undefined {
+    const [path, anchor] = href.split('#')
+    const file = path?.replace(/^\.\//, '') || from
+    return Object.hasOwn(this.files, file) ? { file, anchor } : undefined
+  }
+}
+
+function sectionsOf(file: string, markdown: string): Section[] {
+  const parts: { heading: string; lines: string[] }[] = []
+  let fenced = false
+  for (const line of markdown.split(/\r?\n/)) {
+    if (line.startsWith('```')) fenced = !fenced
+    else if (!fenced && /^#+ /.test(line)) parts.push({ heading: plain(line.replace(/^#+/, '')), lines: [] })
+    else parts.at(-1)?.lines.push(line)
+  }
+  const page = parts[0]?.heading ?? file
+  return parts.map(({ heading, lines }) => ({
+    file,
+    page,
+    heading,
+    anchor: anchorOf(heading),
+    text: plain(lines.join(' ')),
+  }))
+}
+
+const plain = (markdown: string) =>
+  markdown
+    .replace(/!?\[([^\]]*)\]\([^)]*\)/g, '$1')
+    .replace(/[`*]|-{3,}/g, '')
+    .replace(/[\s|]+/g, ' ')
+    .trim()

@@ -1,0 +1,20 @@
+import { defineConfig } from '@playwright/test'
+import { findProgram } from './e2e/support/needs.ts'
+
+export default defineConfig({
+  testDir: 'e2e/journeys',
+  workers: 1,
+  retries: 0,
+  forbidOnly: process.env.CI === 'true',
+  reporter: 'list',
+  // Generous, because they only bound a hang: journeys wait for conditions and never assert on time.
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
+  use: {
+    actionTimeout: 30_000,
+    viewport: { width: 1440, height: 900 },
+    screenshot: 'only-on-failure',
+    // With neither, Playwright uses its own.
+    launchOptions: { executablePath: process.env.WIREROOM_CHROMIUM || findProgram('chromium') },
+  },
+})
