@@ -1,6 +1,6 @@
 /** Room for the `truncated` and `handle` fields that a page gets. */
 const reserve = 100
-/** A field no longer than this is repeated on every page. */
+/** A field no longer than this is never split, and goes on the first page. */
 const smallField = 1000
 
 const sizeOf = (value: unknown) => JSON.stringify(value)?.length ?? 0
@@ -14,8 +14,6 @@ export function firstPage(result: object, limit: number): { page: object; rest?:
   const fields = Object.entries(result)
   const small = Object.fromEntries(fields.filter(([, value]) => sizeOf(value) <= smallField))
   const long = fields.filter(([name]) => !Object.hasOwn(small, name))
-  // Short lists are not repeated, so that joining the pages' lists gives each item once.
-  const repeated = Object.entries(small).filter(([, value]) => !Array.isArray(value))
 
   const page: Record<string, unknown> = { ...small }
   const rest: Record<string, unknown> = {}
@@ -28,7 +26,7 @@ export function firstPage(result: object, limit: number): { page: object; rest?:
   }
   return {
     page,
-    rest: Object.keys(rest).length > 0 ? { ...Object.fromEntries(repeated), ...rest } : undefined,
+    rest: Object.keys(rest).length > 0 ? rest : undefined,
   }
 }
 

@@ -1,0 +1,223 @@
+// What an agent can do through MCP, and what stops it.
+import { request } from 'node:http'
+import { afterAll, describe, expect, test } from 'vitest'
+import { startWireroom } from '../support/wireroom.ts'
+
+const wireroom = await startWireroom()
+afterAll(() => wireroom.dispose())
+
+const code = (result) => result.error?.code
+
+describe('reach', () => {
+  test('is transitive, and ends as soon as a wire is cut', async () => {
+    const ids = await wireroom.build(
+      { Builder: 'agent', Peer: 'agent', Plan: { kind: 'note', text: 'Ship it' }, Far: 'note' },
+      'Builder - Peer',
+      'Peer - Plan',
+    )
+    const builder = await wireroom.actAs(ids.Builder)
+    expect(await builder.call('note_read', { node: ids.Plan })).toEqual({ text: 'Ship it' })
+    expect(code(await builder.call('note_read', { node: ids.Far }))).toBe('unreachable')
+    const reach = await builder.call('graph_get')
+    expect(reach.self).toBe(ids.Builder)
+    expect(reach.nodes.map(({ label }) => label)).toEqual(['Builder', 'Peer', 'Plan'])
+
+    for (let round = 0; round < 20; round++) {
+      await wireroom.batch({ op: 'disconnect', a: ids.Plan, b: ids.Peer })
+      expect(code(await builder.call('note_read', { node: ids.Plan }))).toBe('unreachable')
+      await wireroom.batch({ op: 'connect', a: ids.Plan, b: ids.Peer })
+      expect(await builder.call('note_read', { node: ids.Plan })).toEqual({ text: 'Ship it' })
+    }
+  })
+
+  test('the layout shows every Node, and nothing that is inside one', async () => {
+    const ids = await wireroom.build({ Lone: 'agent', Secret: { kind: 'agent', role: 'classified' } })
+    const lone = await wireroom.actAs(ids.Lone)
+    const { nodes } = await lone.call('layout_get')
+    expect(Object.keys(nodes.find(({ id }) => id === ids.Secret))).toEqual(['id', 'kind', 'label', 'box'])
+    const moved = await lone.call('canvas_apply', {
+      ops: [{ op: 'place', node: ids.Secret, box: { x: -5000 } }],
+    })
+    expect(moved.nodes[0].box.x).toBe(-5000)
+    expect(JSON.stringify(moved)).not.toContain('classified')
+  })
+
+  test('a Guardrail leaves reading, refuses writing, and is logged', async () => {
+    const ids = await wireroom.build({ Bound: 'agent', Rules: 'note' }, 'Bound - Rules')
+    const bound = await wireroom.actAs(ids.Bound)
+    await wireroom.batch({ op: 'guard', agent: ids.Bound, node: ids.Rules, on: true })
+    const { error } = await bound.call('note_write', { node: ids.Rules, text: 'mine', mode: 'append' })
+    expect(error.code).toBe('guardrail')
+    expect(error.message).toMatch(/sticky_note_read_only.*"Rules".*A person can.*do not retry/)
+    expect(await bound.call('note_read', { node: ids.Rules })).toEqual({ text: '' })
+    await expect
+      .poll(() => wireroom.activity())
+      .toContainEqual(
+        expect.objectContaining({
+          actor: { type: 'agent', id: ids.Bound, name: 'Bound' },
+          action: 'note_write',
+          refused: { code: 'guardrail', message: error.message },
+        }),
+      )
+  })
+})
+
+describe('notes', () => {
+  test('a replace from a stale read is refused, and loses nothing', async () => {
+    const ids = await wireroom.build({ A: 'agent', B: 'agent', Log: 'note' }, 'A - Log', 'B - Log')
+    const [a, b] = [await wireroom.actAs(ids.A), await wireroom.actAs(ids.B)]
+    const write = (agent, text, mode) => agent.call('note_write', { node: ids.Log, text, mode })
+    await write(a, 'one\r\ntwo', 'replace')
+    await write(b, 'three', 'append')
+    expect(code(await write(a, 'only mine', 'replace'))).toBe('conflict')
+    expect(await a.call('note_read', { node: ids.Log })).toEqual({ text: 'one\ntwo\nthree' })
+    await write(a, 'only mine', 'replace')
+    expect(await b.call('note_read', { node: ids.Log })).toEqual({ text: 'only mine' })
+  })
+
+  test('a full note is read in pages, which a cut wire also ends', async () => {
+    const text = '0123456789'.repeat(6400)
+    const ids = await wireroom.build({ Reader: 'agent', Long: { kind: 'note', text } }, 'Reader - Long')
+    const reader = await wireroom.actAs(ids.Reader)
+    expect(code(await reader.call('note_write', { node: ids.Long, text: 'x', mode: 'append' }))).toBe(
+      'too_large',
+    )
+
+    const pages = [await reader.call('note_read', { node: ids.Long })]
+    while (pages.at(-1).truncated) pages.push(await reader.call('wait', { handle: pages.at(-1).handle }))
+    expect(pages.map((page) => JSON.stringify(page).length <= 30_000)).toEqual([true, true, true])
+    expect(pages.map((page) => page.text).join('')).toBe(text)
+
+    await wireroom.batch({ op: 'disconnect', a: ids.Reader, b: ids.Long })
+    expect(code(await reader.call('wait', { handle: pages[0].handle }))).toBe('unreachable')
+  })
+})
+
+describe('batches', () => {
+  const grow = (self) => [
+    { op: 'create', ref: 'todo', kind: 'note', label: 'To do', config: { text: '- test' } },
+    { op: 'connect', a: self, b: '$todo' },
+  ]
+
+  test('need editing allowed, which takes effect at once', async () => {
+    const { Maker } = await wireroom.build({ Maker: 'agent' })
+    const maker = await wireroom.actAs(Maker)
+    expect((await maker.call('canvas_apply', { ops: grow(Maker) })).error).toMatchObject({
+      code: 'editing_disabled',
+      op: 0,
+    })
+    await wireroom.batch({ op: 'configure', node: Maker, config: { allowEditing: true } })
+    const { refs, nodes } = await maker.call('canvas_apply', { ops: grow(Maker) })
+    expect((await wireroom.canvas()).nodes).toContainEqual(nodes[0])
+    expect(await maker.call('note_read', { node: refs.todo })).toEqual({ text: '- test' })
+  })
+
+  test('leave nothing when a step fails or in a dry run, and apply once for one key', async () => {
+    const ids = await wireroom.build({ Maker: { kind: 'agent', allowEditing: true }, Other: 'note' })
+    const maker = await wireroom.actAs(ids.Maker)
+    const ops = grow(ids.Maker)
+    const before = await wireroom.canvas()
+
+    const outside = { op: 'connect', a: ids.Maker, b: ids.Other }
+    expect((await maker.call('canvas_apply', { ops: [...ops, outside] })).error).toMatchObject({
+      code: 'unreachable',
+      op: 2,
+    })
+    expect((await maker.call('canvas_apply', { ops, dryRun: true, key: 'k' })).nodes).toHaveLength(1)
+    expect(await wireroom.canvas()).toEqual(before)
+
+    const [first, second] = await Promise.all([1, 2].map(() => maker.call('canvas_apply', { ops, key: 'k' })))
+    expect(second).toEqual(first)
+    expect((await wireroom.canvas()).nodes).toHaveLength(before.nodes.length + 1)
+    expect(code(await maker.call('canvas_apply', { ops: ops.slice(0, 1), key: 'k' }))).toBe('conflict')
+  })
+})
+
+describe('the endpoint', () => {
+  test.each([
+    ['note_read', {}, 'invalid'],
+    ['note_read', { node: 7 }, 'invalid'],
+    ['note_read', { node: 'nothing' }, 'not_found'],
+    ['note_write', { node: 'x', text: 'y'.repeat(64_001) }, 'too_large'],
+    ['canvas_apply', { ops: 'all' }, 'invalid'],
+    ['canvas_apply', { ops: [null] }, 'invalid'],
+    ['canvas_apply', { ops: Array(1001).fill({ op: 'reveal', node: 'x' }) }, 'too_large'],
+    ['connector_call', { node: 'x', operation: 'constructor' }, 'invalid'],
+    ['wait', { handle: 'nothing' }, 'not_found'],
+    ['no_such_tool', {}, 'not_found'],
+  ])('answers a bad %s call (%#) with an error object', async (tool, args, expected) => {
+    const agent = await wireroom.actAs((await wireroom.build({ Clumsy: 'agent' })).Clumsy)
+    expect(code(await agent.call(tool, args))).toBe(expected)
+  })
+
+  test("takes only an agent's latest token, from no foreign page, and that token opens nothing else", async () => {
+    const { Keyed } = await wireroom.build({ Keyed: 'agent' })
+    const old = await wireroom.api(`POST W/nodes/${Keyed}/mcp`, {})
+    const { url, token } = await wireroom.api(`POST W/nodes/${Keyed}/mcp`, {})
+    const status = (headers) =>
+      new Promise((resolve) =>
+        request(url, { headers }, (answer) => resolve(answer.resume().statusCode)).end(),
+      )
+    const authorization = `Bearer ${token}`
+
+    expect(await status({ authorization })).toBe(406)
+    expect(await status({})).toBe(401)
+    expect(await status({ authorization: `Bearer ${old.token}` })).toBe(401)
+    expect(await status({ authorization: `Bearer ${wireroom.token}` })).toBe(401)
+    expect(await status({ authorization, origin: 'null' })).toBe(403)
+    expect(await status({ authorization, host: 'wireroom.example' })).toBe(403)
+    expect((await wireroom.request('GET W/canvas', undefined, token)).status).toBe(401)
+
+    await wireroom.batch({ op: 'delete', node: Keyed })
+    expect(await status({ authorization })).toBe(401)
+  })
+})
+
+describe('faults', () => {
+  test('while sync is away calls are refused as retryable, and afterwards they work', async () => {
+    const ids = await wireroom.build({ Patient: 'agent', Pad: 'note' }, 'Patient - Pad')
+    const patient = await wireroom.actAs(ids.Patient)
+    const read = () => patient.call('note_read', { node: ids.Pad })
+    const sync = wireroom.pidOf('sync')
+    process.kill(sync, 'SIGSTOP')
+    const waiting = read()
+    process.kill(sync, 'SIGKILL')
+    expect(code(await waiting)).toBe('unavailable')
+    await expect.poll(read).toEqual({ text: '' })
+    await expect
+      .poll(async () => (await wireroom.request('POST W/batch', { ops: [], key: 'up' })).status)
+      .toBe(200)
+  })
+
+  test('all that was answered survives kill -9, and so do keys, tokens and the port', async () => {
+    const { Busy } = await wireroom.build({ Busy: { kind: 'agent', allowEditing: true } })
+    const busy = await wireroom.actAs(Busy)
+    const batchOf = (index) => ({
+      key: `step-${index}`,
+      ops: [
+        { op: 'create', ref: 'n', kind: 'note', label: `Step ${index}`, config: { text: `${index}` } },
+        { op: 'connect', a: Busy, b: '$n' },
+      ],
+    })
+    const answered = []
+    const sent = Array.from({ length: 40 }, (_, index) =>
+      busy.call('canvas_apply', batchOf(index)).then(
+        ({ refs }) => refs && answered.push([index, refs.n]),
+        () => {},
+      ),
+    )
+    await Promise.race(sent)
+    await wireroom.crash()
+    await Promise.all(sent)
+    await wireroom.start()
+
+    const again = await wireroom.reconnect(busy)
+    expect(answered.length).toBeGreaterThan(0)
+    for (const [index, node] of answered)
+      expect(await again.call('note_read', { node })).toEqual({ text: `${index}` })
+    for (let index = 0; index < 40; index++) await again.call('canvas_apply', batchOf(index))
+    const steps = (await wireroom.canvas()).nodes.filter(({ label }) => label.startsWith('Step '))
+    expect(steps).toHaveLength(40)
+    expect((await again.call('graph_get')).connections).toHaveLength(40)
+  })
+})
