@@ -13,7 +13,7 @@ import { Session } from './session.ts'
 const resizeMs = 80
 const saveMs = 1000
 /** Saving a long scrollback is slow, so it gets one part in this many of the runner's time. */
-const saveShare = 100
+const saveShare = 40
 
 export interface Hosting {
   workspace: Workspace

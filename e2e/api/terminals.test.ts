@@ -1,0 +1,212 @@
+import { existsSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { type LiveClient, openLive } from '../support/live-client.ts'
+import { needs } from '../support/needs.ts'
+import { ScreenClient } from '../support/screen-client.ts'
+import { startWireroom, type Wireroom } from '../support/wireroom.ts'
+
+let wireroom: Wireroom
+let live: LiveClient
+
+beforeAll(async () => {
+  wireroom = await startWireroom({
+    files: { 'sql/check é.sql': 'select 6 * 7;', 'other.sql': 'select 1;' },
+    prepare(wireroom) {
+      const rc = `alias greet='echo hello from rc'\n`
+      // Like a theme, each of these rebuilds its prompt every time, and prints while doing so.
+      wireroom.writeFile(
+        '../home/.bashrc',
+        `${rc}PROMPT_COMMAND='PS1="\\[\\e[32m\\]$?\\[\\e[m\\] $ "; echo theme'`,
+      )
+      wireroom.writeFile('../home/.zshenv', 'ZDOTDIR=$HOME/zsh')
+      wireroom.writeFile('../home/zsh/.zshrc', `${rc}precmd() { PS1='%? %% '; RPROMPT=right; echo theme }`)
+    },
+  })
+  live = await openLive(wireroom)
+})
+afterAll(async () => {
+  live.close()
+  await wireroom.dispose()
+})
+
+async function openTerminal(shell: string) {
+  const { Builder, Shell: node } = await wireroom.build(
+    { Builder: 'agent', Shell: { kind: 'terminal', shell } },
+    'Builder - Shell',
+  )
+  const agent = await wireroom.actAs(Builder)
+  const call = (tool: string, args = {}) => agent.call(`terminal_${tool}`, { node, ...args })
+  const run = (command: string, timeoutSeconds?: number) => call('run', { command, timeoutSeconds })
+  const summary = () => live.statuses.get(node)?.summary
+  return { Builder, node, agent, call, run, summary }
+}
+
+for (const shell of ['bash', 'zsh']) {
+  describe.runIf(needs(shell))(shell, () => {
+    test("a command gives exactly its own output and exit code, in the user's own shell", async () => {
+      const { run, agent, call, node } = await openTerminal(shell)
+      const cases: [command: string, output: string, exitCode?: number][] = [
+        ['greet', 'hello from rc\n'],
+        ['printf abc', 'abc'],
+        ['true', ''],
+        ['echo oops >&2; (exit 42)', 'oops\n', 42],
+        ['echo $?', '42\n'],
+        ['echo "hi!!" done!', 'hi!! done!\n'],
+        ['cd sql\nKEPT=yes # a comment\n\nls | cat\nfalse\n', 'check é.sql\n', 1],
+        ['echo $KEPT; basename $PWD', 'yes\nsql\n'],
+        ["cat <<'END'\r\n\tit's \\ $HOME\r\nEND", "\tit's \\ $HOME\n"],
+        ['echo 한글 é 🙂', '한글 é 🙂\n'],
+        ['printf "%0900d  \\n" 7', `${'7'.padStart(900, '0')}  \n`],
+        [`echo ${'long'.repeat(2500)} | wc -c | tr -d ' '`, '10001\n'],
+        [String.raw`printf '\033[31mred\033[m\n10%%\r100%%\n'`, 'red\n100%\n'],
+        [
+          String.raw`echo before; printf '\033[2J\033[H\033]133;D;0\a'; echo after; false`,
+          'before\nafter\n',
+          1,
+        ],
+        ['env | grep -c -e WIREROOM_SHELL -e 133\\;', '0\n', 1],
+      ]
+      for (const [command, output, exitCode = 0] of cases) {
+        expect(await run(command), command).toEqual({ output, exitCode })
+      }
+
+      expect((await run('echo "open')).error.code).toBe('invalid')
+      expect((await run('  ')).error.code).toBe('invalid')
+      const broken = await run('echo )')
+      expect(broken.output).toMatch(/^\w+: (syntax|parse) error/)
+      expect(broken.exitCode).toBeGreaterThan(0)
+
+      // Longer than the scrollback, and than a page.
+      let page = await run('seq 20000')
+      let { output } = page
+      while (page.truncated) {
+        page = await agent.call('wait', { handle: page.handle })
+        output += page.output
+      }
+      expect(output).toBe(Array.from({ length: 20_000 }, (_, index) => `${index + 1}\n`).join(''))
+      expect((await call('read', { view: 'tail', lines: 5 })).text).toMatch(/^\d+\n[\s\S]*20000\n/)
+
+      await run(`source ${shell === 'bash' ? '~/.bashrc' : '$ZDOTDIR/.zshrc'}`)
+      expect((await run('(exit 7)')).exitCode).toBe(7)
+
+      const last = await run('seq 3000; exit 3')
+      expect(last).toMatchObject({ exitCode: 3, output: expect.stringContaining('2999\n3000\n') })
+      expect((await run('true')).error.code).toBe('unavailable')
+      await wireroom.api(`POST W/nodes/${node}/start`, {})
+      expect(await run('echo back')).toEqual({ output: 'back\n', exitCode: 0 })
+    })
+
+    test('people have priority, and an agent drives only what it started', async () => {
+      const { run, call, agent, node, summary } = await openTerminal(shell)
+      const person = new ScreenClient(live, node)
+      await run('true')
+      await expect.poll(() => person.marks).toEqual(['Builder'])
+
+      await person.type('echo half')
+      for (const refused of [run('ls'), call('input', { text: 'x' }), call('interrupt')]) {
+        expect((await refused).error).toMatchObject({
+          code: 'busy',
+          message: expect.stringMatching(/half-written/),
+        })
+      }
+      await person.type('\x01')
+      expect((await run('ls')).error.code).toBe('busy')
+      await person.type('\x0b')
+      expect((await run('echo erased')).output).toBe('erased\n')
+
+      await person.type('echo "two\r')
+      expect((await run('ls')).error.code).toBe('busy')
+      await person.type('\x03')
+      await person.type('cat -u\r')
+      await expect.poll(summary).toMatchObject({ state: 'running', detail: 'cat -u' })
+      for (const refused of [run('ls'), call('input', { text: 'x' }), call('interrupt')]) {
+        expect((await refused).error).toMatchObject({
+          code: 'busy',
+          message: expect.stringMatching(/cat -u/),
+        })
+      }
+      await person.type('\x03')
+      await expect.poll(summary).toMatchObject({ state: 'idle' })
+
+      const asking = await run('head -n 1 | tr a-z A-Z', 0.2)
+      expect(asking.pending).toBe(true)
+      expect((await run('ls')).error.code).toBe('busy')
+      await call('input', { text: 'yes', keys: ['enter'] })
+      expect(await agent.call('wait', { handle: asking.handle })).toEqual({
+        output: 'yes\nYES\n',
+        exitCode: 0,
+      })
+
+      const sleeping = await run('echo asleep; sleep 600', 0.2)
+      await expect.poll(() => person.text()).toMatch(/^asleep$/m)
+      await call('interrupt')
+      expect((await agent.call('wait', { handle: sleeping.handle })).exitCode).toBe(130)
+
+      // Like SSH, this is a shell that sends no marks.
+      const inner = await run('PS1="far$ " sh', 0.2)
+      await expect.poll(() => person.text()).toMatch(/^far\$$/m)
+      expect(await run('echo inside')).toEqual({
+        output: 'inside\n',
+        exitCode: null,
+        note: expect.stringMatching(/No exit code can be observed/),
+      })
+      await call('input', { text: 'exit 5\n' })
+      expect((await agent.call('wait', { handle: inner.handle })).exitCode).toBe(5)
+    })
+  })
+}
+
+test('a shell with no integration runs commands, and says that it has no exit code', async () => {
+  const { run, node, summary } = await openTerminal('sh')
+  expect(await run('echo one; sleep 1; echo two')).toMatchObject({ output: 'one\ntwo\n', exitCode: null })
+  await new ScreenClient(live, node).type('sleep 600\r')
+  await expect.poll(summary).toMatchObject({ state: 'running', detail: 'sleep' })
+  expect((await run('ls')).error.code).toBe('busy')
+})
+
+test('a Guardrail leaves reading, and cutting the wire ends a call in flight', async () => {
+  const { run, call, Builder, node, summary } = await openTerminal('bash')
+  await run('echo seen')
+  await wireroom.batch({ op: 'guard', agent: Builder, node, on: true })
+  for (const refused of [run('touch made'), call('input', { text: 'touch made\n' }), call('interrupt')]) {
+    expect((await refused).error.code).toBe('guardrail')
+  }
+  expect((await call('read', { view: 'screen' })).text).toMatch(/^seen$/m)
+  expect(existsSync(join(wireroom.project, 'made'))).toBe(false)
+
+  await wireroom.batch({ op: 'guard', agent: Builder, node, on: false })
+  const flying = run('sleep 600')
+  await expect.poll(summary).toMatchObject({ state: 'running' })
+  await wireroom.batch({ op: 'disconnect', a: Builder, b: node })
+  expect((await flying).error.code).toBe('unreachable')
+})
+
+test.runIf(needs('sqlite3'))(
+  'a wired File is a variable from the start, and a change awaits a restart',
+  async () => {
+    symlinkSync('sql/check é.sql', join(wireroom.project, 'link.sql'))
+    const { refs } = await wireroom.batch(
+      { op: 'create', ref: 'agent', kind: 'agent', label: 'Builder', config: { provider: 'external' } },
+      { op: 'create', ref: 'node', kind: 'terminal', label: 'Shell' },
+      { op: 'create', ref: 'file', kind: 'file', label: 'Check', config: { path: 'link.sql' } },
+      { op: 'connect', a: '$agent', b: '$node' },
+      { op: 'connect', a: '$file', b: '$node', env: 'CHECK_SQL' },
+    )
+    const { node = '', file } = refs
+    const agent = await wireroom.actAs(refs.agent ?? '')
+    const run = async (command: string) => (await agent.call('terminal_run', { node, command })).output
+    const pending = () => live.statuses.get(node)?.restartPending
+    expect(await run('sqlite3 app.db < "$CHECK_SQL"')).toBe('42\n')
+    expect(await run('echo "$CHECK_SQL"')).toBe(`${wireroom.project}/sql/check é.sql\n`)
+    expect(pending()).toBeUndefined()
+
+    await wireroom.batch({ op: 'configure', node: file, config: { path: 'other.sql' } })
+    await expect.poll(pending).toBe('$CHECK_SQL changed')
+    await wireroom.batch({ op: 'set_env', a: file, b: node, env: 'OTHER' })
+    await expect.poll(pending).toBe('$CHECK_SQL and $OTHER changed')
+    await wireroom.api(`POST W/nodes/${node}/restart`, {})
+    expect(await run('echo "[$CHECK_SQL] $OTHER"')).toBe(`[] ${wireroom.project}/other.sql\n`)
+    expect(pending()).toBeUndefined()
+  },
+)
