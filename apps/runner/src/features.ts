@@ -1,7 +1,11 @@
 import { Batches } from './batches/batches.ts'
 import { addCanvasTools } from './batches/tools.ts'
+import { serveProjectFiles } from './files/index.ts'
 import { Gate } from './gate/gate.ts'
+import { serveCode } from './kinds/code/index.ts'
+import { serveFiles } from './kinds/file/index.ts'
 import { serveNotes } from './kinds/note/index.ts'
+import { serveSpecs } from './kinds/spec/index.ts'
 import { Terminals } from './kinds/terminal/terminals.ts'
 import { addTerminalTools } from './kinds/terminal/tools.ts'
 import type { Endpoint } from './mcp/endpoint.ts'
@@ -20,6 +24,10 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   serveMcp(workspace, gate, endpoint)
   addCanvasTools(workspace, gate, batches)
   serveNotes(workspace, gate)
+  const projectFiles = serveProjectFiles(workspace)
+  serveFiles(workspace, gate, projectFiles)
+  serveSpecs(workspace, gate, batches, projectFiles)
+  serveCode(workspace, gate, batches, projectFiles)
   const terminals = new Terminals(workspace, sessions)
   addTerminalTools(workspace, gate, sessions, terminals)
 }

@@ -2,6 +2,7 @@ import type { NodeId } from '@wireroom/graph'
 import { z } from 'zod'
 import { method } from '../wire/method.ts'
 import type { SessionStatus } from './sessions.ts'
+import type { SpecSheet } from './specs.ts'
 import type { Worktree } from './worktrees.ts'
 
 /** What a card's header shows, and all that is left of the card when zoomed out. */
@@ -19,6 +20,7 @@ export interface StatusSummary {
 /** A Node's live state, which stays out of the document. Each part has one publisher on the runner. */
 export interface NodeStatus {
   summary?: StatusSummary
+  spec?: SpecSheet
   /** The worktree that the Node names. */
   worktree?: Worktree
   session?: SessionStatus

@@ -13,8 +13,8 @@ import {
 import { authorOf } from '../actor.ts'
 import { checkChosenPath, leavesProject } from '../decide/sources.ts'
 import { type Refusal, refuse, refuseAgent, refuseInput } from '../refusal.ts'
-import type { BatchContext } from './context.ts'
 import { checkTimeRule } from '../time/time-rule.ts'
+import type { BatchContext } from './context.ts'
 
 /** What a schema cannot say: rules between a kind's settings. */
 const checks: { [K in Kind]?: (config: Config<K>) => Refusal | undefined } = {

@@ -16,13 +16,37 @@ test.each([
   ['a repeated time, from its second pass', '30 1 * * *', newYork, '2026-11-01T06:10Z', '11-02T06:30'],
   ['a list with a repeated time', '30 1,13 * * *', newYork, '2026-11-01T00:00Z', '11-01T05:30 11-01T18:30'],
   ['two skipped times', '15,45 2 * * *', newYork, '2026-03-08T00:00Z', '03-08T07:00 03-09T06:15'],
-  ['an interval, forward', '*/5 * * * *', newYork, '2026-03-08T06:50Z', '03-08T06:55 03-08T07:00 03-08T07:05'],
+  [
+    'an interval, forward',
+    '*/5 * * * *',
+    newYork,
+    '2026-03-08T06:50Z',
+    '03-08T06:55 03-08T07:00 03-08T07:05',
+  ],
   ['an interval, back', '*/5 * * * *', newYork, '2026-11-01T05:50Z', '11-01T05:55 11-01T06:00 11-01T06:05'],
   ['hourly, back', '@hourly', newYork, '2026-11-01T04:30Z', '11-01T05:00 11-01T06:00 11-01T07:00'],
-  ['a missing midnight', '0 0 * * *', 'America/Sao_Paulo', '2018-11-03T00:00Z', '11-03T03:00 11-04T03:00 11-05T02:00'],
-  ['a gap that ends at midnight', '30 23 * * *', 'America/Nuuk', '2024-03-30T12:00Z', '03-31T01:00 04-01T00:30'],
+  [
+    'a missing midnight',
+    '0 0 * * *',
+    'America/Sao_Paulo',
+    '2018-11-03T00:00Z',
+    '11-03T03:00 11-04T03:00 11-05T02:00',
+  ],
+  [
+    'a gap that ends at midnight',
+    '30 23 * * *',
+    'America/Nuuk',
+    '2024-03-30T12:00Z',
+    '03-31T01:00 04-01T00:30',
+  ],
   ['a day that some months lack', '0 9 31 * *', 'UTC', '2026-01-31T09:00Z', '03-31T09:00 05-31T09:00'],
-  ['weekdays, as typed', ' 0  9 * * mon-FRI ', 'asia/kolkata', '2026-01-02T04:00Z', '01-05T03:30 01-06T03:30'],
+  [
+    'weekdays, as typed',
+    ' 0  9 * * mon-FRI ',
+    'asia/kolkata',
+    '2026-01-02T04:00Z',
+    '01-05T03:30 01-06T03:30',
+  ],
 ])('%s: %s in %s', (_, cron, timeZone, from, expected) => {
   expect(checkTimeRule({ cron, timeZone })).toBeUndefined()
   const found = nextOccurrences({ cron, timeZone }, Date.parse(from), expected.split(' ').length)
@@ -56,7 +80,8 @@ test.each([
   fc.assert(
     fc.property(some([0, 15, 30, 45]), fc.option(some([0, 1, 2, 3, 23]), { freq: 3 }), (minutes, hours) => {
       const matches = (wall: number) =>
-        minutes.includes(new Date(wall).getUTCMinutes()) && (hours?.includes(new Date(wall).getUTCHours()) ?? true)
+        minutes.includes(new Date(wall).getUTCMinutes()) &&
+        (hours?.includes(new Date(wall).getUTCHours()) ?? true)
       // A time of day fires when the clock first gets as far as it. An interval fires whenever the clock shows it.
       let furthest = shown[0]
       const expected = ticks.filter((_, index) => {
@@ -75,9 +100,19 @@ test.each([
 test('the latest occurrence of a long absence is found without walking through them all', () => {
   const latest = (cron: string) => {
     const rule = { cron, timeZone: newYork }
-    return utc(latestOccurrence(rule, nextOccurrence(rule, Date.parse('2016-01-01')), Date.parse('2026-06-07T12:00:30Z')))
+    return utc(
+      latestOccurrence(
+        rule,
+        nextOccurrence(rule, Date.parse('2016-01-01')),
+        Date.parse('2026-06-07T12:00:30Z'),
+      ),
+    )
   }
-  expect(['* * * * *', '0 9 * * 1-5', '0 0 29 2 *'].map(latest)).toEqual(['06-07T12:00', '06-05T13:00', '02-29T05:00'])
+  expect(['* * * * *', '0 9 * * 1-5', '0 0 29 2 *'].map(latest)).toEqual([
+    '06-07T12:00',
+    '06-05T13:00',
+    '02-29T05:00',
+  ])
 })
 
 test.each([

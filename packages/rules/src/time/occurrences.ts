@@ -24,7 +24,9 @@ export function nextOccurrence({ cron, at, timeZone }: TimeRule, after: number):
   }
 
   const candidates = isInterval(cron)
-    ? wallTimesAhead(timeZone, after).flatMap((start) => firstFrom(start, (wall) => instantsShowing(timeZone, wall)))
+    ? wallTimesAhead(timeZone, after).flatMap((start) =>
+        firstFrom(start, (wall) => instantsShowing(timeZone, wall)),
+      )
     : firstFrom(wallTimeAt(timeZone, after), (wall) => [instantReaching(timeZone, wall)])
   return candidates.length > 0 ? Math.min(...candidates) : undefined
 }
@@ -40,7 +42,9 @@ export function latestOccurrence(rule: TimeRule, known: number, until: number): 
   if (next === undefined || next > until) return known
   const middle = Math.floor((next + until) / 2)
   const later = nextOccurrence(rule, middle)
-  return later !== undefined && later <= until ? latestOccurrence(rule, later, until) : latestOccurrence(rule, next, middle)
+  return later !== undefined && later <= until
+    ? latestOccurrence(rule, later, until)
+    : latestOccurrence(rule, next, middle)
 }
 
 /** A date and time that has no offset is read in the zone. */

@@ -27,7 +27,9 @@ function faultOf(cron: string): string | undefined {
   }
   try {
     new CronPattern(cron)
-    return nextOccurrence({ cron, timeZone: 'UTC' }, 0) === undefined ? 'names a day that never comes.' : undefined
+    return nextOccurrence({ cron, timeZone: 'UTC' }, 0) === undefined
+      ? 'names a day that never comes.'
+      : undefined
   } catch (error) {
     return `is wrong: ${(error as Error).message.replace(/^\w+: /, '')}`
   }

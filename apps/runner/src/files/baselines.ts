@@ -1,0 +1,40 @@
+import type { Store } from '../store/store.ts'
+
+/** A guarded file as people last left or accepted it. */
+export interface Baseline {
+  /** Where its path led. */
+  real: string
+  /** Null if there was no file, or one too large to keep. */
+  bytes: Buffer | null
+  mode: number | null
+  /** Equal for equal content. */
+  digest: string
+}
+
+/** They are on disk, so that a change made while the runner was down is reported too. */
+export class Baselines {
+  constructor(private readonly store: Store) {
+    store.migrate('baselines', [
+      `CREATE TABLE baselines (
+         path TEXT PRIMARY KEY, real TEXT NOT NULL, mode INTEGER, digest TEXT NOT NULL, bytes BLOB) STRICT`,
+    ])
+  }
+
+  get(path: string): Baseline | undefined {
+    return this.store.db
+      .prepare<[string], Baseline>('SELECT real, mode, digest, bytes FROM baselines WHERE path = ?')
+      .get(path)
+  }
+
+  set(path: string, baseline: Baseline): void {
+    this.store.db
+      .prepare('REPLACE INTO baselines VALUES (@path, @real, @mode, @digest, @bytes)')
+      .run({ path, ...baseline })
+  }
+
+  keepOnly(paths: string[]): void {
+    this.store.db
+      .prepare('DELETE FROM baselines WHERE path NOT IN (SELECT value FROM json_each(?))')
+      .run(JSON.stringify(paths))
+  }
+}

@@ -1,0 +1,23 @@
+import { type CanvasNode, pathOf } from '@wireroom/graph'
+import { leavesProject, nameOf, type Refusal, refuse, type Sources } from '@wireroom/rules'
+
+export const fileKinds = ['file', 'spec', 'code'] as const
+export type FileNode = CanvasNode<(typeof fileKinds)[number]>
+
+/** The path, tidied, unless it or a link on it leaves the project folder or enters `.git`. */
+export function insideProject(sources: Sources, written: string): string | Refusal {
+  const { path, real } = sources.resolve(written)
+  if ([path, real].some(leavesProject))
+    return refuse('forbidden', `"${written}" leads outside the project folder.`)
+  if ([path, real].some((each) => /(^|\/)\.git(\/|$)/i.test(each))) {
+    return refuse('forbidden', `"${written}" is inside .git.`)
+  }
+  return path
+}
+
+/** A Node's file. A person may choose a link that leads anywhere. A path that an agent could have chosen may not. */
+export function sourceOf(sources: Sources, node: FileNode, path = pathOf(node)): string | Refusal {
+  if (path === undefined)
+    return refuse('not_found', `${nameOf(node)} has no file. Choose one in its settings.`)
+  return node.kind === 'code' || node.authors.path?.type === 'agent' ? insideProject(sources, path) : path
+}

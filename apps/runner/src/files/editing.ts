@@ -1,0 +1,95 @@
+import { limits, Multimap, pathOf } from '@wireroom/graph'
+import { chunkBytes, editFile, mergeTyping, moveCursor, openFile, readMedia } from '@wireroom/protocol'
+import { hasRole, isRefusal, nameOf, type Person, type Refusal, refuse } from '@wireroom/rules'
+import * as Y from 'yjs'
+import type { Workspace } from '../workspace/workspace.ts'
+import { fileKinds, sourceOf } from './bounds.ts'
+import { merge } from './difference.ts'
+import { isProblem, mediaTypeOf, readBytes, refuseFor } from './disk.ts'
+import type { Files } from './files.ts'
+import { type Room, tooLargeToSave } from './room.ts'
+import { Seat } from './seat.ts'
+
+/** A room outlasts its last page by this long, so that a page that only lost its socket finds it again. */
+const lingerMs = 30_000
+
+const seatIsGone = refuse('unavailable', 'The file is no longer open in this page.')
+const otherFile = refuse('not_found', 'The Node now shows another file.')
+
+/** Serves the editors and viewers of Files, Specifications and Code Nodes. */
+export function serveEditing({ people, graph, sources, activity }: Workspace, files: Files): void {
+  const seats = new Map<number, { seat: Seat; logTyping?: () => void }>()
+  const seatsIn = new Multimap<Room, Seat>()
+  const othersOf = (seat: Seat) => [...seatsIn.get(seat.room)].filter((other) => other !== seat)
+
+  function showCursor(seat: Seat, cursor: Seat['cursor']): void {
+    seat.cursor = cursor
+    for (const other of othersOf(seat)) other.owe('cursors')
+  }
+
+  function typeIn(id: number, person: Person, type: (seat: Seat) => Refusal | undefined) {
+    const taken = seats.get(id)
+    if (taken?.seat.person.id !== person.id) return seatIsGone
+    const refusal = type(taken.seat)
+    if (refusal) return refusal
+    taken.logTyping?.()
+    taken.logTyping = undefined
+  }
+
+  people.stream(openFile, fileKinds, (node, { path }, sink, { person, signal }) => {
+    const mayStay = () => hasRole(person.role, 'editor') || pathOf(graph.node(node.id)) === path
+    const source = mayStay() ? sourceOf(sources, node, path) : otherFile
+    if (isRefusal(source)) return source
+
+    const { room, release } = files.hold(source)
+    const seat = new Seat(room, person, sink, othersOf, signal)
+    const edited = { action: 'file_edit', node: node.id, summary: `edited ${path} in ${nameOf(node)}` }
+    seats.set(seat.id, { seat, logTyping: () => activity.record(person, edited) })
+    seatsIn.toggle(room, seat, true)
+
+    // The page opens the stream again, and so follows a link that now leads elsewhere.
+    files.watch(source, () => files.real(source) === room.path || sink.end(seatIsGone), signal)
+    const unsubscribe = graph.subscribe(() => mayStay() || sink.end(otherFile))
+    signal.addEventListener('abort', () => {
+      unsubscribe()
+      seats.delete(seat.id)
+      seatsIn.toggle(room, seat, false)
+      if (seat.cursor) showCursor(seat, null)
+      setTimeout(release, lingerMs).unref()
+    })
+  })
+
+  people.router.call(editFile, ({ seat: id, update }, { person }) =>
+    typeIn(id, person, (seat) => {
+      // The page stops at the limit. This only bounds the memory that one which does not can take.
+      if (seat.room.length > 2 * limits.editableFileBytes) return tooLargeToSave
+      Y.applyUpdate(seat.room.doc, update, seat)
+    }),
+  )
+
+  people.router.call(mergeTyping, ({ seat: id, base, typed: { index, remove, insert } }, { person }) => {
+    const typed = base.slice(0, index) + insert + base.slice(index + remove)
+    return typeIn(id, person, ({ room }) =>
+      room.change((text) => merge(base, typed, text, { resumed: true }).text),
+    )
+  })
+
+  people.router.call(moveCursor, ({ seat: id, cursor }, { person }) => {
+    const seat = seats.get(id)?.seat
+    return seat?.person.id === person.id ? showCursor(seat, cursor) : seatIsGone
+  })
+
+  people.stream(readMedia, fileKinds, async (node, _, sink, { signal }) => {
+    const source = sourceOf(sources, node)
+    if (isRefusal(source)) return source
+    const real = files.real(source)
+    if (!mediaTypeOf(real)) return refuse('invalid', `"${source}" is not an image or a PDF.`)
+    const bytes = readBytes(real, limits.uploadBytes)
+    if (isProblem(bytes)) return refuseFor(bytes)
+    for (let at = 0; at < bytes.length && !signal.aborted; at += chunkBytes) {
+      sink.send(bytes.subarray(at, at + chunkBytes))
+      await sink.room()
+    }
+    sink.end()
+  })
+}

@@ -1,0 +1,25 @@
+import type { Workspace } from '../workspace/workspace.ts'
+import { AgentFiles } from './agent-files.ts'
+import { serveBrowsing } from './browsing.ts'
+import { serveEditing } from './editing.ts'
+import { Files } from './files.ts'
+import { watchGuardedSources } from './guarded-sources.ts'
+import { serveUploads } from './uploads.ts'
+
+/** What the File, Specification and Code kinds stand on. */
+export interface ProjectFiles {
+  files: Files
+  agentFiles: AgentFiles
+}
+
+export function serveProjectFiles(workspace: Workspace): ProjectFiles {
+  const files = new Files(workspace.project, (err) =>
+    workspace.log.error({ err }, 'A change on disk was not taken in'),
+  )
+  workspace.onStop(() => files.close())
+  serveEditing(workspace, files)
+  serveBrowsing(workspace, files)
+  serveUploads(workspace, files)
+  watchGuardedSources(workspace, files)
+  return { files, agentFiles: new AgentFiles(workspace, files) }
+}

@@ -1,0 +1,49 @@
+import { join } from 'node:path'
+import { limits } from '@wireroom/graph'
+import { uploadChunk, uploadLimit } from '@wireroom/protocol'
+import { isRefusal, refuse } from '@wireroom/rules'
+import type { Workspace } from '../workspace/workspace.ts'
+import { insideProject } from './bounds.ts'
+import { writeNewFile } from './browsing.ts'
+import type { Files } from './files.ts'
+import { freeName } from './project.ts'
+
+const folder = 'uploads'
+const uploadsAtOnce = 4
+const abandonedMs = 30_000
+
+/** An upload gathers in memory, so one that is abandoned leaves nothing in the project. */
+export function serveUploads({ people, sources, activity }: Workspace, files: Files): void {
+  const unfinished = new Map<string, { content: Buffer; received: number; timer?: NodeJS.Timeout }>()
+
+  people.router.call(uploadChunk, ({ upload: id, name, size, offset, bytes }, { person }) => {
+    if (size > limits.uploadBytes) return refuse('too_large', uploadLimit)
+    const key = `${person.id}/${id}`
+    const begun = unfinished.get(key)
+    clearTimeout(begun?.timer)
+    unfinished.delete(key)
+    if (unfinished.size >= uploadsAtOnce)
+      return refuse('busy', 'Other uploads are running. Try again shortly.')
+
+    const { content, received } = begun ?? { content: Buffer.alloc(size), received: 0 }
+    if (offset !== received || offset + bytes.length > content.length) {
+      return refuse('conflict', 'The upload was interrupted. Start it again.')
+    }
+    content.set(bytes, offset)
+    if (offset + bytes.length < content.length) {
+      const timer = setTimeout(() => unfinished.delete(key), abandonedMs).unref()
+      unfinished.set(key, { content, received: offset + bytes.length, timer })
+      return {}
+    }
+
+    const plainName = name
+      .replace(/^.*[/\\]/s, '')
+      .replace(/\p{Cc}/gu, '')
+      .replace(/^\.*$/, 'upload')
+    const path = insideProject(sources, join(folder, freeName(files.real(folder), plainName)))
+    if (isRefusal(path)) return path
+    const refusal = writeNewFile(files.real(path), content)
+    if (!refusal) activity.record(person, { action: 'file_upload', summary: `uploaded ${path}` })
+    return refusal ?? { path }
+  })
+}

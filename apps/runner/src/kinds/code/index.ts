@@ -1,0 +1,59 @@
+import { projectPath } from '@wireroom/graph'
+import { isRefusal } from '@wireroom/rules'
+import { z } from 'zod'
+import type { Batches } from '../../batches/batches.ts'
+import { mergePromise, textArgument } from '../../files/agent-files.ts'
+import { insideProject } from '../../files/bounds.ts'
+import { isProblem, measure, refuseFor } from '../../files/disk.ts'
+import type { ProjectFiles } from '../../files/index.ts'
+import type { Gate } from '../../gate/gate.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
+
+export function serveCode(
+  { graph, sources, briefs }: Workspace,
+  { tools }: Gate,
+  batches: Batches,
+  { files, agentFiles }: ProjectFiles,
+): void {
+  briefs.code = ({ id, config }, agent) =>
+    graph.connection(agent.id, id) && `Its open file: ${JSON.stringify(config.path)}.`
+
+  tools.addOperation({
+    name: 'code_read',
+    kind: 'code',
+    description: 'Read the open file as people see it now, with LF line ends.',
+    input: z.object({}),
+    summary: (_, code) => `read the open file of ${code}`,
+    run: (node, _, { agent }) => agentFiles.read(agent, node),
+  })
+
+  tools.addOperation({
+    name: 'code_write',
+    kind: 'code',
+    description: `Replace the open file's whole text. ${mergePromise}`,
+    input: z.object({ text: textArgument }),
+    summary: (_, code) => `wrote the open file of ${code}`,
+    run: (node, { text }, { agent }) => agentFiles.write(agent, node, text),
+  })
+
+  tools.addOperation({
+    name: 'code_open_file',
+    kind: 'code',
+    description: 'Open another existing file of the project, for everyone.',
+    input: z.object({ path: projectPath.describe('Relative to the project folder') }),
+    summary: ({ path }, code) => `opened ${path} in ${code}`,
+    async run({ id }, args, { agent }) {
+      const path = insideProject(sources, args.path)
+      if (isRefusal(path)) return path
+      const found = measure(files.real(path))
+      if (isProblem(found)) return refuseFor(found)
+      const opened = await batches.apply(
+        { type: 'system' },
+        { ops: [{ op: 'configure', node: id, config: { path } }] },
+      )
+      if (isRefusal(opened)) return opened
+      agentFiles.saw(agent, id, path)
+      return { path }
+    },
+  })
+}

@@ -1,0 +1,46 @@
+import { noSuchNode } from '@wireroom/rules'
+import { z } from 'zod'
+import { mergePromise, textArgument } from '../../files/agent-files.ts'
+import { isProblem, measure } from '../../files/disk.ts'
+import { followSources } from '../../files/follow.ts'
+import type { ProjectFiles } from '../../files/index.ts'
+import { summaryOf } from '../../files/summary.ts'
+import type { Gate } from '../../gate/gate.ts'
+import { nodeArgument } from '../../gate/tool.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
+
+export function serveFiles(workspace: Workspace, { tools }: Gate, { files, agentFiles }: ProjectFiles): void {
+  const { graph, statuses, briefs } = workspace
+
+  followSources(workspace, files, ['file'], ({ id, config }) => {
+    const found = measure(files.real(config.path))
+    statuses.set(id, 'summary', isProblem(found) ? summaryOf(found) : undefined)
+  })
+
+  briefs.file = ({ id, config }) =>
+    `Path: ${JSON.stringify(config.path)}. ${statuses.get(id).summary?.detail ?? ''}`.trim()
+
+  tools.add({
+    name: 'file_read',
+    description: "Read a File's text as people see it now, with LF line ends, or look at its image.",
+    input: z.object({ node: nodeArgument }),
+    action: ({ node }) => ({ type: 'read', node, kind: 'file' }),
+    summary: (_, file) => `read ${file}`,
+    run({ node }, { agent }) {
+      const file = graph.node(node, 'file')
+      return file ? agentFiles.read(agent, file) : noSuchNode(node)
+    },
+  })
+
+  tools.add({
+    name: 'file_write',
+    description: `Replace a File's whole text. Its line ends and BOM stay as they are. ${mergePromise}`,
+    input: z.object({ node: nodeArgument, text: textArgument }),
+    action: ({ node }) => ({ type: 'write', node, kind: 'file' }),
+    summary: (_, file) => `wrote ${file}`,
+    run({ node, text }, { agent }) {
+      const file = graph.node(node, 'file')
+      return file ? agentFiles.write(agent, file, text) : noSuchNode(node)
+    },
+  })
+}

@@ -1,0 +1,158 @@
+import type { CanvasNode, NodeId } from '@wireroom/graph'
+import {
+  addSpecOutput,
+  findFrontMatter,
+  removeSpecOutput,
+  setSpecStatus,
+  showSpecCommit,
+  specOutput,
+  specStatuses,
+  specStatusLabels,
+} from '@wireroom/protocol'
+import { isRefusal, nameOf, noSuchNode, type Person, type Refusal, refuse } from '@wireroom/rules'
+import { z } from 'zod'
+import type { Batches } from '../../batches/batches.ts'
+import { mergePromise, type Split, textArgument } from '../../files/agent-files.ts'
+import { sourceOf } from '../../files/bounds.ts'
+import type { ProjectFiles } from '../../files/index.ts'
+import { asEdited } from '../../files/text-file.ts'
+import type { Gate } from '../../gate/gate.ts'
+import { nodeArgument } from '../../gate/tool.ts'
+import { clip } from '../../link/activity.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
+import { commitOf, gitOutput } from '../git/git.ts'
+import { filesFor } from './effects.ts'
+import { changeSpec, readSpec, type SpecChange } from './front-matter.ts'
+import { Identities } from './identities.ts'
+import { Sheets } from './sheets.ts'
+import { closed } from './title.ts'
+
+const outputsInBrief = 3
+const longestCommit = 1024 * 1024
+
+type SpecNode = CanvasNode<'spec'>
+
+const afterFrontMatter: Split = (text) => {
+  const spec = readSpec(text)
+  return isRefusal(spec)
+    ? spec
+    : { head: closed(text.slice(0, text.length - spec.body.length)), part: spec.body }
+}
+
+export function serveSpecs(
+  workspace: Workspace,
+  { tools }: Gate,
+  batches: Batches,
+  project: ProjectFiles,
+): void {
+  const { graph, sources, statuses, people, activity, briefs } = workspace
+  const { files, agentFiles } = project
+  const identities = new Identities(workspace, files)
+  const sheets = new Sheets(workspace, batches, files, identities)
+  batches.filesFor = (effects) => filesFor(effects, files, identities)
+
+  function withSpec<T>(id: NodeId, use: (node: SpecNode, path: string) => T): T | Refusal {
+    const node = graph.node(id, 'spec')
+    const path = node ? sourceOf(sources, node) : noSuchNode(id)
+    return node && !isRefusal(path) ? use(node, path) : (path as Refusal)
+  }
+
+  const change = (id: NodeId, wanted: Omit<SpecChange, 'id'>) =>
+    withSpec(id, (node, path) => {
+      const refusal = files.change(path, (text) => changeSpec(text, { id, ...wanted }))
+      sheets.publish(node)
+      return refusal
+    })
+
+  function changeAs(
+    person: Person,
+    node: SpecNode,
+    action: string,
+    did: string,
+    wanted: Omit<SpecChange, 'id'>,
+  ) {
+    const refusal = change(node.id, wanted)
+    activity.record(person, { action, node: node.id, summary: `${did} ${nameOf(node)}`, refusal })
+    return refusal
+  }
+
+  people.call(setSpecStatus, ['spec'], (node, { status }, { person }) =>
+    changeAs(person, node, 'spec_set_status', `set the status ${specStatusLabels[status]} on`, { status }),
+  )
+  people.call(addSpecOutput, ['spec'], (node, { ref, remark }, { person }) =>
+    changeAs(person, node, 'spec_add_output', `attached ${ref} to`, { add: { ref, remark } }),
+  )
+  people.call(removeSpecOutput, ['spec'], (node, { ref }, { person }) =>
+    changeAs(person, node, 'spec_remove_output', `removed ${ref} from`, { remove: ref }),
+  )
+  people.call(showSpecCommit, ['spec'], async (_, { ref }, { signal }) => {
+    const commit = await commitOf(workspace.project, ref)
+    if (isRefusal(commit)) return commit
+    const plain = ['--no-color', '--no-ext-diff', '--no-textconv', '--first-parent']
+    const args = ['show', ...plain, '--format=%B%n%an, %as%x00', commit]
+    const shown = await gitOutput(workspace.project, args, { signal, maxBytes: longestCommit })
+    if (isRefusal(shown)) return shown
+    const [message = '', diff = ''] = shown.text.split('\0')
+    return { message, diff: diff.trimStart(), cut: shown.cut }
+  })
+
+  briefs.spec = ({ id, config }) => {
+    const { spec, summary } = statuses.get(id)
+    const path = `Path: ${JSON.stringify(config.path ?? null)}.`
+    if (!spec || 'problem' in spec) return `${path} ${summary?.detail ?? ''}`.trim()
+    const recent = spec.outputs.slice(-outputsInBrief).map(({ ref }) => JSON.stringify(clip(ref, 120)))
+    return `Status: ${spec.status}. ${path}${recent.length > 0 ? ` Latest outputs: ${recent.join(', ')}.` : ''}`
+  }
+
+  tools.add({
+    name: 'spec_read',
+    description: "Read a Specification's Markdown, status, path and outputs.",
+    input: z.object({ node: nodeArgument }),
+    action: ({ node }) => ({ type: 'read', node, kind: 'spec' }),
+    summary: (_, spec) => `read ${spec}`,
+    run: ({ node }, { agent }) =>
+      withSpec(node, (_, path) => {
+        const text = files.read(path)
+        const spec = isRefusal(text) ? text : readSpec(text)
+        if (isRefusal(spec)) return spec
+        agentFiles.saw(agent, node, path, spec.body)
+        return { path, status: spec.status, outputs: spec.outputs, text: spec.body }
+      }),
+  })
+
+  tools.add({
+    name: 'spec_write',
+    description: `Replace a Specification's Markdown. Its front matter, status and outputs stay. ${mergePromise}`,
+    input: z.object({
+      node: nodeArgument,
+      text: textArgument.describe('The Markdown, without front matter'),
+    }),
+    action: ({ node }) => ({ type: 'write', node, kind: 'spec' }),
+    summary: (_, spec) => `wrote ${spec}`,
+    run: ({ node, text }, { agent }) =>
+      findFrontMatter(asEdited(text))?.body === undefined
+        ? withSpec(node, (spec) => agentFiles.write(agent, spec, text, afterFrontMatter))
+        : refuse(
+            'invalid',
+            'Leave the front matter out of text. spec_set_status and spec_add_output change it.',
+          ),
+  })
+
+  tools.add({
+    name: 'spec_set_status',
+    description: "Set a Specification's status, which people see on its card.",
+    input: z.object({ node: nodeArgument, status: z.enum(specStatuses) }),
+    action: ({ node }) => ({ type: 'write', node, kind: 'spec' }),
+    summary: ({ status }, spec) => `set the status ${specStatusLabels[status]} on ${spec}`,
+    run: ({ node, status }) => change(node, { status }) ?? { status },
+  })
+
+  tools.add({
+    name: 'spec_add_output',
+    description: 'Attach a result of your work to a Specification, for people to open.',
+    input: z.object({ node: nodeArgument, ...specOutput.shape }),
+    action: ({ node }) => ({ type: 'write', node, kind: 'spec' }),
+    summary: ({ ref }, spec) => `attached ${ref} to ${spec}`,
+    run: ({ node, ...add }) => change(node, { add }) ?? add,
+  })
+}

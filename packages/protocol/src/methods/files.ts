@@ -1,0 +1,120 @@
+// The project's files. The text of an open one is a Yjs document of its own, a room, which the runner hosts.
+import { limits, projectPath } from '@wireroom/graph'
+import { z } from 'zod'
+import { method } from '../wire/method.ts'
+import { onNode } from './canvas.ts'
+
+/** The name of the `Y.Text` in a room. It has no BOM, and only LF for line ends. */
+export const roomText = 'text'
+
+export const chunkBytes = 256 * 1024
+
+const bytes = z.instanceof(Uint8Array)
+
+/** Why a file is not shown. `message` names the file, the cause and what to do. */
+export interface FileProblem {
+  type: 'missing' | 'folder' | 'special' | 'unreadable' | 'too_large' | 'binary' | 'not_utf8'
+  message: string
+}
+
+export type FileState =
+  /** `unsaved` says why the last save failed. The runner keeps the text and tries again. */
+  | { type: 'text'; writable: boolean; unsaved?: string }
+  /** `version` differs whenever the content may. */
+  | { type: 'media'; mime: string; size: number; version: string }
+  | FileProblem
+
+const position = z.object({
+  tname: z.literal(roomText).nullable(),
+  item: z.object({ client: z.int().nonnegative(), clock: z.int().nonnegative() }).nullable(),
+  assoc: z.int(),
+})
+
+/** A selection, as two Yjs relative positions. */
+export const cursor = z.object({ anchor: position, head: position })
+
+export interface SeatedCursor {
+  seat: number
+  person: { id: string; name: string }
+  cursor: z.infer<typeof cursor>
+}
+
+/** The first item has every field. Later ones have those that changed. */
+export interface RoomNews {
+  /** Text that was seeded anew has a new `room`, and cannot be joined to a copy of the old one. */
+  joined?: { room: string; seat: number }
+  state?: FileState
+  update?: Uint8Array
+  /** A Yjs snapshot of the text that is on disk. */
+  saved?: Uint8Array
+  /** Everyone else's. */
+  cursors?: SeatedCursor[]
+}
+
+/** For a viewer, `path` must be the Node's. An editor can stay behind, to finish saving. */
+export const openFile = method(
+  'file.open',
+  'viewer',
+  onNode.extend({ path: projectPath }),
+).streams<RoomNews>()
+
+const inSeat = z.object({ seat: z.int() })
+
+export const editFile = method('file.edit', 'editor', inSeat.extend({ update: bytes })).returns()
+
+export const moveCursor = method(
+  'file.cursor',
+  'viewer',
+  inSeat.extend({ cursor: cursor.nullable() }),
+).returns()
+
+/** Brings typing over from an earlier room: the text last known to be saved, and what was made of it. */
+export const mergeTyping = method(
+  'file.merge',
+  'editor',
+  inSeat.extend({
+    base: z.string(),
+    typed: z.object({ index: z.int().nonnegative(), remove: z.int().nonnegative(), insert: z.string() }),
+  }),
+).returns()
+
+/** The bytes of a Node's image or PDF. The stream ends after the last. */
+export const readMedia = method('file.media', 'viewer', onNode).streams<Uint8Array>()
+
+/** The best matches first, with the positions of the characters that matched. */
+export const findFiles = method(
+  'files.find',
+  'editor',
+  z.object({ query: z.string().max(1024), markdown: z.boolean().default(false) }),
+).returns<{ path: string; matched: number[] }[]>()
+
+export interface FolderListing {
+  entries: { name: string; isFolder: boolean }[]
+  /** How many entries were left out. */
+  more: number
+}
+
+/** A folder's entries, folders first, and again whenever they change. */
+export const watchFolder = method(
+  'files.folder',
+  'editor',
+  z.object({ path: projectPath }),
+).streams<FolderListing>()
+
+/** Makes an empty file. Refuses a path that is taken. */
+export const createFile = method('files.create', 'editor', z.object({ path: projectPath })).returns()
+
+/** One chunk, in order. The last is answered with the new file's path, which is never an existing file's. */
+export const uploadChunk = method(
+  'files.upload',
+  'editor',
+  z.object({
+    upload: z.string().max(64),
+    name: projectPath,
+    size: z.int().nonnegative(),
+    offset: z.int().nonnegative(),
+    bytes,
+  }),
+).returns<{ path?: string }>()
+
+export const uploadLimit = `An upload holds ${limits.uploadBytes / 2 ** 20} MB at most.`

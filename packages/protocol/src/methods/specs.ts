@@ -1,0 +1,73 @@
+import { z } from 'zod'
+import { method } from '../wire/method.ts'
+import { onNode } from './canvas.ts'
+
+export const specStatuses = ['draft', 'ready', 'in_progress', 'blocked', 'done'] as const
+export type SpecStatus = (typeof specStatuses)[number]
+
+export const specStatusLabels: Record<SpecStatus, string> = {
+  draft: 'Draft',
+  ready: 'Ready',
+  in_progress: 'In progress',
+  blocked: 'Blocked',
+  done: 'Done',
+}
+
+const oneLine = (max: number) =>
+  z
+    .string()
+    .trim()
+    .max(max)
+    .refine((text) => !/\p{Cc}/u.test(text), 'must be one line')
+
+export const specOutput = z.object({
+  ref: oneLine(2048).min(1).describe("A commit's hash, a file's path in the project, or an http(s) link"),
+  remark: oneLine(500).optional(),
+})
+export type SpecOutput = z.infer<typeof specOutput>
+
+export function outputType(ref: string): 'link' | 'commit' | 'file' {
+  if (/^https?:\/\//i.test(ref)) return 'link'
+  return /^[0-9a-f]{7,64}$/i.test(ref) ? 'commit' : 'file'
+}
+
+/** What a Specification's front matter says. With a `problem`, it could not be read. */
+export type SpecSheet = { status: SpecStatus; outputs: SpecOutput[] } | { problem: string }
+
+/**
+ * Finds the YAML between a file's opening `---` lines, in text with LF line ends. What follows them must look
+ * like a key or be empty, since `---` also draws a rule. `body` is undefined if they are never closed.
+ */
+export function findFrontMatter(text: string): { from: number; to: number; body?: number } | undefined {
+  const opening = /^\n*---[ \t]*\n/.exec(text)
+  if (!opening) return undefined
+  const from = opening[0].length
+  const rest = text.slice(from)
+  const closing = /^(---|\.\.\.)[ \t]*(\n|$)/m.exec(rest)
+  const first = /^[ \t]*[^\s#].*/m.exec(rest.slice(0, closing?.index ?? 1000))?.[0]
+  if (first === undefined ? !closing : !/^[^:]+:(?!\/\/)/.test(first)) return undefined
+  if (closing) return { from, to: from + closing.index, body: from + closing.index + closing[0].length }
+  return /^[\w-]+:/.test(rest) ? { from, to: text.length } : undefined
+}
+
+/** The Markdown after the front matter. */
+export const bodyOf = (text: string) => text.slice(findFrontMatter(text)?.body ?? 0)
+
+export const setSpecStatus = method(
+  'spec.status',
+  'editor',
+  onNode.extend({ status: z.enum(specStatuses) }),
+).returns()
+
+export const addSpecOutput = method('spec.addOutput', 'editor', onNode.extend(specOutput.shape)).returns()
+
+const onOutput = onNode.extend({ ref: specOutput.shape.ref })
+
+export const removeSpecOutput = method('spec.removeOutput', 'editor', onOutput).returns()
+
+/** For editors, because a commit shows files that are not on the Canvas. */
+export const showSpecCommit = method('spec.commit', 'editor', onOutput).returns<{
+  message: string
+  diff: string
+  cut: boolean
+}>()
