@@ -1,4 +1,4 @@
-import type { NodeId, Placeholder } from '@wireroom/graph'
+import type { CanvasNode, NodeId, Placeholder } from '@wireroom/graph'
 import { CircleHelp } from 'lucide-react'
 import { type CSSProperties, type FocusEvent, memo } from 'react'
 import { useEditor, useValue } from 'tldraw'
@@ -15,24 +15,27 @@ import { CardBody } from './card-body.tsx'
 import { CardHeader } from './card-header.tsx'
 import { Glance } from './glance.tsx'
 
-/** Off screen a card is empty, so that its cost does not grow with the Canvas. */
 export const Card = memo(function Card({ id }: { id: NodeId }) {
   const editor = useEditor()
-  const onScreen = useValue('on screen', () => isOnScreen(editor, cardId(id)), [editor, id])
-  return onScreen ? <CardOnScreen id={id} /> : null
-})
-
-function CardOnScreen({ id }: { id: NodeId }) {
-  const editor = useEditor()
-  const { canEdit } = useWorkspace()
   const node = useNode(id)
   const placeholder = useGraph((graph) => graph.placeholders.get(id))
+  const onScreen = useValue('on screen', () => isOnScreen(editor, cardId(id)), [editor, id])
+  const shown = node ?? placeholder
+  if (!shown) return null
+  if (onScreen) return <CardOnScreen shown={shown} node={node} />
+  // Off screen a card is empty, and follows no status or presence.
+  // biome-ignore lint/a11y/useSemanticElements: as below
+  return <div role="group" aria-label={shown.label} data-node-id={id} data-kind={shown.kind} />
+})
+
+function CardOnScreen({ shown, node }: { shown: Placeholder; node: CanvasNode | undefined }) {
+  const { id } = shown
+  const editor = useEditor()
+  const { canEdit } = useWorkspace()
   const summary = useStatus(id)?.summary
   const readable = useValue('readable', () => isReadable(editor), [editor])
   const active = useValue('active', () => activeNode.get() === id, [id])
   const wireRole = useWireRole(id)
-  const shown: Placeholder | undefined = node ?? placeholder
-  if (!shown) return null
 
   const view = node && viewOf(node.kind)
   const face = { id, label: shown.label, icon: view?.icon ?? CircleHelp, summary }

@@ -1,0 +1,91 @@
+// What a person does on the Canvas. Nodes are named by their labels.
+import type { Locator, Page } from '@playwright/test'
+import { card, expect } from './page.ts'
+
+export interface Point {
+  x: number
+  y: number
+}
+
+/** Where the element is, once the camera has come to rest. */
+export async function boxOf(element: Locator): Promise<Point & { width: number; height: number }> {
+  await element.scrollIntoViewIfNeeded()
+  const box = await element.boundingBox()
+  if (!box) throw new Error(`${element} is not on screen.`)
+  return box
+}
+
+export async function centreOf(element: Locator): Promise<Point> {
+  const { x, y, width, height } = await boxOf(element)
+  return { x: x + width / 2, y: y + height / 2 }
+}
+
+/** Presses and moves, and leaves the button down. */
+export async function startDrag(page: Page, from: Point, to: Point): Promise<void> {
+  await page.mouse.move(from.x, from.y)
+  await page.mouse.down()
+  await page.mouse.move(to.x, to.y, { steps: 4 })
+}
+
+export async function drag(page: Page, from: Point, to: Point): Promise<void> {
+  await startDrag(page, from, to)
+  await page.mouse.up()
+}
+
+/** A point by which the card can be dragged, at any zoom. */
+export async function gripOf(page: Page, label: string): Promise<Point> {
+  const { x, y } = await boxOf(card(page, label))
+  return { x: x + 12, y: y + 8 }
+}
+
+export async function zoomToFit(page: Page): Promise<void> {
+  await page.getByRole('button', { name: 'Zoom to fit' }).click()
+}
+
+/** Drags from a card's handle, and leaves the button down. */
+export async function startWire(page: Page, from: string, to: string | Point): Promise<void> {
+  const handle = await centreOf(page.getByRole('button', { name: `Wire from ${from}`, exact: true }))
+  await startDrag(page, handle, typeof to === 'string' ? await centreOf(card(page, to)) : to)
+}
+
+/** Wires two cards, wherever they are. A File or Specification and a Terminal need `variable`. */
+export async function wire(page: Page, a: string, b: string, variable?: string): Promise<void> {
+  await zoomToFit(page)
+  await startWire(page, a, b)
+  await page.mouse.up()
+  if (variable !== undefined) {
+    await page.getByLabel('Variable name').fill(variable)
+    await page.getByRole('button', { name: 'Connect', exact: true }).click()
+  }
+  await expect(chip(page, a, b)).toBeAttached()
+}
+
+/** The chip of the wire, or of the tether, between two Nodes. Its text is what the wire amounts to. */
+export function chip(page: Page, a: string, b: string): Locator {
+  const named = (first: string, second: string) =>
+    page.getByRole('button', { name: ` between ${first} and ${second}:` })
+  return named(a, b).or(named(b, a))
+}
+
+/** Answers with the chip's popover. */
+export async function openChip(page: Page, a: string, b: string): Promise<Locator> {
+  await zoomToFit(page)
+  // By keyboard, since a third card may lie on the midpoint.
+  await chip(page, a, b).press('Enter')
+  return page.getByRole('dialog', { name: /^(Wire|Guardrail) between / })
+}
+
+export async function setGuardrail(page: Page, agent: string, node: string, on: boolean): Promise<void> {
+  const popover = await openChip(page, agent, node)
+  const guardrail = popover.getByRole('switch', { name: 'Read-only Guardrail' })
+  await expect(guardrail).toBeChecked({ checked: !on })
+  await guardrail.click()
+  await page.keyboard.press('Escape')
+  await expect(popover).toBeHidden()
+}
+
+export async function cut(page: Page, a: string, b: string): Promise<void> {
+  const popover = await openChip(page, a, b)
+  await popover.getByRole('button', { name: 'Cut wire' }).click()
+  await expect(popover).toBeHidden()
+}
