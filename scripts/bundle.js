@@ -1,24 +1,7 @@
-// Bundles the Node app in the current folder into its `dist`. Only the root package's dependencies stay
-// outside the bundle, so they are all that a user's install has to fetch.
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+// Bundles the Node app in the current folder.
+import { rmSync } from 'node:fs'
 import { build } from 'esbuild'
-
-const manifest = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'))
+import { bundleOptions } from './bundle-options.js'
 
 rmSync('dist', { recursive: true, force: true })
-await build({
-  // Workers and helper programs, which are started by path, each have a file in `src/entries`.
-  entryPoints: ['src/main.ts', ...(existsSync('src/entries') ? ['src/entries/*.ts'] : [])],
-  entryNames: '[name]',
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  external: Object.keys(manifest.dependencies),
-  // CommonJS dependencies such as `ws` call `require`, which an ES module lacks.
-  banner: {
-    js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
-  },
-})
+await build(bundleOptions(process.cwd()))

@@ -7,9 +7,14 @@ import type { NextConfig } from 'next'
 const tldrawAssets = createRequire(join(process.cwd(), 'package.json')).resolve('@tldraw/assets/package.json')
 cpSync(join(dirname(tldrawAssets), 'fonts'), 'public/tldraw/fonts', { recursive: true })
 
+// Under `npm run dev`, Next serves the page and passes everything else on to the sync server.
+const devSync = process.env.WIREROOM_DEV_SYNC
+const passedOn = ['/api/:path*', '/sync/:path*', '/live/:path*']
+
 export default {
-  output: 'export',
-  distDir: 'dist',
+  ...(devSync
+    ? { rewrites: async () => passedOn.map((source) => ({ source, destination: devSync + source })) }
+    : { output: 'export', distDir: 'dist' }),
   turbopack: { root: join(process.cwd(), '../..') },
   // `npm run check` runs the type checker, so that a start does not wait for it.
   typescript: { ignoreBuildErrors: true },
