@@ -54,6 +54,11 @@ program
   .addOption(dataOption())
   .action(thenExit(stop))
 
+program
+  .command('docs-mcp')
+  .description("serve Wireroom's manual to an MCP client, over standard input and output")
+  .action(() => import(new URL('../../runner/dist/docs-mcp.js', import.meta.url).href))
+
 try {
   await program.parseAsync()
 } catch (error) {

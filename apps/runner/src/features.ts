@@ -8,6 +8,7 @@ import { serveNotes } from './kinds/note/index.ts'
 import { serveSpecs } from './kinds/spec/index.ts'
 import { Terminals } from './kinds/terminal/terminals.ts'
 import { addTerminalTools } from './kinds/terminal/tools.ts'
+import { addManualTools } from './manual/tools.ts'
 import type { Endpoint } from './mcp/endpoint.ts'
 import { serveMcp } from './mcp/serve.ts'
 import { Sessions } from './sessions/sessions.ts'
@@ -23,6 +24,7 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   batches.isStopped = sessions.isStopped
   serveMcp(workspace, gate, endpoint)
   addCanvasTools(workspace, gate, batches)
+  addManualTools(gate)
   serveNotes(workspace, gate)
   const projectFiles = serveProjectFiles(workspace)
   serveFiles(workspace, gate, projectFiles)

@@ -1,22 +1,14 @@
 import { randomUUID } from 'node:crypto'
 import { Server } from '@modelcontextprotocol/sdk/server/index.js'
 import { WebStandardStreamableHTTPServerTransport as Transport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js'
-import {
-  CallToolRequestSchema,
-  type CallToolResult,
-  type Tool as ListedTool,
-  ListToolsRequestSchema,
-} from '@modelcontextprotocol/sdk/types.js'
+import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js'
 import { type Graph, type GraphChange, type NodeId, parseSlot } from '@wireroom/graph'
-import { connectorsFor, isRefusal, refuse } from '@wireroom/rules'
-import { z } from 'zod'
+import { connectorsFor, refuse } from '@wireroom/rules'
 import { version } from '../../../../package.json'
 import type { Gate } from '../gate/gate.ts'
-import type { Outcome } from '../gate/handles.ts'
-import type { WithImage } from '../gate/tool.ts'
-import type { Listing } from '../gate/toolbox.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Endpoint } from './endpoint.ts'
+import { contentOf, describe } from './format.ts'
 
 interface Client {
   agent: NodeId
@@ -95,16 +87,4 @@ function mayChangeTools(graph: Graph, { nodes, connections }: GraphChange): bool
     [...nodes].some(offersTools) ||
     [...connections].map(parseSlot).some(({ first, second }) => offersTools(first) && offersTools(second))
   )
-}
-
-function describe({ name, description, input }: Listing): ListedTool {
-  const { $schema, ...inputSchema } = z.toJSONSchema(input, { io: 'input' })
-  return { name, description, inputSchema: inputSchema as ListedTool['inputSchema'] }
-}
-
-function contentOf(outcome: Outcome): CallToolResult {
-  if (isRefusal(outcome)) return { isError: true, content: [{ type: 'text', text: JSON.stringify(outcome) }] }
-  const { image, ...result }: WithImage = outcome
-  const text = { type: 'text', text: JSON.stringify(result) } as const
-  return { content: image ? [text, { type: 'image', ...image }] : [text] }
 }

@@ -1,0 +1,19 @@
+// Tools and their outcomes, in MCP's own shapes.
+import type { CallToolResult, Tool as ListedTool } from '@modelcontextprotocol/sdk/types.js'
+import { isRefusal } from '@wireroom/rules'
+import { z } from 'zod'
+import type { Outcome } from '../gate/handles.ts'
+import type { WithImage } from '../gate/tool.ts'
+import type { Listing } from '../gate/toolbox.ts'
+
+export function describe({ name, description, input }: Listing): ListedTool {
+  const { $schema, ...inputSchema } = z.toJSONSchema(input, { io: 'input' })
+  return { name, description, inputSchema: inputSchema as ListedTool['inputSchema'] }
+}
+
+export function contentOf(outcome: Outcome): CallToolResult {
+  if (isRefusal(outcome)) return { isError: true, content: [{ type: 'text', text: JSON.stringify(outcome) }] }
+  const { image, ...result }: WithImage = outcome
+  const text = { type: 'text', text: JSON.stringify(result) } as const
+  return { content: image ? [text, { type: 'image', ...image }] : [text] }
+}
