@@ -13,6 +13,8 @@ interface Section {
 
 const hitsShown = 8
 const excerptLength = 700
+/** Agents ask in sentences, and these words would match every page. */
+const filler = /^(an?|and|are|be|can|do|does|for|how|i|in|is|it|my|of|on|or|the|to|what|when|why|with)$/i
 
 /** The product's own manual: a folder of Markdown pages, read and indexed on first use. */
 export class Manual {
@@ -29,14 +31,9 @@ export class Manual {
       prefix: true,
       fuzzy: 0.15,
     })
-    const results = hits.slice(0, hitsShown).map(({ page, heading, text, terms }) => {
-      const firstMatch = Math.max(
-        0,
-        text.toLowerCase().indexOf(terms.toSorted((a, b) => b.length - a.length)[0]),
-      )
-      const start = text.length > excerptLength ? text.lastIndexOf('\n', firstMatch) + 1 : 0
-      return { page, heading, excerpt: text.slice(start, start + excerptLength) }
-    })
+    const results = hits
+      .slice(0, hitsShown)
+      .map(({ page, heading, text, terms }) => ({ page, heading, excerpt: excerptOf(text, terms) }))
     return { results, pages: [...(await this.#load()).keys()] }
   }
 
@@ -70,6 +67,7 @@ export class Manual {
     const index = new Index<Section>({
       fields: ['title', 'heading', 'text'],
       storeFields: ['page', 'heading', 'text'],
+      processTerm: (term) => !filler.test(term) && term.toLowerCase(),
     })
     for (const [page, markdown] of await this.#load()) {
       const title = headingOf(markdown)
@@ -82,3 +80,12 @@ export class Manual {
 }
 
 const headingOf = (markdown: string) => /^#+ (.*)/.exec(markdown)?.[1]?.trim() ?? ''
+
+/** A long section is shown from the line that holds the most of the terms. */
+function excerptOf(text: string, terms: string[]): string {
+  if (text.length <= excerptLength) return text
+  const lines = text.split('\n')
+  const scores = lines.map((line) => terms.filter((term) => line.toLowerCase().includes(term)).length)
+  const from = Math.max(0, scores.indexOf(Math.max(...scores)) - 1)
+  return lines.slice(from).join('\n').slice(0, excerptLength)
+}
