@@ -19,8 +19,8 @@ import { serveWorktrees } from './worktrees/index.ts'
 export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   const gate = new Gate(workspace)
   const batches = new Batches(workspace)
-  serveWorktrees(workspace)
-  const sessions = new Sessions(workspace)
+  const worktrees = serveWorktrees(workspace)
+  const sessions = new Sessions(workspace, worktrees)
   batches.isStopped = sessions.isStopped
   serveMcp(workspace, gate, endpoint)
   addCanvasTools(workspace, gate, batches)

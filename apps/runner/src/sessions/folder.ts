@@ -1,15 +1,17 @@
 import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { CanvasNode } from '@wireroom/graph'
-import { type Refusal, refuse } from '@wireroom/rules'
-import type { Workspace } from '../workspace/workspace.ts'
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import type { Worktrees } from '../worktrees/worktrees.ts'
 
 /** The one place that decides which folder a Node's session starts in. */
 export async function workingFolder(
-  { project }: Workspace,
+  worktrees: Worktrees,
   { config }: CanvasNode<'agent' | 'terminal'>,
 ): Promise<string | Refusal> {
-  const folder = resolve(project, ('cwd' in config && config.cwd) || '.')
+  const root = await worktrees.folderOf(config.worktree)
+  if (isRefusal(root)) return root
+  const folder = resolve(root, ('cwd' in config && config.cwd) || '.')
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder
   return refuse('not_found', `There is no folder ${folder}. Create it, or choose another in the settings.`)
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { gridOf } from '@wireroom/protocol'
 import { isRefusal, noSuchNode, type Refusal, refuse } from '@wireroom/rules'
 import type { Workspace } from '../workspace/workspace.ts'
+import type { Worktrees } from '../worktrees/worktrees.ts'
 import { childEnvironment, findProgram } from './environment.ts'
 import { workingFolder } from './folder.ts'
 import { detailOf, type SessionKind, type SessionNode, type SessionState } from './kind.ts'
@@ -17,6 +18,7 @@ const saveShare = 40
 
 export interface Hosting {
   workspace: Workspace
+  worktrees: Worktrees
   records: SessionRecords
   /** Starts the mark of each of this runner's processes. */
   owner: string
@@ -145,9 +147,9 @@ export class Host {
   }
 
   async #spawn(): Promise<Refusal | undefined> {
-    const { workspace, owner } = this.hosting
+    const { worktrees, owner } = this.hosting
     await this.#last?.ended
-    const [cwd, env] = await Promise.all([workingFolder(workspace, this.node), childEnvironment()])
+    const [cwd, env] = await Promise.all([workingFolder(worktrees, this.node), childEnvironment()])
     if (isRefusal(cwd)) return cwd
     const launch = await this.kind.launch(this.node, { cwd, env })
     if (isRefusal(launch)) return launch

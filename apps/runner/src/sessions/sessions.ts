@@ -3,6 +3,7 @@ import { realpathSync } from 'node:fs'
 import type { NodeId } from '@wireroom/graph'
 import { reconcile } from '../workspace/reconcile.ts'
 import type { Workspace } from '../workspace/workspace.ts'
+import type { Worktrees } from '../worktrees/worktrees.ts'
 import { Host, type Hosting } from './host.ts'
 import { dropImages } from './images.ts'
 import type { SessionKind, SessionNode } from './kind.ts'
@@ -18,12 +19,15 @@ export class Sessions {
   readonly #hosting: Hosting
   #stopping = false
 
-  constructor(private readonly workspace: Workspace) {
+  constructor(
+    private readonly workspace: Workspace,
+    worktrees: Worktrees,
+  ) {
     const { graph, store, data } = workspace
     const records = new SessionRecords(store)
     // A data folder has one runner, so whatever carries its mark now was left by one that was killed.
     const owner = `${createHash('sha256').update(realpathSync(data)).digest('hex').slice(0, 16)}.`
-    this.#hosting = { workspace, records, owner, swept: endProcesses(owner) }
+    this.#hosting = { workspace, worktrees, records, owner, swept: endProcesses(owner) }
     for (const id of records.nodes()) if (!graph.node(id) && !graph.placeholders.has(id)) records.forget(id)
 
     serveSessions(workspace, this)

@@ -5,6 +5,7 @@ import type { Worktree } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { currentBranch, git, gitEnvironment } from '../kinds/git/git.ts'
 import { runProgram } from '../kinds/git/program.ts'
+import { userShell } from '../sessions/environment.ts'
 import { Board } from '../workspace/board.ts'
 import { realPathOf } from '../workspace/sources.ts'
 import type { Workspace } from '../workspace/workspace.ts'
@@ -90,16 +91,14 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   async #setUp(name: string): Promise<undefined> {
     const recipe = this.#recipes.get(name)
     if (!recipe?.pending) return
-    const { how, code, errors } = await runProgram(
-      process.env.SHELL ?? '/bin/sh',
-      ['-lc', `exec >&2\n${recipe.setup}`],
-      {
-        cwd: await this.#projectIn(name),
-        env: { ...gitEnvironment(), WIREROOM_PROJECT: this.workspace.project },
-        seconds: setupSeconds,
-        signal: this.#stopping.signal,
-      },
-    )
+    const env = { ...(await gitEnvironment()), WIREROOM_PROJECT: this.workspace.project }
+    const { how, code, errors } = await runProgram(userShell(env), ['-c', recipe.setup ?? ''], {
+      cwd: await this.#projectIn(name),
+      env,
+      mergeOutput: true,
+      seconds: setupSeconds,
+      signal: this.#stopping.signal,
+    })
     if (how === 'cancelled') return
     const ending =
       how === 'late' ? `was stopped after ${setupSeconds / 60} minutes` : `failed with code ${code}`

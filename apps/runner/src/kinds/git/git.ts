@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { childEnvironment, type Environment } from '../../sessions/environment.ts'
 import { type RunOptions, runProgram } from './program.ts'
 
 export interface GitOptions extends Partial<Pick<RunOptions, 'input' | 'signal' | 'seconds' | 'maxBytes'>> {
@@ -8,10 +9,12 @@ export interface GitOptions extends Partial<Pick<RunOptions, 'input' | 'signal' 
 }
 
 /** Set when Wireroom was started from a git hook, and they would point every command at that repository. */
-const inherited = /^(GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)|WIREROOM_.*)$/
+const inherited = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)$/
 
-export function gitEnvironment(): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name)))
+export async function gitEnvironment(): Promise<Environment> {
+  return Object.fromEntries(
+    Object.entries(await childEnvironment()).filter(([name]) => !inherited.test(name)),
+  )
 }
 
 /** Runs the user's own `git`, with their configuration and hooks. Output past `maxBytes` is `cut`. */
@@ -21,7 +24,12 @@ export async function gitOutput(
   { succeeds = [0], seconds = 60, maxBytes = 16 * 1024 * 1024, ...options }: GitOptions = {},
 ): Promise<{ text: string; cut: boolean } | Refusal> {
   // Without optional locks, looking at a repository never makes somebody's `git add` fail.
-  const env = { ...gitEnvironment(), GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LANGUAGE: 'en' }
+  const env = {
+    ...(await gitEnvironment()),
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_TERMINAL_PROMPT: '0',
+    LANGUAGE: 'en',
+  }
   const settings = ['-c', 'core.quotePath=false', '-c', 'log.showSignature=false']
   const run = { ...options, cwd: folder, env, seconds, maxBytes }
   const { how, code, output, errors } = await runProgram('git', [...settings, ...args], run)

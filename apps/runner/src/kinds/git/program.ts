@@ -8,6 +8,8 @@ export interface RunOptions {
   seconds: number
   /** Past this much standard output, the program is ended. */
   maxBytes?: number
+  /** Takes standard output as part of `errors`, for a program that only reports its progress there. */
+  mergeOutput?: boolean
 }
 
 export interface Ending {
@@ -52,14 +54,17 @@ export function runProgram(file: string, args: string[], options: RunOptions): P
   signal?.addEventListener('abort', cancel)
   if (signal?.aborted) cancel()
 
-  child.stdout.on('data', (chunk: Buffer) => {
+  function keepAll(chunk: Buffer): void {
     if (bytes <= maxBytes) chunks.push(chunk)
     bytes += chunk.length
     if (bytes > maxBytes) end('full')
-  })
-  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+  }
+  function keepEnd(text: string): void {
     errors = (errors + text).slice(-errorsKept)
-  })
+  }
+  if (options.mergeOutput) child.stdout.setEncoding('utf8').on('data', keepEnd)
+  else child.stdout.on('data', keepAll)
+  child.stderr.setEncoding('utf8').on('data', keepEnd)
   child.stdin.on('error', () => {}).end(input)
   child.on('error', () => {
     how = 'absent'
