@@ -1,11 +1,17 @@
 import { type Kind, kindNames } from '@wireroom/graph'
+import { codeView } from './code/view.ts'
+import { fileView } from './file/view.ts'
 import type { KindView } from './kind-view.ts'
 import { noteView } from './note/view.ts'
+import { specView } from './spec/view.ts'
 import { terminalView } from './terminal/index.ts'
 
 /** One line for each kind. */
 const views: { [K in Kind]?: KindView<K> } = {
   note: noteView,
+  spec: specView,
+  file: fileView,
+  code: codeView,
   terminal: terminalView,
 }
 

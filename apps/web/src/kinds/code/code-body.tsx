@@ -1,0 +1,54 @@
+import { PanelLeft, Search } from 'lucide-react'
+import { useState } from 'react'
+import { IconButton, Popover } from '../../controls/index.ts'
+import { useWorkspace } from '../../document/workspace.ts'
+import FileBody from '../file/file-body.tsx'
+import { FilePicker } from '../file/file-picker.tsx'
+import type { BodyProps } from '../kind-view.ts'
+import styles from './code.module.css'
+import { Folder } from './project-tree.tsx'
+
+export default function CodeBody({ node, active }: BodyProps<'code'>) {
+  const { edit, canEdit } = useWorkspace()
+  const [treeShown, setTreeShown] = useState(true)
+  const [finding, setFinding] = useState(false)
+
+  function open(path: string) {
+    setFinding(false)
+    if (path !== node.config.path) void edit([{ op: 'configure', node: node.id, config: { path } }])
+  }
+
+  const tools = canEdit && (
+    <div className={styles.tools}>
+      <IconButton
+        size="sm"
+        icon={PanelLeft}
+        label={treeShown ? 'Hide the project' : 'Show the project'}
+        onClick={() => setTreeShown(!treeShown)}
+      />
+      <Popover
+        label="Open a file"
+        align="start"
+        width={420}
+        open={finding}
+        onOpenChange={setFinding}
+        trigger={<IconButton size="sm" icon={Search} label="Open a file" />}
+      >
+        <FilePicker canCreate onPick={open} />
+      </Popover>
+    </div>
+  )
+
+  return (
+    <div className={styles.code}>
+      {canEdit && treeShown && (
+        <nav className={styles.tree} aria-label="Project">
+          <Folder path="" depth={0} current={node.config.path} onOpen={open} />
+        </nav>
+      )}
+      <div className={styles.editor}>
+        <FileBody node={node} active={active} before={tools} />
+      </div>
+    </div>
+  )
+}

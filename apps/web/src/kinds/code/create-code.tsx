@@ -1,0 +1,14 @@
+import { Button, Form, FormActions } from '../../controls/index.ts'
+import { FilePicker } from '../file/file-picker.tsx'
+import type { CreateProps } from '../kind-view.ts'
+
+export default function CreateCode({ onCreate, onCancel }: CreateProps) {
+  return (
+    <Form>
+      <FilePicker canCreate onPick={(path) => onCreate({ config: { path } })} />
+      <FormActions>
+        <Button onClick={onCancel}>Cancel</Button>
+      </FormActions>
+    </Form>
+  )
+}

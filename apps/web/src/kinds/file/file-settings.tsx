@@ -1,0 +1,27 @@
+import type { Operation } from '@wireroom/rules'
+import { Field, Form, Input } from '../../controls/index.ts'
+import { useWorkspace } from '../../document/workspace.ts'
+import type { NodeProps } from '../kind-view.ts'
+import { FilePicker } from './file-picker.tsx'
+import { labelFor } from './paths.ts'
+
+/** Points a File or a Specification at another file. */
+export default function FileSettings({ node }: NodeProps<'file' | 'spec'>) {
+  const { edit, canEdit } = useWorkspace()
+  const { path: current = '' } = node.config
+
+  function pointAt(path: string) {
+    const ops: Operation[] = [{ op: 'configure', node: node.id, config: { path } }]
+    const isNamedForFile = node.kind === 'file' && node.label === labelFor(current)
+    return edit(isNamedForFile ? [...ops, { op: 'rename', node: node.id, label: labelFor(path) }] : ops)
+  }
+
+  return (
+    <Form>
+      <Field label="Path" hint={canEdit && 'Pick another file below. Neither file is changed.'}>
+        <Input mono readOnly value={current} />
+      </Field>
+      {canEdit && <FilePicker markdown={node.kind === 'spec'} onPick={pointAt} />}
+    </Form>
+  )
+}

@@ -1,0 +1,23 @@
+import { kinds } from '@wireroom/graph'
+import { isRefusal } from '@wireroom/rules'
+import { toast, toastRefusal } from '../../controls/toast.ts'
+import type { Workspace } from '../../document/workspace.ts'
+import { labelFor } from './paths.ts'
+import { upload } from './upload.ts'
+
+const gap = 40
+
+/** Uploads each file, and adds a File for it, in a row that starts where they were dropped. */
+export async function receiveFiles(files: File[], at: { x: number; y: number }, { live, edit }: Workspace) {
+  let { x } = at
+  for (const file of files) {
+    const progress = toast.loading(`Uploading ${file.name}`)
+    const uploaded = toastRefusal(await upload(live, file))
+    toast.dismiss(progress)
+    if (isRefusal(uploaded)) continue
+    await edit([
+      { op: 'create', kind: 'file', label: labelFor(uploaded.path), config: uploaded, box: { x, y: at.y } },
+    ])
+    x += kinds.file.size.w + gap
+  }
+}

@@ -1,0 +1,54 @@
+import { limits } from '@wireroom/graph'
+import { useState } from 'react'
+import { Button, Field, Form, FormActions, Input, Tabs } from '../../controls/index.ts'
+import { FilePicker } from '../file/file-picker.tsx'
+import { labelFor } from '../file/paths.ts'
+import type { CreateProps, NodeDraft } from '../kind-view.ts'
+
+const origins = [
+  { value: 'new', label: 'New file' },
+  { value: 'existing', label: 'Existing Markdown' },
+] as const
+
+export default function CreateSpec({ onCreate, onCancel }: CreateProps) {
+  const [origin, setOrigin] = useState<'new' | 'existing'>('new')
+  const [title, setTitle] = useState('')
+  const [busy, setBusy] = useState(false)
+
+  async function create(draft: NodeDraft) {
+    if (busy) return
+    setBusy(true)
+    await onCreate(draft)
+    setBusy(false)
+  }
+  const adopt = (path: string) =>
+    create({ label: labelFor(path).replace(/(?<=.)\.\w+$/, ''), config: { path } })
+
+  return (
+    <Form onSubmit={() => origin === 'new' && create({ label: title })}>
+      <div>
+        <Tabs label="Start from" value={origin} tabs={origins} onChange={setOrigin} />
+      </div>
+      {origin === 'new' ? (
+        <Field label="Title" hint="The file is made in docs/, and named for its title.">
+          <Input
+            autoFocus
+            value={title}
+            maxLength={limits.label}
+            onChange={({ target }) => setTitle(target.value)}
+          />
+        </Field>
+      ) : (
+        <FilePicker markdown onPick={adopt} />
+      )}
+      <FormActions>
+        <Button onClick={onCancel}>Cancel</Button>
+        {origin === 'new' && (
+          <Button type="submit" variant="primary" busy={busy}>
+            Create
+          </Button>
+        )}
+      </FormActions>
+    </Form>
+  )
+}
