@@ -1,0 +1,97 @@
+// Runs inside OpenCode, and reports its events to the runner in the standard hook format.
+import { postHook } from '../providers/post-hook.ts'
+
+interface Part {
+  id: string
+  messageID: string
+  type: string
+  text?: string
+  synthetic?: boolean
+}
+
+interface Event {
+  type: string
+  properties: {
+    id: string
+    sessionID: string
+    info?: { parentID?: string }
+    error?: { name: string; data?: { message?: string } }
+    permission?: string
+    patterns?: string[]
+    metadata?: { command?: string; filepath?: string; diff?: string }
+  }
+}
+
+interface Client {
+  postSessionIdPermissionsPermissionId(request: object): Promise<unknown>
+}
+
+interface Output {
+  additionalContext?: string
+  permissionDecisionReason?: string
+  decision?: { behavior: string }
+}
+
+async function hook(hook_event_name: string, fields: object): Promise<Output> {
+  return JSON.parse(await postHook(JSON.stringify({ hook_event_name, ...fields }))).hookSpecificOutput ?? {}
+}
+
+function requestedTool({ permission, patterns, metadata = {} }: Event['properties']) {
+  if (permission === 'bash' && metadata.command) return { tool_name: 'Bash', tool_input: metadata }
+  const { filepath: file_path, diff } = metadata
+  return { tool_name: permission, tool_input: diff ? { file_path, diff } : { patterns, ...metadata } }
+}
+
+export async function Wireroom({ client }: { client: Client }) {
+  const subagents = new Set<string>()
+  /** The latest text of each session's turn, for as long as the turn lasts. */
+  const turns = new Map<string, string>()
+
+  async function end(session: string, event: string, text = turns.get(session)) {
+    if (turns.delete(session)) await hook(event, { last_assistant_message: text })
+  }
+
+  async function onEvent({ type, properties }: Event) {
+    const { id, sessionID, info, error } = properties
+    if (type === 'session.created' && info?.parentID) subagents.add(sessionID)
+    if (type === 'session.idle') await end(sessionID, 'Stop')
+    // It recovers from an overflow by itself, by compacting the conversation.
+    if (type === 'session.error' && error?.name !== 'ContextOverflowError') {
+      const event = error?.name === 'MessageAbortedError' ? 'Interrupt' : 'StopFailure'
+      await end(sessionID, event, error?.data?.message ?? error?.name)
+    }
+    if (type === 'permission.asked') {
+      const { decision } = await hook('PermissionRequest', requestedTool(properties))
+      if (!decision) return
+      const body = { response: decision.behavior === 'allow' ? 'once' : 'reject' }
+      await client.postSessionIdPermissionsPermissionId({ path: { id: sessionID, permissionID: id }, body })
+    }
+  }
+
+  return {
+    // A permission hook waits for a person, and must not hold up the events after it.
+    event: async ({ event }: { event: Event }) => void onEvent(event).catch(() => {}),
+
+    async 'chat.message'({ sessionID }: { sessionID: string }, { parts }: { parts: Part[] }) {
+      const last = parts.at(-1)
+      if (!last || subagents.has(sessionID)) return
+      turns.set(sessionID, '')
+      const prompt = parts.flatMap(({ text, synthetic }) => (synthetic ? [] : (text ?? []))).join('\n')
+      const { additionalContext: text } = await hook('UserPromptSubmit', { session_id: sessionID, prompt })
+      // Parts are ordered by id.
+      const context = { id: `${last.id}w`, sessionID, messageID: last.messageID, type: 'text', synthetic: true, text }
+      if (text) parts.push(context)
+    },
+
+    async 'tool.execute.before'({ tool }: { tool: string }, { args }: { args: Record<string, unknown> }) {
+      if (!['write', 'edit', 'multiedit', 'apply_patch'].includes(tool)) return
+      const tool_input = { file_path: args.filePath, command: args.patchText }
+      const { permissionDecisionReason } = await hook('PreToolUse', { tool_name: tool, tool_input })
+      if (permissionDecisionReason) throw new Error(permissionDecisionReason)
+    },
+
+    async 'experimental.text.complete'({ sessionID }: { sessionID: string }, { text }: { text: string }) {
+      if (turns.has(sessionID)) turns.set(sessionID, text)
+    },
+  }
+}

@@ -1,0 +1,72 @@
+import { hookCommand, option, writeIn } from './launching.ts'
+import { type Provider, serverName, toolTimeoutMs } from './provider.ts'
+import { dialogOn, ruledInput } from './screens.ts'
+import { standardHooks } from './standard-hooks.ts'
+
+const daySeconds = 86_400
+
+function settings() {
+  const on = (hook: object = {}, matcher?: string) => [
+    { matcher, hooks: [{ type: 'command', command: hookCommand(), ...hook }] },
+  ]
+  return {
+    permissions: { allow: [`mcp__${serverName}`] },
+    hooks: {
+      SessionStart: on(),
+      UserPromptSubmit: on(),
+      PreToolUse: on({ command: hookCommand('guard') }, 'Write|Edit|MultiEdit|NotebookEdit'),
+      // The dialog shows while this hook waits for the inbox, and the first answer wins. The two tools that
+      // are left out ask for more than yes or no.
+      PermissionRequest: on({ timeout: daySeconds }, '^(?!AskUserQuestion$|ExitPlanMode$).*'),
+      Stop: on(),
+      StopFailure: on(),
+    },
+  }
+}
+
+export const claude: Provider = {
+  title: 'Claude Code',
+  command: 'claude',
+  release: { name: '@anthropic-ai/claude-code', version: '2.1.358' },
+
+  async launch({ folder, mcpUrl, instructions, conversation, model, permissionMode }) {
+    const server = {
+      type: 'http',
+      url: mcpUrl,
+      // biome-ignore lint/suspicious/noTemplateCurlyInString: the CLI expands it, which keeps the token off the disk
+      headers: { Authorization: 'Bearer ${WIREROOM_MCP_TOKEN}' },
+      alwaysLoad: true,
+      timeout: toolTimeoutMs,
+    }
+    return {
+      args: [
+        ...option('--mcp-config', writeIn(folder, 'mcp.json', { mcpServers: { [serverName]: server } })),
+        ...option('--settings', writeIn(folder, 'settings.json', settings())),
+        ...option('--append-system-prompt-file', writeIn(folder, 'instructions.md', instructions)),
+        // Otherwise a resumed conversation keeps the role that it began with.
+        ...option('--system-prompt-snapshot', 'off'),
+        ...option('--resume', conversation),
+        ...option('--model', model),
+        ...option('--permission-mode', permissionMode),
+      ],
+      // A call that went to the background would end the turn, and start another with its result.
+      env: { CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: '0' },
+    }
+  },
+
+  hooks: { ...standardHooks, write: (answer) => (answer.type === 'start' ? {} : standardHooks.write(answer)) },
+
+  look(screen) {
+    const input = ruledInput(screen, '❯')
+    const footer = screen.lines.slice(screen.cursor.y + 1).join('\n')
+    return {
+      input,
+      busy: /^[◐◑]/.test(screen.title) || (input !== undefined && footer.includes('esc to interrupt')),
+      dialog: input ? undefined : dialogOn(screen, /^ Do you want to /m),
+    }
+  },
+
+  lostConversation: /No conversation found with session ID/,
+  mention: /(?<!\w)@/g,
+  interruptKeys: ['\x1b'],
+}

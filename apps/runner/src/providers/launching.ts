@@ -1,0 +1,30 @@
+// What the adapters share when they put a command line together.
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+/** A program of `src/entries`, which the build puts beside the runner. */
+export const entry = (name: string) => new URL(`./${name}.js`, import.meta.url)
+
+const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`
+
+/**
+ * The shell command that carries a hook to the runner. It holds no address or token, so it is the same at every
+ * launch. A `guard` hook blocks the CLI's action when the runner does not answer.
+ */
+export function hookCommand(kind?: 'guard'): string {
+  return [process.execPath, fileURLToPath(entry('hook')), ...(kind ? [kind] : [])].map(quote).join(' ')
+}
+
+/** Writes a file of the agent's private folder, and returns its path. */
+export function writeIn(folder: string, name: string, content: string | object): string {
+  const path = join(folder, name)
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+  writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content, null, 2), { mode: 0o600 })
+  return path
+}
+
+/** The flag with its value as one word, so that no value can pose as another flag. Nothing without a value. */
+export function option(flag: string, value: string | undefined): string[] {
+  return value === undefined ? [] : [`${flag}=${value}`]
+}

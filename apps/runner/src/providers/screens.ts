@@ -1,0 +1,33 @@
+// What the adapters share when they read a screen.
+import type { Screen, Sight } from './provider.ts'
+
+const rule = /^─{8}/
+
+/** The input that Claude Code and Codex both draw: between two rules, after `mark`, with the cursor in it. */
+export function ruledInput({ lines, cursor }: Screen, mark: string): Sight['input'] {
+  const top = lines.findLastIndex((line, y) => y < cursor.y && rule.test(line))
+  const bottom = lines.findIndex((line, y) => y > cursor.y && rule.test(line))
+  const first = lines[top + 1]?.[0]
+  // `!` takes the mark's place while a shell command is typed.
+  if (top < 0 || bottom < 0 || (first !== mark && first !== '!')) return undefined
+  return bottom === top + 2 && cursor.x === 2 && cursor.solid.trim() === mark ? 'empty' : 'draft'
+}
+
+/** Which dialog is open, given that the input is not. Every CLI names the keys that leave one. */
+export function dialogOn({ lines }: Screen, permission: RegExp): Sight['dialog'] {
+  const text = lines.join('\n')
+  if (permission.test(text)) return 'permission'
+  return /\b(enter|esc)\b (to )?(confirm|continue|select|cancel|back|close|dismiss)|[❯›●>] 1\. /i.test(text)
+    ? 'other'
+    : undefined
+}
+
+/** The paragraph that starts with `error`, if one follows the last prompt in the transcript above the input. */
+export function errorAfterPrompt({ lines, cursor }: Screen, prompt: RegExp, error: RegExp): string | undefined {
+  const above = lines.slice(0, cursor.y)
+  const start = above.findLastIndex((line) => error.test(line))
+  if (start <= above.findLastIndex((line) => prompt.test(line))) return undefined
+  const end = above.indexOf('', start)
+  const paragraph = above.slice(start, end < 0 ? undefined : end)
+  return paragraph.join(' ').replace(error, '').replace(/\s+/g, ' ').trim()
+}
