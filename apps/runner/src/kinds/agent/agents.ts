@@ -1,0 +1,146 @@
+import { EventEmitter } from 'node:events'
+import { rmSync } from 'node:fs'
+import type { CanvasNode, NodeId } from '@wireroom/graph'
+import type { AgentState } from '@wireroom/protocol'
+import { isRefusal, noSuchNode, type Refusal, refuse } from '@wireroom/rules'
+import type { Endpoint } from '../../mcp/endpoint.ts'
+import { providers } from '../../providers/index.ts'
+import type { Typist } from '../../sessions/arbiter.ts'
+import type { Environment } from '../../sessions/environment.ts'
+import type { Launch, SessionState } from '../../sessions/kind.ts'
+import type { Sessions } from '../../sessions/sessions.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
+import { Conversations } from './conversations.ts'
+import { commandFor, folderOf } from './launch.ts'
+import { Run } from './run.ts'
+import { restartPending, summaryOf } from './summary.ts'
+import { type Delivery, deliver, interrupt, type Obstacle, obstacleIn, type Prompt } from './typing.ts'
+
+type Agent = CanvasNode<'agent'>
+
+/**
+ * The Workspace's Coding Agents, as the rest of the runner sees them. It queues nothing and checks no rule: that
+ * is the caller's part. `change` says that an agent's state or obstacle may be different.
+ */
+export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
+  readonly conversations: Conversations
+  /** Each agent's latest run, which may be over. */
+  readonly #runs = new Map<NodeId, Run>()
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly sessions: Sessions,
+    private readonly endpoint: Endpoint,
+  ) {
+    super()
+    this.setMaxListeners(0)
+    this.conversations = new Conversations(workspace.store)
+    sessions.register('agent', {
+      hasSession: ({ config }) => config.provider !== 'external',
+      launch: (node, around) => this.#launch(node, around),
+      changed: (node, state) => this.#publish(node, state),
+      removed: (id) => this.#remove(id),
+    })
+  }
+
+  stateOf(agent: NodeId): AgentState {
+    return (this.workspace.statuses.get(agent).summary?.state ?? 'unknown') as AgentState
+  }
+
+  /** The agent's program, while it runs. */
+  runOf(agent: NodeId): Run | undefined {
+    const run = this.#runs.get(agent)
+    return run && run.session === this.sessions.host(agent)?.session ? run : undefined
+  }
+
+  /** Why `deliver` would wait, if it would. */
+  obstacle(agent: NodeId, { blind }: Pick<Prompt, 'blind'> = {}): Obstacle | undefined {
+    const run = this.runOf(agent)
+    return run ? obstacleIn(run, blind) : this.#notRunning(agent)
+  }
+
+  /** Types one prompt, if the agent is idle with no dialog open and no draft in its input. It never retries. */
+  async deliver(agent: NodeId, prompt: Prompt): Promise<Delivery> {
+    const run = this.runOf(agent)
+    return run ? deliver(run, prompt) : { outcome: 'waiting', obstacle: this.#notRunning(agent) }
+  }
+
+  /** Ends the agent's turn, if it has one, and resolves once it is at rest. */
+  async interrupt(agent: NodeId, by: Typist): Promise<Refusal | undefined> {
+    const run = this.runOf(agent)
+    if (!run) return refuse('unavailable', this.#notRunning(agent).reason)
+    if (await interrupt(run, by)) return undefined
+    return refuse('unavailable', 'Wireroom could not see it stop. Check its terminal.')
+  }
+
+  /** Starts the agent in a new conversation, stopped or not. It is `starting` when this resolves. */
+  async startFresh(agent: NodeId): Promise<Refusal | undefined> {
+    const host = this.sessions.host(agent)
+    const node = this.workspace.graph.node(agent, 'agent')
+    if (!host || !node) return noSuchNode(agent)
+    // Dropping the run first keeps a last hook of it from naming its conversation again.
+    this.#runs.delete(agent)
+    this.conversations.set(agent, node.config.provider, undefined)
+    return host.restart()
+  }
+
+  #notRunning(agent: NodeId): Obstacle {
+    const phase = this.sessions.host(agent)?.state.phase
+    if (phase === 'none') return { code: 'external', reason: 'It is external, and has no terminal.' }
+    if (phase === 'starting') return { code: 'starting', reason: 'It is starting.' }
+    return { code: 'stopped', reason: 'It is not running.' }
+  }
+
+  async #launch(node: Agent, around: { cwd: string; env: Environment }): Promise<Launch | Refusal> {
+    const { id, config } = node
+    const { origin, tokens } = this.endpoint
+    const provider = providers[config.provider]
+    const conversation = this.conversations.get(id, config.provider)
+    const token = tokens.issue(id)
+    const command = await commandFor(this.workspace, node, { ...around, origin, token, conversation })
+    if (isRefusal(command)) return command
+
+    const started: Launch['started'] = (session) => {
+      const run = new Run(node, session, command.cwd, provider, this.workspace)
+      this.#runs.set(id, run)
+      run.on('change', () => this.#republish(id))
+      run.on('cleared', () => this.conversations.set(id, config.provider, undefined))
+      session.once('exit', ({ asked }) => {
+        if (tokens.agentOf(token) === id) tokens.revoke(id)
+        const lost = conversation && !run.tracker.ready && provider?.lostConversation.test(session.screen.text())
+        if (lost && !asked) queueMicrotask(() => this.#replaceLostConversation(node))
+      })
+    }
+    return { ...command, blank: provider !== undefined, started }
+  }
+
+  #replaceLostConversation({ id, label }: Agent): void {
+    const summary = `started "${label}" in a new conversation, because its CLI no longer has the last one`
+    this.workspace.activity.record({ type: 'system' }, { action: 'start', node: id, summary })
+    void this.startFresh(id)
+  }
+
+  #republish(id: NodeId): void {
+    const [node, host] = [this.workspace.graph.node(id, 'agent'), this.sessions.host(id)]
+    if (node && host) this.#publish(node, host.state)
+  }
+
+  #publish(node: Agent, state: SessionState): void {
+    const { statuses } = this.workspace
+    const running = this.runOf(node.id)
+    statuses.set(node.id, 'summary', summaryOf(state, this.#runs.get(node.id)))
+    statuses.set(node.id, 'restartPending', running && restartPending(node, running.node))
+    // Listeners may call back in, so they run once the session's own step is over.
+    queueMicrotask(() => this.emit('change', node.id))
+  }
+
+  /** Its conversation's id is kept, so that undoing the deletion brings it back. */
+  #remove(id: NodeId): void {
+    const ended = this.#runs.get(id)?.session.ended ?? Promise.resolve()
+    this.#runs.delete(id)
+    this.emit('change', id)
+    void ended.then(() => {
+      if (!this.workspace.graph.node(id)) rmSync(folderOf(this.workspace, id), { recursive: true, force: true })
+    })
+  }
+}

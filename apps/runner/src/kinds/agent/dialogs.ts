@@ -1,0 +1,139 @@
+import type { NodeId } from '@wireroom/graph'
+import type { PermissionRequest, Sight } from '../../providers/provider.ts'
+import type { Inbox } from '../../workspace/inbox.ts'
+
+/** A request whose dialog has not shown by then was settled by a rule or a hook of the user's. */
+const unshownMs = 10_000
+/** A dialog's hook can come just after the dialog itself. */
+const unannouncedMs = 1000
+
+interface Request extends PermissionRequest {
+  at: number
+  shown: boolean
+  /** Keys have reached the terminal since, so the dialog on screen may be another by now. */
+  touched: boolean
+  /** Aborts its inbox item. */
+  asking?: AbortController
+  settle(allow?: boolean): void
+}
+
+export interface DialogHost {
+  agent: NodeId
+  inbox: Inbox
+  label(): string
+  screen(): string
+  /** For a CLI whose dialog is answered with a key. It must press nothing unless that dialog is on screen. */
+  press?(allow: boolean, by: { id: string; name: string }): void
+}
+
+/** Keeps the inbox in step with the dialog that an agent's terminal shows. */
+export class Dialogs {
+  readonly #requests = new Set<Request>()
+  /** The item that sends people to the terminal, for a dialog that the inbox cannot answer. */
+  #pointer: AbortController | undefined
+  #unofferedSince: number | undefined
+
+  constructor(private readonly host: DialogHost) {}
+
+  get announced(): boolean {
+    return this.#requests.size > 0
+  }
+
+  /** What the open dialog asks for, if that is known. */
+  get request(): PermissionRequest | undefined {
+    return [...this.#requests].find(({ asking }) => asking)
+  }
+
+  /** Resolves with a person's answer from the inbox, or with nothing once the dialog has gone. */
+  announce(request: PermissionRequest, now: number, signal?: AbortSignal): Promise<boolean | undefined> {
+    for (const each of this.#requests) if (each.shown && each.touched) each.settle()
+    return new Promise((resolve) => {
+      const settle = (allow?: boolean) => {
+        this.#requests.delete(entry)
+        entry.asking?.abort()
+        resolve(allow)
+      }
+      const entry: Request = { ...request, at: now, shown: false, touched: false, settle }
+      this.#requests.add(entry)
+      signal?.addEventListener('abort', () => settle())
+    })
+  }
+
+  typed(): void {
+    for (const request of this.#requests) request.touched = true
+  }
+
+  /** `unbidden` is false for a dialog that a person opened, such as a model picker. */
+  follow(dialog: Sight['dialog'], unbidden: boolean, now: number): void {
+    for (const request of this.#requests) {
+      if (!dialog && (request.shown || now - request.at > unshownMs)) request.settle()
+      else if (dialog) request.shown = true
+    }
+    for (const request of this.#requests) {
+      const offered = dialog !== undefined && this.#canAnswer(request, dialog)
+      if (offered && !request.asking) void this.#ask(request)
+      else if (!offered) {
+        request.asking?.abort()
+        request.asking = undefined
+      }
+    }
+
+    this.#unofferedSince = dialog && unbidden && !this.request ? (this.#unofferedSince ?? now) : undefined
+    if (this.#unofferedSince !== undefined && now - this.#unofferedSince >= unannouncedMs) this.#point()
+    else this.#unpoint()
+  }
+
+  /** The turn or the program is over, and its dialogs with it. */
+  close(): void {
+    for (const request of this.#requests) request.settle()
+    this.#unpoint()
+  }
+
+  /** A key answers whichever dialog is on screen, so it is pressed only when that can be no other. */
+  #canAnswer(request: Request, dialog: Sight['dialog']): boolean {
+    return !this.host.press || (dialog === 'permission' && this.#requests.size === 1 && !request.touched)
+  }
+
+  async #ask(request: Request): Promise<void> {
+    const { agent, inbox, label, press } = this.host
+    request.asking = new AbortController()
+    const answer = await inbox.ask(
+      {
+        kind: 'permission',
+        nodes: [agent],
+        title: `${label()} asks to ${request.wish}`,
+        detail: request.detail,
+        choices: [
+          { id: 'allow', label: 'Allow once', style: 'primary' },
+          { id: 'deny', label: 'Deny' },
+        ],
+      },
+      request.asking.signal,
+    )
+    if (!answer || !this.#requests.has(request)) return
+    const allow = answer.choice === 'allow'
+    if (this.#canAnswer(request, 'permission')) press?.(allow, answer.by)
+    request.settle(allow)
+  }
+
+  #unpoint(): void {
+    this.#pointer?.abort()
+    this.#pointer = undefined
+  }
+
+  #point(): void {
+    if (this.#pointer) return
+    const { agent, inbox, label, screen } = this.host
+    this.#pointer = new AbortController()
+    void inbox.ask(
+      {
+        kind: 'permission',
+        nodes: [agent],
+        title: `${label()} is waiting for an answer in its terminal`,
+        detail: { format: 'code', text: screen() },
+        choices: [],
+      },
+      this.#pointer.signal,
+    )
+  }
+}

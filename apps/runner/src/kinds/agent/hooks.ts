@@ -1,0 +1,90 @@
+import { resolve } from 'node:path'
+import type { CanvasNode } from '@wireroom/graph'
+import { decide, refuse } from '@wireroom/rules'
+import { within } from '../../gate/gate.ts'
+import type { Endpoint } from '../../mcp/endpoint.ts'
+import type { Ending, HookAnswer, Signal } from '../../providers/provider.ts'
+import { standardHooks } from '../../providers/standard-hooks.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
+import type { Agents } from './agents.ts'
+import { contextFor, instructionsFor } from './context.ts'
+import { taskOf } from './envelope.ts'
+import type { Run } from './run.ts'
+
+type Agent = CanvasNode<'agent'>
+
+/** A CLI lets an edit through when its hook is slow, so the last known Canvas is better than a long wait. */
+const barrierSeconds = 3
+
+/** The route that every agent's hooks call. */
+export function serveHooks(workspace: Workspace, agents: Agents, { app }: Endpoint): void {
+  const { graph, replica, activity, sources } = workspace
+  const catchUp = async () => (await within(barrierSeconds, replica.barrier().then((away) => !away))) ?? false
+
+  app.post('/hook', async (c) => {
+    const run = agents.runOf(c.get('agent'))
+    if (!run) return c.json(refuse('conflict', 'Hooks are for an agent that Wireroom is running.'), 409)
+    const hooks = run.provider?.hooks ?? standardHooks
+    const payload = await c.req.json().catch(() => undefined)
+    if (payload === undefined) return c.json(refuse('invalid', 'A hook sends one JSON object.'), 400)
+    const signal = hooks.read(payload)
+    const answer = signal && (await respond(run, signal, c.req.raw.signal))
+    return c.json(answer ? hooks.write(answer) : {})
+  })
+
+  async function respond(run: Run, signal: Signal, hungUp: AbortSignal): Promise<HookAnswer | undefined> {
+    const { id, config } = run.node
+    const current = (): Agent => graph.node(id, 'agent') ?? run.node
+    switch (signal.type) {
+      case 'start':
+        agents.conversations.set(id, config.provider, signal.conversation)
+        run.started()
+        return { type: 'start', instructions: instructionsFor(graph, run.node) }
+      case 'prompt': {
+        if (signal.conversation) agents.conversations.set(id, config.provider, signal.conversation)
+        const { ended, joined } = run.prompted(signal.prompt)
+        const context = await catchUp().then((fresh) => contextFor(workspace, current(), !fresh))
+        const summary = `was prompted: ${taskOf(signal.prompt)}`
+        const data = { prompt: signal.prompt, context }
+        activity.record({ type: 'agent', id }, { action: 'turn_start', node: id, summary, data })
+        if (!joined) void ended.then((ending) => logEnding(id, ending))
+        return { type: 'prompt', context }
+      }
+      case 'edit': {
+        await catchUp()
+        const denial = checkEdit(run, signal.paths)
+        return denial === undefined ? undefined : { type: 'edit', denial }
+      }
+      case 'permission': {
+        const allow = await run.asked(signal.request, hungUp)
+        return allow === undefined ? undefined : { type: 'permission', allow }
+      }
+      case 'end':
+        run.ended(signal.ending)
+        return undefined
+    }
+  }
+
+  function checkEdit({ node, cwd }: Run, paths: string[]): string | undefined {
+    const actor = { type: 'agent', id: node.id } as const
+    for (const written of paths) {
+      const path = resolve(cwd, written)
+      const verdict = decide(graph, actor, { type: 'write_source', path }, sources)
+      if (verdict.ok) continue
+      const summary = `edited ${sources.resolve(path).path} with its own tools`
+      activity.record(actor, { action: 'write_source', node: verdict.about.node, summary, refusal: verdict })
+      return verdict.message
+    }
+    return undefined
+  }
+
+  function logEnding(id: string, ending: Ending): void {
+    const summary =
+      ending.how === 'completed'
+        ? `finished: ${taskOf(ending.text)}`
+        : ending.how === 'failed'
+          ? `failed: ${ending.reason}`
+          : 'was interrupted'
+    activity.record({ type: 'agent', id }, { action: 'turn_end', node: id, summary, data: ending })
+  }
+}

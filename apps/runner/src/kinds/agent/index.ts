@@ -1,0 +1,48 @@
+import { interruptAgent, promptAgent, startConversation } from '@wireroom/protocol'
+import { nameOf, refuse } from '@wireroom/rules'
+import type { Endpoint } from '../../mcp/endpoint.ts'
+import type { Sessions } from '../../sessions/sessions.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
+import { Agents } from './agents.ts'
+import { serveHooks } from './hooks.ts'
+
+export function serveAgents(workspace: Workspace, sessions: Sessions, endpoint: Endpoint): Agents {
+  const { people, activity, briefs } = workspace
+  const agents = new Agents(workspace, sessions, endpoint)
+  serveHooks(workspace, agents, endpoint)
+
+  briefs.agent = (peer, reader) => {
+    const state = `It is ${agents.stateOf(peer.id)}`
+    // A peer can choose its own task's words, and a hold keeps a peer's words out of the prompt.
+    const task = reader.config.holdMessages ? undefined : agents.runOf(peer.id)?.tracker.task
+    return task ? `${state}, on: ${JSON.stringify(task)}` : `${state}.`
+  }
+
+  people.call(promptAgent, ['agent'], async (node, { text }, { person }) => {
+    const delivery = await agents.deliver(node.id, { from: person, text, blind: true })
+    const refusal =
+      delivery.outcome === 'waiting'
+        ? refuse('busy', `${nameOf(node)} cannot take a prompt now. ${delivery.obstacle.reason}`)
+        : delivery.outcome === 'failed'
+          ? refuse('unavailable', delivery.reason)
+          : undefined
+    const summary = `prompted ${nameOf(node)}`
+    activity.record(person, { action: 'prompt', node: node.id, summary, data: { text }, refusal })
+    return refusal
+  })
+
+  people.call(interruptAgent, ['agent'], async (node, _, { person }) => {
+    const refusal = await agents.interrupt(node.id, person)
+    activity.record(person, { action: 'interrupt', node: node.id, summary: `interrupted ${nameOf(node)}`, refusal })
+    return refusal
+  })
+
+  people.call(startConversation, ['agent'], async (node, _, { person }) => {
+    const refusal = await agents.startFresh(node.id)
+    const summary = `started ${nameOf(node)} in a new conversation`
+    activity.record(person, { action: 'new_conversation', node: node.id, summary, refusal })
+    return refusal
+  })
+
+  return agents
+}

@@ -1,0 +1,74 @@
+import { join } from 'node:path'
+import type { CanvasNode, NodeId } from '@wireroom/graph'
+import { isRefusal, isSandboxed, type Refusal, refuse } from '@wireroom/rules'
+import { providers } from '../../providers/index.ts'
+import { writeIn } from '../../providers/launching.ts'
+import { type Environment, findProgram } from '../../sessions/environment.ts'
+import type { Command } from '../../sessions/session.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
+import { instructionsFor } from './context.ts'
+
+export interface Surroundings {
+  cwd: string
+  env: Environment
+  /** The runner's loopback endpoint, and the agent's token for it. */
+  origin: string
+  token: string
+  conversation: string | undefined
+}
+
+/** Holds what the adapter writes for the agent's CLI. */
+export const folderOf = ({ data }: Workspace, agent: NodeId) => join(data, 'agents', agent)
+
+/** The command line of an agent, or one sentence that says what to do. */
+export async function commandFor(
+  workspace: Workspace,
+  node: CanvasNode<'agent'>,
+  { cwd, origin, token, conversation, ...around }: Surroundings,
+): Promise<Command | Refusal> {
+  if (isSandboxed(workspace.graph, node.id)) {
+    return refuse(
+      'unavailable',
+      'This Wireroom has no sandbox, so it does not start an agent that must run in one. Turn `sandbox` off.',
+    )
+  }
+  const { command, args = [], model, permissionMode } = node.config
+  const folder = folderOf(workspace, node.id)
+  const instructions = instructionsFor(workspace.graph, node)
+  const mcpUrl = `${origin}/mcp`
+  const env = {
+    ...around.env,
+    ...pastProxy(around.env, new URL(origin).hostname),
+    WIREROOM_MCP_URL: mcpUrl,
+    WIREROOM_MCP_TOKEN: token,
+    WIREROOM_HOOK_URL: `${origin}/hook`,
+  }
+
+  const provider = providers[node.config.provider]
+  if (!provider) {
+    if (!command) return refuse('invalid', 'It has no command. Give it one in its settings.')
+    const WIREROOM_INSTRUCTIONS = writeIn(folder, 'instructions.md', instructions)
+    const own = { cwd, env: { ...env, WIREROOM_INSTRUCTIONS } }
+    // A command with spaces is a line for the shell, unless it is a program's own path.
+    if (!/\s/.test(command) || findProgram(command, env, cwd)) return { ...own, program: command, args }
+    const line = args.length > 0 ? `${command} "$@"` : command
+    return { ...own, program: '/bin/sh', args: ['-c', line, 'sh', ...args] }
+  }
+
+  const program = findProgram(provider.command, env, cwd)
+  if (!program) {
+    const install = `npm install -g ${provider.release.name}`
+    return refuse('not_found', `${provider.title} is not installed: run \`${install}\`, then start it again.`)
+  }
+  const plan = { program, cwd, env, folder, mcpUrl, instructions, conversation, model, permissionMode }
+  const launch = await provider.launch(plan)
+  return isRefusal(launch) ? launch : { program, cwd, args: launch.args, env: { ...env, ...launch.env } }
+}
+
+/** A user's HTTP proxy must get neither the agent's calls nor its token. */
+function pastProxy(env: Environment, host: string): Environment {
+  if (!Object.keys(env).some((name) => /^(https?|all)_proxy$/i.test(name))) return {}
+  const own = env.no_proxy ?? env.NO_PROXY
+  const hosts = own === '*' ? own : [own, host].filter(Boolean).join(',')
+  return { no_proxy: hosts, NO_PROXY: hosts }
+}

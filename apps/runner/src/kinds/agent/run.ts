@@ -1,0 +1,156 @@
+import { EventEmitter } from 'node:events'
+import { isDeepStrictEqual } from 'node:util'
+import type { CanvasNode } from '@wireroom/graph'
+import type { AgentState } from '@wireroom/protocol'
+import type { Ending, PermissionRequest, Provider, Screen, Sight } from '../../providers/provider.ts'
+import type { Session } from '../../sessions/session.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
+import { Dialogs } from './dialogs.ts'
+import { taskOf } from './envelope.ts'
+import { Tracker } from './tracker.ts'
+
+const glanceMs = 100
+
+interface RunEvents {
+  /** Its state, task or input may have changed. */
+  change: []
+  /** The CLI has taken a prompt. */
+  prompt: [prompt: string, ended: Promise<Ending>]
+  /** The screen went from a conversation to none. */
+  cleared: []
+}
+
+/** One run of an agent's program, and what is known of it. */
+export class Run extends EventEmitter<RunEvents> {
+  readonly tracker: Tracker
+  readonly dialogs: Dialogs
+  /** Set while a prompt is on its way in. */
+  delivering = false
+
+  /** A custom command has no adapter, so nothing is known of it unless it calls the hook route. */
+  #heardFrom = false
+  #lastGlance: { offset: number; sight: Sight } | undefined
+  #hadConversation = false
+  #told = ''
+
+  constructor(
+    /** As it was at launch. */
+    readonly node: CanvasNode<'agent'>,
+    readonly session: Session,
+    readonly cwd: string,
+    readonly provider: Provider | undefined,
+    { inbox, graph }: Pick<Workspace, 'inbox' | 'graph'>,
+  ) {
+    super()
+    this.tracker = new Tracker(provider !== undefined, performance.now())
+    const keys = provider?.permissionKeys
+    this.dialogs = new Dialogs({
+      agent: node.id,
+      inbox,
+      label: () => (graph.node(node.id) ?? node).label,
+      screen: () => session.screen.text().replace(/^\n+/, ''),
+      press:
+        keys &&
+        ((allow, by) => {
+          if (this.look().dialog !== 'permission') return
+          session.arbiter.send({ type: 'person', ...by }, allow ? keys.allow : keys.deny)
+        }),
+    })
+    session.arbiter.on('input', () => this.dialogs.typed())
+
+    const glancing = setInterval(() => this.#glance(), glanceMs)
+    session.once('exit', ({ asked }) => {
+      clearInterval(glancing)
+      this.dialogs.close()
+      this.tracker.close(asked ? { how: 'interrupted' } : { how: 'failed', reason: 'Its program ended.' })
+    })
+  }
+
+  /** Whether its turns can be followed. */
+  get observable(): boolean {
+    return this.provider !== undefined || this.#heardFrom
+  }
+
+  get state(): AgentState {
+    return this.observable ? this.tracker.state : 'unknown'
+  }
+
+  /** The screen at this instant, which may be half drawn. `tracker.sight` is the one that lasted. */
+  look(): Sight {
+    if (this.provider) return this.provider.look(screenOf(this.session))
+    const input = this.session.arbiter.draft.exists ? 'draft' : 'empty'
+    return { input, busy: false, dialog: this.dialogs.announced ? 'permission' : undefined }
+  }
+
+  started(): void {
+    this.tracker.started()
+    this.#heard()
+  }
+
+  prompted(prompt: string): { ended: Promise<Ending>; joined: boolean } {
+    const turn = this.tracker.prompted(taskOf(prompt), performance.now())
+    this.emit('prompt', prompt, turn.ended)
+    this.#heard()
+    return turn
+  }
+
+  ended(ending: Ending): void {
+    this.tracker.reported(ending)
+    this.dialogs.close()
+    this.#heard()
+  }
+
+  /** Resolves with the answer that the hook is to give, if any. */
+  async asked(request: PermissionRequest, hungUp: AbortSignal): Promise<boolean | undefined> {
+    const now = performance.now()
+    // Such a CLI shows its dialog only once the hook has returned.
+    if (this.provider?.permissionKeys) return void this.dialogs.announce(request, now)
+    const answer = this.dialogs.announce(request, now, hungUp)
+    this.#heard()
+    return answer
+  }
+
+  /** Tells of a change that neither a hook nor the screen brought. */
+  review(): void {
+    this.#believe(this.provider ? this.tracker.sight : this.look())
+  }
+
+  #heard(): void {
+    this.#heardFrom = true
+    this.review()
+  }
+
+  /** A sight counts once two glances in a row agree, since one can catch the screen half drawn. */
+  #glance(): void {
+    const { offset } = this.session.screen
+    const last = this.#lastGlance
+    const sight = last?.offset === offset && this.provider ? last.sight : this.look()
+    this.#lastGlance = { offset, sight }
+    this.#believe(isDeepStrictEqual(sight, last?.sight) ? sight : this.tracker.sight)
+  }
+
+  #believe(sight: Sight): void {
+    const { tracker, dialogs } = this
+    if (this.session.exit) return
+    const now = performance.now()
+    tracker.see(sight, now)
+    dialogs.follow(sight.dialog, !tracker.ready || tracker.task !== undefined, now)
+    if (sight.input && tracker.ready && tracker.task === undefined) {
+      if (sight.blank && this.#hadConversation) this.emit('cleared')
+      this.#hadConversation = !sight.blank
+    }
+
+    const told = JSON.stringify([this.state, tracker.task, dialogs.request?.wish, sight.input, this.delivering])
+    if (told === this.#told) return
+    this.#told = told
+    this.emit('change')
+  }
+}
+
+function screenOf({ screen }: Session): Screen {
+  const { baseY, cursorX: x, cursorY: y } = screen.terminal.buffer.active
+  const row = screen.terminal.buffer.active.getLine(baseY + y)
+  const cells = Array.from({ length: row?.length ?? 0 }, (_, column) => row?.getCell(column))
+  const solid = cells.map((cell) => (cell?.isDim() ? '' : cell?.getChars()) || ' ').join('')
+  return { title: screen.title, lines: screen.text().split('\n'), cursor: { x, y, solid } }
+}

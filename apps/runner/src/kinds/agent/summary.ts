@@ -1,0 +1,71 @@
+// How an agent's state reads on its card.
+import { isDeepStrictEqual } from 'node:util'
+import type { CanvasNode } from '@wireroom/graph'
+import type { AgentState, StatusSummary } from '@wireroom/protocol'
+import { clip } from '../../link/activity.ts'
+import { restingSummary, type SessionState } from '../../sessions/kind.ts'
+import type { Exit } from '../../sessions/session.ts'
+import { oneLine } from './envelope.ts'
+import type { Run } from './run.ts'
+
+const looks: Record<AgentState, Pick<StatusSummary, 'label' | 'tone'>> = {
+  stopped: { label: 'Stopped', tone: 'neutral' },
+  starting: { label: 'Starting', tone: 'busy' },
+  idle: { label: 'Idle', tone: 'good' },
+  working: { label: 'Working', tone: 'busy' },
+  'needs-you': { label: 'Needs you', tone: 'attention' },
+  failed: { label: 'Failed', tone: 'failed' },
+  unknown: { label: 'Unknown', tone: 'neutral' },
+}
+
+/** `run` is the agent's latest, whether or not it is over. */
+export function summaryOf(session: SessionState, run: Run | undefined): StatusSummary {
+  if (session.phase === 'none') return { state: 'unknown', label: 'External', tone: 'neutral' }
+  if (session.phase === 'exited') return { ...restingSummary(session), detail: exitDetail(session.exit, run) }
+  if (session.phase !== 'running' || !run) return restingSummary(session)
+  if (!run.observable) return { state: 'unknown', label: 'Running', tone: 'neutral' }
+  const detail = runningDetail(run)
+  return { state: run.state, ...looks[run.state], detail: detail && clip(oneLine(detail), 300) }
+}
+
+function runningDetail({ state, tracker, dialogs, provider }: Run): string | undefined {
+  const { task, last } = tracker
+  if (state === 'working') return task
+  if (state === 'needs-you') {
+    if (dialogs.request) return `Asks to ${dialogs.request.wish}`
+    return 'Answer the dialog in its terminal'
+  }
+  if (state === 'unknown') {
+    const known = provider && !tracker.ready && ` Wireroom knows ${provider.title} ${provider.release.version}.`
+    return `Its input is not on screen. Look at its terminal.${known || ''}`
+  }
+  if (last?.ending.how === 'failed') return `Send the prompt again once this is fixed: ${last.ending.reason}`
+  return last && `${last.ending.how === 'completed' ? 'Finished' : 'Interrupted'}: ${last.task}`
+}
+
+function exitDetail({ code }: Exit, run: Run | undefined): string {
+  const how = code > 128 ? `It was ended by signal ${code - 128}.` : `It exited${code ? ` with code ${code}` : ''}.`
+  if (!run?.provider) return `${how} Start it again.`
+  return run.tracker.ready
+    ? `${how} Start it again to resume its conversation.`
+    : `${how} Its terminal says why it did not start.`
+}
+
+const launchSettings = {
+  provider: 'provider',
+  role: 'role',
+  model: 'model',
+  permissionMode: 'permission mode',
+  sandbox: 'sandbox setting',
+  worktree: 'worktree',
+  command: 'command',
+  args: 'arguments',
+} as const
+
+/** Which settings of a running agent differ from those that it was started with. */
+export function restartPending(now: CanvasNode<'agent'>, atLaunch: CanvasNode<'agent'>): string | undefined {
+  const changed = (Object.keys(launchSettings) as (keyof typeof launchSettings)[])
+    .filter((name) => !isDeepStrictEqual(now.config[name], atLaunch.config[name]))
+    .map((name) => launchSettings[name])
+  return changed.length > 0 ? `Restart to apply the new ${new Intl.ListFormat('en').format(changed)}.` : undefined
+}

@@ -1,0 +1,129 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { AgentState } from '@wireroom/protocol'
+import type { Ending, Sight } from '../../providers/provider.ts'
+
+/** How long, in milliseconds, the screen must stay as it is before it is believed. */
+const patience = {
+  /** CLIs show their input for a moment before a start-up dialog covers it. */
+  ready: 600,
+  /** A hook that ends the turn may be just behind the screen. */
+  unreportedEnd: 1500,
+  /** The screen may be well behind the hook that began the turn. */
+  unseenTurn: 15_000,
+  missingInput: 1500,
+  firstInput: 45_000,
+}
+
+interface Turn {
+  task: string
+  /** Whether the screen has shown it running. */
+  seen: boolean
+  /** A hook's word. The turn still lasts while the screen is busy, since a user's own hook can prolong it. */
+  reported?: Ending
+  ended: Promise<Ending>
+  settle(ending: Ending): void
+}
+
+/**
+ * Works out a running agent's state from its hooks and its screen. Neither is enough: most CLIs have no hook for
+ * an interrupt or a dialog, and a screen does not say what a turn answered. It has no clock of its own.
+ */
+export class Tracker {
+  sight: Sight = { busy: false }
+  /** The last turn that ended. */
+  last: { task: string; ending: Ending } | undefined
+
+  #turn: Turn | undefined
+  #ready = false
+  #now: number
+  /** When the sight last changed, or a turn began. */
+  #since: number
+
+  /** Without `hasScreen`, hooks alone say when it is ready and when a turn is over. */
+  constructor(
+    private readonly hasScreen: boolean,
+    now: number,
+  ) {
+    this.#now = this.#since = now
+  }
+
+  get task(): string | undefined {
+    return this.#turn?.task
+  }
+
+  /** Whether it has ever been ready for a prompt. */
+  get ready(): boolean {
+    return this.#ready
+  }
+
+  get state(): AgentState {
+    const { input, busy, dialog } = this.sight
+    const steadyMs = this.#now - this.#since
+    if (dialog) return 'needs-you'
+    if (this.#turn) return 'working'
+    if (!this.#ready) return steadyMs < patience.firstInput ? 'starting' : 'unknown'
+    if (busy) return 'working'
+    if (!input && steadyMs >= patience.missingInput) return 'unknown'
+    return this.last?.ending.how === 'failed' ? 'failed' : 'idle'
+  }
+
+  /** Call it often, changed or not: time alone can settle a state. */
+  see(sight: Sight, now: number): void {
+    if (!isDeepStrictEqual(sight, this.sight)) this.#since = now
+    this.sight = sight
+    this.#now = now
+    const steadyMs = now - this.#since
+    const resting = sight.input !== undefined && !sight.busy
+    this.#ready ||= resting && steadyMs >= patience.ready
+
+    const turn = this.#turn
+    if (!turn) return
+    turn.seen ||= sight.busy || sight.dialog !== undefined
+    if (turn.reported && !sight.busy) this.close(turn.reported)
+    else if (this.hasScreen && resting) {
+      const enoughMs = turn.seen || sight.error ? patience.unreportedEnd : patience.unseenTurn
+      if (steadyMs >= enoughMs) this.close(this.#unreportedEnding)
+    }
+  }
+
+  /** A prompt that is sent during a turn joins it, so `joined` turns share their ending. */
+  prompted(task: string, now: number): { ended: Promise<Ending>; joined: boolean } {
+    const open = this.#turn
+    if (open?.reported) this.close(open.reported)
+    else if (this.hasScreen && open?.seen && !this.sight.busy && !this.sight.dialog) this.close(this.#unreportedEnding)
+    this.#ready = true
+    this.#now = this.#since = now
+    if (this.#turn) return { ended: this.#turn.ended, joined: true }
+
+    let settle: Turn['settle'] = () => {}
+    const ended = new Promise<Ending>((resolve) => {
+      settle = resolve
+    })
+    this.#turn = { task, seen: false, ended, settle }
+    return { ended, joined: false }
+  }
+
+  reported(ending: Ending): void {
+    this.#ready = true
+    if (this.#turn) this.#turn.reported = ending
+  }
+
+  /** A conversation has begun, or has been resumed. */
+  started(): void {
+    this.last = undefined
+    this.#ready ||= !this.hasScreen
+  }
+
+  /** Ends the turn, if there is one. */
+  close(ending: Ending): void {
+    const turn = this.#turn
+    if (!turn) return
+    this.#turn = undefined
+    this.last = { task: turn.task, ending: turn.reported ?? ending }
+    turn.settle(this.last.ending)
+  }
+
+  get #unreportedEnding(): Ending {
+    return this.sight.error ? { how: 'failed', reason: this.sight.error } : { how: 'interrupted' }
+  }
+}
