@@ -46,6 +46,7 @@ export function globalConfiguration({ model, trusted, ownHook }: CliUser): Recor
   return {
     '.claude.json': json({
       hasCompletedOnboarding: true,
+      hasSeenAutoDefaultNudge: true,
       projects: byFolder({ hasTrustDialogAccepted: true }),
     }),
     '.claude/settings.json': json({
@@ -57,6 +58,7 @@ export function globalConfiguration({ model, trusted, ownHook }: CliUser): Recor
       // Codex lists MCP tools in the request only for a model that it does not know.
       'model = "scripted"',
       'model_provider = "scripted"',
+      'approval_policy = "on-request"',
       'check_for_update_on_startup = false',
       ...(ownHook ? [`notify = ${JSON.stringify(['sh', '-c', ownHook])}`] : []),
       '[analytics]',

@@ -2,6 +2,7 @@ import { Batches } from './batches/batches.ts'
 import { addCanvasTools } from './batches/tools.ts'
 import { serveProjectFiles } from './files/index.ts'
 import { Gate } from './gate/gate.ts'
+import { serveAgents } from './kinds/agent/index.ts'
 import { serveCode } from './kinds/code/index.ts'
 import { serveFiles } from './kinds/file/index.ts'
 import { serveNotes } from './kinds/note/index.ts'
@@ -32,4 +33,5 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   serveCode(workspace, gate, batches, projectFiles)
   const terminals = new Terminals(workspace, sessions)
   addTerminalTools(workspace, gate, sessions, terminals)
+  serveAgents(workspace, sessions, endpoint)
 }

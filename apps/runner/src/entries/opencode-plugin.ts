@@ -79,7 +79,14 @@ export async function Wireroom({ client }: { client: Client }) {
       const prompt = parts.flatMap(({ text, synthetic }) => (synthetic ? [] : (text ?? []))).join('\n')
       const { additionalContext: text } = await hook('UserPromptSubmit', { session_id: sessionID, prompt })
       // Parts are ordered by id.
-      const context = { id: `${last.id}w`, sessionID, messageID: last.messageID, type: 'text', synthetic: true, text }
+      const context = {
+        id: `${last.id}w`,
+        sessionID,
+        messageID: last.messageID,
+        type: 'text',
+        synthetic: true,
+        text,
+      }
       if (text) parts.push(context)
     },
 

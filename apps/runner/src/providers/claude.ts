@@ -54,7 +54,10 @@ export const claude: Provider = {
     }
   },
 
-  hooks: { ...standardHooks, write: (answer) => (answer.type === 'start' ? {} : standardHooks.write(answer)) },
+  hooks: {
+    ...standardHooks,
+    write: (answer) => (answer.type === 'start' ? {} : standardHooks.write(answer)),
+  },
 
   look(screen) {
     const input = ruledInput(screen, '❯')

@@ -29,7 +29,9 @@ function hookFlags(): string[] {
 const hookListing = z.object({
   result: z.object({
     data: z.array(
-      z.object({ hooks: z.array(z.object({ key: z.string(), source: z.string(), currentHash: z.string() })) }),
+      z.object({
+        hooks: z.array(z.object({ key: z.string(), source: z.string(), currentHash: z.string() })),
+      }),
     ),
   }),
 })

@@ -78,7 +78,9 @@ const payloadSchema = z.object({
   prompt_response: z.string().default(''),
   tool_input: z.object({ file_path: text }).catch({}),
   notification_type: text,
-  details: z.looseObject({ type: text, title: text, command: text, filePath: text, fileDiff: text }).catch({}),
+  details: z
+    .looseObject({ type: text, title: text, command: text, filePath: text, fileDiff: text })
+    .catch({}),
 })
 
 const hooks: Hooks = {
@@ -133,7 +135,8 @@ export const gemini: Provider = {
     const userHome = env.GEMINI_CLI_HOME || env.HOME || homedir()
     const path = join(userHome, '.gemini', 'settings.json')
     const settings = readSettings(path)
-    if (!settings) return refuse('invalid', `${path} is not a valid settings file. Correct it, then start again.`)
+    if (!settings)
+      return refuse('invalid', `${path} is not a valid settings file. Correct it, then start again.`)
 
     const home = join(folder, 'gemini')
     mirror(userHome, home)

@@ -20,7 +20,9 @@ export function hookCommand(kind?: 'guard'): string {
 export function writeIn(folder: string, name: string, content: string | object): string {
   const path = join(folder, name)
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
-  writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content, null, 2), { mode: 0o600 })
+  writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content, null, 2), {
+    mode: 0o600,
+  })
   return path
 }
 

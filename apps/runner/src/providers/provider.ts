@@ -37,9 +37,7 @@ export interface PermissionRequest {
 
 /** How a turn ended, as far as the CLI says. */
 export type Ending =
-  | { how: 'completed'; text: string }
-  | { how: 'interrupted' }
-  | { how: 'failed'; reason: string }
+  { how: 'completed'; text: string } | { how: 'interrupted' } | { how: 'failed'; reason: string }
 
 /** What a hook reports, in terms that all CLIs share. */
 export type Signal =

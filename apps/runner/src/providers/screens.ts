@@ -23,7 +23,11 @@ export function dialogOn({ lines }: Screen, permission: RegExp): Sight['dialog']
 }
 
 /** The paragraph that starts with `error`, if one follows the last prompt in the transcript above the input. */
-export function errorAfterPrompt({ lines, cursor }: Screen, prompt: RegExp, error: RegExp): string | undefined {
+export function errorAfterPrompt(
+  { lines, cursor }: Screen,
+  prompt: RegExp,
+  error: RegExp,
+): string | undefined {
   const above = lines.slice(0, cursor.y)
   const start = above.findLastIndex((line) => error.test(line))
   if (start <= above.findLastIndex((line) => prompt.test(line))) return undefined

@@ -33,7 +33,8 @@ export const standardHooks: Hooks = {
   read(raw) {
     const payload = payloadSchema.safeParse(raw).data
     if (payload?.hook_event_name === 'PreToolUse') return { type: 'edit', paths: editedPaths(payload) }
-    if (payload?.hook_event_name === 'PermissionRequest') return { type: 'permission', request: wish(payload) }
+    if (payload?.hook_event_name === 'PermissionRequest')
+      return { type: 'permission', request: wish(payload) }
     return payload && payload.agent_id === undefined ? turnSignal(payload) : undefined
   },
 
@@ -91,12 +92,14 @@ function wish(payload: Payload): PermissionRequest {
   if (tool_name === 'apply_patch' && command) {
     return { wish: `change ${editedPaths(payload).join(', ')}`, detail: { format: 'code', text: command } }
   }
-  if (tool_name === 'Bash' && command) return { wish: 'run a command', detail: { format: 'code', text: command } }
+  if (tool_name === 'Bash' && command)
+    return { wish: 'run a command', detail: { format: 'code', text: command } }
   if (file_path && diff) return { wish: `change ${file_path}`, detail: { format: 'diff', text: diff } }
   const after = content ?? new_string
   if (file_path && after !== undefined) {
     const patch = createTwoFilesPatch(file_path, file_path, old_string ?? '', after, '', '', { timeout: 500 })
-    const verb = content !== undefined ? 'write all of' : tool_input.replace_all ? 'edit every match in' : 'edit'
+    const verb =
+      content !== undefined ? 'write all of' : tool_input.replace_all ? 'edit every match in' : 'edit'
     if (patch) return { wish: `${verb} ${file_path}`, detail: { format: 'diff', text: patch } }
   }
   return { wish: `use ${tool_name}`, detail: { format: 'code', text: JSON.stringify(tool_input, null, 2) } }

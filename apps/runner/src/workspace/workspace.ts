@@ -43,7 +43,11 @@ export interface Workspace {
   onStop(stop: () => unknown): void
 }
 
-export function briefOf({ briefs, graph }: Pick<Workspace, 'briefs' | 'graph'>, id: NodeId, agent: CanvasNode<'agent'>) {
+export function briefOf(
+  { briefs, graph }: Pick<Workspace, 'briefs' | 'graph'>,
+  id: NodeId,
+  agent: CanvasNode<'agent'>,
+) {
   const node = graph.node(id)
   const brief = node && (briefs[node.kind] as Brief<Kind> | undefined)?.(node, agent)
   return typeof brief === 'string' ? { text: brief, onTold() {} } : brief

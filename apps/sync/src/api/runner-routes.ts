@@ -1,5 +1,13 @@
 // Routes that are just a runner's method under an HTTP name.
-import { type Call, issueMcpToken, restartSession, startSession, stopSession } from '@wireroom/protocol'
+import {
+  type Call,
+  interruptAgent,
+  issueMcpToken,
+  promptAgent,
+  restartSession,
+  startSession,
+  stopSession,
+} from '@wireroom/protocol'
 import { Hono } from 'hono'
 import { z } from 'zod'
 import type { Services } from '../services.ts'
@@ -15,6 +23,8 @@ export const forwarded: [verb: 'GET' | 'POST', path: string, method: Call<z.ZodT
   ['POST', '/nodes/:node/start', startSession],
   ['POST', '/nodes/:node/stop', stopSession],
   ['POST', '/nodes/:node/restart', restartSession],
+  ['POST', '/nodes/:node/prompt', promptAgent],
+  ['POST', '/nodes/:node/interrupt', interruptAgent],
 ]
 
 export function runnerRoutes(services: Services) {

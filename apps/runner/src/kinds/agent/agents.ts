@@ -107,7 +107,8 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
       run.on('cleared', () => this.conversations.set(id, config.provider, undefined))
       session.once('exit', ({ asked }) => {
         if (tokens.agentOf(token) === id) tokens.revoke(id)
-        const lost = conversation && !run.tracker.ready && provider?.lostConversation.test(session.screen.text())
+        const lost =
+          conversation && !run.tracker.ready && provider?.lostConversation.test(session.screen.text())
         if (lost && !asked) queueMicrotask(() => this.#replaceLostConversation(node))
       })
     }
@@ -140,7 +141,8 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
     this.#runs.delete(id)
     this.emit('change', id)
     void ended.then(() => {
-      if (!this.workspace.graph.node(id)) rmSync(folderOf(this.workspace, id), { recursive: true, force: true })
+      if (!this.workspace.graph.node(id))
+        rmSync(folderOf(this.workspace, id), { recursive: true, force: true })
     })
   }
 }

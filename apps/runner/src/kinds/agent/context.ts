@@ -85,7 +85,9 @@ export function contextFor(canvas: Canvas, agent: Agent, stale = false): string 
   if (listed.size === 1 && unlisted <= 0) lines.push('Nothing is wired to you.')
   if (unbriefed > 0) lines.push(`Left out for length: the state or text of ${unbriefed} of these Nodes.`)
   if (unlisted > 0) {
-    lines.push(`Left out for length: ${unlisted} more in your reach, with their Guardrails. graph_get lists all.`)
+    lines.push(
+      `Left out for length: ${unlisted} more in your reach, with their Guardrails. graph_get lists all.`,
+    )
   }
   return [...lines, `</${tag}>`].join('\n')
 }
@@ -109,7 +111,9 @@ function connectorsOn(graph: Graph, agent: Agent, node: CanvasNode): string[] {
   const isTool = kinds[node.kind].family === 'tool'
   if (!isTool && node.kind !== 'agent') return []
   const { connectors, askFirst } = grantOf(graph.connection(agent.id, node.id), agent.id, node.kind)
-  const held = connectors.map((name) => (askFirst.includes(name) ? `${name} (a person approves each call)` : name))
+  const held = connectors.map((name) =>
+    askFirst.includes(name) ? `${name} (a person approves each call)` : name,
+  )
   if (held.length > 0) return [`Your connectors: ${held.join(', ')}.`]
   return isTool ? ['You have no connector for it.'] : []
 }

@@ -17,7 +17,9 @@ export interface Envelope {
  */
 export function envelope(sender: string, message: string, mention?: RegExp): Envelope {
   const id = randomId()
-  const plain = `From ${oneLine(sender)}:\n${message}`.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, picture)
+  const plain = `From ${oneLine(sender)}:\n${message}`
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]/gu, picture)
   const body = mention ? plain.replace(mention, '\\@') : plain
   const remark = body === plain ? '' : ' Wireroom put a backslash before at signs.'
   return { id, text: `${body}\n(End of message ${id}.${remark})` }

@@ -19,7 +19,11 @@ const barrierSeconds = 3
 /** The route that every agent's hooks call. */
 export function serveHooks(workspace: Workspace, agents: Agents, { app }: Endpoint): void {
   const { graph, replica, activity, sources } = workspace
-  const catchUp = async () => (await within(barrierSeconds, replica.barrier().then((away) => !away))) ?? false
+  const catchUp = async () =>
+    (await within(
+      barrierSeconds,
+      replica.barrier().then((away) => !away),
+    )) ?? false
 
   app.post('/hook', async (c) => {
     const run = agents.runOf(c.get('agent'))
@@ -37,7 +41,8 @@ export function serveHooks(workspace: Workspace, agents: Agents, { app }: Endpoi
     const current = (): Agent => graph.node(id, 'agent') ?? run.node
     switch (signal.type) {
       case 'start':
-        agents.conversations.set(id, config.provider, signal.conversation)
+        // A slow start hook can be overtaken by the first prompt.
+        if (run.tracker.task === undefined) agents.conversations.set(id, config.provider, signal.conversation)
         run.started()
         return { type: 'start', instructions: instructionsFor(graph, run.node) }
       case 'prompt': {

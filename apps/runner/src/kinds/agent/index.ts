@@ -33,7 +33,12 @@ export function serveAgents(workspace: Workspace, sessions: Sessions, endpoint: 
 
   people.call(interruptAgent, ['agent'], async (node, _, { person }) => {
     const refusal = await agents.interrupt(node.id, person)
-    activity.record(person, { action: 'interrupt', node: node.id, summary: `interrupted ${nameOf(node)}`, refusal })
+    activity.record(person, {
+      action: 'interrupt',
+      node: node.id,
+      summary: `interrupted ${nameOf(node)}`,
+      refusal,
+    })
     return refusal
   })
 

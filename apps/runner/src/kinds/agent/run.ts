@@ -140,7 +140,13 @@ export class Run extends EventEmitter<RunEvents> {
       this.#hadConversation = !sight.blank
     }
 
-    const told = JSON.stringify([this.state, tracker.task, dialogs.request?.wish, sight.input, this.delivering])
+    const told = JSON.stringify([
+      this.state,
+      tracker.task,
+      dialogs.request?.wish,
+      sight.input,
+      this.delivering,
+    ])
     if (told === this.#told) return
     this.#told = told
     this.emit('change')

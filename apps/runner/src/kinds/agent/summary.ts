@@ -36,7 +36,8 @@ function runningDetail({ state, tracker, dialogs, provider }: Run): string | und
     return 'Answer the dialog in its terminal'
   }
   if (state === 'unknown') {
-    const known = provider && !tracker.ready && ` Wireroom knows ${provider.title} ${provider.release.version}.`
+    const known =
+      provider && !tracker.ready && ` Wireroom knows ${provider.title} ${provider.release.version}.`
     return `Its input is not on screen. Look at its terminal.${known || ''}`
   }
   if (last?.ending.how === 'failed') return `Send the prompt again once this is fixed: ${last.ending.reason}`
@@ -44,7 +45,8 @@ function runningDetail({ state, tracker, dialogs, provider }: Run): string | und
 }
 
 function exitDetail({ code }: Exit, run: Run | undefined): string {
-  const how = code > 128 ? `It was ended by signal ${code - 128}.` : `It exited${code ? ` with code ${code}` : ''}.`
+  const how =
+    code > 128 ? `It was ended by signal ${code - 128}.` : `It exited${code ? ` with code ${code}` : ''}.`
   if (!run?.provider) return `${how} Start it again.`
   return run.tracker.ready
     ? `${how} Start it again to resume its conversation.`
@@ -67,5 +69,7 @@ export function restartPending(now: CanvasNode<'agent'>, atLaunch: CanvasNode<'a
   const changed = (Object.keys(launchSettings) as (keyof typeof launchSettings)[])
     .filter((name) => !isDeepStrictEqual(now.config[name], atLaunch.config[name]))
     .map((name) => launchSettings[name])
-  return changed.length > 0 ? `Restart to apply the new ${new Intl.ListFormat('en').format(changed)}.` : undefined
+  return changed.length > 0
+    ? `Restart to apply the new ${new Intl.ListFormat('en').format(changed)}.`
+    : undefined
 }

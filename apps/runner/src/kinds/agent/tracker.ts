@@ -90,7 +90,8 @@ export class Tracker {
   prompted(task: string, now: number): { ended: Promise<Ending>; joined: boolean } {
     const open = this.#turn
     if (open?.reported) this.close(open.reported)
-    else if (this.hasScreen && open?.seen && !this.sight.busy && !this.sight.dialog) this.close(this.#unreportedEnding)
+    else if (this.hasScreen && open?.seen && !this.sight.busy && !this.sight.dialog)
+      this.close(this.#unreportedEnding)
     this.#ready = true
     this.#now = this.#since = now
     if (this.#turn) return { ended: this.#turn.ended, joined: true }

@@ -83,7 +83,8 @@ async function inputIsFree(run: Run): Promise<boolean> {
   const unshownMs = lastKeys ? lastKeys.at + keyShowsMs - performance.now() : 0
   if (unshownMs > 0) await sleep(unshownMs)
   const { input, busy } = run.look()
-  if (arbiter.lastKeys !== lastKeys || input !== 'empty' || busy || run.tracker.task !== undefined) return false
+  if (arbiter.lastKeys !== lastKeys || input !== 'empty' || busy || run.tracker.task !== undefined)
+    return false
   arbiter.draft.clear()
   return true
 }
@@ -117,7 +118,9 @@ async function typeAndConfirm(run: Run, { from, sender = from.name, text }: Prom
     if (!sent) return failed('The text did not show in its input, so it was not sent. Check its terminal.')
     if (!run.observable) return { outcome: 'typed' }
     await until(run, confirmationSeconds, () => ended !== undefined)
-    return ended ? { outcome: 'delivered', ended } : failed('It did not confirm the prompt. Check its terminal.')
+    return ended
+      ? { outcome: 'delivered', ended }
+      : failed('It did not confirm the prompt. Check its terminal.')
   } finally {
     run.off('prompt', listen)
   }
@@ -133,7 +136,8 @@ export async function interrupt(run: Run, by: Typist): Promise<boolean> {
   if (atRest()) return true
 
   // Until the screen shows the turn, the CLI would ignore the key or take it for another.
-  if (provider) await until(run, interruptSeconds, () => tracker.sight.busy || !!tracker.sight.dialog || atRest())
+  if (provider)
+    await until(run, interruptSeconds, () => tracker.sight.busy || !!tracker.sight.dialog || atRest())
   const { lastKeys } = arbiter
   const hadDraft = tracker.sight.input === 'draft'
   for (const key of provider?.interruptKeys ?? ['\x03']) {
