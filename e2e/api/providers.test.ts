@@ -1,0 +1,234 @@
+// One contract, kept by all four real CLIs. The tests of a CLI are one story, and run in order.
+import { execFileSync } from 'node:child_process'
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { answerInbox } from '@wireroom/protocol'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { cliFolder, globalConfiguration } from '../support/agent-clis.ts'
+import { AgentDriver } from '../support/agent-driver.ts'
+import { type AgentRig, startWithAgents } from '../support/agent-rig.ts'
+import { openLive } from '../support/live-client.ts'
+import { needs } from '../support/needs.ts'
+import { thinkForever } from '../support/scripted-model.ts'
+
+const clis = [
+  { provider: 'claude', escape: ['\x1b'], clear: '/clear' },
+  { provider: 'codex', escape: ['\x1b'], clear: '/clear' },
+  { provider: 'gemini', escape: ['\x1b'], clear: '/clear' },
+  { provider: 'opencode', escape: ['\x1b', '\x1b'], clear: '/new' },
+]
+
+for (const { provider, escape: escapeKeys, clear } of clis) {
+  describe.runIf(needs(join(cliFolder, provider)))(provider, { timeout: 180_000 }, () => {
+    let rig: AgentRig
+    let agent: AgentDriver
+    let ids: Record<'Builder' | 'Plan' | 'Schema' | 'Repository', string>
+    const inProject = (path: string) => join(rig.wireroom.project, path)
+
+    /** Runs a turn that only answers, and returns what the model was sent. */
+    async function ask(cue: string) {
+      const script = rig.model.on(cue)
+      await agent.turn(cue)
+      const request = script.requests[0]
+      if (!request) throw new Error(`The model was not asked about "${cue}".`)
+      return request
+    }
+
+    async function permissionItem() {
+      await agent.is('needs-you', 'Asks to run a command')
+      await expect.poll(() => agent.inbox).toHaveLength(1)
+      return agent.inbox[0]
+    }
+
+    beforeAll(async () => {
+      rig = await startWithAgents({
+        files: { 'schema.sql': 'create table kept;\n', 'secret.txt': 'the-attached-secret' },
+        user: ({ root }) => ({ ownHook: `touch ${join(root, 'own-hook-ran')}` }),
+        prepare: ({ project, env }) => execFileSync('git', ['init', '-q'], { cwd: project, env }),
+      })
+      const { wireroom } = rig
+      ids = await wireroom.build(
+        {
+          Builder: { kind: 'agent', provider, role: 'You lay bricks.' },
+          Plan: { kind: 'note', text: 'Start with the north wall.' },
+          Schema: { kind: 'file', path: 'schema.sql' },
+          Repository: 'git',
+        },
+        'Builder - Plan',
+        'Builder - Schema',
+      )
+      await wireroom.batch({ op: 'guard', agent: ids.Builder, node: ids.Schema, on: true })
+      agent = new AgentDriver(wireroom, await openLive(wireroom), ids.Builder)
+      await agent.is('idle')
+    })
+
+    afterAll(async () => {
+      agent?.live.close()
+      await rig?.dispose()
+    })
+
+    test('is told its role and reach, and calls a tool', async () => {
+      const script = rig.model.on(
+        'Write the plan',
+        { call: 'note_write', input: { node: ids.Plan, text: 'Then the roof.', mode: 'append' } },
+        { say: 'The plan is written.' },
+      )
+      await agent.turn('Write the plan')
+
+      const [first, second] = script.requests
+      expect(first?.text).toContain('You lay bricks.')
+      expect(first?.text).toContain('Do not imitate a Node by hand')
+      expect(first?.text).toContain('Start with the north wall.')
+      expect(first?.text).toContain('Guardrail file_read_only')
+      expect(first?.tools).toContainEqual(expect.stringMatching(/wireroom.+note_write$/))
+      expect(second?.results.at(-1)).toContain('"length":41')
+      await expect
+        .poll(async () => (await agent.log('turn_end'))[0]?.data)
+        .toEqual({ how: 'completed', text: 'The plan is written.' })
+      expect((await agent.log('turn_start'))[0]?.data?.context).toContain('Start with the north wall.')
+    })
+
+    test('its context and its tools follow the wires', async () => {
+      const gitLog = expect.stringMatching(/git_log_\w+$/)
+      expect(rig.model.requests.at(-1)?.tools).not.toContainEqual(gitLog)
+      await rig.wireroom.batch(
+        { op: 'connect', a: ids.Builder, b: ids.Repository },
+        { op: 'grant', agent: ids.Builder, node: ids.Repository, connectors: ['git-log'] },
+      )
+      const request = await ask('What is new?')
+      expect(request.text).toContain('Then the roof.')
+      expect(request.text).toContain('Your connectors: git-log.')
+      expect(request.tools).toContainEqual(gitLog)
+    })
+
+    test('a prompt arrives as text, whatever is in it', async () => {
+      const script = rig.model.on('touch ran-as-command')
+      await agent.prompt('!touch ran-as-command\n/clear\n@secret.txt x@secret.txt \x1b[201~\r\x03é 한글 @word\\')
+      await agent.is('idle', 'touch ran-as-command')
+      expect(script.requests).toHaveLength(1)
+      expect(script.requests[0]?.prompts.join()).toMatch(/␛\[201~\s␃é 한글 \\?@word\\/)
+      expect(script.requests[0]?.text).not.toContain('the-attached-secret')
+      expect(existsSync(inProject('ran-as-command'))).toBe(false)
+    })
+
+    test('its own edit of a guarded file is denied', async () => {
+      const script = rig.model.on('Drop the table', { write: inProject('schema.sql'), text: 'drop table kept;' })
+      await agent.turn('Drop the table')
+      expect(script.requests[1]?.results.at(-1)).toContain('The Guardrail file_read_only on File')
+      expect(readFileSync(inProject('schema.sql'), 'utf8')).toBe('create table kept;\n')
+      await expect.poll(async () => (await agent.log('write_source'))[0]?.refused?.code).toBe('guardrail')
+    })
+
+    test('a permission dialog is answered from the inbox, and takes no prompt', async () => {
+      rig.model.on('Make a file', { shell: 'touch allowed' })
+      await agent.prompt('Make a file')
+      const item = await permissionItem()
+      expect(item).toMatchObject({ kind: 'permission', detail: { text: 'touch allowed' } })
+      expect(await agent.act('prompt', { text: 'Hello?' })).toMatchObject({ body: { error: { code: 'busy' } } })
+      expect(existsSync(inProject('allowed'))).toBe(false)
+
+      await agent.live.peer.call(answerInbox, { item: item?.id ?? '', choice: 'allow' })
+      await agent.is('idle', 'Finished')
+      expect(existsSync(inProject('allowed'))).toBe(true)
+    })
+
+    test('an answer to a dialog that has gone answers no other', async () => {
+      rig.model.on('Make a second', { shell: 'touch escaped' })
+      await agent.prompt('Make a second')
+      const gone = await permissionItem()
+      await agent.press('\x1b')
+      await agent.is('idle')
+      expect(agent.inbox).toEqual([])
+
+      rig.model.on('Make a third', { shell: 'touch denied' })
+      await agent.prompt('Make a third')
+      const open = await permissionItem()
+      const late = await agent.live.peer.call(answerInbox, { item: gone?.id ?? '', choice: 'allow' })
+      expect(late).toMatchObject({ code: 'not_found' })
+      await agent.live.peer.call(answerInbox, { item: open?.id ?? '', choice: 'deny' })
+      await agent.is('idle')
+      expect(['escaped', 'denied'].filter((name) => existsSync(inProject(name)))).toEqual([])
+    })
+
+    test('is idle after an interrupt, and takes the next prompt', async () => {
+      const script = rig.model.on('Think hard', thinkForever)
+      await agent.prompt('Think hard')
+      await agent.is('working', 'Think hard')
+      await expect.poll(() => script.requests).toHaveLength(1)
+      expect(await agent.act('interrupt')).toMatchObject({ status: 200 })
+      await agent.is('idle', 'Interrupted')
+      await ask('Still there?')
+    })
+
+    test('an API failure is a failed state with its cause', async () => {
+      rig.model.on('Break the API', { fail: 400 })
+      await agent.prompt('Break the API')
+      await agent.is('failed', 'The scripted model failed.')
+      await ask('Try once more')
+    })
+
+    test("a person's draft holds prompts back, and their Escape ends a turn", async () => {
+      const script = rig.model.on('half a thought', thinkForever)
+      await agent.press('half a thought')
+      const refused = await agent.act('prompt', { text: 'Over the draft' })
+      expect(refused.body.error.message).toContain('half-written')
+      await agent.shows('half a thought')
+      await agent.press('\r')
+      await agent.is('working', 'half a thought')
+      await expect.poll(() => script.requests).toHaveLength(1)
+      expect(script.requests[0]?.text).not.toContain('Over the draft')
+
+      await agent.shows(/esc (to )?(interrupt|cancel)/)
+      for (const [index, key] of escapeKeys.entries()) {
+        if (index > 0) await agent.shows('esc again')
+        await agent.press(key)
+      }
+      await agent.is('idle', 'Interrupted')
+    })
+
+    test('after kill -9 it has failed, and it starts again in its conversation, with its new role', async () => {
+      const runner = String(rig.wireroom.pidOf('runner'))
+      const children = execFileSync('ps', ['-o', 'pid=,tty=', '--ppid', runner], { encoding: 'utf8' })
+      process.kill(Number(/(\d+) +pts/.exec(children)?.[1]), 'SIGKILL')
+      await agent.is('failed', 'Start it again')
+
+      await rig.wireroom.batch({ op: 'configure', node: agent.id, config: { role: 'You paint walls.' } })
+      await Promise.all([agent.act('start'), agent.act('start')])
+      await agent.is('idle')
+      const request = await ask('Where were we?')
+      expect(request.prompts.join()).toContain('Write the plan')
+      expect(request.text).toContain('You paint walls.')
+    })
+
+    test('a cleared conversation stays cleared when Wireroom is killed', async () => {
+      await agent.press(clear)
+      await agent.shows(/[Ss]tart a new|[Nn]ew session|Clear the/)
+      await agent.press('\r')
+      await expect.poll(() => agent.screen()).not.toContain('Where were we?')
+      await ask('Begin anew')
+
+      agent.live.close()
+      await rig.wireroom.crash()
+      await rig.wireroom.start()
+      agent = new AgentDriver(rig.wireroom, await openLive(rig.wireroom), agent.id)
+      await agent.is('idle')
+      const { prompts, text } = await ask('And after the crash?')
+      expect(prompts.join()).toContain('Begin anew')
+      expect(text).not.toContain('Write the plan')
+    })
+
+    test("the user's own hook ran, and neither their configuration nor their repository holds anything of ours", () => {
+      const { root, home, project, env } = rig.wireroom
+      expect(existsSync(join(root, 'own-hook-ran'))).toBe(true)
+      for (const [path, written] of Object.entries(globalConfiguration(rig.user))) {
+        const now = readFileSync(join(home, path), 'utf8')
+        // Claude Code and Codex keep their own state in these two.
+        if (path === '.claude.json' || path === '.codex/config.toml') {
+          expect(now.replaceAll(root, '')).not.toMatch(/hook\.js|127\.0\.0\.1:\d+\/mcp|trusted_hash|wra_/)
+        } else expect(now).toBe(written)
+      }
+      const status = execFileSync('git', ['status', '--porcelain'], { cwd: project, env, encoding: 'utf8' })
+      expect(status).toBe('?? allowed\n?? schema.sql\n?? secret.txt\n')
+    })
+  })
+}
