@@ -1,4 +1,13 @@
-import { chmodSync, existsSync, mkdirSync, realpathSync, statSync } from 'node:fs'
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  statSync,
+} from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
 import { Failure } from './failure.ts'
@@ -27,7 +36,10 @@ export function prepareDataFolder(path: string, project: string): string {
   }
   try {
     mkdirSync(data, { recursive: true, mode: 0o700 })
-    chmodSync(data, 0o700)
+    // A folder that holds other things, such as /tmp, is not ours to close. What we put in it is private.
+    const entries = readdirSync(data)
+    if (entries.length === 0 || entries.includes('server.json')) chmodSync(data, 0o700)
+    accessSync(data, constants.W_OK)
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException
     throw new Failure(`The data folder ${data} cannot be written (${code}), so choose another with --data.`)

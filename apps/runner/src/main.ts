@@ -44,6 +44,8 @@ function fail(reason: string): void {
 }
 
 for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => void stop(0))
+// The parent may have gone while this program was loading.
+if (process.connected === false) void stop(0)
 // One feature's fault must not end every session.
 process.on('unhandledRejection', (err) => log.error({ err }, 'Unhandled rejection'))
 

@@ -1,7 +1,7 @@
 // The sync server as a process. The `wireroom` command forks it.
 import { fileURLToPath } from 'node:url'
 import { type LaunchReport, Peer, Router, type SyncReady, syncLaunch } from '@wireroom/protocol'
-import { isRefusal, refuse } from '@wireroom/rules'
+import { isRefusal } from '@wireroom/rules'
 import { answerLauncher } from './identity/launcher.ts'
 import { logFault } from './log.ts'
 import { startServer } from './server.ts'
@@ -14,13 +14,7 @@ const report = (message: LaunchReport<SyncReady>, then = () => {}) => process.se
 
 process.umask(0o077)
 const launch = syncLaunch.parse(JSON.parse(process.argv[2] ?? '{}'))
-const server = await startServer(launch, fileURLToPath(new URL('../../web/dist', import.meta.url))).catch(
-  ({ message }: Error) =>
-    refuse(
-      'unavailable',
-      `${launch.data} cannot be opened (${message}), so repair it or choose another --data.`,
-    ),
-)
+const server = await startServer(launch, fileURLToPath(new URL('../../web/dist', import.meta.url)))
 
 if (isRefusal(server)) report({ failed: server.message }, () => process.exit(1))
 else {
@@ -34,7 +28,9 @@ else {
     await server.close()
     process.exit(0)
   }
-  for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.on(event, stop)
+  for (const event of ['SIGTERM', 'disconnect']) process.on(event, stop)
+  // A terminal signals the whole group. The launcher stops this last, once the runners have had their say.
+  for (const signal of ['SIGINT', 'SIGHUP']) process.on(signal, () => process.connected || stop())
   if (process.connected === false) await stop()
 
   const { port, url, localUrl } = server.site

@@ -1,10 +1,10 @@
 import { once } from 'node:events'
-import { mkdirSync } from 'node:fs'
 import { createServer, type Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { getRequestListener } from '@hono/node-server'
 import type { SyncLaunch } from '@wireroom/protocol'
+import { handoverMs, lockFolder } from '@wireroom/protocol/lock'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { ActivityLog } from './activity/activity-log.ts'
 import { createApp } from './api/app.ts'
@@ -23,7 +23,20 @@ export interface SyncServer extends Services {
 }
 
 export async function startServer(launch: SyncLaunch, pageFolder: string): Promise<SyncServer | Refusal> {
-  mkdirSync(launch.data, { recursive: true, mode: 0o700 })
+  const lock = lockFolder(launch.data, handoverMs)
+  if (!lock) return refuse('busy', `Another sync server uses ${launch.data}, so stop it first.`)
+  const server = await serve(launch, pageFolder).catch(({ message }: Error) =>
+    refuse(
+      'unavailable',
+      `${launch.data} cannot be opened (${message}), so repair it or choose another --data.`,
+    ),
+  )
+  if (!isRefusal(server)) return { ...server, close: () => server.close().finally(lock.release) }
+  lock.release()
+  return server
+}
+
+async function serve(launch: SyncLaunch, pageFolder: string): Promise<SyncServer | Refusal> {
   const database = openSqlite(join(launch.data, 'sync.db'))
   if (isRefusal(database)) return database
   const serverId = await lastingId(database.sql, 'server')

@@ -2,11 +2,11 @@ import { once } from 'node:events'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { admitOwner, type RunnerLaunch } from '@wireroom/protocol'
+import { lockFolder } from '@wireroom/protocol/lock'
 import { Failure, tell } from '../failure.ts'
 import { prepareDataFolder, projectFolder } from '../folders.ts'
 import { type Connection, claimFolder, dialServer, granted, stopRunner } from '../server/control.ts'
 import { type Address, Host } from '../server/host.ts'
-import { lockDataFolder } from '../server/lock.ts'
 import { Program } from '../server/program.ts'
 import { type AnnounceOptions, announce } from './announce.ts'
 import { detach, isDetached, reportToParent } from './detach.ts'
@@ -32,9 +32,9 @@ export async function up(directory: string, options: UpOptions): Promise<void> {
   /** The lock's holder may still be starting, or already stopping. */
   async function reachServer(): Promise<Connection> {
     for (const deadline = Date.now() + joinDeadlineMs; Date.now() < deadline; await sleep(100)) {
-      const lock = host ? undefined : lockDataFolder(data)
+      const lock = host ? undefined : lockFolder(data, 0)
       if (lock) {
-        host = new Host(data, options, lock)
+        host = new Host(data, options, lock, stopping.signal)
         await host.start()
       }
       const server = await dialServer(data)
@@ -63,6 +63,7 @@ export async function up(directory: string, options: UpOptions): Promise<void> {
         sync: claim.runner.sync,
       }
       runner = new Program('runner', {
+        until: stopping.signal,
         launch: () => launch,
         env: { WIREROOM_RUNNER_TOKEN: claim.runner.token },
       })

@@ -33,6 +33,7 @@ export class Host {
     private readonly data: string,
     { port, host = '127.0.0.1', publicUrl }: Address,
     private readonly lock: { release(): void },
+    until: AbortSignal,
   ) {
     // Keeping the port keeps bookmarks, and the edits that a browser made while the server was down.
     const last = readRecord(data)?.port
@@ -44,6 +45,7 @@ export class Host {
       orAnyPort: port === 0 || (port ?? last) === undefined,
     }
     this.#sync = new Program('sync', {
+      until,
       launch: () => launch,
       onReady: (ready, child) => {
         launch = { ...launch, port: ready.port, orAnyPort: false }

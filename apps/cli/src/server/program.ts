@@ -14,6 +14,8 @@ export interface ProgramOptions<Ready> {
   /** Asked at each start. */
   launch(): object
   env?: Record<string, string>
+  /** No restart follows this. A signal to the whole process group can end the child before `stop` does. */
+  until: AbortSignal
   /** Called after each start, before any later message from the child. */
   onReady?(ready: Ready, child: ChildProcess): void
 }
@@ -49,7 +51,7 @@ export class Program<Ready> {
   }
 
   async #supervise(): Promise<void> {
-    const { signal } = this.#stopping
+    const signal = AbortSignal.any([this.#stopping.signal, this.options.until])
     for (let pause = firstPauseMs; ; pause = Math.min(pause * 2, longestPauseMs)) {
       const since = Date.now()
       const cause = await this.#exited

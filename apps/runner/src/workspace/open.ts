@@ -1,7 +1,8 @@
 import { once } from 'node:events'
-import { mkdirSync, realpathSync, statSync } from 'node:fs'
+import { realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { Router, type RunnerLaunch, type Welcome } from '@wireroom/protocol'
+import { handoverMs, lockFolder } from '@wireroom/protocol/lock'
 import { Activity } from '../link/activity.ts'
 import type { Dialling } from '../link/dial.ts'
 import { Link } from '../link/link.ts'
@@ -24,7 +25,9 @@ export async function openWorkspace(
   }
   const { log } = dialling
   const project = realpathSync.native(launch.project)
-  mkdirSync(launch.data, { recursive: true, mode: 0o700 })
+  if (!lockFolder(launch.data, handoverMs)) {
+    throw new CannotStart(`Another runner uses ${launch.data}. Stop it first.`)
+  }
   const store = new Store(join(launch.data, 'runner.db'))
   // Every tool call is logged before it runs, and should not wait for the disk to do so.
   const outbox = new Store(join(launch.data, 'outbox.db'), 'NORMAL')

@@ -76,7 +76,7 @@ function nodeDeeds(before: CanvasNode | undefined, after: CanvasNode | undefined
 
 function wireDeeds(graph: Graph, before: Connection | undefined, after: Connection | undefined): Deed[] {
   const wire = after ?? before
-  const [a, b] = wire ? [graph.node(wire.a), graph.node(wire.b)] : []
+  const [a, b] = (wire ? [wire.a, wire.b] : []).flatMap((id) => graph.node(id) ?? []).sort(byName)
   // A wire that goes with its Node is part of that deletion.
   if (!a || !b) return []
   const ends = `${nameOf(a)} and ${nameOf(b)}`
@@ -89,6 +89,8 @@ function wireDeeds(graph: Graph, before: Connection | undefined, after: Connecti
   }
   return [...deeds, ...grantDeeds(a, b, before, after), ...grantDeeds(b, a, before, after)]
 }
+
+const byName = (a: CanvasNode, b: CanvasNode) => nameOf(a).localeCompare(nameOf(b))
 
 function grantDeeds(
   agent: CanvasNode,

@@ -19,9 +19,15 @@ const inWorkspace = '/api/workspaces/:workspace'
 export function createApp(services: Services, pageFolder: string): Hono {
   const nothingHere = (c: Context) => respond(c, refuse('not_found', 'There is nothing at this address.'))
   const app = new Hono()
-    // Whether a host is HTTPS for good is for its proxy to say.
+    // Those that are off need HTTPS, which is a proxy's to give.
     .use(
-      secureHeaders({ strictTransportSecurity: false, xFrameOptions: 'DENY', referrerPolicy: 'same-origin' }),
+      secureHeaders({
+        strictTransportSecurity: false,
+        crossOriginOpenerPolicy: false,
+        originAgentCluster: false,
+        xFrameOptions: 'DENY',
+        referrerPolicy: 'same-origin',
+      }),
     )
     .use(async (c, next) => {
       const refusal = services.site.check(c.req.header('host'), c.req.header('origin'))

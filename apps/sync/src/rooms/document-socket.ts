@@ -12,7 +12,7 @@ const waitingBarrierLimit = 10_000
 
 export function serveDocument(client: Client, room: Room, mayWrite: boolean): void {
   const { who } = client
-  /** Set while an update could not be applied whole: the barriers that wait for the client to fill the gap. */
+  /** Set once an update has come too early: the barriers that wait for the client's whole state. */
   let heldBarriers: number[] | undefined
   let waitingBarriers = 0
 
@@ -33,11 +33,11 @@ export function serveDocument(client: Client, room: Room, mayWrite: boolean): vo
     else if (step > syncStep.update) throw new Error(`Sync step ${step} is unknown.`)
     else if (!mayWrite) return
     else if (step === syncStep.answer) {
-      room.receive(payload, client)
+      room.receive(payload, client, { whole: true })
       for (const barrier of heldBarriers ?? []) void pass(barrier)
       heldBarriers = undefined
     } else if (payload.length > limits.frameBytes) client.close(1009, 'An update holds 8 MB at most.')
-    else if (room.receive(payload, client).hasGap && !heldBarriers) {
+    else if (!room.receive(payload, client) && !heldBarriers) {
       heldBarriers = []
       client.send(room.question())
     }

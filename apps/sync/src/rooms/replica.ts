@@ -4,6 +4,8 @@ import * as Y from 'yjs'
 import type { Deed } from '../activity/activity-log.ts'
 import { watchEdits } from '../activity/edits.ts'
 
+import { checkPlaces, decodeSound } from './soundness.ts'
+
 export interface Edit {
   /** What the document gained. */
   updates: Uint8Array[]
@@ -43,19 +45,28 @@ export class Replica {
     return edit
   }
 
-  /** Throws if the update is malformed. `hasGap` means that part of it builds on edits that are not here. */
-  apply(update: Uint8Array): Edit & { hasGap: boolean } {
-    checkShape(update)
-    const edit = this.edit(({ doc }) => {
-      Y.applyUpdate(doc, update)
-      if (isTooNew(doc)) throw new Error("Only the server may change the document's format.")
-    })
-    // Yjs would hold that part in memory alone, and could later fail on it during somebody else's update.
-    const { store } = this.#graph.doc
-    const hasGap = store.pendingStructs !== null || store.pendingDs !== null
-    store.pendingStructs = null
-    store.pendingDs = null
-    return { ...edit, hasGap }
+  /**
+   * Throws if the update is malformed. One that builds on edits that are not here gives undefined, and is not
+   * applied: its deletions alone could empty a slot of access. Of a client's `whole` state, all that fits is.
+   */
+  apply(update: Uint8Array, { whole = false } = {}): Edit | undefined {
+    const structs = decodeSound(update)
+    if (!whole && startsAhead(this.#graph.doc, structs)) return undefined
+    try {
+      return this.edit(({ doc }) => {
+        doc.transact((transaction) => {
+          Y.applyUpdate(doc, update)
+          checkPlaces(transaction)
+        })
+        if (isTooNew(doc)) throw new Error("Only the server may change the document's format.")
+        if (!whole && (doc.store.pendingStructs || doc.store.pendingDs)) throw new Gap()
+        // Yjs would hold the rest in memory alone, and could fail on it during somebody else's update.
+        doc.store.pendingStructs = null
+        doc.store.pendingDs = null
+      })
+    } catch (error) {
+      if (!(error instanceof Gap)) throw error
+    }
   }
 
   snapshot(): Uint8Array {
@@ -76,11 +87,9 @@ export class Replica {
   }
 }
 
-/** Turns most garbage away before it costs a rebuild, and empty runs, which Yjs takes but cannot read back. */
-function checkShape(update: Uint8Array): void {
-  const { structs, ds } = Y.decodeUpdate(update)
-  const deletions = [...ds.clients.values()].flat()
-  if (structs.some(({ length }) => length === 0) || deletions.some(({ len }) => len === 0)) {
-    throw new Error('An update holds an empty run.')
-  }
+class Gap extends Error {}
+
+/** The usual gap, found without a rebuild: an edit sent on reconnecting, ahead of those made offline. */
+function startsAhead({ store }: Y.Doc, [first]: Y.AbstractStruct[]): boolean {
+  return first !== undefined && first.id.clock > Y.getState(store, first.id.client)
 }

@@ -61,11 +61,11 @@ export class Room {
     return encodeSync('answer', Y.encodeStateAsUpdate(this.graph.doc, stateVector))
   }
 
-  /** Throws if the update is malformed, and then nothing of it is kept or passed on. */
-  receive(update: Uint8Array, from: Client): { hasGap: boolean } {
-    const edit = this.#replica.apply(update)
-    this.#publish(edit, from.who, from)
-    return edit
+  /** Throws if the update is malformed, and is false if it came too early. Nothing of it is then kept. */
+  receive(update: Uint8Array, from: Client, options?: { whole: boolean }): boolean {
+    const edit = this.#replica.apply(update, options)
+    if (edit) this.#publish(edit, from.who, from)
+    return edit !== undefined
   }
 
   write(changes: Change[], by: Visitor): void {

@@ -1,4 +1,4 @@
-import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { type Refusal, refuse } from '@wireroom/rules'
 import Sqlite from 'better-sqlite3'
 import type { Database, Sql, Value } from './database.ts'
 import { migrations } from './migrations.ts'
@@ -6,7 +6,7 @@ import { migrations } from './migrations.ts'
 export function openSqlite(path: string): Database | Refusal {
   const file = new Sqlite(path)
   const refusal = migrate(file)
-  if (isRefusal(refusal)) {
+  if (refusal) {
     file.close()
     return refusal
   }

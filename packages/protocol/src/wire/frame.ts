@@ -38,6 +38,13 @@ export function pack(value: unknown): Uint8Array {
   return encode((encoder) => writeAny(encoder, value as never))
 }
 
+/** False for what would overflow a stack on the way, and for an object that only poses as bytes. */
+export function isPackable(value: unknown, depthLeft = 64): boolean {
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return true
+  if (depthLeft === 0 || value instanceof Uint8Array) return false
+  return Object.values(value).every((inner) => isPackable(inner, depthLeft - 1))
+}
+
 export function unpack(payload: Uint8Array): unknown {
   return readAny(createDecoder(payload))
 }

@@ -1,7 +1,7 @@
 import { limits } from '@wireroom/graph'
 import { errorCodes, isRefusal, type Person, type Refusal, refuse, roles } from '@wireroom/rules'
 import { z } from 'zod'
-import { decodeFrame, encodeFrame, type FrameType, pack, unpack } from './frame.ts'
+import { decodeFrame, encodeFrame, type FrameType, isPackable, pack, unpack } from './frame.ts'
 import type { Call, Stream } from './method.ts'
 import { Responder, windowBytes } from './responder.ts'
 
@@ -44,6 +44,7 @@ interface Reader {
 const endWith = (refusal: Refusal) => pack(refusal.toJSON())
 const dropped = endWith(refuse('unavailable', 'The connection dropped. Try again in a moment.'))
 const cancelled = endWith(refuse('unavailable', 'The request was cancelled or ran out of time.'))
+const tangled = endWith(refuse('invalid', 'A request is plain data, nested 64 deep at most.'))
 const oversized = endWith(refuse('too_large', 'A request holds 8 MB at most.'))
 
 /** One end of a socket that carries many calls and streams, in both directions. */
@@ -142,8 +143,9 @@ export class Peer {
       if (this.#readers.has(channel)) this.#write('credit', channel, pack(bytes))
     }
 
-    const payload = pack(opening)
-    if (this.#closed) end(dropped)
+    const payload = isPackable(opening) ? pack(opening) : undefined
+    if (!payload) end(tangled)
+    else if (this.#closed) end(dropped)
     else if (signal?.aborted) end(cancelled)
     else if (payload.length > limits.frameBytes - 1024) end(oversized)
     else {
@@ -170,7 +172,16 @@ export class Peer {
   }
 }
 
+/** Never throws, since the channel is already forgotten and nothing else would end the asker's wait. */
 function outcomeOf(payload: Uint8Array): unknown {
+  try {
+    return readEnding(payload)
+  } catch {
+    return refuse('unavailable', 'The answer was malformed. The versions may differ.')
+  }
+}
+
+function readEnding(payload: Uint8Array): unknown {
   const { error, result } = ending.parse(unpack(payload))
   if (!error) return result
   const { code, message, ...about } = error

@@ -1,0 +1,152 @@
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { hasRole, roles } from '@wireroom/rules'
+import { expect, onTestFinished } from 'vitest'
+import { test } from '../testing/shared-server.ts'
+import { startTestServer } from '../testing/test-server.ts'
+import { createApp } from './app.ts'
+import { forwarded } from './runner-routes.ts'
+
+/** Every route and socket, with who may use it. A role admits the wider roles too. */
+const doors = {
+  'GET /healthz': 'anyone',
+  'GET /': 'anyone',
+  'POST /api/signin': 'anyone',
+  'GET /api/invites/:code': 'anyone',
+  'POST /api/invites/accept': 'anyone',
+  'GET /api/me': 'person',
+  'PATCH /api/me': 'person',
+  'GET W/canvas': 'viewer',
+  'POST W/batch': 'editor',
+  'GET W/activity': 'viewer',
+  'GET W/members': 'viewer',
+  'PATCH W/members/:person': 'owner',
+  'DELETE W/members/:person': 'owner',
+  'POST W/invites': 'owner',
+  'GET W/settings': 'viewer',
+  'PATCH W/settings': 'owner',
+  'WS /sync/:workspace': 'viewer runner',
+  'WS /live/:workspace': 'viewer',
+  'WS /link': 'runner otherRunner',
+  ...Object.fromEntries(
+    forwarded.map(([verb, path]) => [`${verb} W${path}`, verb === 'GET' ? 'viewer' : 'editor']),
+  ),
+}
+
+function knock(workspace, door, ask) {
+  const route = door.replace(':workspace', workspace.id).replace(/:\w+/, 'x')
+  if (route.startsWith('WS')) return workspace.upgradeStatus(route.slice(3), ask)
+  return workspace.ask(route, ask).then(({ status }) => status)
+}
+
+test('the table below lists every route', ({ server }) => {
+  const routes = createApp(server.parts, '/no/page')
+    .routes.filter(({ method }) => method !== 'ALL')
+    .map(({ method, path }) => `${method} ${path.replace('/api/workspaces/:workspace', 'W')}`)
+  expect(new Set(routes)).toEqual(new Set(Object.keys(doors).map((door) => door.replace('WS', 'GET'))))
+})
+
+test('every route and socket admits exactly its callers', async ({ server, workspace }) => {
+  const other = await server.workspace()
+  const tokens = {
+    owner: workspace.owner,
+    editor: (await workspace.invite('editor')).token,
+    viewer: (await workspace.invite('viewer')).token,
+    outsider: (await other.invite('owner')).token,
+    runner: workspace.runner,
+    otherRunner: other.runner,
+    agent: 'a-token-that-a-runner-gave-its-agent',
+    invitation: (await workspace.ask('POST W/invites', { body: { role: 'owner' } })).body.code,
+    nobody: '',
+  }
+  for (const [door, allowed] of Object.entries(doors)) {
+    for (const [caller, token] of Object.entries(tokens)) {
+      const isMember = roles.includes(caller)
+      const admitted = allowed.split(' ').some((who) => {
+        if (roles.includes(who)) return isMember && hasRole(caller, who)
+        return who === 'anyone' || who === caller || (who === 'person' && (isMember || caller === 'outsider'))
+      })
+      const status = await knock(workspace, door, { token })
+      const isUnknown = ['agent', 'invitation', 'nobody'].includes(caller)
+      const about = `${caller} at ${door}`
+      if (!admitted) expect(status, about).toBe(isUnknown ? 401 : 403)
+      else if (door.startsWith('WS')) expect(status, about).toBe(101)
+      else expect([401, 403], about).not.toContain(status)
+    }
+  }
+})
+
+test('a foreign Origin or Host is refused everywhere, even with a good token', async ({
+  server,
+  workspace,
+}) => {
+  const { port } = server.parts.site
+  const foreign = [
+    { origin: 'https://elsewhere.example' },
+    { origin: 'null' },
+    { origin: `http://127.0.0.1:${port + 1}` },
+    { host: `elsewhere.example:${port}` },
+    { host: `localhost.elsewhere.example:${port}`, origin: `http://localhost.elsewhere.example:${port}` },
+  ]
+  for (const door of Object.keys(doors)) {
+    const token = door === 'WS /link' ? workspace.runner : workspace.owner
+    for (const headers of foreign) {
+      expect(await knock(workspace, door, { token, headers }), `${door} ${JSON.stringify(headers)}`).toBe(403)
+    }
+  }
+  for (const host of [`127.0.0.1:${port}`, `localhost:${port}`, 'localhost:9000']) {
+    const headers = { host, origin: `http://${host}` }
+    expect(await knock(workspace, 'WS /live/:workspace', { headers })).toBe(101)
+  }
+})
+
+test('a token in the URL opens a socket, and no route', async ({ workspace }) => {
+  const query = `?token=${workspace.owner}`
+  expect(await workspace.upgradeStatus(`/sync/${workspace.id}${query}`, { token: '' })).toBe(101)
+  expect((await workspace.ask(`GET W/canvas${query}`, { token: '' })).status).toBe(401)
+})
+
+test('behind a proxy, the public name works over HTTPS alone', async () => {
+  const server = await startTestServer({ publicUrl: 'https://canvas.example' })
+  onTestFinished(() => server.dispose())
+  const workspace = await server.workspace()
+  const signIn = (origin) =>
+    workspace.ask('POST /api/signin', {
+      headers: { host: 'canvas.example', origin },
+      body: { code: workspace.signInUrl.replace('https://canvas.example/signin#', '') },
+    })
+  expect((await signIn('http://canvas.example')).status).toBe(403)
+  expect((await signIn('https://canvas.example')).headers['set-cookie'][0]).toContain('Secure')
+})
+
+test('the page is served compressed and cached, and nothing beside it is', async () => {
+  const data = mkdtempSync(join(tmpdir(), 'wireroom-sync-'))
+  const script = 'console.log("canvas");'.repeat(500)
+  mkdirSync(join(data, 'page/_next/static'), { recursive: true })
+  writeFileSync(join(data, 'page/_next/static/a1.js'), script)
+  writeFileSync(join(data, 'page/join.html'), '<h1>Join</h1><script>alert(1)</script>')
+  const server = await startTestServer({ data })
+  onTestFinished(() => server.dispose())
+  const { url } = server.parts.site
+
+  const asset = await fetch(`${url}/_next/static/a1.js`)
+  expect(asset.headers.get('content-encoding')).toBe('gzip')
+  expect(asset.headers.get('cache-control')).toContain('immutable')
+  expect(await asset.text()).toBe(script)
+
+  const page = await fetch(`${url}/join`)
+  expect(await page.text()).toContain('<h1>Join</h1>')
+  expect(page.headers.get('cache-control')).toBe('no-cache')
+  expect(page.headers.get('x-frame-options')).toBe('DENY')
+  expect(page.headers.get('content-security-policy')).toContain(
+    "script-src 'self' 'sha256-bhHHL3z2vDgxUt0W3dWQOrprscmda2Y5pLsLg4GF+pI=';",
+  )
+  const again = await fetch(`${url}/join`, { headers: { 'if-none-match': page.headers.get('etag') } })
+  expect(again.status).toBe(304)
+
+  for (const path of ['/..%2fsync.db', '/%2e%2e/sync.db', '/_next/static/gone.js']) {
+    const missing = await fetch(url + path)
+    expect([missing.status, missing.headers.get('cache-control')]).toEqual([404, 'no-cache'])
+  }
+})
