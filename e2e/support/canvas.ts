@@ -7,9 +7,16 @@ export interface Point {
   y: number
 }
 
+/** The operation that makes a small card in a grid, so that a few fit on screen and can be read. */
+export function createAt(column: number, row: number, label: string, kind: string, config?: object) {
+  const box = { x: column * 520, y: row * 380, w: 340, h: 220 }
+  return { op: 'create', ref: label, kind, label, box, config }
+}
+
 /** Where the element is, once the camera has come to rest. */
 export async function boxOf(element: Locator): Promise<Point & { width: number; height: number }> {
-  await element.scrollIntoViewIfNeeded()
+  await expect(element).toBeVisible()
+  await expect(element.page().locator('.tl-hit-test-blocker')).toBeHidden()
   const box = await element.boundingBox()
   if (!box) throw new Error(`${element} is not on screen.`)
   return box

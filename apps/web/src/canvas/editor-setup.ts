@@ -63,7 +63,8 @@ export const editorProps = {
     tipTapConfig: { extensions: tipTapDefaultExtensions },
   },
   cameraOptions: { zoomSteps: [0.02, 0.05, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 4] },
-  options: { maxShapesPerPage: Number.POSITIVE_INFINITY, maxPages: 1, branding: 'Canvas' },
+  // tldraw counts z-indices up from a multiple of this cap, so it cannot be infinite.
+  options: { maxShapesPerPage: 1_000_000, maxPages: 1, branding: 'Canvas' },
 } satisfies TldrawEditorProps
 
 export function prepare(editor: Editor, canEdit: boolean): void {

@@ -6,18 +6,17 @@ import {
   useSelectionEvents,
   useValue,
 } from 'tldraw'
-import { isCard, isWire } from '../projection/shapes.ts'
+import { isCard, isGraphId, isWire, nodeOfCard } from '../projection/shapes.ts'
 import styles from './overlays.module.css'
 
 /** Outlines what is selected or under the pointer. tldraw's own mounts a hidden one for every shape. */
 export function Outlines() {
   const editor = useEditor()
   const selected = useValue('selected', () => editor.getSelectedShapeIds(), [editor])
-  const hovered = useValue('hovered', () => {
-    const shape = editor.isIn('select.idle') ? editor.getHoveredShape() : undefined
-    return shape && !isCard(shape) ? shape.id : undefined
-  }, [editor])
-  const outlined = new Set(hovered ? [...selected, hovered] : selected)
+  const hovered = useValue('hovered', () => editor.isIn('select.idle') && editor.getHoveredShapeId(), [editor])
+  // A wire shows both in its own colour, and a hovered card shows its handles.
+  const outlined = new Set(selected.filter((id) => !isGraphId(id) || nodeOfCard(id) !== undefined))
+  if (hovered && !isGraphId(hovered)) outlined.add(hovered)
   return [...outlined].map((id) => <DefaultShapeIndicator key={id} shapeId={id} />)
 }
 

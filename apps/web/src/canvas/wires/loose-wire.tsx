@@ -32,7 +32,7 @@ function Draft({ wire }: { wire: LooseWire }) {
   const curve = curveBetween(from.box, to && !refusal ? to.box : { ...wire.at, w: 0, h: 0 })
   return (
     <>
-      {wire.needs !== 'target' && <Line curve={curve} look={refusal ? 'refused' : 'loose'} />}
+      {wire.needs !== 'target' && <Line curve={curve} tone={refusal ? 'refused' : 'lit'} />}
       <div className={styles.tip} style={{ left: wire.at.x, top: wire.at.y }}>
         {!wire.needs && refusal && <p>{refusal.message}</p>}
         {(wire.needs === 'kind' || wire.needs === 'target') && <Picker wire={wire} from={from} />}

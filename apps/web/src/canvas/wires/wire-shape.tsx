@@ -39,6 +39,7 @@ export class WireUtil extends ShapeUtil<WireShape> {
     return <Wire wire={wire} />
   }
 
+  /** Shows another person's selection. */
   indicator(wire: WireShape) {
     return <path d={svgPath(curveOf(this.editor, wire))} className={styles.outline} />
   }
@@ -60,11 +61,16 @@ function Wire({ wire }: { wire: WireShape }) {
     () => isReadable(editor) || openChip.get() === id || editor.getOnlySelectedShapeId() === id,
     [editor, id],
   )
+  const lit = useValue(
+    'lit',
+    () => editor.getSelectedShapeIds().includes(id) || editor.getHoveredShapeId() === id,
+    [editor, id],
+  )
   if (!curve) return null
   const { x, y } = midpointOf(curve)
   return (
     <>
-      <Line curve={curve} look={props.tether ? 'tether' : undefined} />
+      <Line curve={curve} dashed={props.tether} tone={lit ? 'lit' : undefined} />
       {readable && (
         <div className={styles.midpoint} style={{ left: x, top: y }}>
           <Chip id={id} {...props} />
@@ -74,10 +80,10 @@ function Wire({ wire }: { wire: WireShape }) {
   )
 }
 
-export function Line({ curve, look }: { curve: Curve; look?: 'tether' | 'loose' | 'refused' }) {
+export function Line({ curve, dashed, tone }: { curve: Curve; dashed?: boolean; tone?: 'lit' | 'refused' }) {
   const [start, , , end] = curve
   return (
-    <svg className={styles.wire} data-look={look} aria-hidden>
+    <svg className={styles.wire} data-dashed={dashed} data-tone={tone} aria-hidden>
       <path d={svgPath(curve)} />
       <path d={`M${start.x} ${start.y}h0M${end.x} ${end.y}h0`} className={styles.plugs} />
     </svg>

@@ -16,7 +16,7 @@ export class WireTool extends StateNode {
 
   override onEnter(start: WireStart) {
     this.#start = start
-    this.editor.setCursor({ type: 'cross', rotation: 0 })
+    this.editor.selectNone().setCursor({ type: 'cross', rotation: 0 })
   }
 
   override onPointerMove() {
