@@ -13,6 +13,8 @@ export default defineConfig({
   use: {
     actionTimeout: 30_000,
     viewport: { width: 1440, height: 900 },
+    // The Canvas's camera then jumps, so that a position which a journey has read stays true.
+    contextOptions: { reducedMotion: 'reduce' },
     screenshot: 'only-on-failure',
     // With neither, Playwright uses its own.
     launchOptions: { executablePath: process.env.WIREROOM_CHROMIUM || findProgram('chromium') },

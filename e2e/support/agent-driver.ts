@@ -35,7 +35,9 @@ export class AgentDriver {
     const terminal = new xterm.Terminal({ cols: paint.cols, rows: paint.rows, allowProposedApi: true })
     await new Promise<void>((resolve) => terminal.write(paint.data, resolve))
     const { active } = terminal.buffer
-    return Array.from({ length: active.length }, (_, y) => active.getLine(y)?.translateToString(true)).join('\n')
+    return Array.from({ length: active.length }, (_, y) => active.getLine(y)?.translateToString(true)).join(
+      '\n',
+    )
   }
 
   async press(data: string): Promise<void> {
@@ -52,7 +54,9 @@ export class AgentDriver {
     try {
       await expect.poll(() => this.summary, patience).toMatchObject(wanted)
     } catch (cause) {
-      throw new Error(`It is ${JSON.stringify(this.summary)}, not ${state}:\n${await this.screen()}`, { cause })
+      throw new Error(`It is ${JSON.stringify(this.summary)}, not ${state}:\n${await this.screen()}`, {
+        cause,
+      })
     }
   }
 
@@ -62,7 +66,8 @@ export class AgentDriver {
 
   async prompt(text: string): Promise<void> {
     const { status, body } = await this.act('prompt', { text })
-    if (status >= 300) throw new Error(`The prompt was refused: ${body.error.message}\n${await this.screen()}`)
+    if (status >= 300)
+      throw new Error(`The prompt was refused: ${body.error.message}\n${await this.screen()}`)
   }
 
   /** Prompts it, and waits until that turn is over. */
@@ -73,6 +78,8 @@ export class AgentDriver {
 
   /** What the log says of the agent's own deeds of one kind, newest first. */
   async log(action: string) {
-    return (await this.wireroom.activity()).filter((event) => event.actor.id === this.id && event.action === action)
+    return (await this.wireroom.activity()).filter(
+      (event) => event.actor.id === this.id && event.action === action,
+    )
   }
 }

@@ -13,7 +13,9 @@ import styles from './overlays.module.css'
 export function Outlines() {
   const editor = useEditor()
   const selected = useValue('selected', () => editor.getSelectedShapeIds(), [editor])
-  const hovered = useValue('hovered', () => editor.isIn('select.idle') && editor.getHoveredShapeId(), [editor])
+  const hovered = useValue('hovered', () => editor.isIn('select.idle') && editor.getHoveredShapeId(), [
+    editor,
+  ])
   // A wire shows both in its own colour, and a hovered card shows its handles.
   const outlined = new Set(selected.filter((id) => !isGraphId(id) || nodeOfCard(id) !== undefined))
   if (hovered && !isGraphId(hovered)) outlined.add(hovered)
