@@ -3,10 +3,12 @@ import { parseArgs } from 'node:util'
 import { canvasSize } from './canvas-size.ts'
 import { idleMemory } from './idle-memory.ts'
 import type { Benchmark, Row } from './measure.ts'
+import { promptContext } from './prompt-context.ts'
 
 const benchmarks: Record<string, Benchmark> = {
   'canvas-size': canvasSize,
   'idle-memory': idleMemory,
+  'prompt-context': promptContext,
 }
 
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true })

@@ -22,7 +22,7 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
   describe.runIf(needs(join(cliFolder, provider)))(provider, { timeout: 180_000 }, () => {
     let rig: AgentRig
     let agent: AgentDriver
-    let ids: Record<'Builder' | 'Plan' | 'Schema' | 'Repository', string>
+    let ids: Record<'Builder' | 'Plan' | 'Schema' | 'Editor', string>
     const inProject = (path: string) => join(rig.wireroom.project, path)
 
     /** Runs a turn that only answers, and returns what the model was sent. */
@@ -42,7 +42,7 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
 
     beforeAll(async () => {
       rig = await startWithAgents({
-        files: { 'schema.sql': 'create table kept;\n', 'secret.txt': 'the-attached-secret' },
+        files: { 'schema.sql': 'create table kept;\n', 'notes.txt': '', 'secret.txt': 'the-attached-secret' },
         user: ({ root }) => ({ ownHook: `touch ${join(root, 'own-hook-ran')}` }),
         prepare: ({ project, env }) => execFileSync('git', ['init', '-q'], { cwd: project, env }),
       })
@@ -52,7 +52,7 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
           Builder: { kind: 'agent', provider, role: 'You lay bricks.' },
           Plan: { kind: 'note', text: 'Start with the north wall.' },
           Schema: { kind: 'file', path: 'schema.sql' },
-          Repository: 'git',
+          Editor: { kind: 'code', path: 'notes.txt' },
         },
         'Builder - Plan',
         'Builder - Schema',
@@ -89,21 +89,24 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
     })
 
     test('its context and its tools follow the wires', async () => {
-      const gitLog = expect.stringMatching(/git_log_\w+$/)
-      expect(rig.model.requests.at(-1)?.tools).not.toContainEqual(gitLog)
+      // Claude Code announces a new tool in a message, and the others list it.
+      const generated = /code_read_\w+/
+      expect(rig.model.requests.at(-1)?.text).not.toMatch(generated)
       await rig.wireroom.batch(
-        { op: 'connect', a: ids.Builder, b: ids.Repository },
-        { op: 'grant', agent: ids.Builder, node: ids.Repository, connectors: ['git-log'] },
+        { op: 'connect', a: ids.Builder, b: ids.Editor },
+        { op: 'grant', agent: ids.Builder, node: ids.Editor, connectors: ['code-read'] },
       )
       const request = await ask('What is new?')
       expect(request.text).toContain('Then the roof.')
-      expect(request.text).toContain('Your connectors: git-log.')
-      expect(request.tools).toContainEqual(gitLog)
+      expect(request.text).toContain('Your connectors: code-read.')
+      expect(request.text).toMatch(generated)
     })
 
     test('a prompt arrives as text, whatever is in it', async () => {
       const script = rig.model.on('touch ran-as-command')
-      await agent.prompt('!touch ran-as-command\n/clear\n@secret.txt x@secret.txt \x1b[201~\r\x03é 한글 @word\\')
+      await agent.prompt(
+        '!touch ran-as-command\n/clear\n@secret.txt x@secret.txt \x1b[201~\r\x03é 한글 @word\\',
+      )
       await agent.is('idle', 'touch ran-as-command')
       expect(script.requests).toHaveLength(1)
       expect(script.requests[0]?.prompts.join()).toMatch(/␛\[201~\s␃é 한글 \\?@word\\/)
@@ -112,7 +115,10 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
     })
 
     test('its own edit of a guarded file is denied', async () => {
-      const script = rig.model.on('Drop the table', { write: inProject('schema.sql'), text: 'drop table kept;' })
+      const script = rig.model.on('Drop the table', {
+        write: inProject('schema.sql'),
+        text: 'drop table kept;',
+      })
       await agent.turn('Drop the table')
       expect(script.requests[1]?.results.at(-1)).toContain('The Guardrail file_read_only on File')
       expect(readFileSync(inProject('schema.sql'), 'utf8')).toBe('create table kept;\n')
@@ -124,7 +130,9 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
       await agent.prompt('Make a file')
       const item = await permissionItem()
       expect(item).toMatchObject({ kind: 'permission', detail: { text: 'touch allowed' } })
-      expect(await agent.act('prompt', { text: 'Hello?' })).toMatchObject({ body: { error: { code: 'busy' } } })
+      expect(await agent.act('prompt', { text: 'Hello?' })).toMatchObject({
+        body: { error: { code: 'busy' } },
+      })
       expect(existsSync(inProject('allowed'))).toBe(false)
 
       await agent.live.peer.call(answerInbox, { item: item?.id ?? '', choice: 'allow' })
@@ -204,7 +212,7 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
       await agent.press(clear)
       await agent.shows(/[Ss]tart a new|[Nn]ew session|Clear the/)
       await agent.press('\r')
-      await expect.poll(() => agent.screen()).not.toContain('Where were we?')
+      await expect.poll(() => agent.screen.text()).not.toContain('Where were we?')
       await ask('Begin anew')
 
       agent.live.close()
@@ -228,7 +236,7 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
         } else expect(now).toBe(written)
       }
       const status = execFileSync('git', ['status', '--porcelain'], { cwd: project, env, encoding: 'utf8' })
-      expect(status).toBe('?? allowed\n?? schema.sql\n?? secret.txt\n')
+      expect(status).toBe('?? allowed\n?? notes.txt\n?? schema.sql\n?? secret.txt\n')
     })
   })
 }

@@ -1,4 +1,5 @@
 import { type Kind, kindNames } from '@wireroom/graph'
+import { agentView } from './agent/view.ts'
 import { codeView } from './code/view.ts'
 import { fileView } from './file/view.ts'
 import type { KindView } from './kind-view.ts'
@@ -8,6 +9,7 @@ import { terminalView } from './terminal/index.ts'
 
 /** One line for each kind. */
 const views: { [K in Kind]?: KindView<K> } = {
+  agent: agentView,
   note: noteView,
   spec: specView,
   file: fileView,

@@ -19,7 +19,7 @@ interface Request extends PermissionRequest {
 
 export interface DialogHost {
   agent: NodeId
-  inbox: Inbox
+  inbox: Pick<Inbox, 'ask'>
   label(): string
   screen(): string
   /** For a CLI whose dialog is answered with a key. It must press nothing unless that dialog is on screen. */

@@ -69,7 +69,5 @@ export function restartPending(now: CanvasNode<'agent'>, atLaunch: CanvasNode<'a
   const changed = (Object.keys(launchSettings) as (keyof typeof launchSettings)[])
     .filter((name) => !isDeepStrictEqual(now.config[name], atLaunch.config[name]))
     .map((name) => launchSettings[name])
-  return changed.length > 0
-    ? `Restart to apply the new ${new Intl.ListFormat('en').format(changed)}.`
-    : undefined
+  return changed.length > 0 ? `its ${new Intl.ListFormat('en').format(changed)} changed` : undefined
 }

@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest'
+import type { Sight } from '../../providers/provider.ts'
+import { Tracker } from './tracker.ts'
+
+const resting: Sight = { input: 'empty', busy: false }
+const busy: Sight = { input: 'empty', busy: true }
+
+/** A tracker, and a way to show it one sight for a while. */
+function watched() {
+  let now = 0
+  const tracker = new Tracker(true, now)
+  const show = (sight: Sight, ms: number) => {
+    for (const end = now + ms; now < end; now += 100) tracker.see(sight, now)
+    return tracker.state
+  }
+  return { tracker, show, prompt: (task: string) => tracker.prompted(task, now) }
+}
+
+test('an input that a start-up dialog covers at once was never ready', () => {
+  const { show } = watched()
+  expect(show(resting, 300)).toBe('starting')
+  expect(show({ busy: false, dialog: 'other' }, 5000)).toBe('needs-you')
+  expect(show(resting, 1000)).toBe('idle')
+})
+
+test('a screen that is never recognised is unknown in the end', () => {
+  const { show } = watched()
+  expect(show({ busy: false }, 10_000)).toBe('starting')
+  expect(show({ busy: false }, 60_000)).toBe('unknown')
+})
+
+test('a turn that the screen has not shown yet is not taken for an interrupt', async () => {
+  const { show, prompt } = watched()
+  const { ended } = prompt('Build')
+  expect(show(resting, 5000)).toBe('working')
+  show(busy, 500)
+  expect(show(resting, 2000)).toBe('idle')
+  expect(await ended).toEqual({ how: 'interrupted' })
+})
+
+test("when a user's hook prolongs a turn, its answer is the last one", async () => {
+  const { tracker, show, prompt } = watched()
+  const { ended } = prompt('Build')
+  show(busy, 500)
+  tracker.reported({ how: 'completed', text: 'First try.' })
+  expect(show(busy, 5000)).toBe('working')
+  tracker.reported({ how: 'completed', text: 'Second try.' })
+  show(resting, 100)
+  expect(await ended).toEqual({ how: 'completed', text: 'Second try.' })
+})
+
+test('a prompt during a turn joins it, and one just after an Escape does not', async () => {
+  const { show, prompt } = watched()
+  const first = prompt('Build')
+  show(busy, 500)
+  expect(prompt('And test')).toEqual({ ended: first.ended, joined: true })
+  show(resting, 300)
+  expect(prompt('Something else').joined).toBe(false)
+  expect(await first.ended).toEqual({ how: 'interrupted' })
+})

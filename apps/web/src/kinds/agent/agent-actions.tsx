@@ -1,0 +1,31 @@
+import { interruptAgent, startConversation } from '@wireroom/protocol'
+import { CirclePause, type LucideIcon, MessageSquarePlus } from 'lucide-react'
+import { IconButton } from '../../controls/index.ts'
+import { useStatus } from '../../live/hooks.ts'
+import { SessionActions } from '../../terminal/session-actions.tsx'
+import { useSession } from '../../terminal/use-session.ts'
+import type { NodeProps } from '../kind-view.ts'
+import { providerFacts } from './providers.ts'
+
+export function AgentActions({ node }: NodeProps<'agent'>) {
+  const { session, canEdit, busy, control } = useSession(node.id)
+  const state = useStatus(node.id)?.summary?.state
+  const inTurn = state === 'working' || state === 'needs-you'
+  const offered = session && canEdit && providerFacts[node.config.provider].modes !== undefined
+  const button = (icon: LucideIcon, label: string, method: typeof interruptAgent, enabled: boolean) => (
+    <IconButton
+      size="sm"
+      icon={icon}
+      label={label}
+      disabled={busy || !enabled}
+      onClick={() => control(method)}
+    />
+  )
+  return (
+    <>
+      {offered && state === 'working' && button(CirclePause, 'Interrupt', interruptAgent, true)}
+      {offered && button(MessageSquarePlus, 'New conversation', startConversation, !inTurn)}
+      <SessionActions node={node} />
+    </>
+  )
+}

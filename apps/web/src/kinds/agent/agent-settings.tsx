@@ -1,0 +1,134 @@
+import type { Provider } from '@wireroom/graph'
+import { restartSession } from '@wireroom/protocol'
+import { Link2, RotateCw } from 'lucide-react'
+import { useState } from 'react'
+import { Button, Field, Form, Input, Notice, Select, Switch } from '../../controls/index.ts'
+import { useGraph, useWorkspace } from '../../document/workspace.ts'
+import { useSession } from '../../terminal/use-session.ts'
+import type { NodeProps } from '../kind-view.ts'
+import styles from './agent.module.css'
+import { CommandField } from './command-field.tsx'
+import { providerFacts, providerOptions } from './providers.ts'
+import { RoleField } from './role-field.tsx'
+import { useDraft } from './use-draft.ts'
+
+export default function AgentSettings({ node }: NodeProps<'agent'>) {
+  const { config } = node
+  const { edit } = useWorkspace()
+  const configure = (patch: object) => void edit([{ op: 'configure', node: node.id, config: { ...patch } }])
+
+  // A custom agent needs a command, so that choice is saved only together with one.
+  const [awaitsCommand, setAwaitsCommand] = useState(false)
+  const provider = awaitsCommand ? 'custom' : config.provider
+  // A model or a mode of one CLI means nothing to another.
+  const switchTo = (next: Provider) => ({ provider: next, model: null, permissionMode: null })
+  const choose = (next: Provider) => {
+    const incomplete = next === 'custom' && !config.command
+    setAwaitsCommand(incomplete)
+    if (!incomplete && next !== config.provider) configure(switchTo(next))
+  }
+
+  const role = useDraft(config.role, (text) => configure({ role: text }))
+  const model = useDraft(config.model ?? '', (text) => configure({ model: text.trim() || null }))
+  const command = useDraft(config.command ?? '', (text) => {
+    if (!text.trim()) return
+    configure({ ...switchTo('custom'), command: text.trim() })
+    setAwaitsCommand(false)
+  })
+  const { modes } = providerFacts[provider]
+  const mode = config.permissionMode ?? ''
+
+  return (
+    <Form>
+      <Field label="Provider">
+        <Select value={provider} options={providerOptions} onChange={choose} />
+      </Field>
+      {provider === 'custom' && <CommandField {...command} args={config.args} />}
+      {modes && (
+        <div className={styles.pair}>
+          <Field label="Model">
+            <Input
+              value={model.value}
+              placeholder="The CLI’s own"
+              onChange={({ target }) => model.onChange(target.value)}
+              onBlur={model.onBlur}
+            />
+          </Field>
+          <Field label="Permission mode">
+            <Select
+              value={mode}
+              options={[...new Set(['', ...modes, mode])].map((value) => ({
+                value,
+                label: value || 'The CLI’s own',
+              }))}
+              onChange={(value) => configure({ permissionMode: value || null })}
+            />
+          </Field>
+        </div>
+      )}
+      <RoleField {...role} onPreset={(text) => configure({ role: text })} />
+      <RestartNotice node={node} />
+      <Switch
+        label="Allow workspace editing"
+        hint="It may add Nodes and wires within its reach. It never deletes a Node or lifts a Guardrail."
+        checked={config.allowEditing}
+        onChange={(allowEditing) => configure({ allowEditing })}
+      />
+      <Switch
+        label="Hold messages"
+        hint="A person approves each message from another agent. What it reads in shared Nodes is not held."
+        checked={config.holdMessages}
+        onChange={(holdMessages) => configure({ holdMessages })}
+      />
+      {config.sandbox && (
+        <Notice
+          tone="failed"
+          action={
+            <Button size="sm" onClick={() => configure({ sandbox: false })}>
+              Turn off
+            </Button>
+          }
+        >
+          It is set to run in a sandbox, which this Wireroom does not have.
+        </Notice>
+      )}
+      <CreatorNotice node={node} />
+    </Form>
+  )
+}
+
+function RestartNotice({ node }: NodeProps<'agent'>) {
+  const { restartPending, busy, control } = useSession(node.id)
+  if (!restartPending) return null
+  const restart = (
+    <Button size="sm" busy={busy} onClick={() => control(restartSession)}>
+      Restart
+    </Button>
+  )
+  return (
+    <Notice icon={RotateCw} action={restart}>
+      Restart to apply: {restartPending}
+    </Notice>
+  )
+}
+
+function CreatorNotice({ node }: NodeProps<'agent'>) {
+  const { edit } = useWorkspace()
+  const creators = useGraph((graph) =>
+    graph
+      .creatorsOf(node.id)
+      .map((id) => graph.node(id)?.label ?? 'a deleted agent')
+      .join(' and '),
+  )
+  if (!creators) return null
+  const release = (
+    <Button size="sm" onClick={() => edit([{ op: 'release', agent: node.id }])}>
+      Release
+    </Button>
+  )
+  return (
+    <Notice icon={Link2} action={release}>
+      Created by {creators}, whose Guardrails bind it too.
+    </Notice>
+  )
+}

@@ -1,0 +1,59 @@
+import { limits, type Provider } from '@wireroom/graph'
+import { useState } from 'react'
+import { Button, Field, Form, FormActions, Input, Select } from '../../controls/index.ts'
+import type { CreateProps } from '../kind-view.ts'
+import { CommandField } from './command-field.tsx'
+import { providerOptions } from './providers.ts'
+import { RoleField } from './role-field.tsx'
+import { rolePresets } from './roles.ts'
+
+export default function CreateAgent({ onCreate, onCancel }: CreateProps) {
+  const [label, setLabel] = useState('')
+  const [provider, setProvider] = useState<Provider>('claude')
+  const [command, setCommand] = useState('')
+  const [role, setRole] = useState('')
+  const create = () =>
+    onCreate({
+      label: label.trim() || undefined,
+      config: { provider, role, ...(provider === 'custom' && { command: command.trim() }) },
+    })
+
+  return (
+    <Form onSubmit={create}>
+      <Field label="Name">
+        <Input
+          autoFocus
+          value={label}
+          maxLength={limits.label}
+          placeholder="Coding Agent"
+          onChange={({ target }) => setLabel(target.value)}
+        />
+      </Field>
+      <Field
+        label="Provider"
+        hint={
+          provider === 'external'
+            ? 'Any MCP client on the runner’s machine can act as this agent.'
+            : 'It runs on the runner’s machine, with the login and settings that it has there.'
+        }
+      >
+        <Select value={provider} options={providerOptions} onChange={setProvider} />
+      </Field>
+      {provider === 'custom' && <CommandField value={command} onChange={setCommand} />}
+      <RoleField
+        value={role}
+        onChange={setRole}
+        onPreset={(text, preset) => {
+          setRole(text)
+          if (!label || label in rolePresets) setLabel(preset)
+        }}
+      />
+      <FormActions>
+        <Button onClick={onCancel}>Cancel</Button>
+        <Button type="submit" variant="primary">
+          Add agent
+        </Button>
+      </FormActions>
+    </Form>
+  )
+}

@@ -1,0 +1,39 @@
+import { limits } from '@wireroom/graph'
+import { Button, Field, TextArea } from '../../controls/index.ts'
+import styles from './agent.module.css'
+import { type RolePreset, rolePresets } from './roles.ts'
+
+interface RoleFieldProps {
+  value: string
+  onChange(role: string): void
+  onBlur?(): void
+  onPreset(role: string, preset: RolePreset): void
+}
+
+export function RoleField({ value, onChange, onBlur, onPreset }: RoleFieldProps) {
+  return (
+    <Field label="Role">
+      <TextArea
+        rows={4}
+        value={value}
+        maxLength={limits.message}
+        placeholder="What this agent is for. Write your own, or start from a preset."
+        onChange={({ target }) => onChange(target.value)}
+        onBlur={onBlur}
+      />
+      <div className={styles.presets}>
+        {Object.entries(rolePresets).map(([preset, role]) => (
+          <Button
+            key={preset}
+            size="sm"
+            variant="ghost"
+            aria-pressed={role === value}
+            onClick={() => onPreset(role, preset as RolePreset)}
+          >
+            {preset}
+          </Button>
+        ))}
+      </div>
+    </Field>
+  )
+}

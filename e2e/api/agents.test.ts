@@ -1,0 +1,203 @@
+// What is the same for every provider, and the two providers that have no adapter.
+import { readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { AgentClient } from '../support/agent-client.ts'
+import { cliFolder } from '../support/agent-clis.ts'
+import { AgentDriver } from '../support/agent-driver.ts'
+import { type AgentRig, startWithAgents } from '../support/agent-rig.ts'
+import { type LiveClient, openLive } from '../support/live-client.ts'
+import { needs } from '../support/needs.ts'
+import { type NodeSketch, startWireroom, type Wireroom } from '../support/wireroom.ts'
+
+describe('without any CLI', () => {
+  let wireroom: Wireroom
+  let live: LiveClient
+
+  beforeAll(async () => {
+    wireroom = await startWireroom({
+      files: { 'schema.sql': '', '../home/.bash_profile': 'PATH=/usr/bin:/bin' },
+      env: { CLAUDECODE: '1', HTTP_PROXY: 'http://127.0.0.1:9', NO_PROXY: 'intranet' },
+    })
+    live = await openLive(wireroom)
+  })
+  afterAll(() => {
+    live.close()
+    return wireroom.dispose()
+  })
+
+  async function add(config: object, ...wired: NodeSketch[]) {
+    const others = Object.fromEntries(wired.map((sketch, index) => [`Wired ${index}`, sketch]))
+    const wires = Object.keys(others).map((label) => `Builder - ${label}`)
+    const ids: Record<string, string> = await wireroom.build(
+      { Builder: { kind: 'agent', ...config }, ...others },
+      ...wires,
+    )
+    const agent = new AgentDriver(wireroom, live, ids.Builder ?? '')
+    return Object.assign(agent, { wired: Object.keys(others).map((label) => ids[label]) })
+  }
+
+  /** A custom agent that echoes its input, and the environment that it was given. */
+  async function addCustom(...wired: NodeSketch[]) {
+    const command = 'env > env-$$; echo "in env-$$."; cat'
+    const agent = await add({ provider: 'custom', command, role: 'You echo.' }, ...wired)
+    await agent.shows(/in env-\d+\./)
+    const lines = readFileSync(join(wireroom.project, /env-\d+/.exec(agent.screen.text())?.[0] ?? ''), 'utf8')
+    const env = Object.fromEntries(lines.split('\n').map((line) => line.split(/=(.*)/)))
+    const post = (body: string) =>
+      fetch(env.WIREROOM_HOOK_URL, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${env.WIREROOM_MCP_TOKEN}` },
+        body,
+      })
+    const hook = async (hook_event_name: string, fields: object = {}) =>
+      (
+        (await (await post(JSON.stringify({ hook_event_name, ...fields }))).json()) as {
+          hookSpecificOutput?: object
+        }
+      ).hookSpecificOutput
+    return { agent, env, post, hook }
+  }
+
+  test('a missing CLI gets a sentence that says how to install it', async () => {
+    const agent = await add({ provider: 'gemini' })
+    await agent.is('failed', 'Gemini CLI is not installed: run `npm install -g @google/gemini-cli`')
+  })
+
+  test('an agent that must be sandboxed does not start, until that is turned off', async () => {
+    const agent = await add({
+      provider: 'custom',
+      command: 'sh',
+      args: ['-c', 'echo ran; cat'],
+      sandbox: true,
+    })
+    await agent.is('failed', 'has no sandbox')
+    expect(agent.screen.text()).toBe('')
+    await wireroom.batch({ op: 'configure', node: agent.id, config: { sandbox: false } })
+    await agent.shows('ran')
+  })
+
+  test('an external agent has no process', async () => {
+    const agent = await add({ provider: 'external' })
+    await agent.is('unknown')
+    expect((await agent.act('start')).status).toBe(422)
+  })
+
+  test('a custom command gets its endpoint and its role, and its token ends with it', async () => {
+    const { agent, env, post } = await addCustom({ kind: 'note', text: 'Hello.' })
+    expect(env).toMatchObject({ NO_PROXY: 'intranet,127.0.0.1' })
+    expect(Object.keys(env)).not.toEqual(expect.arrayContaining(['CLAUDECODE']))
+    expect(Object.keys(env)).not.toEqual(expect.arrayContaining(['WIREROOM_RUNNER_TOKEN']))
+    expect(readFileSync(env.WIREROOM_INSTRUCTIONS, 'utf8')).toContain('You echo.')
+    const client = await AgentClient.connect({ url: env.WIREROOM_MCP_URL, token: env.WIREROOM_MCP_TOKEN })
+    expect(await client.call('note_read', { node: agent.wired[0] })).toEqual({ text: 'Hello.' })
+    await client.close()
+
+    await agent.is('unknown')
+    await agent.prompt('one\ntwo')
+    await agent.shows(/: one two \(End of message/)
+    await wireroom.batch({ op: 'configure', node: agent.id, config: { role: 'You shout.' } })
+    await expect.poll(() => live.statuses.get(agent.id)?.restartPending).toContain('role')
+
+    await agent.act('stop')
+    await agent.is('stopped')
+    expect((await post('{}')).status).toBe(401)
+  })
+
+  test('a custom command that calls the hook route has a true state, and bad hooks change nothing', async () => {
+    const { agent, post, hook } = await addCustom({ kind: 'note', text: 'Hello.' })
+    expect((await post('not JSON')).status).toBe(400)
+    for (const body of ['null', '[]', '{"hook_event_name":"Later"}', '{"hook_event_name":"PreToolUse"}']) {
+      expect(await (await post(body)).json()).toEqual({})
+    }
+    await agent.is('unknown')
+
+    await hook('SessionStart')
+    await agent.is('idle')
+    const told = await hook('UserPromptSubmit', { prompt: 'Greet\nthem' })
+    expect(told).toMatchObject({ additionalContext: expect.stringContaining('Its text: "Hello."') })
+    await agent.is('working', 'Greet them')
+    await hook('Stop', { last_assistant_message: 'Greeted.' })
+    await agent.is('idle', 'Finished')
+  })
+
+  test('while sync is away, the edit hook uses the last known Guardrails', async () => {
+    const { agent, hook } = await addCustom({ kind: 'file', path: 'schema.sql' })
+    const edit = (file_path: string) => hook('PreToolUse', { tool_name: 'Edit', tool_input: { file_path } })
+    const denied = { permissionDecision: 'deny' }
+    expect(await edit('schema.sql')).toBeUndefined()
+    await wireroom.batch({ op: 'guard', agent: agent.id, node: agent.wired[0], on: true })
+    expect(await edit('./docs/../schema.sql')).toMatchObject(denied)
+
+    const sync = wireroom.pidOf('sync')
+    process.kill(sync, 'SIGSTOP')
+    try {
+      const [guarded, other, told] = await Promise.all([
+        edit(join(wireroom.project, 'schema.sql')),
+        edit('other.sql'),
+        hook('UserPromptSubmit', { prompt: 'Go on' }),
+      ])
+      expect(guarded).toMatchObject(denied)
+      expect(other).toBeUndefined()
+      expect(told).toMatchObject({ additionalContext: expect.stringContaining('as last known') })
+    } finally {
+      process.kill(sync, 'SIGCONT')
+    }
+  })
+})
+
+describe.runIf(needs(join(cliFolder, 'claude')))('in a folder that the user has not trusted', () => {
+  let rig: AgentRig
+  let live: LiveClient
+
+  beforeAll(async () => {
+    rig = await startWithAgents({
+      user: () => ({ trusted: [] }),
+      // As under a service manager, the CLI is only on the PATH of the user's shell.
+      env: { PATH: '/usr/bin:/bin' },
+      files: { '../home/.bash_profile': `PATH=${cliFolder}:$PATH` },
+    })
+    live = await openLive(rig.wireroom)
+  })
+  afterAll(() => {
+    live.close()
+    return rig.dispose()
+  })
+
+  test('a person answers the trust dialog, and two agents there keep their own conversations', async () => {
+    const { wireroom, model } = rig
+    const claude = { kind: 'agent', provider: 'claude' }
+    const first = new AgentDriver(wireroom, live, (await wireroom.build({ First: claude })).First)
+    await first.is('needs-you')
+    await expect.poll(() => first.inbox).toMatchObject([{ choices: [] }])
+    expect(first.inbox[0]?.detail?.text).toContain('Trust this folder?')
+    await first.press('\x1b[B')
+    await first.shows(/❯ Yes, I trust/)
+    await first.press('\r')
+    await first.is('idle')
+    expect(first.inbox).toEqual([])
+
+    const second = new AgentDriver(wireroom, live, (await wireroom.build({ Second: claude })).Second)
+    await second.is('idle')
+    await Promise.all([first.turn('Count apples'), second.turn('Count pears')])
+    await first.press('/clear')
+    await first.shows('/clear')
+    await first.press('\r')
+    await expect.poll(() => first.screen.text()).not.toContain('Count apples')
+
+    await Promise.all([first, second].map((agent) => agent.act('restart').then(() => agent.is('idle'))))
+    const [cleared, kept] = [model.on('First again'), model.on('Second again')]
+    await Promise.all([first.turn('First again'), second.turn('Second again')])
+    expect(cleared.requests[0]?.text).not.toMatch(/apples|pears/)
+    expect(kept.requests[0]?.text).toContain('Count pears')
+    expect(kept.requests[0]?.text).not.toContain('apples')
+
+    await second.act('stop')
+    rmSync(join(wireroom.home, '.claude/projects'), { recursive: true })
+    await second.act('start')
+    await second.is('idle')
+    expect((await wireroom.activity()).map(({ summary }) => summary)).toContainEqual(
+      expect.stringContaining('no longer has the last one'),
+    )
+  })
+})
