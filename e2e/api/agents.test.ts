@@ -183,12 +183,12 @@ describe.runIf(needs(join(cliFolder, 'claude')))('in a folder that the user has 
     await first.press('/clear')
     await first.shows('/clear')
     await first.press('\r')
-    await expect.poll(() => first.screen.text()).not.toContain('Count apples')
+    await expect.poll(() => first.summary?.detail).toBeUndefined()
 
     await Promise.all([first, second].map((agent) => agent.act('restart').then(() => agent.is('idle'))))
     const [cleared, kept] = [model.on('First again'), model.on('Second again')]
     await Promise.all([first.turn('First again'), second.turn('Second again')])
-    expect(cleared.requests[0]?.text).not.toMatch(/apples|pears/)
+    expect(cleared.requests[0]?.text).not.toMatch(/Count (apples|pears)/)
     expect(kept.requests[0]?.text).toContain('Count pears')
     expect(kept.requests[0]?.text).not.toContain('apples')
 

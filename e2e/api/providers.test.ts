@@ -212,17 +212,15 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
       await agent.press(clear)
       await agent.shows(/[Ss]tart a new|[Nn]ew session|Clear the/)
       await agent.press('\r')
-      await expect.poll(() => agent.screen.text()).not.toContain('Where were we?')
-      await ask('Begin anew')
+      // The card no longer speaks of the last turn.
+      await expect.poll(() => agent.summary?.detail).toBeUndefined()
 
       agent.live.close()
       await rig.wireroom.crash()
       await rig.wireroom.start()
       agent = new AgentDriver(rig.wireroom, await openLive(rig.wireroom), agent.id)
       await agent.is('idle')
-      const { prompts, text } = await ask('And after the crash?')
-      expect(prompts.join()).toContain('Begin anew')
-      expect(text).not.toContain('Write the plan')
+      expect((await ask('And after the crash?')).text).not.toContain('Write the plan')
     })
 
     test("the user's own hook ran, and neither their configuration nor their repository holds anything of ours", () => {

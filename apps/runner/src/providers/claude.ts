@@ -1,6 +1,6 @@
 import { hookCommand, option, writeIn } from './launching.ts'
-import { type Provider, serverName, toolTimeoutMs } from './provider.ts'
-import { dialogOn, ruledInput } from './screens.ts'
+import { type Provider, type Screen, type Sight, serverName, toolTimeoutMs } from './provider.ts'
+import { dialogOn } from './screens.ts'
 import { standardHooks } from './standard-hooks.ts'
 
 const daySeconds = 86_400
@@ -22,6 +22,14 @@ function settings() {
       StopFailure: on(),
     },
   }
+}
+
+/** The input lies between two rules. `!` takes the place of its mark while a shell command is typed. */
+function inputOn({ lines, cursor }: Screen): Sight['input'] {
+  const top = lines.findLastIndex((line, y) => y < cursor.y && line.startsWith('───'))
+  const bottom = lines.findIndex((line, y) => y > cursor.y && line.startsWith('───'))
+  if (top < 0 || bottom < 0 || !/^[❯!]/.test(lines[top + 1] ?? '')) return undefined
+  return bottom === top + 2 && cursor.x === 2 && cursor.solid.trim() === '❯' ? 'empty' : 'draft'
 }
 
 export const claude: Provider = {
@@ -60,7 +68,7 @@ export const claude: Provider = {
   },
 
   look(screen) {
-    const input = ruledInput(screen, '❯')
+    const input = inputOn(screen)
     const footer = screen.lines.slice(screen.cursor.y + 1).join('\n')
     return {
       input,

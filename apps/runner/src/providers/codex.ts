@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process'
 import { createInterface } from 'node:readline'
 import { z } from 'zod'
 import { hookCommand, option } from './launching.ts'
-import { type LaunchPlan, type Provider, serverName, toolTimeoutMs } from './provider.ts'
-import { dialogOn, errorAfterPrompt, ruledInput } from './screens.ts'
+import { type LaunchPlan, type Provider, type Screen, type Sight, serverName, toolTimeoutMs } from './provider.ts'
+import { dialogOn, errorAfterPrompt } from './screens.ts'
 import { standardHooks } from './standard-hooks.ts'
 
 const hookListingMs = 20_000
@@ -71,6 +71,14 @@ async function trustFlags({ program, cwd, env }: LaunchPlan, flags: string[]): P
   }
 }
 
+/** A menu marks its choice as the input marks its first line, but it hides the cursor. */
+function inputOn({ title, lines, cursor }: Screen): Sight['input'] {
+  const first = lines.findLastIndex((line, y) => y <= cursor.y && /^\S/.test(line))
+  if (!cursor.shown || title.includes('Action Required') || !/^[›!]/.test(lines[first] ?? '')) return undefined
+  const alone = first === cursor.y && !/^ {2}\S/.test(lines[first + 1] ?? '')
+  return alone && cursor.x === 2 && cursor.solid.trim() === '›' ? 'empty' : 'draft'
+}
+
 export const codex: Provider = {
   title: 'Codex',
   command: 'codex',
@@ -103,7 +111,7 @@ export const codex: Provider = {
 
   look(screen) {
     const { title, lines, cursor } = screen
-    const input = ruledInput(screen, '›')
+    const input = inputOn(screen)
     const above = lines.slice(0, cursor.y)
     return {
       input,

@@ -62,7 +62,7 @@ export interface Screen {
   /** The visible rows, without trailing blanks. */
   lines: string[]
   /** `solid` is the cursor's row without its dim cells, which is how CLIs draw a placeholder. */
-  cursor: { x: number; y: number; solid: string }
+  cursor: { x: number; y: number; solid: string; shown: boolean }
 }
 
 /** What the screen says. Hooks miss interrupts, dialogs and drafts; the screen shows them. */

@@ -1,18 +1,6 @@
 // What the adapters share when they read a screen.
 import type { Screen, Sight } from './provider.ts'
 
-const rule = /^─{8}/
-
-/** The input that Claude Code and Codex both draw: between two rules, after `mark`, with the cursor in it. */
-export function ruledInput({ lines, cursor }: Screen, mark: string): Sight['input'] {
-  const top = lines.findLastIndex((line, y) => y < cursor.y && rule.test(line))
-  const bottom = lines.findIndex((line, y) => y > cursor.y && rule.test(line))
-  const first = lines[top + 1]?.[0]
-  // `!` takes the mark's place while a shell command is typed.
-  if (top < 0 || bottom < 0 || (first !== mark && first !== '!')) return undefined
-  return bottom === top + 2 && cursor.x === 2 && cursor.solid.trim() === mark ? 'empty' : 'draft'
-}
-
 /** Which dialog is open, given that the input is not. Every CLI names the keys that leave one. */
 export function dialogOn({ lines }: Screen, permission: RegExp): Sight['dialog'] {
   const text = lines.join('\n')

@@ -62,6 +62,10 @@ export class Screen extends EventEmitter<ScreenEvents> {
     return { cols: this.terminal.cols, rows: this.terminal.rows }
   }
 
+  get cursorShown(): boolean {
+    return !this.#modes().includes('\x1b[?25l')
+  }
+
   /** Parses at once. The PTY is not read meanwhile, so a flood waits in its program and not in our memory. */
   write(chunk: string): void {
     const joined = this.#unfinished + chunk

@@ -136,13 +136,17 @@ export class Run extends EventEmitter<RunEvents> {
     tracker.see(sight, now)
     dialogs.follow(sight.dialog, !tracker.ready || tracker.task !== undefined, now)
     if (sight.input && tracker.ready && tracker.task === undefined) {
-      if (sight.blank && this.#hadConversation) this.emit('cleared')
+      if (sight.blank && this.#hadConversation) {
+        tracker.started()
+        this.emit('cleared')
+      }
       this.#hadConversation = !sight.blank
     }
 
     const told = JSON.stringify([
       this.state,
       tracker.task,
+      tracker.last?.task,
       dialogs.request?.wish,
       sight.input,
       this.delivering,
@@ -158,5 +162,5 @@ function screenOf({ screen }: Session): Screen {
   const row = screen.terminal.buffer.active.getLine(baseY + y)
   const cells = Array.from({ length: row?.length ?? 0 }, (_, column) => row?.getCell(column))
   const solid = cells.map((cell) => (cell?.isDim() ? '' : cell?.getChars()) || ' ').join('')
-  return { title: screen.title, lines: screen.text().split('\n'), cursor: { x, y, solid } }
+  return { title: screen.title, lines: screen.text().split('\n'), cursor: { x, y, solid, shown: screen.cursorShown } }
 }

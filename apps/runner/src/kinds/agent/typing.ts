@@ -11,6 +11,7 @@ import type { Run } from './run.ts'
 const afterPasteMs = 300
 /** Two Escapes that come closer together are read as one key. */
 const betweenKeysMs = 250
+const enterPresses = 4
 const keyShowsMs = 1000
 const pasteShowsSeconds = 10
 const confirmationSeconds = 60
@@ -107,11 +108,18 @@ async function typeAndConfirm(run: Run, { from, sender = from.name, text }: Prom
   try {
     const sent = await session.arbiter.turn(from, async (send) => {
       send(keys)
-      const shown = await until(run, pasteShowsSeconds, () => run.look().input === 'draft')
-      if (takesPastes) await sleep(afterPasteMs)
-      // Enter would answer a dialog that has opened meanwhile.
-      if (!shown || !(await until(run, 1, () => run.look().input === 'draft'))) return false
-      send('\r')
+      if (!(await until(run, pasteShowsSeconds, () => run.look().input === 'draft'))) return false
+      for (let presses = 0; presses < enterPresses; presses++) {
+        if (takesPastes) await sleep(afterPasteMs)
+        // Enter would answer a dialog that has opened meanwhile.
+        if (!(await until(run, 1, () => run.look().input === 'draft'))) return presses > 0
+        const breaks = breaksAfter(run, letter.id)
+        send('\r')
+        // A busy Gemini CLI takes even a late Enter for part of the paste. Only that sight earns another.
+        const broke = () => breaks >= 0 && breaksAfter(run, letter.id) > breaks
+        await until(run, pasteShowsSeconds, () => !!ended || run.look().input === 'empty' || broke())
+        if (ended || !broke()) break
+      }
       return true
     })
     if (isRefusal(sent)) return { outcome: 'waiting', obstacle: obstacle('draft') }
@@ -124,6 +132,13 @@ async function typeAndConfirm(run: Run, { from, sender = from.name, text }: Prom
   } finally {
     run.off('prompt', listen)
   }
+}
+
+/** How many rows the cursor is below the prompt's last line, or -1 unless that is a draft in the input. */
+function breaksAfter(run: Run, id: string): number {
+  const { screen } = run.session
+  const row = screen.text().split('\n').findLastIndex((line) => line.includes(id))
+  return row >= 0 && run.look().input === 'draft' ? screen.terminal.buffer.active.cursorY - row : -1
 }
 
 /** Resolves with whether it is at rest. It presses nothing in an agent that is at rest already. */
