@@ -1,3 +1,4 @@
+import type { Message } from '@wireroom/protocol'
 import { expect, vi } from 'vitest'
 import type { LiveClient } from './live-client.ts'
 import { ScreenClient } from './screen-client.ts'
@@ -50,9 +51,27 @@ export class AgentDriver {
     return this.wireroom.request(`POST W/nodes/${this.id}/${action}`, body)
   }
 
+  /** Sends a person's prompt, and answers with a way to see what has become of it. */
+  async send(text: string): Promise<() => Promise<Message>> {
+    const { id } = await this.wireroom.api(`POST W/nodes/${this.id}/prompt`, { text })
+    return async () => (await this.wireroom.api(`GET W/messages?thread=${id}`)).messages[0]
+  }
+
+  /** Waits until the agent has taken the prompt. */
   async prompt(text: string): Promise<void> {
-    const { status, body } = await this.act('prompt', { text })
-    if (status >= 300) throw new Error(`The prompt was refused: ${body.error.message}\n${this.screen.text()}`)
+    const message = await this.send(text)
+    try {
+      await expect.poll(async () => (await message()).state, patience).toMatch(/delivered|answered/)
+    } catch (cause) {
+      throw new Error(`Not delivered: ${(await message()).reason}\n${this.screen.text()}`, { cause })
+    }
+  }
+
+  /** Why a prompt sent now has to wait. The prompt is then withdrawn, which shows that none of it was typed. */
+  async delayOf(text: string): Promise<string | undefined> {
+    const { id, reason } = await (await this.send(text))()
+    await this.wireroom.api(`POST W/messages/${id}/reject`, {})
+    return reason
   }
 
   /** Prompts it, and waits until that turn is over. */

@@ -12,6 +12,7 @@ import { addTerminalTools } from './kinds/terminal/tools.ts'
 import { addManualTools } from './manual/tools.ts'
 import type { Endpoint } from './mcp/endpoint.ts'
 import { serveMcp } from './mcp/serve.ts'
+import { serveMessages } from './messages/index.ts'
 import { Sessions } from './sessions/sessions.ts'
 import type { Workspace } from './workspace/workspace.ts'
 import { serveWorktrees } from './worktrees/index.ts'
@@ -33,5 +34,6 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   serveCode(workspace, gate, batches, projectFiles)
   const terminals = new Terminals(workspace, sessions)
   addTerminalTools(workspace, gate, sessions, terminals)
-  serveAgents(workspace, sessions, endpoint)
+  const agents = serveAgents(workspace, gate, sessions, endpoint)
+  serveMessages(workspace, gate, agents)
 }

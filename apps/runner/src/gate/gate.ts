@@ -6,15 +6,15 @@ import {
   nameOf,
   type Refusal,
   refuse,
-  refuseAgent,
   refuseInput,
   type Verdict,
 } from '@wireroom/rules'
 import { z } from 'zod'
 import type { Workspace } from '../workspace/workspace.ts'
+import { askFirst } from './ask-first.ts'
 import { Handles, type Held, type Outcome } from './handles.ts'
 import { firstPage } from './pages.ts'
-import type { Tool, ToolCall, WithImage } from './tool.ts'
+import type { ToolCall, WithImage } from './tool.ts'
 import { Toolbox } from './toolbox.ts'
 
 interface Flight {
@@ -93,8 +93,8 @@ export class Gate {
       return verdict
     }
 
-    const { outcome, end } = this.#fly(agent, action, tool.name, async (call) => {
-      const withheld = verdict.askFirst ? await this.#askFirst(tool, args, action, call) : undefined
+    const { outcome, end, collected } = this.#fly(agent, action, tool.name, async (call) => {
+      const withheld = verdict.askFirst ? await askFirst(this.workspace, tool, args, action, call) : undefined
       if (withheld) return withheld
       log()
       return tool.run(args, call)
@@ -109,8 +109,10 @@ export class Gate {
     signal?.addEventListener('abort', cancel)
     const answer = await within(tool.patience?.(args) ?? limits.blockingCallSeconds, logged)
     signal?.removeEventListener('abort', cancel)
-    if (answer) return this.#paged(agent, action, answer)
-    return { pending: true, handle: this.#handles.add(agent, { action, outcome: logged }) }
+    const held = { action, outcome: logged, collected }
+    return answer
+      ? this.#handOver(agent, held, answer)
+      : { pending: true, handle: this.#handles.add(agent, held) }
   }
 
   /** Runs a call, and ends it at once if the agent loses the access that it needs. */
@@ -135,36 +137,15 @@ export class Gate {
       const verdict = (await this.workspace.replica.barrier()) ?? this.#decide(agent, action)
       return verdict.ok ? (aborter.signal.reason as Refusal | undefined) : verdict
     }
-    run({ agent, signal: aborter.signal, recheck }).then(
+    let receipt: (() => void) | undefined
+    const onCollected = (listener: () => void) => {
+      receipt = listener
+    }
+    run({ agent, signal: aborter.signal, recheck, onCollected }).then(
       (result) => settle(result),
       (error) => aborter.signal.aborted || settle(this.#fault(error, name)),
     )
-    return { outcome, end }
-  }
-
-  async #askFirst(tool: Tool, args: object, action: Action, call: ToolCall): Promise<Refusal | undefined> {
-    const { graph, inbox } = this.workspace
-    const nodes = [call.agent, ...('node' in action ? [action.node] : [])]
-    const [asker, target] = nodes.map((id) => graph.node(id)?.label)
-    const [only, ...others] = Object.values(args)
-    const text = typeof only === 'string' && others.length === 0 ? only : JSON.stringify(args, null, 2)
-    const answer = await inbox.ask(
-      {
-        kind: 'ask_first',
-        nodes,
-        title: `${asker} asks to use ${tool.name} on ${target}`,
-        detail: { format: 'code', text },
-        choices: [
-          { id: 'approve', label: 'Approve', style: 'primary' },
-          { id: 'refuse', label: 'Refuse' },
-        ],
-      },
-      call.signal,
-    )
-    if (!answer) return cancelled
-    if (answer.choice === 'approve') return call.recheck()
-    const reason = `${answer.by.name} refused this call, which is set to Ask first on "${target}".`
-    return refuseAgent('forbidden', reason, 'ask you to call it again', nodes[1])
+    return { outcome, end, collected: () => receipt?.() }
   }
 
   async #collect(agent: NodeId, handle: string): Promise<Outcome> {
@@ -174,11 +155,12 @@ export class Gate {
     const outcome = await within(limits.blockingCallSeconds, held.outcome)
     if (!outcome) return { pending: true, handle }
     const verdict = this.#decide(agent, held.action)
-    return verdict.ok ? this.#paged(agent, held.action, outcome) : verdict
+    return verdict.ok ? this.#handOver(agent, held, outcome) : verdict
   }
 
-  #paged(agent: NodeId, action: Action, outcome: Outcome): Outcome {
+  #handOver(agent: NodeId, { action, collected }: Held, outcome: Outcome): Outcome {
     if (isRefusal(outcome)) return outcome
+    collected?.()
     const { image, ...result }: WithImage = outcome
     const { page, rest } = firstPage(result, limits.toolResult)
     const handle = rest && this.#handles.add(agent, { action, outcome: Promise.resolve(rest) })

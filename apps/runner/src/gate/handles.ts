@@ -9,6 +9,7 @@ export interface Held {
   /** What the agent must still be allowed when it collects the outcome. */
   action: Action
   outcome: Promise<Outcome>
+  collected?(): void
 }
 
 const keptMs = 30 * 60_000

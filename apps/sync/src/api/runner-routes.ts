@@ -1,9 +1,12 @@
 // Routes that are just a runner's method under an HTTP name.
 import {
+  approveMessage,
   type Call,
   interruptAgent,
   issueMcpToken,
+  listMessages,
   promptAgent,
+  rejectMessage,
   restartSession,
   startSession,
   stopSession,
@@ -25,6 +28,9 @@ export const forwarded: [verb: 'GET' | 'POST', path: string, method: Call<z.ZodT
   ['POST', '/nodes/:node/restart', restartSession],
   ['POST', '/nodes/:node/prompt', promptAgent],
   ['POST', '/nodes/:node/interrupt', interruptAgent],
+  ['GET', '/messages', listMessages],
+  ['POST', '/messages/:message/approve', approveMessage],
+  ['POST', '/messages/:message/reject', rejectMessage],
 ]
 
 export function runnerRoutes(services: Services) {

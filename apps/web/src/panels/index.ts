@@ -1,4 +1,4 @@
-import { Activity, BookOpen, Inbox, type LucideIcon } from 'lucide-react'
+import { Activity, BookOpen, Inbox, type LucideIcon, MessagesSquare } from 'lucide-react'
 import { type ComponentType, lazy } from 'react'
 import { InboxCount } from './inbox/inbox-count.tsx'
 
@@ -15,6 +15,7 @@ export interface Panel {
 /** One line for each panel, in the order of their buttons. */
 export const panels: Panel[] = [
   { title: 'Inbox', icon: Inbox, Body: lazy(() => import('./inbox/inbox-panel.tsx')), Marker: InboxCount },
+  { title: 'Messages', icon: MessagesSquare, Body: lazy(() => import('./messages/messages-panel.tsx')) },
   { title: 'Activity', icon: Activity, Body: lazy(() => import('./activity/activity-panel.tsx')) },
   { title: 'Manual', icon: BookOpen, Body: lazy(() => import('./manual/manual-panel.tsx')), width: 560 },
 ]

@@ -1,15 +1,23 @@
-import { interruptAgent, promptAgent, startConversation } from '@wireroom/protocol'
-import { nameOf, refuse } from '@wireroom/rules'
+import { interruptAgent, startConversation } from '@wireroom/protocol'
+import { nameOf } from '@wireroom/rules'
+import type { Gate } from '../../gate/gate.ts'
 import type { Endpoint } from '../../mcp/endpoint.ts'
 import type { Sessions } from '../../sessions/sessions.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Agents } from './agents.ts'
 import { serveHooks } from './hooks.ts'
+import { addPeerOperations } from './operations.ts'
 
-export function serveAgents(workspace: Workspace, sessions: Sessions, endpoint: Endpoint): Agents {
+export function serveAgents(
+  workspace: Workspace,
+  gate: Gate,
+  sessions: Sessions,
+  endpoint: Endpoint,
+): Agents {
   const { people, activity, briefs } = workspace
   const agents = new Agents(workspace, sessions, endpoint)
   serveHooks(workspace, agents, endpoint)
+  addPeerOperations(workspace, gate, sessions, agents)
 
   briefs.agent = (peer, reader) => {
     const state = `It is ${agents.stateOf(peer.id)}`
@@ -17,19 +25,6 @@ export function serveAgents(workspace: Workspace, sessions: Sessions, endpoint: 
     const task = reader.config.holdMessages ? undefined : agents.runOf(peer.id)?.tracker.task
     return task ? `${state}, on: ${JSON.stringify(task)}` : `${state}.`
   }
-
-  people.call(promptAgent, ['agent'], async (node, { text }, { person }) => {
-    const delivery = await agents.deliver(node.id, { from: person, text, blind: true })
-    const refusal =
-      delivery.outcome === 'waiting'
-        ? refuse('busy', `${nameOf(node)} cannot take a prompt now. ${delivery.obstacle.reason}`)
-        : delivery.outcome === 'failed'
-          ? refuse('unavailable', delivery.reason)
-          : undefined
-    const summary = `prompted ${nameOf(node)}`
-    activity.record(person, { action: 'prompt', node: node.id, summary, data: { text }, refusal })
-    return refusal
-  })
 
   people.call(interruptAgent, ['agent'], async (node, _, { person }) => {
     const refusal = await agents.interrupt(node.id, person)

@@ -1,0 +1,34 @@
+import { type Action, type Refusal, refuseAgent } from '@wireroom/rules'
+import type { Workspace } from '../workspace/workspace.ts'
+import type { Tool, ToolCall } from './tool.ts'
+
+/** Shows people the call's exact arguments. Resolves with nothing once one approves and the rules still allow it. */
+export async function askFirst(
+  { graph, inbox }: Workspace,
+  tool: Tool,
+  args: object,
+  action: Action,
+  call: ToolCall,
+): Promise<Refusal | undefined> {
+  const nodes = [call.agent, ...('node' in action ? [action.node] : [])]
+  const [asker, target] = nodes.map((id) => graph.node(id)?.label)
+  const [only, ...others] = Object.values(args)
+  const text = typeof only === 'string' && others.length === 0 ? only : JSON.stringify(args, null, 2)
+  const answer = await inbox.ask(
+    {
+      kind: 'ask_first',
+      nodes,
+      title: `${asker} asks to use ${tool.name} on ${target}`,
+      detail: { format: 'code', text },
+      choices: [
+        { id: 'approve', label: 'Approve', style: 'primary' },
+        { id: 'refuse', label: 'Refuse' },
+      ],
+    },
+    call.signal,
+  )
+  if (!answer) return call.signal.reason as Refusal
+  if (answer.choice === 'approve') return call.recheck()
+  const reason = `${answer.by.name} refused this call, which is set to Ask first on "${target}".`
+  return refuseAgent('forbidden', reason, 'ask you to call it again', nodes[1])
+}

@@ -1,0 +1,38 @@
+// What one agent may do to another's terminal, with a connector.
+import { limits } from '@wireroom/graph'
+import { z } from 'zod'
+import type { Gate } from '../../gate/gate.ts'
+import type { Sessions } from '../../sessions/sessions.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
+import type { Agents } from './agents.ts'
+
+export function addPeerOperations(
+  { graph }: Workspace,
+  { tools }: Gate,
+  sessions: Sessions,
+  agents: Agents,
+): void {
+  tools.addOperation({
+    kind: 'agent',
+    name: 'agent_read_output',
+    description: 'Read its state and the last lines of its terminal.',
+    input: z.object({ lines: z.number().int().min(1).max(limits.scrollbackLines).default(100) }),
+    summary: (_, peer) => `read the terminal of ${peer}`,
+    run: ({ id }, { lines }) => ({
+      state: agents.stateOf(id),
+      text: sessions.host(id)?.screen?.lines().slice(-lines).join('\n') ?? '',
+    }),
+  })
+
+  tools.addOperation({
+    kind: 'agent',
+    name: 'agent_interrupt',
+    description: 'End the turn that it is working on.',
+    input: z.object({}),
+    summary: (_, peer) => `interrupted ${peer}`,
+    async run({ id }, _, { agent }) {
+      const by = { type: 'agent', id: agent, name: graph.node(agent)?.label ?? '' } as const
+      return (await agents.interrupt(id, by)) ?? { state: agents.stateOf(id) }
+    },
+  })
+}

@@ -1,0 +1,139 @@
+import type { NodeId } from '@wireroom/graph'
+import type { Agents } from '../kinds/agent/agents.ts'
+import type { Ending } from '../providers/provider.ts'
+import type { Workspace } from '../workspace/workspace.ts'
+import type { Letter } from './ledger.ts'
+import type { Messages } from './messages.ts'
+
+/** Types each agent's messages into it, one at a time and in order, whenever it can take one. */
+export class Courier {
+  /** Delivered messages whose turn is still running. */
+  readonly turns = new Set<string>()
+  readonly #typedAt = new Map<NodeId, number>()
+  /** For each agent that is being served, whether to look again afterwards. */
+  readonly #rounds = new Map<NodeId, { again: boolean }>()
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly messages: Messages,
+    private readonly agents: Agents,
+  ) {
+    const { ledger } = messages
+    const visitAll = () => ledger.recipientsWaiting().forEach(this.#visit)
+    ledger.on('change', ({ to, typing }) => typing || this.#visit(to))
+    agents.on('change', this.#visit)
+    workspace.replica.on('online', visitAll)
+    queueMicrotask(visitAll)
+  }
+
+  /** By `performance.now()`. */
+  lastTypedInto(agent: NodeId): number {
+    return this.#typedAt.get(agent) ?? 0
+  }
+
+  /** Why a queued message has not gone in yet. */
+  delayOf(letter: Letter): string {
+    if (letter.typing) return 'It is being typed.'
+    if (!this.workspace.replica.online) return 'The sync server is out of reach.'
+    const obstacle = this.agents.obstacle(letter.to, { blind: isBlind(letter) })
+    if (obstacle?.code === 'external') return 'It waits for the agent to call messages_read.'
+    return obstacle?.reason ?? 'An earlier message goes first.'
+  }
+
+  readonly #visit = (agent: NodeId): void => {
+    const running = this.#rounds.get(agent)
+    if (running) {
+      running.again = true
+      return
+    }
+    const round = { again: true }
+    this.#rounds.set(agent, round)
+    const serve = async () => {
+      try {
+        while (round.again) {
+          round.again = false
+          await this.#serve(agent)
+        }
+      } finally {
+        this.#rounds.delete(agent)
+      }
+    }
+    serve().catch((err) => this.workspace.log.error({ err, agent }, 'A message could not be delivered'))
+  }
+
+  /** Moves one message on. Each change to it brings another visit. */
+  async #serve(agent: NodeId): Promise<void> {
+    const { messages, agents } = this
+    const { graph, replica } = this.workspace
+    if (!graph.node(agent)) {
+      for (const letter of [...messages.ledger.waitingFor(agent)]) messages.admit(letter)
+      return
+    }
+    // A person's prompt can also go into a custom command, past the messages that cannot.
+    const canTake = (letter: Letter) => !agents.obstacle(agent, { blind: isBlind(letter) })
+    if (agents.obstacle(agent, { blind: true })) return
+    const next = find(messages.due(agent), canTake)
+    if (!next || (await replica.barrier()) || !(await messages.confirm(next))) return
+    const letter = find(messages.due(agent), canTake)
+    if (letter?.id !== next.id || !messages.admit(letter)) return
+
+    if (letter.fresh) {
+      const refusal = await agents.startFresh(agent)
+      if (refusal) messages.fail(letter, refusal.message)
+      else messages.ledger.update(letter, { fresh: undefined })
+    } else await this.#type(letter)
+  }
+
+  async #type(letter: Letter): Promise<void> {
+    const { messages } = this
+    messages.ledger.update(letter, { typing: true })
+    const prompt = {
+      from: letter.sender,
+      sender: senderLine(letter),
+      text: letter.text,
+      blind: isBlind(letter),
+    }
+    const delivery = await this.agents.deliver(letter.to, prompt)
+    if (delivery.outcome === 'waiting') messages.ledger.update(letter, { typing: undefined })
+    else if (delivery.outcome === 'failed') messages.fail(letter, delivery.reason, delivery.typed)
+    else messages.delivered([letter])
+    if (delivery.outcome !== 'delivered') return
+
+    this.#typedAt.set(letter.to, performance.now())
+    this.turns.add(letter.id)
+    void delivery.ended.then((ending) => this.#turnEnded(letter, ending))
+  }
+
+  #turnEnded(letter: Letter, ending: Ending): void {
+    const { messages } = this
+    this.turns.delete(letter.id)
+    const text = ending.how === 'completed' ? ending.text : undefined
+    const forPerson = letter.sender.type === 'person' && text
+    const ended = messages.ledger.update(letter, {
+      turn: { how: ending.how, text: forPerson || undefined },
+      ...(forPerson && { state: 'answered' }),
+    })
+    const recipient = this.workspace.graph.node(letter.to)
+    if (letter.kind !== 'delegation' || ending.how !== 'completed' || !recipient) return
+    const sender = { type: 'agent', id: recipient.id, name: recipient.label } as const
+    messages.send({ sender, to: letter.from, text: text || '(It finished without a word.)', replyTo: ended })
+  }
+}
+
+const isBlind = ({ sender }: Letter) => sender.type === 'person'
+
+function senderLine({ id, sender, kind, replyTo }: Letter): string {
+  if (sender.type === 'person') return sender.name
+  const name = JSON.stringify(sender.name)
+  if (sender.type === 'schedule') return `the Schedule ${name}`
+  const how =
+    kind === 'delegation'
+      ? 'It waits for this task, and gets your final answer as the reply'
+      : `To answer, call message_send with to "${sender.id}" and replyTo "${id}"`
+  return `the Coding Agent ${name}${replyTo ? `, in reply to ${replyTo}` : ''} (${how})`
+}
+
+function find(letters: Iterable<Letter>, fits: (letter: Letter) => boolean): Letter | undefined {
+  for (const letter of letters) if (fits(letter)) return letter
+  return undefined
+}

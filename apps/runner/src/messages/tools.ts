@@ -1,0 +1,161 @@
+// The tools with which agents talk to each other and to the people.
+import { limits, type NodeId } from '@wireroom/graph'
+import { messageText } from '@wireroom/protocol'
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { z } from 'zod'
+import type { Gate } from '../gate/gate.ts'
+import { firstPage } from '../gate/pages.ts'
+import { nodeArgument } from '../gate/tool.ts'
+import type { Agents } from '../kinds/agent/agents.ts'
+import type { Workspace } from '../workspace/workspace.ts'
+import type { Courier } from './courier.ts'
+import { Delegations } from './delegations.ts'
+import { isWaiting, type Letter } from './ledger.ts'
+import type { Messages } from './messages.ts'
+
+/** What one `messages_read` hands over fits one result, so that "delivered" is true of all of it. */
+const readCharacters = limits.toolResult - 2000
+const historyLength = 50
+
+export function addMessageTools(
+  { graph, inbox }: Workspace,
+  { tools }: Gate,
+  messages: Messages,
+  courier: Courier,
+  agents: Agents,
+): void {
+  const { ledger } = messages
+  const delegations = new Delegations(messages)
+
+  /** The agent as a sender. If a person typed in its terminal since its last message came, its chain ends. */
+  function senderOf(agent: NodeId) {
+    const typedAt = agents.runOf(agent)?.session.arbiter.lastKeys?.at ?? 0
+    if (typedAt > courier.lastTypedInto(agent)) ledger.setHops(agent, 0)
+    return { type: 'agent', id: agent, name: graph.node(agent)?.label ?? '' } as const
+  }
+
+  function send(agent: NodeId, to: NodeId, text: string, replyToId?: string): object | Refusal {
+    const replyTo = replyToId === undefined ? undefined : ledger.get(replyToId)
+    if (replyToId !== undefined && (replyTo?.to !== agent || !hasArrived(replyTo))) {
+      return refuse('not_found', `You have received no message "${replyToId}".`)
+    }
+    if (replyTo?.kind === 'delegation' && replyTo.from === to && courier.turns.has(replyTo.id)) {
+      return refuse(
+        'invalid',
+        'That is a delegated task. End your turn with the answer, which is sent as the reply.',
+      )
+    }
+    const letter = messages.send({ sender: senderOf(agent), to, text, replyTo })
+    return isRefusal(letter) ? letter : { id: letter.id, state: letter.state, reason: letter.reason }
+  }
+
+  const replyTo = z.string().max(64).optional().describe('The id of the message that this answers')
+
+  tools.add({
+    name: 'message_send',
+    description:
+      'Send a message to a Coding Agent in your reach. It arrives as a prompt when that agent is idle, and an ' +
+      'answer comes to you the same way, so end your turn rather than poll for it.',
+    input: z.object({ to: nodeArgument, text: messageText, replyTo }),
+    action: ({ to }) => ({ type: 'operate', node: to, operation: 'agent_send' }),
+    summary: (_, peer) => `sent a message to ${peer}`,
+    run: (args, { agent }) => send(agent, args.to, args.text, args.replyTo),
+  })
+
+  tools.addOperation({
+    kind: 'agent',
+    name: 'agent_send',
+    description: 'Send it a message.',
+    input: z.object({ text: messageText, replyTo }),
+    summary: (_, peer) => `sent a message to ${peer}`,
+    run: (peer, args, { agent }) => send(agent, peer.id, args.text, args.replyTo),
+  })
+
+  tools.addOperation({
+    kind: 'agent',
+    name: 'agent_delegate',
+    description:
+      'Give it a task, and wait for its reply. It knows only what you write, so say all that it needs.',
+    input: z.object({ text: messageText }),
+    summary: (_, peer) => `delegated a task to ${peer}`,
+    run: (peer, { text }, call) =>
+      delegations.delegate({ sender: senderOf(call.agent), to: peer.id, text }, call),
+  })
+
+  tools.add({
+    name: 'messages_read',
+    description: 'Take the messages that are waiting for you, oldest first. Each is given once.',
+    input: z.object({
+      history: z.boolean().optional().describe('List the latest that you have sent and received instead'),
+    }),
+    action: () => ({ type: 'open' }),
+    summary: () => 'read its messages',
+    async run({ history }, { agent }) {
+      if (history) {
+        const letters = ledger.page({ agent, limit: historyLength }).messages
+        return {
+          messages: letters.filter((letter) => letter.from === agent || hasArrived(letter)).map(forAgent),
+        }
+      }
+      const due = [...messages.due(agent)]
+      const taken: Letter[] = []
+      let characters = 0
+      for (const letter of due) {
+        characters += JSON.stringify(forAgent(letter)).length
+        if (characters > readCharacters && taken.length > 0) break
+        if (await messages.confirm(letter)) taken.push(letter)
+      }
+      // Another call may have taken some meanwhile.
+      const admitted = taken.filter(({ id }) => {
+        const now = ledger.get(id)
+        return now?.state === 'queued' && !now.typing && messages.admit(now)
+      })
+      messages.delivered(admitted)
+
+      const [first, ...others] = admitted.map((letter) => forAgent({ ...letter, state: 'delivered' }))
+      if (!first) return { messages: [] }
+      // A message that is longer than a result goes on in `restOfText`, which the gate pages.
+      const { page, rest } = firstPage({ text: first.text }, readCharacters)
+      const restOfText = (rest as { text: string } | undefined)?.text
+      return {
+        messages: [{ ...first, ...page }, ...others],
+        restOfText,
+        more: due.length > taken.length || undefined,
+      }
+    },
+  })
+
+  tools.add({
+    name: 'ask_human',
+    description: 'Ask the people who supervise you a question, and wait for the first answer.',
+    input: z.object({
+      question: z.string().trim().min(1).max(4000),
+      choices: z.array(z.string().trim().min(1).max(limits.label)).max(10).optional(),
+    }),
+    action: () => ({ type: 'open' }),
+    summary: ({ question }) => `asked: ${question}`,
+    async run({ question, choices = [] }, { agent, signal }) {
+      const offered = choices.map((label, index) => ({ id: String(index), label }))
+      const answer = await inbox.ask(
+        { kind: 'question', nodes: [agent], title: question, choices: offered, input: 'reply' },
+        signal,
+      )
+      if (!answer) return signal.reason as Refusal
+      ledger.setHops(agent, 0)
+      const choice = offered.find(({ id }) => id === answer.choice)?.label
+      return {
+        answer: choice ?? answer.text,
+        remark: (choice && answer.text) || undefined,
+        by: answer.by.name,
+      }
+    },
+  })
+}
+
+function hasArrived(letter: Letter): boolean {
+  return !isWaiting(letter) && letter.state !== 'rejected' && letter.state !== 'failed'
+}
+
+function forAgent({ id, at, from, sender, to, text, kind, replyTo, state }: Letter) {
+  return { id, at, from, fromName: sender.name, fromType: sender.type, to, text, kind, replyTo, state }
+}

@@ -1,0 +1,76 @@
+import { limits } from '@wireroom/graph'
+import { promptAgent } from '@wireroom/protocol'
+import { isRefusal } from '@wireroom/rules'
+import { useState } from 'react'
+import { Button, Form, Kbd, TextArea, toastRefusal } from '../../controls/index.ts'
+import { useWorkspace } from '../../document/workspace.ts'
+import styles from './messages.module.css'
+
+interface Props {
+  agents: { value: string; label: string }[]
+  /** The recipient until the person picks some. */
+  suggested?: string
+}
+
+/** Prompts one agent or several. */
+export function Composer({ agents, suggested }: Props) {
+  const { live } = useWorkspace()
+  const [picked, setPicked] = useState<string[]>()
+  const [text, setText] = useState('')
+  const [busy, setBusy] = useState(false)
+  const ids = agents.map(({ value }) => value)
+  const recipients = ids.filter((id) => picked?.includes(id) ?? (id === suggested || ids.length === 1))
+  const toAll = recipients.length === ids.length
+  const ready = recipients.length > 0 && text.trim() !== '' && !busy
+
+  async function send() {
+    if (!ready) return
+    setBusy(true)
+    const answers = await Promise.all(recipients.map((node) => live.call(promptAgent, { node, text })))
+    setBusy(false)
+    // The text stays for those who did not get it, and only for them.
+    const missed = recipients.filter((_, index) => isRefusal(answers[index]))
+    if (missed.length === 0) return setText('')
+    setPicked(missed)
+    toastRefusal(answers.find(isRefusal))
+  }
+
+  const toggle = (id: string) =>
+    setPicked(recipients.includes(id) ? recipients.filter((each) => each !== id) : [...recipients, id])
+
+  return (
+    <Form className={styles.composer} onSubmit={send}>
+      <fieldset className={styles.recipients} aria-label="Send to">
+        {agents.length > 1 && (
+          <button type="button" aria-pressed={toAll} onClick={() => setPicked(toAll ? [] : ids)}>
+            All
+          </button>
+        )}
+        {agents.map(({ value, label }) => (
+          <button
+            key={value}
+            type="button"
+            aria-pressed={recipients.includes(value)}
+            onClick={() => toggle(value)}
+          >
+            {label}
+          </button>
+        ))}
+      </fieldset>
+      <TextArea
+        aria-label="Prompt"
+        placeholder={recipients.length > 0 ? 'Write a prompt' : 'Pick an agent above, and write a prompt'}
+        maxLength={limits.message}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+        onKeyDown={({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && send()}
+      />
+      <div className={styles.send}>
+        <Kbd>Ctrl+Enter</Kbd>
+        <Button type="submit" variant="primary" disabled={!ready}>
+          {recipients.length > 1 ? `Send to ${recipients.length}` : 'Send'}
+        </Button>
+      </div>
+    </Form>
+  )
+}

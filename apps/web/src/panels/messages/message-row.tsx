@@ -1,0 +1,94 @@
+import { limits } from '@wireroom/graph'
+import { approveMessage, type Message, type MessageState, rejectMessage } from '@wireroom/protocol'
+import { ArrowRight } from 'lucide-react'
+import { useState } from 'react'
+import { Badge, Button, TextArea, TimeAgo, toastRefusal } from '../../controls/index.ts'
+import { useNode, useWorkspace } from '../../document/workspace.ts'
+import { NodeLink } from '../node-link.tsx'
+import styles from './messages.module.css'
+
+const states = {
+  held: { label: 'Held', tone: 'attention' },
+  queued: { label: 'Queued', tone: 'busy' },
+  delivered: { label: 'Delivered', tone: 'neutral' },
+  answered: { label: 'Answered', tone: 'good' },
+  rejected: { label: 'Rejected', tone: 'neutral' },
+  failed: { label: 'Failed', tone: 'failed' },
+} as const satisfies Record<MessageState, unknown>
+
+export function MessageRow({ message, onThread }: { message: Message; onThread?(): void }) {
+  const { canEdit, live } = useWorkspace()
+  const { id, sender, state, turn } = message
+  const recipient = useNode(message.to)
+  const [draft, setDraft] = useState<string>()
+  const editing = draft !== undefined && state === 'held'
+  const approve = async () => toastRefusal(await live.call(approveMessage, { message: id, text: draft }))
+  const reject = async () => toastRefusal(await live.call(rejectMessage, { message: id }))
+
+  return (
+    <article
+      className={styles.message}
+      aria-label={`${sender.name} to ${recipient?.label ?? 'a deleted agent'}`}
+    >
+      <header>
+        <Party id={sender.id} name={sender.name} />
+        <ArrowRight size={12} aria-hidden />
+        <Party id={message.to} name="Deleted agent" />
+        <TimeAgo at={message.at} />
+      </header>
+      {editing ? (
+        <TextArea
+          aria-label="Text to send"
+          autoFocus
+          maxLength={limits.message}
+          value={draft}
+          onChange={({ target }) => setDraft(target.value)}
+        />
+      ) : (
+        <p className={styles.text}>{message.text}</p>
+      )}
+      {turn?.text && <blockquote className={styles.text}>{turn.text}</blockquote>}
+      <footer>
+        <Badge tone={states[state].tone}>{states[state].label}</Badge>
+        <span>{remarksOn(message)}</span>
+        {onThread && (message.replyTo || (state === 'answered' && !turn?.text)) && (
+          <button type="button" onClick={onThread}>
+            Thread
+          </button>
+        )}
+        {canEdit && state === 'queued' && (
+          <button type="button" onClick={reject}>
+            Withdraw
+          </button>
+        )}
+      </footer>
+      {canEdit && state === 'held' && (
+        <div className={styles.decisions}>
+          <Button variant="primary" disabled={draft?.trim() === ''} onClick={approve}>
+            Approve
+          </Button>
+          {!editing && <Button onClick={() => setDraft(message.text)}>Edit</Button>}
+          <Button onClick={reject}>Reject</Button>
+        </div>
+      )}
+    </article>
+  )
+}
+
+/** A Node that is on the Canvas, or else a name. */
+function Party({ id, name }: { id: string; name: string }) {
+  return useNode(id) ? <NodeLink id={id} /> : <strong>{name}</strong>
+}
+
+function remarksOn({ kind, state, reason, possiblyDelivered, decidedBy, edited, turn }: Message): string {
+  const decision = state === 'rejected' ? 'By' : edited ? 'Edited and approved by' : 'Approved by'
+  const remarks = [
+    kind === 'delegation' && 'A delegated task.',
+    decidedBy && `${decision} ${decidedBy}.`,
+    reason,
+    possiblyDelivered && 'It may have arrived, and will not be sent again.',
+    turn?.how === 'interrupted' && 'Its turn was interrupted.',
+    turn?.how === 'failed' && 'Its turn failed.',
+  ]
+  return remarks.filter(Boolean).join(' ')
+}

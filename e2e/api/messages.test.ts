@@ -1,0 +1,234 @@
+// Messages between agents. Most of the agents here are external, so that a test can play each part.
+import { answerInbox } from '@wireroom/protocol'
+import { afterAll, describe, expect, test } from 'vitest'
+import { openLive } from '../support/live-client.ts'
+import { startWireroom } from '../support/wireroom.ts'
+
+const wireroom = await startWireroom()
+let live = await openLive(wireroom)
+afterAll(() => wireroom.dispose())
+
+const code = (result) => result.error?.code
+const texts = async (agent) => (await agent.call('messages_read')).messages.map(({ text }) => text)
+const stored = async (id) => (await wireroom.api('GET W/messages')).messages.find((each) => each.id === id)
+const grant = (agent, node, connectors, askFirst?) =>
+  wireroom.batch({ op: 'grant', agent, node, connectors, askFirst })
+
+/** Three agents, all wired to each other. */
+async function trio(settings = {}) {
+  const ids = await wireroom.build(
+    { A: 'agent', B: { kind: 'agent', ...settings }, C: 'agent' },
+    'A - B',
+    'B - C',
+    'A - C',
+  )
+  return {
+    ids,
+    a: await wireroom.actAs(ids.A),
+    b: await wireroom.actAs(ids.B),
+    c: await wireroom.actAs(ids.C),
+  }
+}
+
+async function itemFor(node) {
+  const find = () => live.openItems().find(({ nodes }) => nodes.includes(node))
+  await expect.poll(find).toBeDefined()
+  return find()
+}
+
+async function nextMessage(agent) {
+  const messages = []
+  await expect.poll(async () => messages.push(...(await agent.call('messages_read')).messages)).toBe(1)
+  return messages[0]
+}
+
+describe('a message', () => {
+  test('arrives once and in order, and a reply names what it answers', async () => {
+    const { ids, a, b, c } = await trio()
+    const first = await a.call('message_send', { to: ids.B, text: 'one' })
+    await c.call('message_send', { to: ids.B, text: 'two' })
+    await wireroom.api(`POST W/nodes/${ids.B}/prompt`, { text: 'three' })
+    expect(await stored(first.id)).toMatchObject({
+      from: ids.A,
+      to: ids.B,
+      state: 'queued',
+      reason: expect.stringContaining('messages_read'),
+    })
+    expect(await texts(b)).toEqual(['one', 'two', 'three'])
+    expect(await texts(b)).toEqual([])
+    expect((await stored(first.id)).state).toBe('delivered')
+
+    expect(code(await c.call('message_send', { to: ids.A, text: 'not mine', replyTo: first.id }))).toBe(
+      'not_found',
+    )
+    await b.call('message_send', { to: ids.A, text: 'got it', replyTo: first.id })
+    expect(await nextMessage(a)).toMatchObject({ from: ids.B, text: 'got it', replyTo: first.id })
+    const { messages } = await wireroom.api(`GET W/messages?thread=${first.id}`)
+    expect(messages.map(({ state }) => state)).toEqual(['answered', 'delivered'])
+    expect((await b.call('messages_read', { history: true })).messages).toHaveLength(4)
+  })
+
+  test('needs reach when it is sent, and again when it is delivered', async () => {
+    const ids = await wireroom.build({ A: 'agent', Via: 'note', B: 'agent' }, 'A - Via', 'Via - B')
+    const [a, b] = [await wireroom.actAs(ids.A), await wireroom.actAs(ids.B)]
+    const { id } = await a.call('message_send', { to: ids.B, text: 'too late' })
+    await wireroom.batch({ op: 'disconnect', a: ids.Via, b: ids.B })
+    expect(code(await a.call('message_send', { to: ids.B, text: 'again' }))).toBe('unreachable')
+    expect(await texts(b)).toEqual([])
+    expect(await stored(id)).toMatchObject({
+      state: 'failed',
+      reason: expect.stringContaining('lost access'),
+    })
+  })
+
+  test('of the greatest length arrives whole, and a longer one is refused', async () => {
+    const { ids, a, b } = await trio()
+    const text = '"é\n'.repeat(22_000).slice(0, 64_000)
+    expect(code(await a.call('message_send', { to: ids.B, text: `${text}!` }))).toBe('too_large')
+    await a.call('message_send', { to: ids.B, text })
+    const pages = [await b.call('messages_read')]
+    while (pages.at(-1).truncated) pages.push(await b.call('wait', { handle: pages.at(-1).handle }))
+    const [message] = pages.flatMap((page) => page.messages ?? [])
+    expect(message.text + pages.map((page) => page.restOfText ?? '').join('')).toBe(text)
+  })
+})
+
+describe('a hold', () => {
+  test('keeps messages back until a person approves, edits or rejects each, in the order sent', async () => {
+    const { ids, a, b } = await trio({ holdMessages: true })
+    const sent = []
+    for (const text of ['first', 'second', 'third'])
+      sent.push(await a.call('message_send', { to: ids.B, text }))
+    expect(sent.map(({ state }) => state)).toEqual(['held', 'held', 'held'])
+    await wireroom.api(`POST W/nodes/${ids.B}/prompt`, { text: 'from a person' })
+    await wireroom.api(`POST W/messages/${sent[2].id}/approve`, {})
+    expect(await texts(b)).toEqual(['from a person'])
+    expect(JSON.stringify(await b.call('messages_read', { history: true }))).not.toMatch(/first|second|third/)
+
+    const viewer = await wireroom.invite('viewer', 'Watcher')
+    expect((await wireroom.request(`POST W/messages/${sent[1].id}/reject`, {}, viewer)).status).toBe(403)
+    await wireroom.api(`POST W/messages/${sent[1].id}/reject`, {})
+    const item = await itemFor(ids.B)
+    expect(item.detail.text).toBe('first')
+    await live.peer.call(answerInbox, { item: item.id, choice: 'approve', text: 'first, edited' })
+    expect(await texts(b)).toEqual(['first, edited', 'third'])
+    expect((await wireroom.request(`POST W/messages/${sent[1].id}/approve`, {})).body.error.code).toBe(
+      'conflict',
+    )
+  })
+
+  test('also catches what was already queued', async () => {
+    const { ids, a, b } = await trio()
+    const { id } = await a.call('message_send', { to: ids.B, text: 'early' })
+    await wireroom.batch({ op: 'configure', node: ids.B, config: { holdMessages: true } })
+    expect(await texts(b)).toEqual([])
+    expect((await stored(id)).state).toBe('held')
+  })
+
+  test('stops a ring of three after twenty hops, and tells a person', async () => {
+    const { ids, a, b, c } = await trio()
+    const ring = [
+      [a, ids.B],
+      [b, ids.C],
+      [c, ids.A],
+    ]
+    const pass = async (hop) => {
+      const [agent, to] = ring[hop % 3]
+      await agent.call('messages_read')
+      return agent.call('message_send', { to, text: `hop ${hop + 1}` })
+    }
+    for (let hop = 0; hop < 20; hop++) expect((await pass(hop)).state).toBe('queued')
+    const { id, state } = await pass(20)
+    expect(state).toBe('held')
+    expect((await itemFor(ids.A)).title).toContain('20 messages along with no person')
+    await wireroom.api(`POST W/messages/${id}/approve`, {})
+    expect((await pass(21)).state).toBe('queued')
+  })
+})
+
+describe('a delegation', () => {
+  test('needs its connector in that direction, and waits for the reply', async () => {
+    const { ids, a, b } = await trio()
+    const delegate = (agent, node) => agent.operate(node, 'agent_delegate', { text: 'Review it' })
+    expect(code(await delegate(a, ids.B))).toBe('no_connector')
+    await grant(ids.A, ids.B, ['agent-delegate'])
+    await expect.poll(() => a.listChanges).toBe(1)
+    expect(code(await delegate(b, ids.A))).toBe('no_connector')
+
+    const tool = (await a.toolNames()).find((name) => /^agent_delegate_\w{4}$/.test(name))
+    const waiting = a.call(tool, { text: 'Review it' })
+    const task = await nextMessage(b)
+    const reply = await b.call('message_send', { to: ids.A, text: 'Two faults', replyTo: task.id })
+    expect(await waiting).toEqual({ id: task.id, reply: 'Two faults' })
+    expect((await stored(reply.id)).state).toBe('delivered')
+    expect(await texts(a)).toEqual([])
+  })
+
+  test('that would wait on itself is refused, and a cut wire ends the others at once', async () => {
+    const { ids, a, b, c } = await trio()
+    for (const [from, to] of ['AB', 'BC', 'CA']) await grant(ids[from], ids[to], ['agent-full-access'])
+    const first = a.operate(ids.B, 'agent_delegate', { text: 'one' })
+    await nextMessage(b)
+    const second = b.operate(ids.C, 'agent_delegate', { text: 'two' })
+    const task = await nextMessage(c)
+    expect(code(await c.operate(ids.A, 'agent_delegate', { text: 'three' }))).toBe('conflict')
+
+    await wireroom.batch({ op: 'disconnect', a: ids.A, b: ids.B })
+    expect(code(await first)).toBe('no_connector')
+    await c.call('message_send', { to: ids.B, text: 'done', replyTo: task.id })
+    expect((await second).reply).toBe('done')
+  })
+
+  test('set to Ask first waits for a person, and is checked again afterwards', async () => {
+    const { ids, a, b } = await trio()
+    await grant(ids.A, ids.B, ['agent-delegate'], true)
+    const refused = a.operate(ids.B, 'agent_delegate', { text: 'Drop everything' })
+    const item = await itemFor(ids.A)
+    expect(item).toMatchObject({ kind: 'ask_first', detail: { text: 'Drop everything' } })
+    await live.peer.call(answerInbox, { item: item.id, choice: 'refuse' })
+    expect(code(await refused)).toBe('forbidden')
+
+    const revoked = a.operate(ids.B, 'agent_delegate', { text: 'Please' })
+    const stale = await itemFor(ids.A)
+    await grant(ids.A, ids.B, [])
+    expect(code(await revoked)).toBe('no_connector')
+    expect((await live.peer.call(answerInbox, { item: stale.id, choice: 'approve' })).code).toBe('not_found')
+    expect(await texts(b)).toEqual([])
+  })
+})
+
+test('of two answers to a question, the first wins and is attributed', async () => {
+  const { ids, a } = await trio()
+  const guest = await openLive(wireroom, await wireroom.invite('editor', 'Guest'))
+  const asking = a.call('ask_human', { question: 'Which port?', choices: ['80', '443'] })
+  const item = await itemFor(ids.A)
+  await guest.peer.call(answerInbox, { item: item.id, choice: item.choices[1].id })
+  expect(await live.peer.call(answerInbox, { item: item.id, text: '8080' })).toMatchObject({
+    code: 'conflict',
+    message: 'Guest has already answered.',
+  })
+  expect(await asking).toEqual({ answer: '443', by: 'Guest' })
+})
+
+test('after kill -9, waiting messages still wait, and one that was being typed is never sent again', async () => {
+  const { ids, a, b } = await trio({ holdMessages: true })
+  const held = await a.call('message_send', { to: ids.B, text: 'held' })
+  await wireroom.api(`POST W/nodes/${ids.B}/prompt`, { text: 'queued' })
+  // It says that it is ready, and then never confirms a prompt.
+  const ready = `fetch(process.env.WIREROOM_HOOK_URL, { method: 'POST', body: '{"hook_event_name":"SessionStart"}',
+    headers: { authorization: 'Bearer ' + process.env.WIREROOM_MCP_TOKEN } }); process.stdin.resume()`
+  const { Deaf } = await wireroom.build({
+    Deaf: { kind: 'agent', provider: 'custom', command: 'node', args: ['-e', ready] },
+  })
+  await expect.poll(() => live.statuses.get(Deaf)?.summary?.state).toBe('idle')
+  const caught = await wireroom.api(`POST W/nodes/${Deaf}/prompt`, { text: 'caught' })
+  await expect.poll(async () => (await stored(caught.id)).reason).toBe('It is being typed.')
+
+  await wireroom.crash()
+  await wireroom.start()
+  live = await openLive(wireroom)
+  expect(await stored(caught.id)).toMatchObject({ state: 'failed', possiblyDelivered: true })
+  expect((await stored(held.id)).state).toBe('held')
+  expect((await itemFor(ids.B)).detail.text).toBe('held')
+  expect(await texts(await wireroom.reconnect(b))).toEqual(['queued'])
+})
