@@ -7,6 +7,8 @@ export interface Edit {
   from: number
   to: number
   insert: string
+  /** For an edit in the middle of a word, the word that it makes. */
+  word?: string
 }
 
 /** A diff costs the square of its length. Past these, the changed stretch becomes one edit. */
@@ -27,7 +29,9 @@ export function difference(before: string, after: string): Edit[] {
     return refine(before, lines, wordsOf, mostChangedWords).map((words) => {
       // A replaced word stays whole, so that two rewrites of it are never spliced into a third.
       const letters = narrow(before, words)
-      return letters.from === letters.to || letters.insert === '' ? letters : words
+      if (letters.from < letters.to && letters.insert !== '') return words
+      const isInside = letters.from > words.from && before.slice(letters.to, words.to).trim() !== ''
+      return isInside ? { ...letters, word: words.insert } : letters
     })
   })
 }
@@ -89,7 +93,8 @@ export function merge(base: string, ours: string, theirs: string, { resumed = fa
   for (const [index, edit] of edits.entries()) {
     if (repeats(edit, edits[index + 1])) continue
     clashed ||= edit.from < at
-    text += base.slice(at, edit.from) + edit.insert
+    // A few letters mean nothing once the other side has removed the word around them.
+    text += edit.from < at ? (edit.word ?? edit.insert) : base.slice(at, edit.from) + edit.insert
     at = Math.max(at, edit.to)
   }
   return { text: text + base.slice(at), clashed }
