@@ -2,6 +2,7 @@
 import { parseArgs } from 'node:util'
 import { canvasSize } from './canvas-size.ts'
 import { idleMemory } from './idle-memory.ts'
+import { largeFile } from './large-file.ts'
 import type { Benchmark, Row } from './measure.ts'
 import { promptContext } from './prompt-context.ts'
 
@@ -9,6 +10,7 @@ const benchmarks: Record<string, Benchmark> = {
   'canvas-size': canvasSize,
   'idle-memory': idleMemory,
   'prompt-context': promptContext,
+  'large-file': largeFile,
 }
 
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true })
