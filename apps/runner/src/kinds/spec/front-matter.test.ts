@@ -1,0 +1,76 @@
+import { describe, expect, test } from 'vitest'
+import { parse } from 'yaml'
+import { changeSpec, readSpec } from './front-matter.ts'
+import { retitle } from './title.ts'
+
+const own = 'wireroom:\n  version: 1\n  id: "abc"\n  status: draft\n'
+
+describe('adopting', () => {
+  test.each([
+    ['no front matter', '# Plan', `---\n${own}---\n# Plan`],
+    ['empty front matter', '---\n---\nText', `---\n${own}---\nText`],
+    ['rules, which are no front matter', '---\nA line\n\n---\n', `---\n${own}---\n---\nA line\n\n---\n`],
+    [
+      'front matter of its own',
+      "--- \n# Why\nstatus:   'mine'\ntags: [a,b] # these\nid: 010\n\n...\n\nText\n",
+      `--- \n# Why\nstatus:   'mine'\ntags: [a,b] # these\nid: 010\n\n${own}...\n\nText\n`,
+    ],
+    ['indented keys', '---\n  a: 1\n---', `---\n  a: 1\n${own.replace(/^(?=.)/gm, '  ')}---`],
+    ['an empty key of ours', '---\nwireroom:\na: 1\n---\n', `---\n${own}a: 1\n---\n`],
+  ])('a file with %s only adds lines', (_, before, after) => {
+    expect(changeSpec(before, { id: 'abc' })).toBe(after)
+    expect(readSpec(after)).toMatchObject({ id: 'abc', status: 'draft', outputs: [] })
+  })
+})
+
+test('a change rewrites our key alone, and keeps what it does not know there', () => {
+  const around = (ours: string) => `---\na:   1\n# Before\n${ours}\n# After\nb: |\n  text\n---\nBody`
+  const before = around('wireroom:\n  version: 1\n  id: abc # mine\n  status: draft\n  later: kept\n')
+  expect(changeSpec(before, { id: 'other', status: 'done' })).toBe(before.replace('draft', 'done'))
+})
+
+test('an output is text to every reader, is attached once, and can be removed', () => {
+  let text = '# Plan\n'
+  for (const add of [{ ref: '1234e56', remark: 'a: b # c' }, { ref: 'no' }, { ref: '1234e56' }]) {
+    text = changeSpec(text, { id: 'abc', add }) as string
+  }
+  const outputs = [{ ref: 'no' }, { ref: '1234e56', remark: 'a: b # c' }]
+  expect(parse(text.split('---')[1] ?? '').wireroom.outputs).toEqual(outputs)
+  for (const { ref } of outputs) text = changeSpec(text, { id: 'abc', remove: ref }) as string
+  expect(text).toBe(`---\n${own}---\n# Plan\n`)
+})
+
+test.each(['In progress', 'IN-PROGRESS', '" in_progress "'])('the status can be typed as %s', (typed) => {
+  const text = `\n---\nwireroom:\n  status: ${typed}\n  outputs: [0123456]\n---\n`
+  expect(readSpec(text)).toMatchObject({ status: 'in_progress', outputs: [{ ref: '0123456' }] })
+})
+
+test.each([
+  ['---\na: 1\nb: [\n---\n', /line \d: Flow sequence/],
+  ['---\na: 1\na: 2\n---\n', /line 3: Map keys must be unique/],
+  ['---\na:\n\tb: 1\n---\n', /line 3: Tabs/],
+  ['---\ntitle: Plan\n\n# Plan\n', /never closed/],
+  ['+++\ntitle = "Plan"\n+++\n', /TOML/],
+  ['---\nwireroom:\n  status: finished\n---\n', /"finished" is not a status/],
+  ['---\nwireroom:\n  outputs: none\n---\n', /wireroom.outputs/],
+  ['---\nwireroom:\n  version: 2\n  outputs: none\n---\n', /newer Wireroom/],
+])('broken front matter names its cause: %j', (text, cause) => {
+  expect(readSpec(text)).toMatchObject({ code: 'invalid', message: expect.stringMatching(cause) })
+})
+
+test.each([
+  ['# Old\n\n# Second\n', '# New: $1\n\n# Second\n'],
+  ['Old\n===\n', 'New: $1\n===\n'],
+  [
+    '```sh\n# comment\n```\n<!--\n# hidden\n-->\n# Old',
+    '```sh\n# comment\n```\n<!--\n# hidden\n-->\n# New: $1',
+  ],
+  [
+    '---\ntitle: Old\n# comment\na: 1\n---\n## Part\n',
+    '---\ntitle: "New: $1"\n# comment\na: 1\n---\n## Part\n',
+  ],
+  ['Text\n', '# New: $1\n\nText\n'],
+  ['---\na: 1\n---', '---\na: 1\n---\n# New: $1\n'],
+])('retitling %j', (before, after) => {
+  expect(retitle(before, 'New: $1')).toBe(after)
+})
