@@ -103,6 +103,14 @@ export class Wireroom {
     throw new Error(`The ${program} process is not running.`)
   }
 
+  /** Freezes one of its processes for as long as `during` takes. */
+  async whilePaused(program: 'up' | 'sync' | 'runner', during: () => Promise<void>): Promise<void> {
+    const pid = program === 'up' ? this.#process?.pid : this.pidOf(program)
+    if (!pid) throw new Error('Wireroom is not running.')
+    process.kill(pid, 'SIGSTOP')
+    await during().finally(() => process.kill(pid, 'SIGCONT'))
+  }
+
   writeFile(path: string, content: string | Uint8Array): void {
     const absolute = join(this.project, path)
     mkdirSync(dirname(absolute), { recursive: true })

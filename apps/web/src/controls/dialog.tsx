@@ -3,6 +3,7 @@ import { X } from 'lucide-react'
 import { Dialog as Radix } from 'radix-ui'
 import { type ReactNode, Suspense } from 'react'
 import { Button } from './button.tsx'
+import { Contained } from './contained.tsx'
 import styles from './overlay.module.css'
 import { overlayProps, overlayRoot } from './overlay.ts'
 import { Spinner } from './spinner.tsx'
@@ -35,7 +36,9 @@ export function Dialog(props: DialogProps) {
               <Radix.Title>{title}</Radix.Title>
               {description && <Radix.Description>{description}</Radix.Description>}
             </header>
-            <Suspense fallback={<Spinner />}>{children}</Suspense>
+            <Contained>
+              <Suspense fallback={<Spinner />}>{children}</Suspense>
+            </Contained>
             {!bare && (
               <Button
                 variant="ghost"

@@ -2,6 +2,7 @@
 export * from './avatar.tsx'
 export * from './badge.tsx'
 export * from './button.tsx'
+export * from './contained.tsx'
 export * from './copy.tsx'
 export * from './dialog.tsx'
 export * from './empty-state.tsx'

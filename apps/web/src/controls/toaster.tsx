@@ -7,6 +7,7 @@ export function Toaster() {
   return (
     <Sonner
       position="bottom-center"
+      style={{ position: 'absolute' }}
       offset={72}
       mobileOffset={{ bottom: 72 }}
       duration={6000}

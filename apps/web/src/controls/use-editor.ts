@@ -111,8 +111,13 @@ export function useEditor(options: EditorOptions) {
   }, [view, text, value])
 
   useEffect(() => {
-    if (focused) view?.focus()
-    else if (focused === false) view?.contentDOM.blur()
+    if (focused === false) view?.contentDOM.blur()
+    if (!view || !focused) return
+    view.focus()
+    // The press that brought the editor up can still hand the focus to the card around it.
+    const regain = () => document.activeElement?.contains(view.dom) && view.focus()
+    addEventListener('pointerup', regain, { capture: true, once: true })
+    return () => removeEventListener('pointerup', regain, true)
   }, [view, focused])
 
   return parent

@@ -34,6 +34,7 @@ export class Replica {
   readonly saves = new SaveTracker((barrier) => this.#provider.ws?.send(encodeBarrier(barrier)))
   readonly #provider: WebsocketProvider
   readonly #storage: IndexeddbPersistence | undefined
+  #dismissed = false
 
   constructor({ workspace, epoch, persist, onDrop }: ReplicaOptions) {
     const { doc, saves } = this
@@ -48,11 +49,13 @@ export class Replica {
     provider.messageHandlers[documentMessage.barrier] = (_, decoder) => saves.answered(readVarUint(decoder))
     provider.on('sync', (synced) => {
       if (!synced) return
+      this.#dismissed = false
       saves.synced()
       this.#show()
     })
     provider.on('connection-close', (event) => {
       saves.dropped()
+      this.#dismissed ||= event?.code === closeCodes.unauthenticated
       if (event?.code === closeCodes.staleEpoch) this.phase.set('restored')
       else if (!doc.isDestroyed) onDrop()
     })
@@ -87,12 +90,9 @@ export class Replica {
     this.#provider.connect()
   }
 
-  /** Removes the browser's copy, for a person who is no longer a member. */
-  async forget(): Promise<void> {
-    await this.#storage?.clearData()
-  }
-
+  /** A person whom sync turned out keeps no copy in their browser. */
   close(): void {
+    if (this.#dismissed) void this.#storage?.clearData()
     this.doc.destroy()
     this.#provider.destroy()
   }

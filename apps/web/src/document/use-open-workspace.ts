@@ -1,7 +1,7 @@
 import { type Me, socketPaths } from '@wireroom/protocol'
 import { hasRole } from '@wireroom/rules'
 import { useEffect, useMemo, useState } from 'react'
-import { account, type Membership, refreshAccount } from '../account/account.ts'
+import { type Membership, refreshAccount } from '../account/account.ts'
 import { Live } from '../live/live.ts'
 import { socketUrl } from '../live/socket-url.ts'
 import { createEdit } from './edit.ts'
@@ -70,8 +70,6 @@ function connect(workspace: string, epoch: string, canEdit: boolean) {
 
   function close() {
     removeEventListener('offline', redial)
-    const me = account.get()
-    if (typeof me === 'object' && !me.workspaces.some(({ id }) => id === workspace)) void replica.forget()
     live.close()
     replica.close()
   }

@@ -74,12 +74,12 @@ export function Frame() {
               </div>
               {canvas && <EmptyCanvas />}
               {canvas && canEdit && <Dock />}
+              <Toaster />
             </main>
             <SidePanel />
           </div>
         </div>
         {paletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}
-        <Toaster />
       </AddNodeProvider>
     </FrameContext>
   )

@@ -9,7 +9,7 @@ export const roleTexts: Record<Role, { title: string; noun: string; summary: str
   editor: {
     title: 'Editor',
     noun: 'an editor',
-    summary: 'An editor changes the Canvas and types in its terminals.',
+    summary: 'An editor changes the Canvas and runs commands.',
   },
   owner: {
     title: 'Owner',

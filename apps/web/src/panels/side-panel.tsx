@@ -1,6 +1,6 @@
 import { X } from 'lucide-react'
 import { type CSSProperties, Suspense } from 'react'
-import { EmptyState, IconButton } from '../controls/index.ts'
+import { Contained, EmptyState, IconButton } from '../controls/index.ts'
 import { useFrame } from '../frame/frame-context.ts'
 import { panels } from './index.ts'
 import styles from './side-panel.module.css'
@@ -38,9 +38,11 @@ export function SidePanel() {
         <IconButton icon={X} size="sm" label={`Close ${title}`} onClick={() => setPanel(undefined)} />
       </header>
       <div className={styles.body}>
-        <Suspense fallback={<EmptyState loading title="Loading" />}>
-          <Body />
-        </Suspense>
+        <Contained>
+          <Suspense fallback={<EmptyState loading title="Loading" />}>
+            <Body />
+          </Suspense>
+        </Contained>
       </div>
     </aside>
   )

@@ -1,9 +1,8 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { Suspense } from 'react'
-import { EmptyState } from '../../controls/index.ts'
+import { Contained, EmptyState } from '../../controls/index.ts'
 import type { KindView } from '../../kinds/kind-view.ts'
 import styles from './card.module.css'
-import { Contained } from './contained.tsx'
 import { useBodyInput } from './use-body-input.ts'
 
 export function CardBody({ node, view, active }: { node: CanvasNode; view: KindView; active: boolean }) {

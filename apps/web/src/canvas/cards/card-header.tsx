@@ -2,12 +2,11 @@ import { type CanvasNode, limits, type NodeId } from '@wireroom/graph'
 import { Ellipsis, Pencil, Settings2, Trash2 } from 'lucide-react'
 import { type KeyboardEvent, Suspense, useRef, useState } from 'react'
 import { useEditor, useValue } from 'tldraw'
-import { Badge, IconButton, isolated, Menu, MenuItem, Popover } from '../../controls/index.ts'
+import { Badge, Contained, IconButton, isolated, Menu, MenuItem, Popover } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { KindView } from '../../kinds/kind-view.ts'
 import { renamedNode } from '../state.ts'
 import styles from './card.module.css'
-import { Contained } from './contained.tsx'
 import { type CardFace, Faces } from './glance.tsx'
 
 interface CardHeaderProps extends CardFace {

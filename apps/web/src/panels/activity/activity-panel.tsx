@@ -6,11 +6,13 @@ import { Avatar, Badge, Button, EmptyState, Notice, TimeAgo } from '../../contro
 import { useNode } from '../../document/workspace.ts'
 import { useFrame } from '../../frame/frame-context.ts'
 import { KindIcon } from '../../kinds/kind-icon.tsx'
+import { useMembers } from '../../members/use-members.ts'
 import styles from './activity.module.css'
 import { useActivity } from './use-activity.ts'
 
 export default function ActivityPanel() {
   const { events, hasOlder, state, loadOlder } = useActivity()
+  const colors = new Map(useMembers().members?.map(({ id, color }) => [id, color]))
   if (events.length === 0 && state === 'loading') return <EmptyState loading title="Loading" />
   if (events.length === 0 && state === 'loaded') {
     return (
@@ -23,7 +25,7 @@ export default function ActivityPanel() {
     <>
       <ol className={styles.events}>
         {events.map((event) => (
-          <EventRow key={event.id} event={event} />
+          <EventRow key={event.id} event={event} color={colors.get(event.actor.id)} />
         ))}
       </ol>
       <footer className={styles.footer}>
@@ -38,7 +40,7 @@ export default function ActivityPanel() {
   )
 }
 
-const EventRow = memo(function EventRow({ event }: { event: LoggedEvent }) {
+const EventRow = memo(function EventRow({ event, color }: { event: LoggedEvent; color?: string }) {
   const { actor, summary, refused, at } = event
   const node = useNode(event.node ?? '')
   const { showNode } = useFrame()
@@ -49,7 +51,7 @@ const EventRow = memo(function EventRow({ event }: { event: LoggedEvent }) {
   )
   return (
     <li className={styles.event}>
-      <ActorIcon {...actor} />
+      <ActorIcon {...actor} color={color} />
       <div>
         {node ? (
           <button type="button" title={`Go to ${node.label}`} onClick={() => showNode(node.id)}>
@@ -69,7 +71,7 @@ const EventRow = memo(function EventRow({ event }: { event: LoggedEvent }) {
   )
 })
 
-function ActorIcon({ type, name }: LoggedEvent['actor']) {
-  if (type === 'person') return <Avatar name={name} size={16} aria-hidden />
+function ActorIcon({ type, name, color }: LoggedEvent['actor'] & { color?: string }) {
+  if (type === 'person') return <Avatar name={name} color={color} size={16} aria-hidden />
   return type === 'agent' || type === 'schedule' ? <KindIcon kind={type} size={16} /> : <Cog size={16} />
 }

@@ -4,6 +4,7 @@ import { useState } from 'react'
 import { DiffView } from '../../controls/diff-view.tsx'
 import { Badge, Button, TextArea, TimeAgo, toastRefusal } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
+import { useFrame } from '../../frame/frame-context.ts'
 import { NodeLink } from '../node-link.tsx'
 import styles from './inbox.module.css'
 
@@ -39,6 +40,8 @@ function AnswerForm({ item }: { item: InboxItem }) {
   const { live } = useWorkspace()
   const [typed, setTyped] = useState<string>()
   const [busy, setBusy] = useState(false)
+  const { showNode } = useFrame()
+  const [waiting] = item.nodes
   const replying = item.input === 'reply'
   const text = typed ?? (item.input === 'edit' ? item.detail?.text : undefined)
 
@@ -64,6 +67,9 @@ function AnswerForm({ item }: { item: InboxItem }) {
         />
       )}
       <div className={styles.choices}>
+        {!item.input && item.choices.length === 0 && waiting && (
+          <Button onClick={() => showNode(waiting)}>Answer on the Canvas</Button>
+        )}
         {item.choices.map(({ id, label, style }) => (
           <Button key={id} variant={style} disabled={busy} onClick={() => answer(id)}>
             {label}

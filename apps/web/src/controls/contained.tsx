@@ -1,6 +1,7 @@
 import { CircleAlert } from 'lucide-react'
 import { Component, type ReactNode } from 'react'
-import { Button, EmptyState } from '../../controls/index.ts'
+import { Button } from './button.tsx'
+import { EmptyState } from './empty-state.tsx'
 
 interface ContainedProps {
   /** Shows nothing after a fault, where there is no room to explain it. */
@@ -8,7 +9,7 @@ interface ContainedProps {
   children: ReactNode
 }
 
-/** Keeps a fault in one kind's view from taking the Canvas with it. */
+/** Keeps a fault in one view, such as code that cannot load offline, from taking the page with it. */
 export class Contained extends Component<ContainedProps, { fault?: string }> {
   override state: { fault?: string } = {}
 

@@ -1,0 +1,33 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { anchorOf, Manual } from './manual.ts'
+
+test('a search leads to the section, and a comment in a code block is no heading', () => {
+  const manual = new Manual({
+    'clocks.md':
+      '# Clocks\r\nIntro.\r\n## Time `zones`, named\r\n```sh\r\n# list\r\n```\r\nSee [Lisbon](x.md).',
+  })
+  expect(manual.search('lisb')).toMatchObject([
+    { file: 'clocks.md', page: 'Clocks', anchor: 'time-zones-named', text: '# list See Lisbon.' },
+  ])
+  expect(manual.search('lisbon tokyo')).toEqual([])
+})
+
+test('every link from one page of the manual to another leads to a page and a heading', () => {
+  const folder = new URL('../../../../../docs/', import.meta.url)
+  const names = readdirSync(folder).filter((name) => name.endsWith('.md'))
+  const manual = new Manual(
+    Object.fromEntries(names.map((name) => [name, readFileSync(new URL(name, folder), 'utf8')])),
+  )
+  const links = Object.entries(manual.files).flatMap(([file, text]) =>
+    [...text.matchAll(/\]\(((?:[\w-]+\.md)?(?:#[^)]*)?)\)/g)].map(([, href]) => ({ file, href })),
+  )
+  const broken = links.filter(({ file, href }) => {
+    const place = manual.resolve(href, file)
+    if (!place?.anchor) return !place
+    const headings = [...manual.files[place.file].matchAll(/^#+ (.*)/gm)]
+    return !headings.some(([, heading]) => anchorOf(heading) === place.anchor)
+  })
+  expect(links).not.toEqual([])
+  expect(broken).toEqual([])
+})
