@@ -65,7 +65,9 @@ test('a stream comes back after not_found and after a drop, and stops at any oth
     if (seen.push(first ? `first ${item}` : item) === 3) drop()
   }
   const { signal } = new AbortController()
-  await live.follow(watchText, {}, onItem, { signal, onEnd: (refusal) => seen.push(refusal?.code) })
+  // While the socket is down, each try ends in the same way.
+  const onEnd = (refusal) => seen.at(-1) === refusal?.code || seen.push(refusal?.code)
+  await live.follow(watchText, {}, onItem, { signal, onEnd })
   const subscription = ['first snapshot', 'change']
   expect(seen).toEqual(['not_found', ...subscription, 'unavailable', ...subscription, 'forbidden'])
 })

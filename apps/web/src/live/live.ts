@@ -145,7 +145,8 @@ export class Live {
       }
       cell.set(values)
     }
-    this.follow(method, {}, merge, { signal: this.#closer.signal, onEnd: () => cell.set(new Map()) })
+    const none = cell.get()
+    this.follow(method, {}, merge, { signal: this.#closer.signal, onEnd: () => cell.set(none) })
   }
 
   #sleep(ms: number): Promise<void> {
