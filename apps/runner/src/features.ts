@@ -4,7 +4,9 @@ import { serveProjectFiles } from './files/index.ts'
 import { Gate } from './gate/gate.ts'
 import { serveAgents } from './kinds/agent/index.ts'
 import { serveCode } from './kinds/code/index.ts'
+import { serveDatabases } from './kinds/database/index.ts'
 import { serveFiles } from './kinds/file/index.ts'
+import { serveGit } from './kinds/git/index.ts'
 import { serveNotes } from './kinds/note/index.ts'
 import { serveSpecs } from './kinds/spec/index.ts'
 import { Terminals } from './kinds/terminal/terminals.ts'
@@ -28,6 +30,8 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   addCanvasTools(workspace, gate, batches)
   addManualTools(gate)
   serveNotes(workspace, gate)
+  serveDatabases(workspace, gate)
+  serveGit(workspace, gate, worktrees)
   const projectFiles = serveProjectFiles(workspace)
   serveFiles(workspace, gate, projectFiles)
   serveSpecs(workspace, gate, batches, projectFiles)

@@ -8,6 +8,7 @@ import {
   promptAgent,
   rejectMessage,
   restartSession,
+  setSecret,
   startSession,
   stopSession,
 } from '@wireroom/protocol'
@@ -26,6 +27,7 @@ export const forwarded: [verb: 'GET' | 'POST', path: string, method: Call<z.ZodT
   ['POST', '/nodes/:node/start', startSession],
   ['POST', '/nodes/:node/stop', stopSession],
   ['POST', '/nodes/:node/restart', restartSession],
+  ['POST', '/nodes/:node/secret', setSecret],
   ['POST', '/nodes/:node/prompt', promptAgent],
   ['POST', '/nodes/:node/interrupt', interruptAgent],
   ['GET', '/messages', listMessages],

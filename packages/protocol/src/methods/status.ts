@@ -1,6 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { z } from 'zod'
 import { method } from '../wire/method.ts'
+import type { GitDeed } from './git.ts'
 import type { SessionStatus } from './sessions.ts'
 import type { SpecSheet } from './specs.ts'
 import type { Worktree } from './worktrees.ts'
@@ -23,6 +24,7 @@ export interface NodeStatus {
   spec?: SpecSheet
   /** The worktree that the Node names. */
   worktree?: Worktree
+  git?: GitDeed
   session?: SessionStatus
   /** Why a Terminal's shell no longer matches its Node, until it is restarted. */
   restartPending?: string

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { stat } from 'node:fs/promises'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { childEnvironment, type Environment } from '../../sessions/environment.ts'
 import { type RunOptions, runProgram } from './program.ts'
@@ -30,14 +30,17 @@ export async function gitOutput(
     GIT_TERMINAL_PROMPT: '0',
     LANGUAGE: 'en',
   }
-  const settings = ['-c', 'core.quotePath=false', '-c', 'log.showSignature=false']
+  const settings = ['core.quotePath', 'log.showSignature', 'log.follow', 'diff.autoRefreshIndex'].flatMap(
+    (name) => ['-c', `${name}=false`],
+  )
   const run = { ...options, cwd: folder, env, seconds, maxBytes }
+  const found = await stat(folder).catch(() => undefined)
+  if (!found?.isDirectory())
+    return refuse('not_found', `There is no folder ${folder}. Create it, or choose another.`)
   const { how, code, output, errors } = await runProgram('git', [...settings, ...args], run)
 
   if (how === 'absent') {
-    return existsSync(folder)
-      ? refuse('unavailable', "git is not installed on the runner's machine. Install it there.")
-      : refuse('not_found', `There is no folder ${folder}. Create it, or choose another.`)
+    return refuse('unavailable', "git is not installed on the runner's machine. Install it there.")
   }
   if (how === 'late') return refuse('unavailable', `git ${args[0]} was stopped after ${seconds} seconds.`)
   if (how === 'cancelled') return refuse('unavailable', `git ${args[0]} was cancelled.`)
@@ -79,4 +82,9 @@ export async function branchesOf(folder: string, ...filter: string[]): Promise<s
   const format = ['--format=%(refname:lstrip=2)', '--sort=-committerdate']
   const names = await git(folder, ['for-each-ref', ...format, ...filter, 'refs/heads'])
   return isRefusal(names) ? names : names.split('\n').filter(Boolean)
+}
+
+/** Ends the options, and keeps each path from being read as a pattern. */
+export function pathspecs(paths: string[] = []): string[] {
+  return ['--', ...paths.map((path) => `:(literal)${path}`)]
 }

@@ -1,0 +1,140 @@
+import { statSync } from 'node:fs'
+import { resolve } from 'node:path'
+import type { Config } from '@wireroom/graph'
+import type { DatabaseState } from '@wireroom/protocol'
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { Survey } from '../../workspace/survey.ts'
+import { type Engine, type Outcome, rowTooLarge, type Statement } from './engines/engine.ts'
+import { type Bounds, Pool } from './pool.ts'
+import { Runs } from './runs.ts'
+import { catalogLimit, Schema } from './schema.ts'
+import { parseServerUrl, type ServerUrl } from './server-url.ts'
+
+/** A file's path or a server's URL, and the engine that opens it. */
+export type Target = { engine: Config<'database'>['engine']; href: string } & Partial<ServerUrl>
+
+const engines: Record<Target['engine'], () => Promise<{ engine: Engine }>> = {
+  sqlite: () => import('./engines/sqlite.ts'),
+  postgres: () => import('./engines/postgres.ts'),
+  mysql: () => import('./engines/mysql.ts'),
+}
+
+const catalogSeconds = 15
+export const noUrl = refuse(
+  'unavailable',
+  'This Database has no URL yet. A person can enter one on its Node.',
+)
+
+export function targetOf(
+  { engine, path }: Config<'database'>,
+  project: string,
+  secret?: string,
+): Target | Refusal {
+  if (engine === 'sqlite') return { engine, href: resolve(project, path ?? '') }
+  const url = secret === undefined ? noUrl : parseServerUrl(engine, secret)
+  return isRefusal(url) ? url : { engine, ...url }
+}
+
+/** What is behind one Database Node. Nothing is loaded or opened until it is used. */
+export class Database {
+  readonly runs = new Runs()
+  readonly survey: Survey<DatabaseState>
+  #target: Target | Refusal = noUrl
+  #opened: Promise<{ engine: Engine; pool: Pool }> | undefined
+  #surveyedFile: string | undefined
+
+  constructor(onChange: (state: DatabaseState) => void) {
+    const hasFailed = ({ state }: DatabaseState) => state === 'failed'
+    this.survey = new Survey({ look: () => this.#look(), hasFailed, onChange, everyMs: 3000 })
+  }
+
+  /** Ends the queries that run on an earlier target. */
+  pointAt(target: Target | Refusal): void {
+    const keyOf = (each: Target | Refusal) => (isRefusal(each) ? each.message : each.href)
+    if (keyOf(target) !== keyOf(this.#target)) this.#disconnect()
+    else if (!isRefusal(target)) return
+    this.#target = target
+    if (this.survey.latest || isRefusal(target)) void this.survey.refresh()
+  }
+
+  /** The Node's state follows what the statement finds out. */
+  async run(statement: Statement, bounds: Bounds): Promise<Outcome> {
+    const outcome = await this.#run(statement, bounds)
+    const isDown = isRefusal(outcome) && outcome.code === 'unavailable'
+    const expected = isDown ? 'failed' : 'connected'
+    if (statement.writes || this.survey.latest?.state !== expected) void this.survey.refresh()
+    return outcome
+  }
+
+  schema(signal?: AbortSignal): Promise<Schema | Refusal> {
+    return this.#schema((statement, bounds) => this.run(statement, { ...bounds, signal }))
+  }
+
+  close(): void {
+    this.survey.close()
+    this.#disconnect()
+    this.#target = refuse('not_found', 'The Database was deleted.')
+  }
+
+  async #run(statement: Statement, bounds: Bounds): Promise<Outcome> {
+    const target = this.#target
+    if (isRefusal(target)) return target
+    const outcome = await (await this.#open(target)).pool.run(statement, bounds)
+    if (isRefusal(outcome)) return outcome
+    return outcome.limited && outcome.rows.length === 0 && !statement.writes ? rowTooLarge : outcome
+  }
+
+  async #schema(run: Database['run']): Promise<Schema | Refusal> {
+    if (isRefusal(this.#target)) return this.#target
+    const { engine } = await this.#open(this.#target)
+    return new Schema(engine.catalog, (sql) =>
+      run({ sql, writes: false, limit: catalogLimit }, { seconds: catalogSeconds }),
+    )
+  }
+
+  #open({ engine: name, href }: Target) {
+    this.#opened ??= engines[name]().then(({ engine }) => ({ engine, pool: new Pool(engine, href) }))
+    return this.#opened
+  }
+
+  #disconnect(): void {
+    void this.#opened?.then(({ pool }) => pool.close())
+    this.#opened = undefined
+  }
+
+  async #look(): Promise<DatabaseState> {
+    const target = this.#target
+    if (isRefusal(target))
+      return target === noUrl ? { state: 'unset' } : { state: 'failed', problem: target.message }
+    // Asking SQLite takes a process, which a file that has not changed need not keep alive.
+    const file = target.engine === 'sqlite' ? stampOf(target.href) : undefined
+    if (file && file === this.#surveyedFile && this.survey.latest?.state === 'connected')
+      return this.survey.latest
+    this.#surveyedFile = file
+
+    const { address } = target
+    const failed = ({ message }: Refusal) =>
+      target === this.#target ? ({ state: 'failed', address, problem: message } as const) : this.#look()
+    const schema = await this.#schema((statement, bounds) => this.#run(statement, bounds))
+    if (isRefusal(schema)) return failed(schema)
+    const server = await schema.server()
+    if (isRefusal(server)) return failed(server)
+    const tables = await schema.tables()
+    if (isRefusal(tables)) return failed(tables)
+    return {
+      state: 'connected',
+      address,
+      ...server,
+      tables: tables.map(({ name, type, sql }) => ({ name, type, sql })),
+    }
+  }
+}
+
+function stampOf(path: string): string | undefined {
+  try {
+    const files = [statSync(path), statSync(`${path}-wal`, { throwIfNoEntry: false })]
+    return `${path} ${files.map((file) => file?.size && `${file.ino} ${file.mtimeMs} ${file.size}`)}`
+  } catch {
+    return undefined
+  }
+}

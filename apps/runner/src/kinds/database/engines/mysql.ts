@@ -1,0 +1,191 @@
+import type { Socket } from 'node:net'
+import { queryLimits, type SqlValue } from '@wireroom/protocol'
+import { type Refusal, refuse } from '@wireroom/rules'
+import mysql, { type FieldPacket, type QueryError, type ResultSetHeader } from 'mysql2'
+import { cannotConnect } from '../server-url.ts'
+import {
+  type Connection,
+  connectionLost,
+  connectMs,
+  type Engine,
+  notAQuery,
+  notOnlyReading,
+  type Outcome,
+  openTransaction,
+  pace,
+  rowTooLarge,
+  type Statement,
+} from './engine.ts'
+import { catalog } from './mysql-catalog.ts'
+import { findFileAccess, isQuery } from './mysql-reads.ts'
+import { exactBytes, exactFloat, exactInteger, Rows } from './rows.ts'
+
+/** The runner keeps each statement's time. This ends one whose runner was killed. */
+const backstopSeconds = queryLimits.seconds + 10
+// MariaDB alone runs the first comment, and MySQL alone the second.
+const settings = `SET NAMES utf8mb4 /*M! , max_statement_time = ${backstopSeconds} */
+  /*!50708 , max_execution_time = ${backstopSeconds * 1000} */`
+const inTransactionFlag = 1
+const ignore = () => {}
+
+const { Types, Charsets } = mysql
+const integers = [Types.TINY, Types.SHORT, Types.INT24, Types.LONG, Types.LONGLONG, Types.YEAR]
+const printed = [
+  Types.DECIMAL,
+  Types.NEWDECIMAL,
+  Types.DATE,
+  Types.TIME,
+  Types.DATETIME,
+  Types.TIMESTAMP,
+  Types.JSON,
+]
+
+function exact(bytes: Buffer | null, { columnType = -1, characterSet }: Partial<FieldPacket> = {}): SqlValue {
+  if (bytes === null) return null
+  if (integers.includes(columnType)) return exactInteger(bytes.toString())
+  if (columnType === Types.FLOAT || columnType === Types.DOUBLE) return exactFloat(bytes.toString())
+  return characterSet === Charsets.BINARY && !printed.includes(columnType)
+    ? exactBytes(bytes)
+    : bytes.toString()
+}
+
+class MysqlConnection implements Connection {
+  isOpen = true
+  #running: ((outcome: Outcome) => void) | undefined
+  readonly #socket: Socket
+  readonly #onProgress: () => void
+
+  constructor(
+    private readonly client: mysql.Connection,
+    private readonly url: string,
+    private readonly writes: boolean,
+  ) {
+    const lose = () => this.#abandon(connectionLost(writes))
+    this.#socket = (client.on('error', lose) as unknown as { stream: Socket }).stream.on('close', lose)
+    this.#onProgress = pace(this.#socket, () => this.#abandon(rowTooLarge))
+  }
+
+  async prepare(): Promise<this> {
+    await this.client.promise().query(settings)
+    if (!this.writes) await this.client.promise().query('SET SESSION TRANSACTION READ ONLY')
+    return this
+  }
+
+  run(statement: Statement): Promise<Outcome> {
+    return new Promise<Outcome>((resolve) => {
+      this.#running = resolve
+      const running = this.writes ? this.#write(statement) : this.#read(statement)
+      running.then(resolve, (error) => resolve(explain(error, this.writes)))
+    }).finally(() => {
+      this.#running = undefined
+    })
+  }
+
+  async reset(): Promise<boolean> {
+    // This also lets go of named locks and forgets variables.
+    const reset = () => this.client.promise().reset()
+    if (this.isOpen)
+      await reset()
+        .then(() => this.prepare())
+        .catch(() => this.close())
+    return this.isOpen
+  }
+
+  close(): void {
+    if (!this.isOpen) return
+    this.isOpen = false
+    if (this.#running) void kill(this.url, this.client.threadId)
+    this.client.end(ignore)
+    if (this.#running) this.#socket.destroy()
+  }
+
+  async #read(statement: Statement): Promise<Outcome> {
+    const { sql } = statement
+    if (!isQuery(sql)) {
+      // Preparing runs nothing, and has the server name a typing mistake or a write for what it is.
+      await this.client
+        .promise()
+        .prepare(sql)
+        .catch((error: QueryError) => {
+          if (error.code !== 'ER_UNSUPPORTED_PS') throw error
+        })
+      this.client.unprepare(sql)
+      return notAQuery
+    }
+    const word = findFileAccess(sql)
+    return word ? notOnlyReading(`${word} reaches the server's files.`) : this.#stream(statement)
+  }
+
+  async #write(statement: Statement): Promise<Outcome> {
+    const outcome = await this.#stream(statement)
+    const [{ serverStatus }] = await this.client.promise().query<ResultSetHeader>('DO 0')
+    return serverStatus & inTransactionFlag ? openTransaction : outcome
+  }
+
+  #stream({ sql, limit }: Statement): Promise<Outcome> {
+    const rows = new Rows(limit)
+    let fields: FieldPacket[] = []
+    this.#onProgress()
+    return new Promise((resolve, reject) => {
+      const query = this.client.query({ sql, rowsAsArray: true, typeCast: false })
+      query.on('error', reject).on('end', () => resolve(rows.result))
+      query.on('fields', (described?: FieldPacket[]) => {
+        fields = described ?? []
+        if (described) rows.begin(described.map(({ name }) => name))
+      })
+      query.on('result', (row: (Buffer | null)[] | ResultSetHeader) => {
+        this.#onProgress()
+        if (!Array.isArray(row)) rows.countChanged(row.affectedRows)
+        else if (!rows.add(row, (bytes, at) => exact(bytes, fields[at])) && !this.writes)
+          this.#abandon(rows.result)
+      })
+    })
+  }
+
+  #abandon(outcome: Outcome): void {
+    this.#running?.(outcome)
+    this.close()
+  }
+}
+
+function explain({ fatal, errno, sqlState, message }: QueryError, writes: boolean): Refusal {
+  if (fatal || !errno || sqlState?.startsWith('08')) return connectionLost(writes)
+  return sqlState === '25006' && !writes ? notOnlyReading(`${message}.`) : refuse('invalid', message)
+}
+
+/** Only these parts of the URL count, since the driver's other options could loosen a read. */
+async function open(href: string, writes: boolean): Promise<mysql.Connection> {
+  const url = new URL(href)
+  const tls = (url.searchParams.get('ssl-mode') ?? url.searchParams.get('sslmode') ?? '').toLowerCase()
+  const asksForTls = /^(require|verify)/.test(tls) || (url.searchParams.get('ssl') ?? 'false') !== 'false'
+  const verifies = !tls.startsWith('require')
+  const client = mysql.createConnection({
+    host: url.hostname.replace(/^\[(.*)\]$/, '$1'),
+    port: Number(url.port),
+    socketPath: url.searchParams.get('socket') ?? undefined,
+    user: decodeURIComponent(url.username),
+    password: decodeURIComponent(url.password),
+    database: decodeURIComponent(url.pathname.slice(1)) || undefined,
+    ssl: asksForTls ? { rejectUnauthorized: verifies, verifyIdentity: verifies } : undefined,
+    connectTimeout: connectMs,
+    multipleStatements: writes,
+    flags: ['-LOCAL_FILES'],
+  })
+  await client.on('error', ignore).promise().connect()
+  return client
+}
+
+/** A server does not notice that its client has gone until it has something to send. */
+async function kill(url: string, thread: number): Promise<void> {
+  const client = await open(url, false).catch(ignore)
+  await client?.promise().query('KILL ?', [thread]).catch(ignore)
+  client?.end(ignore)
+}
+
+export const engine: Engine = {
+  catalog,
+  connect: (url, writes) =>
+    open(url, writes)
+      .then((client) => new MysqlConnection(client, url, writes).prepare())
+      .catch((error) => cannotConnect(error, url)),
+}

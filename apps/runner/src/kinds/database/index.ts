@@ -1,0 +1,103 @@
+import type { CanvasNode, NodeId } from '@wireroom/graph'
+import {
+  cancelQuery,
+  type DatabaseState,
+  describeTable,
+  queryLimits,
+  readQueryResult,
+  type StatusSummary,
+  setSecret,
+  startQuery,
+  testDatabase,
+  watchDatabase,
+  watchQueries,
+} from '@wireroom/protocol'
+import { isRefusal, nameOf, refuse } from '@wireroom/rules'
+import type { Gate } from '../../gate/gate.ts'
+import { Secrets } from '../../secrets/secrets.ts'
+import { reconcile } from '../../workspace/reconcile.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
+import { Database, targetOf } from './database.ts'
+import { addDatabaseOperations } from './operations.ts'
+import { parseServerUrl } from './server-url.ts'
+
+const on = ['database'] as const
+/** Small enough that the rows fit in one frame, at three bytes a character. */
+const peoplesLimit = { rows: queryLimits.rows, characters: 2_000_000 }
+
+export function serveDatabases(workspace: Workspace, { tools }: Gate): void {
+  const { project, people, statuses, activity, briefs } = workspace
+  const secrets = new Secrets(workspace)
+  const databases = new Map<NodeId, Database>()
+
+  function follow({ id, config }: CanvasNode<'database'>): Database {
+    const database =
+      databases.get(id) ?? new Database((state) => statuses.set(id, 'summary', summaryOf(state)))
+    databases.set(id, database)
+    database.pointAt(targetOf(config, project, secrets.get(id)))
+    return database
+  }
+  const databaseOf = (node: CanvasNode<'database'>) => databases.get(node.id) ?? follow(node)
+
+  reconcile(workspace, on, (id, node) => {
+    if (node) return follow(node)
+    databases.get(id)?.close()
+    databases.delete(id)
+  })
+  workspace.onStop(() => [...databases.values()].map((database) => database.close()))
+  briefs.database = ({ config }) => `Its engine is ${config.engine}.`
+  addDatabaseOperations(workspace, tools, databaseOf)
+
+  people.stream(watchDatabase, on, (node, _, sink, { signal }) => databaseOf(node).survey.watch(sink, signal))
+  people.stream(watchQueries, on, (node, _, sink, { signal }) =>
+    databaseOf(node).runs.board.watch(sink, signal),
+  )
+  people.call(readQueryResult, on, (node, { run }) => databaseOf(node).runs.resultOf(run))
+  people.call(testDatabase, on, (node) => databaseOf(node).survey.refresh())
+
+  people.call(describeTable, on, async (node, { table }, { signal }) => {
+    const schema = await databaseOf(node).schema(signal)
+    return isRefusal(schema) ? schema : schema.describe(table)
+  })
+
+  people.call(startQuery, on, (node, { sql, writes }, { person }) => {
+    const database = databaseOf(node)
+    activity.record(person, {
+      action: writes ? 'db_run_query' : 'db_read_query',
+      node: node.id,
+      summary: `${writes ? 'ran in' : 'queried'} ${nameOf(node)}: ${sql}`,
+      data: { sql },
+    })
+    const { id } = database.runs.start({ type: 'person', id: person.id, name: person.name }, sql, (signal) =>
+      database.run({ sql, writes, limit: peoplesLimit }, { seconds: queryLimits.seconds, signal }),
+    )
+    return { run: id }
+  })
+
+  people.call(cancelQuery, on, (node, { run }, { person }) => {
+    if (!databaseOf(node).runs.cancel(run, person.name)) return
+    activity.record(person, {
+      action: 'db_cancel',
+      node: node.id,
+      summary: `cancelled a query in ${nameOf(node)}`,
+    })
+  })
+
+  people.call(setSecret, on, (node, { value }, { person }) => {
+    const { engine } = node.config
+    if (engine === 'sqlite') return refuse('invalid', 'A SQLite Database has a path, and no secret.')
+    const url = value === null ? undefined : parseServerUrl(engine, value)
+    if (isRefusal(url)) return url
+    secrets.set(node.id, url?.href)
+    const summary = `${url ? 'set' : 'forgot'} the URL of ${nameOf(node)}`
+    activity.record(person, { action: 'set_secret', node: node.id, summary })
+    void follow(node).survey.refresh()
+  })
+}
+
+function summaryOf(database: DatabaseState): StatusSummary {
+  const { state } = database
+  if (state === 'unset') return { state, label: 'Needs a URL', tone: 'attention' }
+  if (state === 'failed') return { state, label: 'Not connected', tone: 'failed', detail: database.problem }
+  return { state, label: 'Connected', tone: 'good', detail: database.server }
+}

@@ -1,0 +1,105 @@
+// Reading commits and diffs. The options here make the output the same whatever the user has configured.
+import type { Commit, Diff } from '@wireroom/protocol'
+import { isRefusal, type Refusal } from '@wireroom/rules'
+import { commitOf, git, gitOutput, pathspecs } from './git.ts'
+
+const diffBytes = 1024 * 1024
+const newFilesShown = 100
+const plainDiff = ['--no-color', '--no-ext-diff', '--no-textconv', '--src-prefix=a/', '--dst-prefix=b/']
+const commitFormat = [
+  '--format=%H%n%aN%n%aI%n%D%n%s%n%b',
+  '-z',
+  '--no-color',
+  '--decorate=short',
+  '--encoding=UTF-8',
+]
+
+async function commitsOf(root: string, args: string[]): Promise<(Commit & { body: string })[] | Refusal> {
+  const output = await git(root, ['log', ...commitFormat, ...args])
+  if (isRefusal(output)) return output
+  return output
+    .split('\0')
+    .filter(Boolean)
+    .map((record) => {
+      const [id = '', author = '', at = '', names = '', subject = '', ...body] = record.split('\n')
+      const refs = names.split(', ').map((name) => name.replace(/^(HEAD -> |tag: )/, ''))
+      return {
+        id,
+        author,
+        at,
+        subject,
+        refs: refs.filter((name) => !/^(.*\/)?(HEAD)?$/.test(name)),
+        body: body.join('\n').trim(),
+      }
+    })
+}
+
+/** Empty before the first commit. */
+export async function log(
+  root: string,
+  { ref, path, limit, skip }: { ref?: string; path?: string; limit: number; skip: number },
+): Promise<{ commits: Commit[] } | Refusal> {
+  const start = await commitOf(root, ref ?? 'HEAD')
+  if (isRefusal(start)) return ref === undefined && start.code === 'not_found' ? { commits: [] } : start
+  const commits = await commitsOf(root, [
+    `--max-count=${limit}`,
+    `--skip=${skip}`,
+    start,
+    ...pathspecs(path ? [path] : []),
+  ])
+  return isRefusal(commits) ? commits : { commits: commits.map(({ body, ...commit }) => commit) }
+}
+
+/** A merge is compared with its first parent. */
+export async function show(root: string, { ref, paths }: { ref: string; paths?: string[] }) {
+  const id = await commitOf(root, ref)
+  const commits = isRefusal(id) ? id : await commitsOf(root, ['-1', id, '--'])
+  if (isRefusal(commits)) return commits
+  const [commit] = commits as [Commit & { body: string }]
+  const patch = await gitOutput(
+    root,
+    ['show', '--format=', '-m', '--first-parent', ...plainDiff, commit.id, ...pathspecs(paths)],
+    { maxBytes: diffBytes },
+  )
+  return isRefusal(patch) ? patch : { ...commit, diff: patch.text, limited: patch.cut || undefined }
+}
+
+/** Unless only what is staged is asked for, files that git does not track yet are in it too. */
+export async function diff(
+  root: string,
+  { staged, ref, paths }: { staged?: boolean; ref?: string; paths?: string[] },
+): Promise<Diff | Refusal> {
+  const base = staged === false && !ref ? undefined : await baseOf(root, ref)
+  if (isRefusal(base)) return base
+  const sides = [...(staged ? ['--cached'] : []), ...(base ? [base] : [])]
+  const tracked = await gitOutput(root, ['diff', ...plainDiff, ...sides, ...pathspecs(paths)], {
+    maxBytes: diffBytes,
+  })
+  if (isRefusal(tracked)) return tracked
+  const listed = staged
+    ? ''
+    : await git(root, ['ls-files', '-z', '--others', '--exclude-standard', ...pathspecs(paths)])
+  if (isRefusal(listed)) return listed
+
+  let { text, cut } = tracked
+  const untracked = listed.split('\0').filter(Boolean)
+  for (const path of untracked.slice(0, newFilesShown)) {
+    if (cut) break
+    // Even after `--`, a lone dash would mean standard input.
+    const args = ['diff', ...plainDiff, '--no-index', '--', '/dev/null', path === '-' ? './-' : path]
+    const added = await gitOutput(root, args, {
+      succeeds: [0, 1],
+      maxBytes: Math.max(diffBytes - text.length, 0),
+    })
+    if (isRefusal(added)) return added
+    text += added.text
+    cut = added.cut
+  }
+  return { diff: text, limited: cut || untracked.length > newFilesShown || undefined }
+}
+
+/** Before the first commit, that is the empty tree. */
+async function baseOf(root: string, ref: string | undefined): Promise<string | Refusal> {
+  const commit = await commitOf(root, ref ?? 'HEAD')
+  return isRefusal(commit) && !ref ? git(root, ['hash-object', '-t', 'tree', '/dev/null']) : commit
+}

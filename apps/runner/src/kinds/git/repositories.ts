@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto'
+import { lstat } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
+import type { CanvasNode, NodeId } from '@wireroom/graph'
+import type { RepositoryState } from '@wireroom/protocol'
+import { isRefusal, noSuchNode, type Refusal } from '@wireroom/rules'
+import { reconcile } from '../../workspace/reconcile.ts'
+import { Survey } from '../../workspace/survey.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
+import type { Worktrees } from '../../worktrees/worktrees.ts'
+import { branchesOf, git } from './git.ts'
+import { readStatus } from './status.ts'
+
+const branchesListed = 200
+
+/** The repository behind each Git Node, and its state. */
+export class Repositories {
+  readonly #surveys = new Map<NodeId, Survey<RepositoryState>>()
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly worktrees: Worktrees,
+  ) {
+    const places = new Map<NodeId, string>()
+    reconcile(workspace, ['git'], (id, node) => {
+      if (!node) {
+        this.#surveys.get(id)?.close()
+        this.#surveys.delete(id)
+        return places.delete(id)
+      }
+      const place = `${node.config.worktree}/${node.config.path}`
+      if (place !== places.get(id)) void this.surveyOf(id).refresh()
+      return places.set(id, place)
+    })
+  }
+
+  /** Found anew each time, so a folder that becomes a repository works at once. */
+  async rootOf({ config }: CanvasNode<'git'>): Promise<string | Refusal> {
+    const folder = await this.worktrees.folderOf(config.worktree)
+    return isRefusal(folder)
+      ? folder
+      : git(resolve(folder, config.path ?? '.'), ['rev-parse', '--show-toplevel'])
+  }
+
+  surveyOf(id: NodeId): Survey<RepositoryState> {
+    const survey =
+      this.#surveys.get(id) ??
+      new Survey<RepositoryState>({
+        everyMs: 1500,
+        look: () =>
+          this.#look(id).then((state) =>
+            isRefusal(state) ? { state: 'failed', problem: state.message } : state,
+          ),
+        hasFailed: ({ state }) => state === 'failed',
+        // Counts would go stale while nobody watches, so the header shows only a failure.
+        onChange: (now) =>
+          this.workspace.statuses.set(
+            id,
+            'summary',
+            now.state === 'failed'
+              ? { state: 'failed', label: 'Unavailable', tone: 'failed', detail: now.problem }
+              : undefined,
+          ),
+      })
+    this.#surveys.set(id, survey)
+    return survey
+  }
+
+  async #look(id: NodeId): Promise<RepositoryState | Refusal> {
+    const node = this.workspace.graph.node(id, 'git')
+    const root = node ? await this.rootOf(node) : noSuchNode(id)
+    if (isRefusal(root)) return root
+    const [read, branches] = await Promise.all([
+      readStatus(root),
+      branchesOf(root, `--count=${branchesListed}`),
+    ])
+    if (isRefusal(read)) return read
+    if (isRefusal(branches)) return branches
+    const times = await Promise.all(
+      read.status.files.map(({ path }) =>
+        lstat(join(root, path)).then(
+          ({ ctimeMs }) => ctimeMs,
+          () => 0,
+        ),
+      ),
+    )
+    const stamp = createHash('sha256').update(`${read.raw}${times}`).digest('base64url')
+    return { state: 'ready', ...read.status, branches, stamp }
+  }
+}

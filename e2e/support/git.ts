@@ -1,0 +1,16 @@
+import { execFileSync } from 'node:child_process'
+
+/** Runs git in a folder, with none of this machine's configuration. */
+export function git(folder: string, ...args: string[]): string {
+  const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' }
+  return execFileSync('git', args, { cwd: folder, env, encoding: 'utf8', stdio: 'pipe' }).trimEnd()
+}
+
+/** Makes the folder a repository on `main`, with what it holds as the first commit. Fits `prepare`. */
+export function makeRepository({ project }: { project: string }): void {
+  git(project, 'init', '--initial-branch=main')
+  git(project, 'config', 'user.name', 'Owner')
+  git(project, 'config', 'user.email', 'owner@example.com')
+  git(project, 'add', '--all')
+  git(project, 'commit', '--allow-empty', '--message=Start the project')
+}
