@@ -5,6 +5,9 @@ import { fileURLToPath } from 'node:url'
 
 export const cliFolder = fileURLToPath(new URL('../clis/node_modules/.bin', import.meta.url))
 
+/** What the user's global instructions say to every CLI. */
+export const ownInstructions = 'This user likes short answers.'
+
 export interface CliUser {
   home: string
   /** The scripted model's address. */
@@ -28,7 +31,6 @@ export function setUpClis(user: CliUser): Record<string, string> {
     ANTHROPIC_AUTH_TOKEN: 'dummy',
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     SCRIPTED_KEY: 'dummy',
-    GEMINI_API_KEY: 'dummy',
     GOOGLE_GEMINI_BASE_URL: user.model,
     OPENCODE_DISABLE_AUTOUPDATE: '1',
     OPENCODE_DISABLE_MODELS_FETCH: '1',
@@ -49,18 +51,20 @@ export function globalConfiguration({ model, trusted, ownHook }: CliUser): Recor
       hasSeenAutoDefaultNudge: true,
       projects: byFolder({ hasTrustDialogAccepted: true }),
     }),
+    '.claude/CLAUDE.md': ownInstructions,
     '.claude/settings.json': json({
       permissions: { defaultMode: 'default' },
       hooks: hooks('UserPromptSubmit'),
     }),
 
+    '.codex/AGENTS.md': ownInstructions,
+    ...(ownHook && { '.codex/hooks.json': json({ hooks: hooks('UserPromptSubmit') }) }),
     '.codex/config.toml': [
       // Codex lists MCP tools in the request only for a model that it does not know.
       'model = "scripted"',
       'model_provider = "scripted"',
       'approval_policy = "on-request"',
       'check_for_update_on_startup = false',
-      ...(ownHook ? [`notify = ${JSON.stringify(['sh', '-c', ownHook])}`] : []),
       '[analytics]',
       'enabled = false',
       '[model_providers.scripted]',
@@ -72,6 +76,8 @@ export function globalConfiguration({ model, trusted, ownHook }: CliUser): Recor
       '',
     ].join('\n'),
 
+    '.gemini/.env': 'GEMINI_API_KEY=dummy\n',
+    '.gemini/GEMINI.md': ownInstructions,
     '.gemini/trustedFolders.json': json(byFolder('TRUST_FOLDER')),
     '.gemini/settings.json': json({
       security: { auth: { selectedType: 'gemini-api-key' } },
@@ -82,6 +88,7 @@ export function globalConfiguration({ model, trusted, ownHook }: CliUser): Recor
       hooks: hooks('BeforeAgent'),
     }),
 
+    '.config/opencode/AGENTS.md': ownInstructions,
     '.config/opencode/opencode.json': json({
       $schema: 'https://opencode.ai/config.json',
       model: 'anthropic/claude-sonnet-4-5',
