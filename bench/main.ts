@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util'
 import { canvasSize } from './canvas-size.ts'
 import { idleMemory } from './idle-memory.ts'
 import { largeFile } from './large-file.ts'
+import { idleSchedules } from './idle-schedules.ts'
 import type { Benchmark, Row } from './measure.ts'
 import { promptContext } from './prompt-context.ts'
 
@@ -11,6 +12,7 @@ const benchmarks: Record<string, Benchmark> = {
   'idle-memory': idleMemory,
   'prompt-context': promptContext,
   'large-file': largeFile,
+  'idle-schedules': idleSchedules,
 }
 
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true })

@@ -15,6 +15,8 @@ import { addManualTools } from './manual/tools.ts'
 import type { Endpoint } from './mcp/endpoint.ts'
 import { serveMcp } from './mcp/serve.ts'
 import { serveMessages } from './messages/index.ts'
+import { serveSchedules } from './schedules/index.ts'
+import { toTerminal } from './schedules/to-terminal.ts'
 import { Sessions } from './sessions/sessions.ts'
 import type { Workspace } from './workspace/workspace.ts'
 import { serveWorktrees } from './worktrees/index.ts'
@@ -40,4 +42,5 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   addTerminalTools(workspace, gate, sessions, terminals)
   const agents = serveAgents(workspace, gate, sessions, endpoint)
   serveMessages(workspace, gate, agents)
+  serveSchedules(workspace, { terminal: toTerminal(terminals) })
 }

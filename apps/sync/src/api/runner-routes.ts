@@ -1,17 +1,5 @@
 // Routes that are just a runner's method under an HTTP name.
-import {
-  approveMessage,
-  type Call,
-  interruptAgent,
-  issueMcpToken,
-  listMessages,
-  promptAgent,
-  rejectMessage,
-  restartSession,
-  setSecret,
-  startSession,
-  stopSession,
-} from '@wireroom/protocol'
+import { approveMessage, interruptAgent, issueMcpToken, listAttempts, listMessages, promptAgent, rejectMessage, restartSession, runScheduleNow, setSecret, startSession, stopSession, type Call } from '@wireroom/protocol'
 import { Hono } from 'hono'
 import { z } from 'zod'
 import type { Services } from '../services.ts'
@@ -33,6 +21,8 @@ export const forwarded: [verb: 'GET' | 'POST', path: string, method: Call<z.ZodT
   ['GET', '/messages', listMessages],
   ['POST', '/messages/:message/approve', approveMessage],
   ['POST', '/messages/:message/reject', rejectMessage],
+  ['POST', '/nodes/:node/run-now', runScheduleNow],
+  ['GET', '/nodes/:node/attempts', listAttempts],
 ]
 
 export function runnerRoutes(services: Services) {

@@ -5,6 +5,7 @@ import { fileView } from './file/view.ts'
 import type { KindView } from './kind-view.ts'
 import { noteView } from './note/view.ts'
 import { specView } from './spec/view.ts'
+import { scheduleView } from './schedule/view.ts'
 import { terminalView } from './terminal/index.ts'
 
 /** One line for each kind. */
@@ -14,6 +15,7 @@ const views: { [K in Kind]?: KindView<K> } = {
   spec: specView,
   file: fileView,
   code: codeView,
+  schedule: scheduleView,
   terminal: terminalView,
 }
 

@@ -9,6 +9,10 @@ export function targetOf(graph: Graph, schedule: NodeId): CanvasNode | undefined
   return target === undefined ? undefined : graph.node(target)
 }
 
+export function noTarget(schedule: CanvasNode<'schedule'>): Refusal {
+  return refuse('invalid', `${nameOf(schedule)} has no target. Wire it to one Coding Agent or Terminal.`)
+}
+
 /** The agents that wrote one of the Schedule's settings, or chose its target. */
 export function agentsBehind(graph: Graph, schedule: CanvasNode<'schedule'>): NodeId[] {
   const wires = [...graph.connectionsOf(schedule.id)].flatMap((connection) => connection.wires)
@@ -25,9 +29,7 @@ export function decideDelivery(
   schedule: CanvasNode<'schedule'>,
 ): { ok: true; target: CanvasNode; onBehalfOf: NodeId[]; askFirst: boolean } | Refusal {
   const target = targetOf(graph, schedule.id)
-  if (!target) {
-    return refuse('invalid', `${nameOf(schedule)} has no target. Wire it to one Coding Agent or Terminal.`)
-  }
+  if (!target) return noTarget(schedule)
   const onBehalfOf = agentsBehind(graph, schedule)
   let askFirst = false
   for (const id of onBehalfOf.filter((agent) => agent !== target.id)) {

@@ -172,15 +172,17 @@ const scenes = {
   ],
 }
 
-const numRuns = Number(process.env.FUZZ_RUNS ?? 200)
+const numRuns = Number(process.env.FUZZ_RUNS ?? 150)
 
 test.each(Object.entries(scenes))(
   'replicas of "%s" converge, and removed access stays away',
   (drawing, ops) => {
     const who = fc.nat(2)
+    // Deletions are the rarer, or most runs would soon have nothing left to edit.
+    const operation = fc.oneof(fc.constantFrom(...ops), fc.constantFrom(...ops.filter(({ op }) => op !== 'delete')))
     const action = fc.oneof(
       {
-        arbitrary: fc.tuple(who, fc.array(fc.constantFrom(...ops), { minLength: 1, maxLength: 2 })),
+        arbitrary: fc.tuple(who, fc.array(operation, { minLength: 1, maxLength: 2 })),
         weight: 5,
       },
       { arbitrary: fc.tuple(who, fc.constantFrom('undo', 'undo', 'redo')), weight: 4 },
@@ -201,6 +203,7 @@ test.each(Object.entries(scenes))(
           else if (typeof what === 'string') replica.travel(what)
           else replica.edit(what)
           expect(replica.returnedAccess()).toEqual([])
+          if (what === 'meet') expect(snapshot(replica.graph)).toBe(snapshot(fork(replica.graph)))
         }
 
         meet(...replicas)

@@ -1,0 +1,68 @@
+import { runScheduleNow, type ScheduleHistory, watchAttempts } from '@wireroom/protocol'
+import { isRefusal } from '@wireroom/rules'
+import { CirclePause, CirclePlay, CloudOff, Zap } from 'lucide-react'
+import { useState } from 'react'
+import { Button, EmptyState, Tabs, toastRefusal } from '../../controls/index.ts'
+import { useWorkspace } from '../../document/workspace.ts'
+import { useStream } from '../../live/hooks.ts'
+import type { BodyProps } from '../kind-view.ts'
+import { History } from './history.tsx'
+import styles from './schedule.module.css'
+import { Setup } from './setup.tsx'
+
+const tabs = [
+  { value: 'setup', label: 'Setup' },
+  { value: 'history', label: 'History' },
+] as const
+
+export default function ScheduleBody({ node }: BodyProps<'schedule'>) {
+  const { canEdit, edit, live, replica } = useWorkspace()
+  const [tab, setTab] = useState<'setup' | 'history'>('setup')
+  const [history, setHistory] = useState<ScheduleHistory>()
+  const [starting, setStarting] = useState(false)
+  const away = useStream(watchAttempts, { node: node.id }, (item) => setHistory(item))
+  const { paused, cron, at } = node.config
+
+  async function runNow() {
+    setStarting(true)
+    // The command that was just typed travels on another socket, and must get there first.
+    await replica.catchUp()
+    if (!isRefusal(toastRefusal(await live.call(runScheduleNow, { node: node.id })))) setTab('history')
+    setStarting(false)
+  }
+
+  return (
+    <>
+      <div className={styles.toolbar}>
+        <Tabs label="View" value={tab} tabs={tabs} onChange={setTab} />
+        {canEdit && (
+          <>
+            <Button size="sm" icon={Zap} busy={starting} onClick={runNow}>
+              Run now
+            </Button>
+            <Button
+              size="sm"
+              variant={paused ? 'primary' : 'default'}
+              icon={paused ? CirclePlay : CirclePause}
+              disabled={paused && cron === undefined && at === undefined}
+              onClick={() => edit([{ op: 'configure', node: node.id, config: { paused: !paused } }])}
+            >
+              {paused ? 'Resume' : 'Pause'}
+            </Button>
+          </>
+        )}
+      </div>
+      {tab === 'setup' ? (
+        <Setup node={node} pausedBecause={history?.pausedBecause} />
+      ) : away ? (
+        <EmptyState icon={CloudOff} title="The history is on the runner">
+          {away.message}
+        </EmptyState>
+      ) : history ? (
+        <History attempts={history.attempts} />
+      ) : (
+        <EmptyState loading title="Loading the history" />
+      )}
+    </>
+  )
+}

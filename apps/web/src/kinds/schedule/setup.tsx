@@ -1,0 +1,100 @@
+import { type CanvasNode, limits } from '@wireroom/graph'
+import { agentsBehind, decideDelivery, type Operation, targetOf } from '@wireroom/rules'
+import { Bot } from 'lucide-react'
+import { Button, Field, Notice, Switch, TextArea } from '../../controls/index.ts'
+import { useGraph, useWorkspace } from '../../document/workspace.ts'
+import styles from './schedule.module.css'
+import { TimeFields } from './time-fields.tsx'
+import { Upcoming } from './upcoming.tsx'
+import { useScheduleForm } from './use-schedule-form.ts'
+
+interface SetupProps {
+  node: CanvasNode<'schedule'>
+  pausedBecause: string | undefined
+}
+
+export function Setup({ node, pausedBecause }: SetupProps) {
+  const { canEdit } = useWorkspace()
+  const form = useScheduleForm(node)
+  const { config, fault } = form
+  const target = useGraph((graph) => {
+    const found = targetOf(graph, node.id)
+    return found && { kind: found.kind, label: found.label }
+  })
+  const prompts = target?.kind === 'agent'
+  const problem = fault.zone ?? fault.rule
+
+  return (
+    <div className={styles.scroll}>
+      <fieldset
+        className={styles.setup}
+        disabled={!canEdit}
+        onBlur={() => form.save()}
+        onKeyDown={({ key, target }) => key === 'Enter' && target instanceof HTMLInputElement && form.save()}
+      >
+        {config.paused && pausedBecause && <Notice>Paused. {pausedBecause}</Notice>}
+        <Authorship node={node} />
+        <Field
+          label={target ? `${prompts ? 'Prompt' : 'Command'} for ${target.label}` : 'Prompt or command'}
+          hint={!target && 'Wire this Schedule to one Coding Agent or Terminal.'}
+        >
+          <TextArea
+            rows={2}
+            mono={target?.kind === 'terminal'}
+            maxLength={limits.message}
+            placeholder={prompts ? 'Review what changed since yesterday.' : 'npm test'}
+            value={config.payload}
+            onChange={({ target }) => form.type({ payload: target.value })}
+          />
+        </Field>
+        <TimeFields form={form} />
+        {problem ? <Notice tone="failed">{problem}</Notice> : <Upcoming {...config} />}
+        {prompts && (
+          <Switch
+            label="Start a fresh conversation each time"
+            checked={config.freshConversation}
+            onChange={(freshConversation) => form.save({ freshConversation })}
+          />
+        )}
+      </fieldset>
+    </div>
+  )
+}
+
+/** A Schedule that an agent had a hand in is bound by that agent's access, until a person adopts it. */
+function Authorship({ node }: { node: CanvasNode<'schedule'> }) {
+  const { graph, edit } = useWorkspace()
+  const { agents, refused } = useGraph((graph) => ({
+    agents: agentsBehind(graph, node).map((id) => graph.node(id)?.label ?? 'a deleted agent'),
+    refused: targetOf(graph, node.id) !== undefined && !decideDelivery(graph, node).ok,
+  }))
+  if (agents.length === 0) return null
+
+  function adopt() {
+    const target = targetOf(graph, node.id)
+    const rewire = (op: 'disconnect' | 'connect'): Operation[] =>
+      target ? [{ op, a: node.id, b: target.id }] : []
+    void edit([
+      { op: 'configure', node: node.id, config: node.config },
+      ...rewire('disconnect'),
+      ...rewire('connect'),
+    ])
+  }
+
+  const names = new Intl.ListFormat('en').format(agents)
+  return (
+    <Notice
+      icon={Bot}
+      tone={refused ? 'attention' : 'neutral'}
+      action={
+        <Button size="sm" onClick={adopt}>
+          Make it mine
+        </Button>
+      }
+    >
+      {refused
+        ? `Blocked: set up by ${names}, who may not deliver this now.`
+        : `Set up by ${names}, and bound by the same access.`}
+    </Notice>
+  )
+}
