@@ -14,7 +14,12 @@ export async function idleSchedules(): Promise<Row[]> {
     const { Shell } = await wireroom.build({ Shell: 'terminal' })
     const month = ((new Date().getMonth() + 6) % 12) + 1
     const ops = Array.from({ length: count }, (_, index) => {
-      const config = { payload: 'true', cron: `${index % 60} 9 1 ${month} *`, timeZone: zones[index % zones.length], paused: false }
+      const config = {
+        payload: 'true',
+        cron: `${index % 60} 9 1 ${month} *`,
+        timeZone: zones[index % zones.length],
+        paused: false,
+      }
       return [
         { op: 'create', ref: `${index}`, kind: 'schedule', label: `Schedule ${index}`, config },
         { op: 'connect', a: `$${index}`, b: Shell },
@@ -31,7 +36,9 @@ export async function idleSchedules(): Promise<Row[]> {
     const before = processorSeconds(...pids)
     await sleep(seconds * 1000)
     const percent = (100 * (processorSeconds(...pids) - before)) / seconds
-    return [budgetRow('Processor use of sync and a runner with 1,000 idle Schedules', percent, 1, '% of a core')]
+    return [
+      budgetRow('Processor use of sync and a runner with 1,000 idle Schedules', percent, 1, '% of a core'),
+    ]
   } finally {
     await wireroom.dispose()
   }

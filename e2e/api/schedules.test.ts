@@ -21,18 +21,27 @@ const written = (path: string) => existsSync(join(wireroom.project, path))
 async function ends(node: string, payload: string) {
   await configure(node, { payload })
   const { attempt } = await runNow(node)
-  await expect.poll(async () => (await history(node)).attempts[0]).toMatchObject({ id: attempt.id, endedAt: expect.any(String) })
+  await expect
+    .poll(async () => (await history(node)).attempts[0])
+    .toMatchObject({ id: attempt.id, endedAt: expect.any(String) })
   return (await history(node)).attempts[0]
 }
 
 test('on the real clock, a one-time Schedule runs its command once, at its time, and pauses', async () => {
-  const ids = await wireroom.build({ Once: { kind: 'schedule', payload: 'echo ran >> once.log' }, Shell: 'terminal' }, 'Once - Shell')
+  const ids = await wireroom.build(
+    { Once: { kind: 'schedule', payload: 'echo ran >> once.log' }, Shell: 'terminal' },
+    'Once - Shell',
+  )
   const at = inSeconds(5)
   await configure(ids.Once, { at, paused: false })
-  await expect.poll(() => history(ids.Once)).toMatchObject({ attempts: [{ outcome: 'completed', exitCode: 0, at }] })
+  await expect
+    .poll(() => history(ids.Once))
+    .toMatchObject({ attempts: [{ outcome: 'completed', exitCode: 0, at }] })
   expect((await history(ids.Once)).attempts[0].endedAt >= at).toBe(true)
   expect(readFileSync(join(wireroom.project, 'once.log'), 'utf8')).toBe('ran\n')
-  expect((await wireroom.canvas()).nodes.find(({ id }) => id === ids.Once)?.config).toMatchObject({ paused: true })
+  expect((await wireroom.canvas()).nodes.find(({ id }) => id === ids.Once)?.config).toMatchObject({
+    paused: true,
+  })
 })
 
 test('each attempt on a Terminal ends as what was observed, and never types over a person', async () => {
@@ -40,9 +49,16 @@ test('each attempt on a Terminal ends as what was observed, and never types over
   const live = await openLive(wireroom)
   const type = (data: string) => live.peer.call(sendInput, { node: ids.Shell, data })
 
-  expect(await ends(ids.Job, 'echo "it broke!"\n(exit 3)')).toMatchObject({ outcome: 'failed', exitCode: 3, output: 'it broke!\n' })
+  expect(await ends(ids.Job, 'echo "it broke!"\n(exit 3)')).toMatchObject({
+    outcome: 'failed',
+    exitCode: 3,
+    output: 'it broke!\n',
+  })
   await expect.poll(live.openItems).toMatchObject([{ kind: 'schedule_failed', nodes: [ids.Job, ids.Shell] }])
-  expect(await ends(ids.Job, 'echo "unclosed')).toMatchObject({ outcome: 'failed', detail: expect.stringContaining('incomplete') })
+  expect(await ends(ids.Job, 'echo "unclosed')).toMatchObject({
+    outcome: 'failed',
+    detail: expect.stringContaining('incomplete'),
+  })
 
   await type('touch by-hand')
   await configure(ids.Job, { payload: 'test -e by-hand' })
@@ -58,7 +74,10 @@ test('each attempt on a Terminal ends as what was observed, and never types over
   await expect.poll(() => written('sleeping')).toBe(true)
   await wireroom.api(`POST W/nodes/${ids.Shell}/stop`, {})
   await expect.poll(async () => (await outcomes(ids.Job))[0]).toBe('interrupted')
-  expect(await ends(ids.Job, 'true')).toMatchObject({ outcome: 'blocked', detail: expect.stringContaining('not running') })
+  expect(await ends(ids.Job, 'true')).toMatchObject({
+    outcome: 'blocked',
+    detail: expect.stringContaining('not running'),
+  })
   expect(live.statuses.get(ids.Shell)?.session?.phase).toBe('stopped')
 
   await wireroom.batch({ op: 'configure', node: ids.Shell, config: { shell: 'sh' } })
@@ -68,7 +87,10 @@ test('each attempt on a Terminal ends as what was observed, and never types over
 })
 
 test("an agent's Schedule does not get it past a Guardrail", async () => {
-  const ids = await wireroom.build({ Builder: { kind: 'agent', allowEditing: true }, Shell: 'terminal' }, 'Builder - Shell')
+  const ids = await wireroom.build(
+    { Builder: { kind: 'agent', allowEditing: true }, Shell: 'terminal' },
+    'Builder - Shell',
+  )
   const builder = await wireroom.actAs(ids.Builder)
   await wireroom.batch({ op: 'guard', agent: ids.Builder, node: ids.Shell, on: true })
   const { refs } = await builder.call('canvas_apply', {
@@ -91,11 +113,17 @@ test("an agent's Schedule does not get it past a Guardrail", async () => {
 
 test('a bad rule, a missing target and a viewer are each refused with the cause', async () => {
   const ids = await wireroom.build({ Alone: { kind: 'schedule', payload: 'true' } })
-  const refusal = (status: number, cause: string) => ({ status, body: { error: { message: expect.stringContaining(cause) } } })
-  const set = (config: object) => wireroom.request('POST W/batch', { ops: [{ op: 'configure', node: ids.Alone, config }] })
+  const refusal = (status: number, cause: string) => ({
+    status,
+    body: { error: { message: expect.stringContaining(cause) } },
+  })
+  const set = (config: object) =>
+    wireroom.request('POST W/batch', { ops: [{ op: 'configure', node: ids.Alone, config }] })
   expect(await set({ cron: '0 25 * * *' })).toMatchObject(refusal(422, 'hour'))
   expect(await set({ timeZone: 'Europe/Atlantis' })).toMatchObject(refusal(422, 'not a time zone'))
-  expect(await wireroom.request(`POST W/nodes/${ids.Alone}/run-now`, {})).toMatchObject(refusal(422, 'no target'))
+  expect(await wireroom.request(`POST W/nodes/${ids.Alone}/run-now`, {})).toMatchObject(
+    refusal(422, 'no target'),
+  )
 
   const viewer = await wireroom.invite('viewer', 'Guest')
   expect((await wireroom.request(`POST W/nodes/${ids.Alone}/run-now`, {}, viewer)).status).toBe(403)

@@ -2,7 +2,10 @@ import { addNode, card, expect, goTo, openPanel, test } from '../support/page.ts
 
 test.use({ start: { files: { 'run-tests.sh': 'echo "1 test failed"; exit 1\n' } } })
 
-test('a Schedule runs the tests each weekday, and its history shows what happened', async ({ wireroom, people }) => {
+test('a Schedule runs the tests each weekday, and its history shows what happened', async ({
+  wireroom,
+  people,
+}) => {
   const page = await people.owner({ timezoneId: 'Europe/Berlin', locale: 'en-GB' })
   const schedule = await addNode(page, 'Schedule')
   const id = String(await schedule.getAttribute('data-node-id'))
@@ -37,7 +40,9 @@ test('a Schedule runs the tests each weekday, and its history shows what happene
     await expect(schedule.getByRole('alert')).toContainText('not a time zone')
     await schedule.getByLabel('Time zone').fill('Europe/Lisbon')
     await schedule.getByRole('button', { name: 'Resume' }).click()
-    await expect.poll(stored).toMatchObject({ config: { cron: '45 6 * * 1-5', timeZone: 'Europe/Lisbon', paused: false } })
+    await expect
+      .poll(stored)
+      .toMatchObject({ config: { cron: '45 6 * * 1-5', timeZone: 'Europe/Lisbon', paused: false } })
     await expect(schedule.getByText('Active', { exact: true }).first()).toBeVisible()
   })
 

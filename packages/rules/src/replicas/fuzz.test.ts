@@ -179,7 +179,10 @@ test.each(Object.entries(scenes))(
   (drawing, ops) => {
     const who = fc.nat(2)
     // Deletions are the rarer, or most runs would soon have nothing left to edit.
-    const operation = fc.oneof(fc.constantFrom(...ops), fc.constantFrom(...ops.filter(({ op }) => op !== 'delete')))
+    const operation = fc.oneof(
+      fc.constantFrom(...ops),
+      fc.constantFrom(...ops.filter(({ op }) => op !== 'delete')),
+    )
     const action = fc.oneof(
       {
         arbitrary: fc.tuple(who, fc.array(operation, { minLength: 1, maxLength: 2 })),
