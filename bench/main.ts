@@ -2,8 +2,8 @@
 import { parseArgs } from 'node:util'
 import { canvasSize } from './canvas-size.ts'
 import { idleMemory } from './idle-memory.ts'
-import { largeFile } from './large-file.ts'
 import { idleSchedules } from './idle-schedules.ts'
+import { largeFile } from './large-file.ts'
 import type { Benchmark, Row } from './measure.ts'
 import { promptContext } from './prompt-context.ts'
 

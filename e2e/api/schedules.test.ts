@@ -1,15 +1,21 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { sendInput } from '@wireroom/protocol'
+import { answerInbox, sendInput } from '@wireroom/protocol'
 import { afterAll, beforeAll, expect, test } from 'vitest'
+import { cliFolder } from '../support/agent-clis.ts'
+import { AgentDriver } from '../support/agent-driver.ts'
+import { type AgentRig, startWithAgents } from '../support/agent-rig.ts'
 import { openLive } from '../support/live-client.ts'
-import { startWireroom, type Wireroom } from '../support/wireroom.ts'
+import { needs } from '../support/needs.ts'
+import type { Wireroom } from '../support/wireroom.ts'
 
+let rig: AgentRig
 let wireroom: Wireroom
 beforeAll(async () => {
-  wireroom = await startWireroom()
+  rig = await startWithAgents()
+  wireroom = rig.wireroom
 })
-afterAll(() => wireroom.dispose())
+afterAll(() => rig.dispose())
 
 const history = (node: string) => wireroom.api(`GET W/nodes/${node}/attempts`)
 const outcomes = async (node: string) => (await history(node)).attempts.map(({ outcome }) => outcome)
@@ -110,6 +116,88 @@ test("an agent's Schedule does not get it past a Guardrail", async () => {
   await runNow(refs.job)
   await expect.poll(() => written('by-agent')).toBe(true)
 })
+
+test("a hold stops an agent's Schedule and not a person's, and an external agent collects the prompt", async () => {
+  const ids = await wireroom.build(
+    {
+      Builder: { kind: 'agent', allowEditing: true },
+      Held: { kind: 'agent', holdMessages: true },
+      Job: { kind: 'schedule', payload: 'From a person' },
+    },
+    'Builder - Held',
+    'Job - Held',
+  )
+  const [builder, held, live] = [
+    await wireroom.actAs(ids.Builder),
+    await wireroom.actAs(ids.Held),
+    await openLive(wireroom),
+  ]
+  const collect = async () => (await held.call('messages_read')).messages.map(({ text }) => text)
+  async function runAndAnswer(choice: string) {
+    await runNow(ids.Job)
+    await expect
+      .poll(live.openItems)
+      .toMatchObject([{ kind: 'held_message', detail: { text: 'From an agent' } }])
+    await live.peer.call(answerInbox, { item: live.openItems()[0].id, choice })
+    await expect.poll(live.openItems).toEqual([])
+  }
+
+  await runNow(ids.Job)
+  await expect.poll(collect).toContain('From a person')
+  await builder.call('canvas_apply', {
+    ops: [{ op: 'configure', node: ids.Job, config: { payload: 'From an agent' } }],
+  })
+  await runAndAnswer('reject')
+  await expect.poll(() => outcomes(ids.Job)).toEqual(['blocked', 'fired'])
+
+  // An approved prompt is still checked again as it is collected.
+  await runAndAnswer('approve')
+  await wireroom.batch({ op: 'disconnect', a: ids.Builder, b: ids.Held })
+  expect(await collect()).not.toContain('From an agent')
+  await expect.poll(() => outcomes(ids.Job)).toEqual(['blocked', 'blocked', 'fired'])
+  live.close()
+})
+
+test("a custom agent gets a person's prompt with no result to observe, and is never started for one", async () => {
+  const script = 'touch listening; cat > heard.log'
+  const ids = await wireroom.build(
+    { Custom: { kind: 'agent', provider: 'custom', command: 'sh', args: ['-c', script] }, Job: 'schedule' },
+    'Job - Custom',
+  )
+  await expect.poll(() => written('listening')).toBe(true)
+  expect(await ends(ids.Job, 'Good morning')).toMatchObject({ outcome: 'fired' })
+  await expect.poll(() => readFileSync(join(wireroom.project, 'heard.log'), 'utf8')).toContain('Good morning')
+  await wireroom.api(`POST W/nodes/${ids.Custom}/stop`, {})
+  expect(await ends(ids.Job, 'Anyone there?')).toMatchObject({ outcome: 'blocked' })
+})
+
+test.runIf(needs(join(cliFolder, 'claude')))(
+  "an attempt on Claude Code ends as the agent's turn does",
+  { timeout: 180_000 },
+  async () => {
+    const ids = await wireroom.build(
+      { Builder: { kind: 'agent', provider: 'claude' }, Job: 'schedule' },
+      'Job - Builder',
+    )
+    const live = await openLive(wireroom)
+    await new AgentDriver(wireroom, live, ids.Builder).is('idle')
+    rig.model.on('Daily review', { say: 'Nothing to report.' })
+    expect(await ends(ids.Job, 'Daily review')).toMatchObject({
+      outcome: 'completed',
+      output: 'Nothing to report.',
+    })
+    rig.model.on('Break the API', { fail: 400 })
+    expect(await ends(ids.Job, 'Break the API')).toMatchObject({ outcome: 'failed' })
+
+    await configure(ids.Job, { freshConversation: true })
+    const script = rig.model.on('Make a file', { shell: 'touch asked' })
+    expect(await ends(ids.Job, 'Make a file')).toMatchObject({ outcome: 'needs_attention' })
+    expect(script.requests[0].text).toContain('the Schedule "Job"')
+    expect(script.requests[0].text).not.toContain('Daily review')
+    await wireroom.batch({ op: 'delete', node: ids.Builder })
+    live.close()
+  },
+)
 
 test('a bad rule, a missing target and a viewer are each refused with the cause', async () => {
   const ids = await wireroom.build({ Alone: { kind: 'schedule', payload: 'true' } })

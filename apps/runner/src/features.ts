@@ -16,6 +16,7 @@ import type { Endpoint } from './mcp/endpoint.ts'
 import { serveMcp } from './mcp/serve.ts'
 import { serveMessages } from './messages/index.ts'
 import { serveSchedules } from './schedules/index.ts'
+import { toAgent } from './schedules/to-agent.ts'
 import { toTerminal } from './schedules/to-terminal.ts'
 import { Sessions } from './sessions/sessions.ts'
 import type { Workspace } from './workspace/workspace.ts'
@@ -41,6 +42,6 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   const terminals = new Terminals(workspace, sessions)
   addTerminalTools(workspace, gate, sessions, terminals)
   const agents = serveAgents(workspace, gate, sessions, endpoint)
-  serveMessages(workspace, gate, agents)
-  serveSchedules(workspace, { terminal: toTerminal(terminals) })
+  const messages = serveMessages(workspace, gate, agents)
+  serveSchedules(workspace, { terminal: toTerminal(terminals), agent: toAgent(workspace, messages, agents) })
 }

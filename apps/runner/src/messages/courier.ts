@@ -110,7 +110,7 @@ export class Courier {
     const text = ending.how === 'completed' ? ending.text : undefined
     const forPerson = letter.sender.type === 'person' && text
     const ended = messages.ledger.update(letter, {
-      turn: { how: ending.how, text: forPerson || undefined },
+      turn: { how: ending.how, text: (letter.sender.type !== 'agent' && text) || undefined },
       ...(forPerson && { state: 'answered' }),
     })
     const recipient = this.workspace.graph.node(letter.to)
@@ -120,7 +120,8 @@ export class Courier {
   }
 }
 
-const isBlind = ({ sender }: Letter) => sender.type === 'person'
+/** A person's own words, typed now or left in a Schedule, may go into a program whose state is unknown. */
+const isBlind = ({ sender, holdable }: Letter) => sender.type !== 'agent' && !holdable
 
 function senderLine({ id, sender, kind, replyTo }: Letter): string {
   if (sender.type === 'person') return sender.name

@@ -92,18 +92,15 @@ export class Attempts {
   }
 
   async #deliver(flight: Flight, earlier: Flight | undefined): Promise<Ending | Refusal> {
-    const { schedule, attempt, aborter } = flight
-    const { signal } = aborter
-    const update = (change: Partial<Attempt>) =>
-      signal.aborted || this.records.amend(schedule.id, attempt.id, change)
+    const { schedule } = flight
     if (earlier) {
-      update({ detail: 'The attempt before this one is still running.' })
+      this.#report(flight, 'waiting', 'The attempt before this one is still running.')
       await new Promise((resolve) => earlier.aborter.signal.addEventListener('abort', resolve))
     }
 
     let verdict = await this.#decide(flight)
     if (verdict.ok && verdict.askFirst) {
-      update({ detail: 'It waits for approval in the inbox.' })
+      this.#report(flight, 'waiting', 'It waits for approval in the inbox.')
       verdict = (await this.#askFirst(flight, verdict.target)) ?? (await this.#decide(flight))
     }
     if (!verdict.ok) return verdict
@@ -116,18 +113,15 @@ export class Attempts {
       schedule,
       target,
       fromAgent: onBehalfOf.length > 0,
-      signal,
+      signal: flight.aborter.signal,
       recheck: async () => {
         const again = await this.#decide(flight)
         if (!again.ok) return again
         const unasked = again.askFirst && !flight.approved
         return unasked ? refuse('forbidden', 'Ask first was turned on while this waited.') : undefined
       },
-      waits: (detail) => update({ detail }),
-      delivered: () => {
-        flight.delivered = true
-        update({ outcome: 'running', detail: undefined })
-      },
+      waits: (detail) => this.#report(flight, 'waiting', detail),
+      delivered: () => this.#report(flight, 'running'),
     })
   }
 
@@ -171,6 +165,14 @@ export class Attempts {
     const flight = { schedule, attempt, delivered: false, approved: false, aborter: new AbortController() }
     this.#flights.set(schedule.id, this.#flightsOf(schedule.id).add(flight))
     return flight
+  }
+
+  #report(flight: Flight, outcome: 'waiting' | 'running', detail?: string): void {
+    const { schedule, attempt, aborter } = flight
+    if (aborter.signal.aborted || (attempt.outcome === outcome && attempt.detail === detail)) return
+    flight.attempt = { ...attempt, outcome, detail }
+    flight.delivered = outcome === 'running'
+    this.records.amend(schedule.id, attempt.id, { outcome, detail })
   }
 
   /** The first ending holds. */

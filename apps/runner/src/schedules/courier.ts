@@ -14,7 +14,7 @@ export interface Delivery {
   signal: AbortSignal
   /** Checks the delivery again behind a fresh barrier. Use it after any wait, just before the effect. */
   recheck(): Promise<Refusal | undefined>
-  waits(why: string): void
+  waits(why: string | undefined): void
   /** Call it as the payload goes in. */
   delivered(): void
 }

@@ -25,10 +25,10 @@ export function toTerminal(terminals: Terminals): Courier {
         : endingOf(result, shell)
     }
 
-    for (let tries = 0; ; tries++) {
+    for (;;) {
       const outcome = await terminals.withShell(target.id, { by, signal, recheck }, run)
       if (!isRefusal(outcome) || outcome.code !== 'busy') return outcome
-      if (tries === 0) waits('The Terminal is in use. The command runs once its prompt is free.')
+      waits('The Terminal is in use. The command runs once its prompt is free.')
       await sleep(retryMs, undefined, { signal })
       const refusal = await recheck()
       if (refusal) return refusal

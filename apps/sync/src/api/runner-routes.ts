@@ -1,5 +1,19 @@
 // Routes that are just a runner's method under an HTTP name.
-import { approveMessage, interruptAgent, issueMcpToken, listAttempts, listMessages, promptAgent, rejectMessage, restartSession, runScheduleNow, setSecret, startSession, stopSession, type Call } from '@wireroom/protocol'
+import {
+  approveMessage,
+  type Call,
+  interruptAgent,
+  issueMcpToken,
+  listAttempts,
+  listMessages,
+  promptAgent,
+  rejectMessage,
+  restartSession,
+  runScheduleNow,
+  setSecret,
+  startSession,
+  stopSession,
+} from '@wireroom/protocol'
 import { Hono } from 'hono'
 import { z } from 'zod'
 import type { Services } from '../services.ts'

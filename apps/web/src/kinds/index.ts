@@ -4,8 +4,8 @@ import { codeView } from './code/view.ts'
 import { fileView } from './file/view.ts'
 import type { KindView } from './kind-view.ts'
 import { noteView } from './note/view.ts'
-import { specView } from './spec/view.ts'
 import { scheduleView } from './schedule/view.ts'
+import { specView } from './spec/view.ts'
 import { terminalView } from './terminal/index.ts'
 
 /** One line for each kind. */

@@ -28,7 +28,7 @@ export interface Message {
   /** Who approved or rejected it. */
   decidedBy?: string
   edited?: boolean
-  /** How the turn that it started ended. `text` is that turn's last words, for a person's prompt. */
+  /** How the turn that it started ended. `text` is that turn's last words, for a person's or a Schedule's prompt. */
   turn?: { how: 'completed' | 'interrupted' | 'failed'; text?: string }
 }
 

@@ -1,0 +1,79 @@
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import type { Agents } from '../kinds/agent/agents.ts'
+import { isWaiting, type Letter } from '../messages/ledger.ts'
+import type { Messages } from '../messages/messages.ts'
+import type { Workspace } from '../workspace/workspace.ts'
+import type { Courier, Ending } from './courier.ts'
+
+const notRunning = refuse('unavailable', 'The Coding Agent is not running. A person can start it.')
+
+const turnEndings = {
+  completed: { outcome: 'completed' },
+  interrupted: { outcome: 'interrupted', detail: "The agent's turn was interrupted." },
+  failed: { outcome: 'failed', detail: "The agent's turn failed." },
+} as const
+
+/** Queues the prompt as a message, and follows the turn that it starts. */
+export function toAgent({ statuses }: Workspace, messages: Messages, agents: Agents): Courier {
+  return async ({ schedule, target: { id: to }, fromAgent, signal, recheck, waits, delivered }) => {
+    const isDown = () => ['stopped', 'exited', 'failed'].includes(statuses.get(to).session?.phase ?? '')
+    if (isDown()) return notRunning
+
+    let refusal: Refusal | undefined
+    let observable = false
+    const sent = messages.send({
+      sender: { type: 'schedule', id: schedule.id, name: schedule.label },
+      to,
+      text: schedule.config.payload,
+      fresh: schedule.config.freshConversation,
+      holdable: fromAgent,
+      signal,
+      recheck: async () => {
+        refusal = await recheck()
+        return refusal
+      },
+    })
+    if (isRefusal(sent)) return sent
+
+    /** Reports how far the letter has come, and gives its ending once it has one. */
+    function observe(letter: Letter): Ending | Refusal | undefined {
+      if (letter.state === 'rejected') return refuse('forbidden', `${letter.decidedBy} rejected the prompt.`)
+      if (letter.state === 'failed') return refusal ?? { outcome: 'failed', detail: letter.reason }
+      if (isWaiting(letter) && !letter.typing) {
+        if (isDown()) return notRunning
+        waits(letter.reason ?? agents.obstacle(to)?.reason)
+        return undefined
+      }
+
+      delivered()
+      if (letter.typing) {
+        observable = agents.runOf(to)?.observable ?? false
+        return undefined
+      }
+      if (letter.turn) return { ...turnEndings[letter.turn.how], output: letter.turn.text }
+      if (agents.stateOf(to) === 'needs-you') {
+        return { outcome: 'needs_attention', detail: statuses.get(to).summary?.detail }
+      }
+      return observable
+        ? undefined
+        : { outcome: 'fired', detail: 'Wireroom cannot see what this agent made of it.' }
+    }
+
+    return new Promise((resolve) => {
+      let latest = sent
+      const look = (letter: Letter) => {
+        latest = letter
+        const ending = observe(letter)
+        if (ending) resolve(ending)
+      }
+      const onLetter = (letter: Letter) => letter.id === sent.id && look(letter)
+      const onAgent = (id: string) => id === to && look(latest)
+      messages.ledger.on('change', onLetter)
+      agents.on('change', onAgent)
+      signal.addEventListener('abort', () => {
+        messages.ledger.off('change', onLetter)
+        agents.off('change', onAgent)
+      })
+    })
+  }
+}
