@@ -5,11 +5,13 @@ import { idleMemory } from './idle-memory.ts'
 import { idleSchedules } from './idle-schedules.ts'
 import { largeFile } from './large-file.ts'
 import type { Benchmark, Row } from './measure.ts'
+import { messages } from './messages.ts'
 import { promptContext } from './prompt-context.ts'
 
 const benchmarks: Record<string, Benchmark> = {
   'canvas-size': canvasSize,
   'idle-memory': idleMemory,
+  messages,
   'prompt-context': promptContext,
   'large-file': largeFile,
   'idle-schedules': idleSchedules,
@@ -26,8 +28,6 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(benchmarks
 
 console.log('| Work | Ours | Peer | Ratio | Target |\n| --- | --- | --- | --- | --- |')
 for (const { work, ours, peer, ratio, target, met } of rows) {
-  console.log(
-    `| ${work} | ${ours} | ${peer} | ${ratio.toFixed(2)} | ${target}: ${met ? 'met' : '**missed**'} |`,
-  )
+  console.log(`| ${work} | ${ours} | ${peer} | ${ratio.toFixed(2)} | ${target}${met ? '' : ': **missed**'} |`)
 }
 if (values.json) console.log(JSON.stringify({ rows }))
