@@ -2,8 +2,10 @@ import { kinds, rootsOf } from '@wireroom/graph'
 import { useCallback, useSyncExternalStore } from 'react'
 import { Kbd } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
+import { useFrame } from '../frame/frame-context.ts'
 import { offeredKinds } from '../kinds/index.ts'
 import { KindIcon } from '../kinds/kind-icon.tsx'
+import { templates } from '../templates/templates.ts'
 import { useAddNode } from './add-node.ts'
 import styles from './adding.module.css'
 
@@ -12,6 +14,7 @@ const firstKinds = offeredKinds.filter(({ kind }) => ['agent', 'note', 'terminal
 export function EmptyCanvas() {
   const { canEdit } = useWorkspace()
   const addNode = useAddNode()
+  const { openTemplate } = useFrame()
   if (!useIsBlank()) return null
   if (!canEdit) {
     return (
@@ -34,6 +37,16 @@ export function EmptyCanvas() {
             <KindIcon kind={kind} size={18} />
             <strong>{kinds[kind].title}</strong>
             <span>{view.description}</span>
+          </button>
+        ))}
+      </div>
+      <p>Or start with a team</p>
+      <div className={styles.choices}>
+        {templates.map((template) => (
+          <button key={template.title} type="button" onClick={() => openTemplate(template)}>
+            <template.icon size={18} />
+            <strong>{template.title}</strong>
+            <span>{template.description}</span>
           </button>
         ))}
       </div>

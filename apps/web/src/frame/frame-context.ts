@@ -1,6 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { createContext, use } from 'react'
 import type { CanvasHandle } from '../canvas/handle.ts'
+import type { Template } from '../templates/templates.ts'
 
 /** What surrounds the Canvas, for the parts of the page that move around in it. */
 export interface FrameControls {
@@ -10,6 +11,7 @@ export interface FrameControls {
   panel: string | undefined
   setPanel(title: string | undefined): void
   openPalette(): void
+  openTemplate(template: Template): void
   /** Jumps to a Node. On a phone, the panel that hides the Canvas closes. */
   showNode(id: NodeId): void
 }

@@ -12,6 +12,8 @@ import { useWorkspace } from '../document/workspace.ts'
 import { useInbox, useStream } from '../live/hooks.ts'
 import { Palette } from '../palette/palette.tsx'
 import { SidePanel } from '../panels/side-panel.tsx'
+import { TemplateDialog } from '../templates/template-dialog.tsx'
+import type { Template } from '../templates/templates.ts'
 import { ConnectionBanner } from './connection.tsx'
 import styles from './frame.module.css'
 import { FrameContext, type FrameControls } from './frame-context.ts'
@@ -26,12 +28,14 @@ export function Frame() {
   const [canvas, setCanvas] = useState<CanvasHandle>()
   const [panel, setPanel] = useState<string>()
   const [paletteOpen, setPaletteOpen] = useState(false)
+  const [template, setTemplate] = useState<Template>()
   const frame = useMemo<FrameControls>(
     () => ({
       canvas,
       panel,
       setPanel,
       openPalette: () => setPaletteOpen(true),
+      openTemplate: setTemplate,
       showNode(id) {
         if (isPhone()) setPanel(undefined)
         canvas?.showNode(id)
@@ -80,6 +84,7 @@ export function Frame() {
           </div>
         </div>
         {paletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}
+        {template && <TemplateDialog template={template} onClose={() => setTemplate(undefined)} />}
       </AddNodeProvider>
     </FrameContext>
   )

@@ -7,6 +7,7 @@ import { offeredKinds } from '../kinds/index.ts'
 import { KindIcon } from '../kinds/kind-icon.tsx'
 import { panels } from '../panels/index.ts'
 import { toggleTheme } from '../state/theme.ts'
+import { templates } from '../templates/templates.ts'
 import type { Entry, Group } from './search.ts'
 
 /** All that the palette offers, one line for each group. */
@@ -15,6 +16,7 @@ export function useGroups(): Group[] {
   const forEditors = (entries: Entry[]) => (canEdit ? entries : [])
   return [
     { heading: 'Add', entries: forEditors(useKinds()) },
+    { heading: 'Templates', entries: forEditors(useTemplates()) },
     { heading: 'Go to', entries: useNodes() },
     { heading: 'View', entries: useViews() },
   ]
@@ -28,6 +30,17 @@ function useKinds(): Entry[] {
     title: kinds[kind].title,
     detail: view.description,
     run: () => addNode(kind),
+  }))
+}
+
+function useTemplates(): Entry[] {
+  const { openTemplate } = useFrame()
+  return templates.map((template) => ({
+    id: template.title,
+    icon: <template.icon size={15} />,
+    title: template.title,
+    detail: 'Template',
+    run: () => openTemplate(template),
   }))
 }
 

@@ -1,0 +1,117 @@
+// Ready-made teams. Each is one batch, so it is one step to undo.
+import type { Provider } from '@wireroom/graph'
+import type { Operation } from '@wireroom/rules'
+import { GitPullRequestArrow, type LucideIcon, MoonStar, ScanSearch } from 'lucide-react'
+import { type RolePreset, rolePresets } from '../kinds/agent/roles.ts'
+
+export interface Choices {
+  /** What the work is about: a title, a task or a question. */
+  subject: string
+  /** By the agent's label in the template. */
+  providers: Record<string, Provider>
+  /** Where the agents work, if not in the project folder. */
+  worktree?: string
+  /** The top left corner. */
+  at: { x: number; y: number }
+}
+
+export interface Template {
+  title: string
+  description: string
+  icon: LucideIcon
+  subject: { label: string; example: string }
+  /** Each agent's label, and the provider that is offered first. */
+  agents: Record<string, Provider>
+  /** Whether its agents change files, and so are offered a worktree. */
+  changesFiles: boolean
+  size: { w: number; h: number }
+  build(choices: Choices): Operation[]
+}
+
+/** Makes operations whose refs are their labels, placed relative to the template's corner. */
+function pen({ at, providers, worktree }: Choices) {
+  const node = (
+    kind: 'agent' | 'note' | 'spec' | 'schedule',
+    ref: string,
+    x: number,
+    y: number,
+    config = {},
+  ) =>
+    ({ op: 'create', ref, kind, label: ref, box: { x: at.x + x, y: at.y + y }, config }) satisfies Operation
+  return {
+    node,
+    agent: (label: string, role: RolePreset, x: number, y: number) =>
+      node('agent', label, x, y, { provider: providers[label], role: rolePresets[role], worktree }),
+    wire: (a: string, b: string): Operation => ({ op: 'connect', a: `$${a}`, b: `$${b}` }),
+  }
+}
+
+const investigators = ['Investigator 1', 'Investigator 2', 'Investigator 3']
+
+export const templates: Template[] = [
+  {
+    title: 'Specification, Builder, Reviewer, Sticky Note',
+    description: 'One agent builds, and delegates the review to another',
+    icon: GitPullRequestArrow,
+    subject: { label: 'What is to be built', example: 'Export to CSV' },
+    agents: { Builder: 'claude', Reviewer: 'codex' },
+    changesFiles: true,
+    size: { w: 2000, h: 1220 },
+    build(choices) {
+      const { node, agent, wire } = pen(choices)
+      return [
+        { ...node('spec', 'Specification', 0, 350), label: choices.subject },
+        agent('Builder', 'Builder', 700, 0),
+        agent('Reviewer', 'Reviewer', 700, 700),
+        node('note', 'Findings', 1680, 480),
+        ...['Builder', 'Reviewer'].flatMap((each) => [wire(each, 'Specification'), wire(each, 'Findings')]),
+        wire('Builder', 'Reviewer'),
+        { op: 'grant', agent: '$Builder', node: '$Reviewer', connectors: ['agent-delegate'] },
+        { op: 'guard', agent: '$Reviewer', node: '$Specification', on: true },
+      ]
+    },
+  },
+  {
+    title: 'Nightly maintainer',
+    description: 'A Schedule prompts an agent each night, once you resume it',
+    icon: MoonStar,
+    subject: { label: 'What it does each night', example: 'Run the tests, and fix what has broken' },
+    agents: { Maintainer: 'claude' },
+    changesFiles: true,
+    size: { w: 1900, h: 520 },
+    build(choices) {
+      const { node, agent, wire } = pen(choices)
+      const { timeZone } = Intl.DateTimeFormat().resolvedOptions()
+      const schedule = { payload: choices.subject, cron: '0 3 * * *', timeZone, freshConversation: true }
+      return [
+        node('schedule', 'Each night', 0, 50, schedule),
+        agent('Maintainer', 'Maintainer', 600, 0),
+        node('note', 'Morning report', 1580, 130),
+        wire('Each night', 'Maintainer'),
+        wire('Maintainer', 'Morning report'),
+      ]
+    },
+  },
+  {
+    title: 'Parallel investigators',
+    description: 'Three agents look into one question, and pool their evidence',
+    icon: ScanSearch,
+    subject: { label: 'The question', example: 'Why is the login test flaky?' },
+    agents: Object.fromEntries(investigators.map((label) => [label, 'claude'])),
+    changesFiles: false,
+    size: { w: 2440, h: 1400 },
+    build(choices) {
+      const { node, agent, wire } = pen(choices)
+      return [
+        node('note', 'Question', 1060, 0, { text: choices.subject, color: 'blue' }),
+        node('note', 'Evidence', 1060, 1140),
+        ...investigators.flatMap((label, index): Operation[] => [
+          agent(label, 'Investigator', index * 840, 440),
+          wire(label, 'Question'),
+          wire(label, 'Evidence'),
+          { op: 'guard', agent: `$${label}`, node: '$Question', on: true },
+        ]),
+      ]
+    },
+  },
+]
