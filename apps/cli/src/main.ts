@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { program } from 'commander'
 import { version } from '../../../package.json'
+import { demo } from './commands/demo.ts'
 import { reportToParent } from './commands/detach.ts'
 import { open, status, stop } from './commands/running.ts'
 import { up } from './commands/up.ts'
@@ -32,6 +33,15 @@ program
   .option('--detach', 'keep running in the background')
   .option('--json', "print one line of JSON when ready, with an owner's API token")
   .action(thenExit(up))
+
+program
+  .command('demo')
+  .description('see Wireroom work, on a throwaway project with scripted agents')
+  .addOption(portOption())
+  .option('--data <dir>', 'where to keep its data (default: a folder that is deleted afterwards)')
+  .option('--no-open', 'do not open a browser')
+  .option('--json', "print one line of JSON when ready, with an owner's API token")
+  .action(thenExit(demo))
 
 program
   .command('status')

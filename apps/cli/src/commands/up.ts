@@ -8,12 +8,14 @@ import { prepareDataFolder, projectFolder } from '../folders.ts'
 import { type Connection, claimFolder, dialServer, granted, stopRunner } from '../server/control.ts'
 import { type Address, Host } from '../server/host.ts'
 import { Program } from '../server/program.ts'
-import { type AnnounceOptions, announce } from './announce.ts'
+import { type Announcement, type AnnounceOptions, announce } from './announce.ts'
 import { detach, isDetached, reportToParent } from './detach.ts'
 
 export interface UpOptions extends Address, AnnounceOptions {
   data: string
   detach?: boolean
+  /** Runs with an owner's token once all is ready, before anyone is told so. */
+  prepare?(announcement: Announcement): Promise<void>
 }
 
 const joinDeadlineMs = 30_000
@@ -71,9 +73,13 @@ export async function up(directory: string, options: UpOptions): Promise<void> {
     } else tell(`Wireroom already runs ${project}.`)
 
     const admitted = await granted(
-      server.peer.call(admitOwner, { workspace, withToken: options.json === true }),
+      server.peer.call(admitOwner, {
+        workspace,
+        withToken: options.json === true || options.prepare !== undefined,
+      }),
     )
     const announcement = { url, ...admitted, workspace }
+    await options.prepare?.(announcement)
     await (isDetached ? reportToParent({ ready: announcement }) : announce(announcement, options))
     if (runner) await server.closed.then(() => Promise.reject(new Failure('The server has ended.')))
   }

@@ -40,6 +40,7 @@ export async function openWorkspace(
 
   const { graph } = replica
   const activity = new Activity(outbox, link, graph)
+  const people = new People(router, replica)
   const workspace: Workspace = {
     id: welcome.workspace,
     project,
@@ -52,9 +53,9 @@ export async function openWorkspace(
     graph,
     sources: sourcesIn(project),
     activity,
-    statuses: new Statuses(graph, router),
+    statuses: new Statuses(graph, people),
     inbox: new Inbox(router, activity),
-    people: new People(router, replica),
+    people,
     briefs: {},
     onStop,
   }

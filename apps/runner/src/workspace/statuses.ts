@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Graph, NodeId } from '@wireroom/graph'
-import { type NodeStatus, type Router, watchStatus } from '@wireroom/protocol'
+import { type Graph, kindNames, type NodeId } from '@wireroom/graph'
+import { type NodeStatus, readStatus, watchStatus } from '@wireroom/protocol'
 import { Board } from './board.ts'
+import type { People } from './people.ts'
 
 /** What each Node's card shows that is not in the document. */
 export class Statuses {
@@ -9,9 +10,10 @@ export class Statuses {
 
   constructor(
     private readonly graph: Graph,
-    router: Router,
+    people: People,
   ) {
-    router.stream(watchStatus, (_, sink, { signal }) => this.#board.watch(sink, signal))
+    people.call(readStatus, kindNames, ({ id }) => this.get(id).summary ?? {})
+    people.router.stream(watchStatus, (_, sink, { signal }) => this.#board.watch(sink, signal))
     graph.subscribe(({ nodes }) => {
       for (const id of nodes) if (!graph.node(id)) this.#board.set(id, undefined)
     })

@@ -7,6 +7,7 @@ import {
   listAttempts,
   listMessages,
   promptAgent,
+  readStatus,
   rejectMessage,
   restartSession,
   runScheduleNow,
@@ -25,6 +26,7 @@ import { respondTo } from './respond.ts'
  * audience is the role that the route needs, and its result is the response.
  */
 export const forwarded: [verb: 'GET' | 'POST', path: string, method: Call<z.ZodType, unknown>][] = [
+  ['GET', '/nodes/:node/status', readStatus],
   ['POST', '/nodes/:node/mcp', issueMcpToken],
   ['POST', '/nodes/:node/start', startSession],
   ['POST', '/nodes/:node/stop', stopSession],

@@ -1,6 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { z } from 'zod'
 import { method } from '../wire/method.ts'
+import { onNode } from './canvas.ts'
 import type { GitDeed } from './git.ts'
 import type { SessionStatus } from './sessions.ts'
 import type { SpecSheet } from './specs.ts'
@@ -34,3 +35,6 @@ export interface NodeStatus {
 export const watchStatus = method('status.watch', 'viewer', z.object({})).streams<
   Record<NodeId, NodeStatus | null>
 >()
+
+/** One Node's summary, for scripts. Empty for a Node that has no state. */
+export const readStatus = method('status.read', 'viewer', onNode).returns<Partial<StatusSummary>>()

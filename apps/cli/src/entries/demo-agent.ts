@@ -1,0 +1,7 @@
+// One of the scripted agents of `wireroom demo`, named by its argument.
+import { scripts } from '../demo/scripts.ts'
+import { Stage } from '../demo/stage.ts'
+
+const script = scripts[process.argv[2] ?? '']
+if (!script) throw new Error(`Name a part: ${Object.keys(scripts).join(' or ')}.`)
+await new Stage().perform(script)
