@@ -61,7 +61,7 @@ export const coreKinds = {
   schedule: {
     title: 'Schedule',
     family: 'core',
-    size: { w: 380, h: 420 },
+    size: { w: 380, h: 460 },
     config: z.object({
       payload: plainText(limits.message).default(''),
       cron: z.string().max(200).optional(),
