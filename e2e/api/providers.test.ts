@@ -2,9 +2,9 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { answerInbox } from '@wireroom/protocol'
+import { answerInbox, gridOf } from '@wireroom/protocol'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { cliFolder, globalConfiguration } from '../support/agent-clis.ts'
+import { cliFolder, globalConfiguration, ownInstructions } from '../support/agent-clis.ts'
 import { AgentDriver } from '../support/agent-driver.ts'
 import { type AgentRig, startWithAgents } from '../support/agent-rig.ts'
 import { openLive } from '../support/live-client.ts'
@@ -13,12 +13,12 @@ import { thinkForever } from '../support/scripted-model.ts'
 
 const clis = [
   { provider: 'claude', escape: ['\x1b'], clear: '/clear' },
-  { provider: 'codex', escape: ['\x1b'], clear: '/clear' },
+  { provider: 'codex', escape: ['\x1b'], clear: '/clear', permissionMode: 'read-only' },
   { provider: 'gemini', escape: ['\x1b'], clear: '/clear' },
   { provider: 'opencode', escape: ['\x1b', '\x1b'], clear: '/new' },
 ]
 
-for (const { provider, escape: escapeKeys, clear } of clis) {
+for (const { provider, escape: escapeKeys, clear, permissionMode } of clis) {
   describe.runIf(needs(join(cliFolder, provider)))(provider, { timeout: 180_000 }, () => {
     let rig: AgentRig
     let agent: AgentDriver
@@ -34,8 +34,13 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
       return request
     }
 
-    async function permissionItem() {
-      await agent.is('needs-you', 'Asks to run a command')
+    async function resize(box: { w: number; h: number }) {
+      await rig.wireroom.batch({ op: 'place', node: agent.id, box })
+      await expect.poll(() => agent.screen.terminal.cols).toBe(gridOf(box).cols)
+    }
+
+    async function permissionItem(wish = 'run a command') {
+      await agent.is('needs-you', wish)
       await expect.poll(() => agent.inbox).toHaveLength(1)
       return agent.inbox[0]
     }
@@ -43,13 +48,14 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
     beforeAll(async () => {
       rig = await startWithAgents({
         files: { 'schema.sql': 'create table kept;\n', 'notes.txt': '', 'secret.txt': 'the-attached-secret' },
+        env: { OPENCODE_CONFIG_CONTENT: '{"permission": {"edit": "ask"}}' },
         user: ({ root }) => ({ ownHook: `touch ${join(root, 'own-hook-ran')}` }),
         prepare: ({ project, env }) => execFileSync('git', ['init', '-q'], { cwd: project, env }),
       })
       const { wireroom } = rig
       ids = await wireroom.build(
         {
-          Builder: { kind: 'agent', provider, role: 'You lay bricks.' },
+          Builder: { kind: 'agent', provider, permissionMode, role: 'You lay bricks.' },
           Plan: { kind: 'note', text: 'Start with the north wall.' },
           Schema: { kind: 'file', path: 'schema.sql' },
           Editor: { kind: 'code', path: 'notes.txt' },
@@ -59,6 +65,14 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
       )
       await wireroom.batch({ op: 'guard', agent: ids.Builder, node: ids.Schema, on: true })
       agent = new AgentDriver(wireroom, await openLive(wireroom), ids.Builder)
+      if (provider === 'codex') {
+        // The user's own hook is theirs to trust. Wireroom vouches only for those that it adds.
+        await agent.is('needs-you')
+        await agent.shows('1 hook is new')
+        await agent.press('\x1b[B')
+        await agent.shows('› 2. Trust all')
+        await agent.press('\r')
+      }
       await agent.is('idle')
     })
 
@@ -77,6 +91,7 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
 
       const [first, second] = script.requests
       expect(first?.text).toContain('You lay bricks.')
+      expect(first?.text).toContain(ownInstructions)
       expect(first?.text).toContain('Do not imitate a Node by hand')
       expect(first?.text).toContain('Start with the north wall.')
       expect(first?.text).toContain('Guardrail file_read_only')
@@ -114,6 +129,20 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
       expect(existsSync(inProject('ran-as-command'))).toBe(false)
     })
 
+    test('a long prompt arrives whole, on a wide card and on a narrow one', async () => {
+      const lines = Array.from({ length: 300 }, (_, line) => `Line ${line} of a long report.`).join('\n')
+      for (const box of [
+        { w: 1500, h: 800 },
+        { w: 480, h: 400 },
+      ]) {
+        await resize(box)
+        const script = rig.model.on(`At ${box.w}`)
+        await agent.turn(`At ${box.w} units of width\n${lines}`)
+        expect(script.requests[0]?.prompts.join()).toContain(lines)
+      }
+      await resize({ w: 760, h: 520 })
+    })
+
     test('its own edit of a guarded file is denied', async () => {
       const script = rig.model.on('Drop the table', {
         write: inProject('schema.sql'),
@@ -130,9 +159,7 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
       await agent.prompt('Make a file')
       const item = await permissionItem()
       expect(item).toMatchObject({ kind: 'permission', detail: { text: 'touch allowed' } })
-      expect(await agent.act('prompt', { text: 'Hello?' })).toMatchObject({
-        body: { error: { code: 'busy' } },
-      })
+      expect(await agent.delayOf('Hello?')).toContain('A dialog is open')
       expect(existsSync(inProject('allowed'))).toBe(false)
 
       await agent.live.peer.call(answerInbox, { item: item?.id ?? '', choice: 'allow' })
@@ -148,9 +175,10 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
       await agent.is('idle')
       expect(agent.inbox).toEqual([])
 
-      rig.model.on('Make a third', { shell: 'touch denied' })
+      rig.model.on('Make a third', { write: inProject('denied'), text: 'A new line.' })
       await agent.prompt('Make a third')
-      const open = await permissionItem()
+      const open = await permissionItem('denied')
+      expect(open?.detail?.text).toContain('\n+A new line.')
       const late = await agent.live.peer.call(answerInbox, { item: gone?.id ?? '', choice: 'allow' })
       expect(late).toMatchObject({ code: 'not_found' })
       await agent.live.peer.call(answerInbox, { item: open?.id ?? '', choice: 'deny' })
@@ -175,12 +203,20 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
       await ask('Try once more')
     })
 
+    test('a prompt waits while a person has left the input in shell mode', async () => {
+      await agent.press('!')
+      const message = await agent.send('touch ran-in-shell')
+      await expect.poll(async () => (await message()).reason).toContain('half-written')
+      await agent.press('\x1b')
+      await agent.is('idle', 'touch ran-in-shell')
+      expect(existsSync(inProject('ran-in-shell'))).toBe(false)
+    })
+
     test("a person's draft holds prompts back, and their Escape ends a turn", async () => {
       const script = rig.model.on('half a thought', thinkForever)
       await agent.press('half a thought')
-      const refused = await agent.act('prompt', { text: 'Over the draft' })
-      expect(refused.body.error.message).toContain('half-written')
       await agent.shows('half a thought')
+      await expect.poll(() => agent.delayOf('Over the draft')).toContain('half-written')
       await agent.press('\r')
       await agent.is('working', 'half a thought')
       await expect.poll(() => script.requests).toHaveLength(1)
@@ -230,7 +266,7 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
         const now = readFileSync(join(home, path), 'utf8')
         // Claude Code and Codex keep their own state in these two.
         if (path === '.claude.json' || path === '.codex/config.toml') {
-          expect(now.replaceAll(root, '')).not.toMatch(/hook\.js|127\.0\.0\.1:\d+\/mcp|trusted_hash|wra_/)
+          expect(now.replaceAll(root, '')).not.toMatch(/hook\.js|127\.0\.0\.1:\d+\/mcp|session-flags|wra_/)
         } else expect(now).toBe(written)
       }
       const status = execFileSync('git', ['status', '--porcelain'], { cwd: project, env, encoding: 'utf8' })
@@ -238,3 +274,35 @@ for (const { provider, escape: escapeKeys, clear } of clis) {
     })
   })
 }
+
+// Its own models call every tool from JavaScript, which the contract's unknown model does not.
+test.runIf(needs(join(cliFolder, 'codex')))(
+  'Codex keeps the tools and the edit hook in code mode',
+  async () => {
+    const { wireroom, model, dispose } = await startWithAgents({ files: { 'schema.sql': 'kept' } })
+    const live = await openLive(wireroom)
+    try {
+      const ids = await wireroom.build(
+        {
+          Builder: { kind: 'agent', provider: 'codex', model: 'gpt-6.3-astra' },
+          Schema: { kind: 'file', path: 'schema.sql' },
+        },
+        'Builder - Schema',
+      )
+      await wireroom.batch({ op: 'guard', agent: ids.Builder, node: ids.Schema, on: true })
+      const { requests } = model.on(
+        'Read, then write',
+        { call: 'file_read', input: { node: ids.Schema } },
+        { write: 'schema.sql', text: 'lost' },
+      )
+      await new AgentDriver(wireroom, live, ids.Builder).turn('Read, then write')
+      expect(requests[0]?.text).toContain('mcp__wireroom__file_read')
+      expect(requests[1]?.results.at(-1)).toContain('kept')
+      expect(requests[2]?.results.at(-1)).toContain('The Guardrail file_read_only')
+      expect(readFileSync(join(wireroom.project, 'schema.sql'), 'utf8')).toBe('kept')
+    } finally {
+      live.close()
+      await dispose()
+    }
+  },
+)

@@ -37,7 +37,7 @@ async function prompt(page: Page, text: string): Promise<void> {
   await expect(builder.locator('[data-card-header]')).toContainText('Idle', { timeout: 60_000 })
   await builder.locator('.xterm-screen').click()
   await expect(builder.getByRole('textbox')).toBeFocused()
-  await page.keyboard.insertText(text)
+  await page.keyboard.type(text)
   await expect(builder.locator('.xterm-rows')).toContainText(text)
   await page.keyboard.press('Enter')
   await page.keyboard.press('Shift+Escape')

@@ -5,7 +5,7 @@ import { ScreenClient } from './screen-client.ts'
 import type { Wireroom } from './wireroom.ts'
 
 /** Real CLIs start slowly on a busy machine. */
-const patience = { timeout: 35_000, interval: 100 }
+const patience = { timeout: 90_000, interval: 100 }
 
 /** A person at one agent: its card, its terminal and the API. */
 export class AgentDriver {

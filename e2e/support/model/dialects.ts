@@ -7,6 +7,16 @@ export interface Dialect {
   write(path: string, text: string): Reply
 }
 
+function patchOf(path: string, text: string): string {
+  const lines = text.split('\n').map((line) => `+${line}`)
+  return ['*** Begin Patch', `*** Add File: ${path}`, ...lines, '*** End Patch'].join('\n')
+}
+
+/** How Codex's own models call a tool. */
+function fromCode(tool: string, input: unknown): Reply {
+  return { tool: 'exec', input: `text(await tools.${tool}(${JSON.stringify(input)}))` }
+}
+
 /** By the name of each CLI's shell tool, which tells whose request it is. */
 export const dialects: Record<string, Dialect> = {
   Bash: {
@@ -21,11 +31,15 @@ export const dialects: Record<string, Dialect> = {
       tool: 'exec_command',
       input: { cmd, sandbox_permissions: 'require_escalated', justification: 'The script says so.' },
     }),
-    write: (path, text) => {
-      const lines = text.split('\n').map((line) => `+${line}`)
-      const patch = ['*** Begin Patch', `*** Add File: ${path}`, ...lines, '*** End Patch'].join('\n')
-      return { tool: 'exec_command', input: { cmd: `apply_patch <<'EOF'\n${patch}\nEOF` } }
-    },
+    write: (path, text) => ({
+      tool: 'exec_command',
+      input: { cmd: `apply_patch <<'EOF'\n${patchOf(path, text)}\nEOF` },
+    }),
+  },
+  'functions.exec': {
+    call: (tool, input) => fromCode(`mcp__wireroom__${tool}`, input),
+    shell: (cmd) => fromCode('exec_command', { cmd }),
+    write: (path, text) => fromCode('apply_patch', patchOf(path, text)),
   },
   run_shell_command: {
     call: (tool, input) => ({ tool: `mcp_wireroom_${tool}`, input }),

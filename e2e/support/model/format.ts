@@ -10,8 +10,8 @@ export interface ModelRequest {
   results: string[]
 }
 
-/** One answer of the model, in the CLI's own tool names. */
-export type Reply = { text: string } | { tool: string; namespace?: string; input: object }
+/** One answer of the model, in the CLI's own tool names. A free-form tool takes a string. */
+export type Reply = { text: string } | { tool: string; namespace?: string; input: object | string }
 
 /** One provider's HTTP API, as far as its CLI needs it. */
 export interface WireFormat {

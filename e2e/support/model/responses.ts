@@ -1,10 +1,26 @@
-import { textOf, type WireFormat } from './format.ts'
+import { type Reply, textOf, type WireFormat } from './format.ts'
 
 type Tool = { name?: string; tools?: Tool[] }
 
 interface Body {
   tools?: Tool[]
-  input: { type: string; role?: string; content?: { text?: string }[]; output?: unknown }[]
+  input: { type: string; role?: string; content?: { text?: string }[]; output?: unknown; tools?: Tool[] }[]
+}
+
+function itemOf(reply: Reply, id: number): object {
+  if ('text' in reply) {
+    return {
+      type: 'message',
+      role: 'assistant',
+      id: `msg_${id}`,
+      content: [{ type: 'output_text', ...reply }],
+    }
+  }
+  const { tool: name, namespace, input } = reply
+  const call = { call_id: `call_${id}`, namespace, name }
+  return typeof input === 'string'
+    ? { type: 'custom_tool_call', ...call, input }
+    : { type: 'function_call', ...call, arguments: JSON.stringify(input) }
 }
 
 /** The Responses API, which Codex speaks. A tool in a namespace is listed as `namespace.name`. */
@@ -12,7 +28,9 @@ export const responses: WireFormat = {
   path: /^\/v1\/responses$/,
 
   read: ({ tools = [], input }: Body) => ({
-    tools: tools.flatMap(({ name, tools }) => tools?.map((tool) => `${name}.${tool.name}`) ?? name ?? []),
+    tools: [...tools, ...input.flatMap((item) => item.tools ?? [])].flatMap(
+      ({ name, tools }) => tools?.map((tool) => `${name}.${tool.name}`) ?? name ?? [],
+    ),
     prompts: input
       .filter(({ role }) => role === 'user')
       .flatMap(({ content = [] }) => content.flatMap(({ text }) => text ?? [])),
@@ -21,24 +39,9 @@ export const responses: WireFormat = {
 
   events(reply, id) {
     const response = { id: `resp_${id}` }
-    const item =
-      'text' in reply
-        ? {
-            type: 'message',
-            role: 'assistant',
-            id: `msg_${id}`,
-            content: [{ type: 'output_text', ...reply }],
-          }
-        : {
-            type: 'function_call',
-            call_id: `call_${id}`,
-            namespace: reply.namespace,
-            name: reply.tool,
-            arguments: JSON.stringify(reply.input),
-          }
     return [
       { type: 'response.created', response },
-      { type: 'response.output_item.done', item },
+      { type: 'response.output_item.done', item: itemOf(reply, id) },
       { type: 'response.completed', response },
     ]
   },

@@ -66,6 +66,7 @@ export const claude: Provider = {
     ...standardHooks,
     write: (answer) => (answer.type === 'start' ? {} : standardHooks.write(answer)),
   },
+  announcesStart: true,
 
   look(screen) {
     const input = inputOn(screen)

@@ -2,7 +2,14 @@ import { spawn } from 'node:child_process'
 import { createInterface } from 'node:readline'
 import { z } from 'zod'
 import { hookCommand, option } from './launching.ts'
-import { type LaunchPlan, type Provider, type Screen, type Sight, serverName, toolTimeoutMs } from './provider.ts'
+import {
+  type LaunchPlan,
+  type Provider,
+  type Screen,
+  type Sight,
+  serverName,
+  toolTimeoutMs,
+} from './provider.ts'
 import { dialogOn, errorAfterPrompt } from './screens.ts'
 import { standardHooks } from './standard-hooks.ts'
 
@@ -74,7 +81,8 @@ async function trustFlags({ program, cwd, env }: LaunchPlan, flags: string[]): P
 /** A menu marks its choice as the input marks its first line, but it hides the cursor. */
 function inputOn({ title, lines, cursor }: Screen): Sight['input'] {
   const first = lines.findLastIndex((line, y) => y <= cursor.y && /^\S/.test(line))
-  if (!cursor.shown || title.includes('Action Required') || !/^[›!]/.test(lines[first] ?? '')) return undefined
+  if (!cursor.shown || title.includes('Action Required') || !/^[›!]/.test(lines[first] ?? ''))
+    return undefined
   const alone = first === cursor.y && !/^ {2}\S/.test(lines[first + 1] ?? '')
   return alone && cursor.x === 2 && cursor.solid.trim() === '›' ? 'empty' : 'draft'
 }
@@ -108,6 +116,7 @@ export const codex: Provider = {
   },
 
   hooks: standardHooks,
+  announcesStart: false,
 
   look(screen) {
     const { title, lines, cursor } = screen

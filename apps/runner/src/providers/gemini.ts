@@ -158,6 +158,7 @@ export const gemini: Provider = {
   },
 
   hooks,
+  announcesStart: true,
 
   look(screen) {
     const { title, lines, cursor } = screen

@@ -51,6 +51,7 @@ export const opencode: Provider = {
 
   /** OpenCode has plug-ins in place of hooks. Wireroom's translates its events into this format. */
   hooks: standardHooks,
+  announcesStart: false,
 
   look(screen) {
     const { lines, cursor } = screen
@@ -62,7 +63,13 @@ export const opencode: Provider = {
     const width = lines[bottom]?.lastIndexOf('▀')
     const typed = rows.slice(0, -1).map((line) => line.slice(bar + 1, width).trim())
     const blank = typed[1]?.startsWith('Ask anything…') === true
-    const empty = rows.length === 4 && cursor.x === bar + 3 && (blank || typed.join('') === '')
+    // In shell mode it would run whatever is pasted, and only this row tells.
+    const shell = rows
+      .at(-1)
+      ?.slice(bar + 1)
+      .trim()
+      .startsWith('Shell')
+    const empty = !shell && rows.length === 4 && cursor.x === bar + 3 && (blank || typed.join('') === '')
     const busy = /esc (again to )?interrupt/.test(lines.slice(-3).join('\n'))
     const menu = lines.some((line) => / {4}esc\b(?! (again to )?interrupt)/.test(line)) ? 'other' : undefined
     const dialog = inInput ? undefined : (dialogOn(screen, /△ Permission required/) ?? menu)

@@ -90,6 +90,8 @@ export interface Provider {
   release: { name: string; version: string }
   launch(plan: LaunchPlan): Promise<Launch | Refusal>
   hooks: Hooks
+  /** Whether a hook says that it has started. If so, an input that shows earlier is not to be used. */
+  announcesStart: boolean
   look(screen: Screen): Sight
   /** What it prints before it exits, when the conversation to resume does not exist. */
   lostConversation: RegExp

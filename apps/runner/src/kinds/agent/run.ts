@@ -10,6 +10,7 @@ import { taskOf } from './envelope.ts'
 import { Tracker } from './tracker.ts'
 
 const glanceMs = 100
+const keyShowsMs = 1000
 
 interface RunEvents {
   /** Its state, task or input may have changed. */
@@ -42,7 +43,7 @@ export class Run extends EventEmitter<RunEvents> {
     { inbox, graph }: Pick<Workspace, 'inbox' | 'graph'>,
   ) {
     super()
-    this.tracker = new Tracker(provider !== undefined, performance.now())
+    this.tracker = new Tracker(provider, performance.now())
     const keys = provider?.permissionKeys
     this.dialogs = new Dialogs({
       agent: node.id,
@@ -73,6 +74,12 @@ export class Run extends EventEmitter<RunEvents> {
 
   get state(): AgentState {
     return this.observable ? this.tracker.state : 'unknown'
+  }
+
+  /** Whether a person has pressed a key so lately that the screen may not show it yet. */
+  get typedIn(): boolean {
+    const { lastKeys } = this.session.arbiter
+    return lastKeys !== undefined && performance.now() - lastKeys.at < keyShowsMs
   }
 
   /** The screen at this instant, which may be half drawn. `tracker.sight` is the one that lasted. */
@@ -149,6 +156,7 @@ export class Run extends EventEmitter<RunEvents> {
       tracker.last?.task,
       dialogs.request?.wish,
       sight.input,
+      this.typedIn,
       this.delivering,
     ])
     if (told === this.#told) return
@@ -162,5 +170,9 @@ function screenOf({ screen }: Session): Screen {
   const row = screen.terminal.buffer.active.getLine(baseY + y)
   const cells = Array.from({ length: row?.length ?? 0 }, (_, column) => row?.getCell(column))
   const solid = cells.map((cell) => (cell?.isDim() ? '' : cell?.getChars()) || ' ').join('')
-  return { title: screen.title, lines: screen.text().split('\n'), cursor: { x, y, solid, shown: screen.cursorShown } }
+  return {
+    title: screen.title,
+    lines: screen.text().split('\n'),
+    cursor: { x, y, solid, shown: screen.cursorShown },
+  }
 }

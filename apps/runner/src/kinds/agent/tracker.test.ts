@@ -6,9 +6,9 @@ const resting: Sight = { input: 'empty', busy: false }
 const busy: Sight = { input: 'empty', busy: true }
 
 /** A tracker, and a way to show it one sight for a while. */
-function watched() {
+function watched(announcesStart = false) {
   let now = 0
-  const tracker = new Tracker(true, now)
+  const tracker = new Tracker({ announcesStart }, now)
   const show = (sight: Sight, ms: number) => {
     for (const end = now + ms; now < end; now += 100) tracker.see(sight, now)
     return tracker.state
@@ -20,6 +20,14 @@ test('an input that a start-up dialog covers at once was never ready', () => {
   const { show } = watched()
   expect(show(resting, 300)).toBe('starting')
   expect(show({ busy: false, dialog: 'other' }, 5000)).toBe('needs-you')
+  expect(show(resting, 1000)).toBe('idle')
+})
+
+test('an input that shows before the start hook is not ready', () => {
+  const { tracker, show } = watched(true)
+  expect(show(resting, 10_000)).toBe('starting')
+  tracker.started()
+  expect(show(resting, 200)).toBe('starting')
   expect(show(resting, 1000)).toBe('idle')
 })
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { AgentState } from '@wireroom/protocol'
-import type { Ending, Sight } from '../../providers/provider.ts'
+import type { Ending, Provider, Sight } from '../../providers/provider.ts'
 
 /** How long, in milliseconds, the screen must stay as it is before it is believed. */
 const patience = {
@@ -11,7 +11,7 @@ const patience = {
   /** The screen may be well behind the hook that began the turn. */
   unseenTurn: 15_000,
   missingInput: 1500,
-  firstInput: 45_000,
+  firstInput: 60_000,
 }
 
 interface Turn {
@@ -35,15 +35,16 @@ export class Tracker {
 
   #turn: Turn | undefined
   #ready = false
+  #awaitsStart: boolean
+  readonly #hasScreen: boolean
   #now: number
   /** When the sight last changed, or a turn began. */
   #since: number
 
-  /** Without `hasScreen`, hooks alone say when it is ready and when a turn is over. */
-  constructor(
-    private readonly hasScreen: boolean,
-    now: number,
-  ) {
+  /** Without a provider to read the screen, hooks alone say when it is ready and when a turn is over. */
+  constructor(provider: Pick<Provider, 'announcesStart'> | undefined, now: number) {
+    this.#hasScreen = provider !== undefined
+    this.#awaitsStart = provider?.announcesStart ?? false
     this.#now = this.#since = now
   }
 
@@ -74,13 +75,13 @@ export class Tracker {
     this.#now = now
     const steadyMs = now - this.#since
     const resting = sight.input !== undefined && !sight.busy
-    this.#ready ||= resting && steadyMs >= patience.ready
+    this.#ready ||= resting && !this.#awaitsStart && steadyMs >= patience.ready
 
     const turn = this.#turn
     if (!turn) return
     turn.seen ||= sight.busy || sight.dialog !== undefined
     if (turn.reported && !sight.busy) this.close(turn.reported)
-    else if (this.hasScreen && resting) {
+    else if (this.#hasScreen && resting) {
       const enoughMs = turn.seen || sight.error ? patience.unreportedEnd : patience.unseenTurn
       if (steadyMs >= enoughMs) this.close(this.#unreportedEnding)
     }
@@ -90,7 +91,7 @@ export class Tracker {
   prompted(task: string, now: number): { ended: Promise<Ending>; joined: boolean } {
     const open = this.#turn
     if (open?.reported) this.close(open.reported)
-    else if (this.hasScreen && open?.seen && !this.sight.busy && !this.sight.dialog)
+    else if (this.#hasScreen && open?.seen && !this.sight.busy && !this.sight.dialog)
       this.close(this.#unreportedEnding)
     this.#ready = true
     this.#now = this.#since = now
@@ -112,7 +113,9 @@ export class Tracker {
   /** A conversation has begun, or has been resumed. */
   started(): void {
     this.last = undefined
-    this.#ready ||= !this.hasScreen
+    if (this.#awaitsStart) this.#since = this.#now
+    this.#awaitsStart = false
+    this.#ready ||= !this.#hasScreen
   }
 
   /** Ends the turn, if there is one. */

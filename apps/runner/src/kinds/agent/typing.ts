@@ -11,8 +11,8 @@ import type { Run } from './run.ts'
 const afterPasteMs = 300
 /** Two Escapes that come closer together are read as one key. */
 const betweenKeysMs = 250
-const enterPresses = 4
-const keyShowsMs = 1000
+const enterTakesSeconds = 2
+const enterRepeats = 3
 const pasteShowsSeconds = 10
 const confirmationSeconds = 60
 const interruptSeconds = 10
@@ -30,7 +30,7 @@ export interface Prompt {
 
 /** Why a prompt cannot go in now. `reason` is a sentence for people. */
 export interface Obstacle {
-  code: 'external' | 'stopped' | 'starting' | 'working' | 'dialog' | 'draft' | 'unknown'
+  code: 'external' | 'stopped' | 'starting' | 'working' | 'dialog' | 'draft' | 'typing' | 'unknown'
   reason: string
 }
 
@@ -49,6 +49,7 @@ const obstacles = {
   working: 'It is working.',
   dialog: 'A dialog is open in its terminal.',
   draft: 'There is a half-written prompt in its terminal.',
+  typing: 'Someone is typing in its terminal.',
   unknown: 'Wireroom cannot tell whether it is ready for a prompt.',
 }
 const obstacle = (code: keyof typeof obstacles): Obstacle => ({ code, reason: obstacles[code] })
@@ -60,7 +61,8 @@ export function obstacleIn(run: Run, blind = false): Obstacle | undefined {
   if (state === 'starting' || state === 'working') return obstacle(state)
   if (run.delivering) return obstacle('working')
   if (run.observable ? !tracker.sight.input : !blind) return obstacle('unknown')
-  return tracker.sight.input === 'draft' ? obstacle('draft') : undefined
+  if (tracker.sight.input === 'draft') return obstacle('draft')
+  return run.typedIn ? obstacle('typing') : undefined
 }
 
 export async function deliver(run: Run, prompt: Prompt): Promise<Delivery> {
@@ -69,7 +71,12 @@ export async function deliver(run: Run, prompt: Prompt): Promise<Delivery> {
   run.delivering = true
   run.review()
   try {
-    if (!(await inputIsFree(run))) return { outcome: 'waiting', obstacle: obstacle('draft') }
+    // What the tracker believes is a moment old. The screen has to agree with it now.
+    const isFree = () => !obstacleOnScreen(run)
+    if (!(await until(run, 1, isFree)) || !isFree()) {
+      return { outcome: 'waiting', obstacle: obstacleOnScreen(run) ?? obstacle('unknown') }
+    }
+    run.session.arbiter.draft.clear()
     return await typeAndConfirm(run, prompt)
   } finally {
     run.delivering = false
@@ -77,17 +84,13 @@ export async function deliver(run: Run, prompt: Prompt): Promise<Delivery> {
   }
 }
 
-/** A key that a person has just pressed is not on screen yet, so the input must be empty a while after it. */
-async function inputIsFree(run: Run): Promise<boolean> {
-  const { arbiter } = run.session
-  const { lastKeys } = arbiter
-  const unshownMs = lastKeys ? lastKeys.at + keyShowsMs - performance.now() : 0
-  if (unshownMs > 0) await sleep(unshownMs)
-  const { input, busy } = run.look()
-  if (arbiter.lastKeys !== lastKeys || input !== 'empty' || busy || run.tracker.task !== undefined)
-    return false
-  arbiter.draft.clear()
-  return true
+function obstacleOnScreen(run: Run): Obstacle | undefined {
+  const { input, busy, dialog } = run.look()
+  if (dialog) return obstacle('dialog')
+  if (busy || run.tracker.task !== undefined) return obstacle('working')
+  if (input === 'draft') return obstacle('draft')
+  if (run.typedIn) return obstacle('typing')
+  return input ? undefined : obstacle('unknown')
 }
 
 async function typeAndConfirm(run: Run, { from, sender = from.name, text }: Prompt): Promise<Delivery> {
@@ -108,17 +111,16 @@ async function typeAndConfirm(run: Run, { from, sender = from.name, text }: Prom
   try {
     const sent = await session.arbiter.turn(from, async (send) => {
       send(keys)
-      if (!(await until(run, pasteShowsSeconds, () => run.look().input === 'draft'))) return false
-      for (let presses = 0; presses < enterPresses; presses++) {
-        if (takesPastes) await sleep(afterPasteMs)
-        // Enter would answer a dialog that has opened meanwhile.
-        if (!(await until(run, 1, () => run.look().input === 'draft'))) return presses > 0
-        const breaks = breaksAfter(run, letter.id)
+      if (provider && !(await until(run, pasteShowsSeconds, () => holdsDraft(run)))) return false
+      if (takesPastes) await sleep(afterPasteMs)
+      if (provider && !(await until(run, 1, () => holdsDraft(run)))) return false
+      send('\r')
+      // A busy Gemini CLI can drop an Enter, or take it for part of the paste. Another cannot meet a dialog: the
+      // text is still in the input, and no turn can begin before its hook has been answered here.
+      for (let again = 0; provider && again < enterRepeats; again++) {
+        await until(run, enterTakesSeconds, () => ended !== undefined || run.tracker.sight.input !== 'draft')
+        if (ended || !holdsDraft(run)) break
         send('\r')
-        // A busy Gemini CLI takes even a late Enter for part of the paste. Only that sight earns another.
-        const broke = () => breaks >= 0 && breaksAfter(run, letter.id) > breaks
-        await until(run, pasteShowsSeconds, () => !!ended || run.look().input === 'empty' || broke())
-        if (ended || !broke()) break
       }
       return true
     })
@@ -134,11 +136,9 @@ async function typeAndConfirm(run: Run, { from, sender = from.name, text }: Prom
   }
 }
 
-/** How many rows the cursor is below the prompt's last line, or -1 unless that is a draft in the input. */
-function breaksAfter(run: Run, id: string): number {
-  const { screen } = run.session
-  const row = screen.text().split('\n').findLastIndex((line) => line.includes(id))
-  return row >= 0 && run.look().input === 'draft' ? screen.terminal.buffer.active.cursorY - row : -1
+/** Enter is pressed only while this holds, since it would answer a dialog that has opened meanwhile. */
+function holdsDraft(run: Run): boolean {
+  return [run.tracker.sight, run.look()].every(({ input }) => input === 'draft')
 }
 
 /** Resolves with whether it is at rest. It presses nothing in an agent that is at rest already. */
