@@ -16,7 +16,14 @@ export function DiffView({ diff, className }: { diff: string; className?: string
         <div key={index} className={styles.line} data-type={type}>
           <span data-number={before} />
           <span data-number={after} />
-          <code>{text}</code>
+          {type === 'header' || type === 'hunk' ? (
+            <code>{text}</code>
+          ) : (
+            <code>
+              <b>{text.slice(0, 1)}</b>
+              {text.slice(1)}
+            </code>
+          )}
         </div>
       ))}
       {lines.length > shown && (

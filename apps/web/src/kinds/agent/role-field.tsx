@@ -26,7 +26,6 @@ export function RoleField({ value, onChange, onBlur, onPreset }: RoleFieldProps)
           <Button
             key={preset}
             size="sm"
-            variant="ghost"
             aria-pressed={role === value}
             onClick={() => onPreset(role, preset as RolePreset)}
           >

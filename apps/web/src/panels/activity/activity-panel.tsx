@@ -1,7 +1,8 @@
 import type { LoggedEvent } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
-import { Activity, Cog } from 'lucide-react'
+import { Activity } from 'lucide-react'
 import { memo } from 'react'
+import { Logo } from '../../account/screen.tsx'
 import { Avatar, Badge, Button, EmptyState, Notice, TimeAgo } from '../../controls/index.ts'
 import { useNode } from '../../document/workspace.ts'
 import { useFrame } from '../../frame/frame-context.ts'
@@ -46,7 +47,7 @@ const EventRow = memo(function EventRow({ event, color }: { event: LoggedEvent; 
   const { showNode } = useFrame()
   const line = (
     <>
-      <strong>{actor.name}</strong> {summary}
+      <strong>{actor.name}</strong> {refused ? <s>{summary}</s> : summary}
     </>
   )
   return (
@@ -73,5 +74,5 @@ const EventRow = memo(function EventRow({ event, color }: { event: LoggedEvent; 
 
 function ActorIcon({ type, name, color }: LoggedEvent['actor'] & { color?: string }) {
   if (type === 'person') return <Avatar name={name} color={color} size={16} aria-hidden />
-  return type === 'agent' || type === 'schedule' ? <KindIcon kind={type} size={16} /> : <Cog size={16} />
+  return type === 'agent' || type === 'schedule' ? <KindIcon kind={type} size={16} /> : <Logo size={16} />
 }

@@ -1,12 +1,13 @@
 import { limits } from '@wireroom/graph'
 import { answerInbox, type InboxAnswer, type InboxItem } from '@wireroom/protocol'
-import { useState } from 'react'
+import { useEffect, useState } from 'react'
 import { DiffView } from '../../controls/diff-view.tsx'
 import { Badge, Button, TextArea, TimeAgo, toastRefusal } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useFrame } from '../../frame/frame-context.ts'
 import { NodeLink } from '../node-link.tsx'
 import styles from './inbox.module.css'
+import { showHidden } from './show-hidden.ts'
 
 const kindLabels: Record<InboxItem['kind'], string> = {
   permission: 'Permission',
@@ -17,11 +18,19 @@ const kindLabels: Record<InboxItem['kind'], string> = {
   schedule_failed: 'Schedule failed',
 }
 
-export function OpenItem({ item }: { item: InboxItem }) {
+const settlingMs = 500
+
+export function OpenItem({ item, position }: { item: InboxItem; position: number }) {
+  // When a colleague answers the item above, this one slides under a pointer that was about to click.
+  const [settledAt, setSettledAt] = useState<number>()
+  useEffect(() => {
+    const timer = setTimeout(() => setSettledAt(position), settlingMs)
+    return () => clearTimeout(timer)
+  }, [position])
   const { canEdit } = useWorkspace()
   const editable = canEdit && item.input === 'edit'
   return (
-    <article className={styles.item} aria-label={item.title}>
+    <article className={styles.item} aria-label={item.title} data-settling={settledAt !== position}>
       <header>
         <Badge tone="attention">{kindLabels[item.kind] ?? 'Needs you'}</Badge>
         {[...new Set(item.nodes)].map((id) => (
@@ -76,7 +85,11 @@ function AnswerForm({ item }: { item: InboxItem }) {
           </Button>
         ))}
         {replying && (
-          <Button variant="primary" disabled={busy || !text?.trim()} onClick={() => answer()}>
+          <Button
+            variant={text?.trim() ? 'primary' : 'default'}
+            disabled={busy || !text?.trim()}
+            onClick={() => answer()}
+          >
             Reply
           </Button>
         )}
@@ -106,9 +119,10 @@ export function AnsweredItem({ item, answer }: { item: InboxItem; answer: InboxA
 }
 
 function Detail({ format, text }: NonNullable<InboxItem['detail']>) {
+  const shown = showHidden(text)
   return (
     <div className={styles.detail} data-format={format}>
-      {format === 'diff' ? <DiffView diff={text} /> : text}
+      {format === 'diff' ? <DiffView diff={shown} /> : shown}
     </div>
   )
 }

@@ -15,8 +15,8 @@ export default function InboxPanel() {
   }
   return (
     <>
-      {open.map((item) => (
-        <OpenItem key={item.id} item={item} />
+      {open.map((item, position) => (
+        <OpenItem key={item.id} item={item} position={position} />
       ))}
       {open.length === 0 && (
         <div className={answered.length > 0 ? undefined : styles.alone}>
