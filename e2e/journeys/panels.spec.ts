@@ -1,0 +1,82 @@
+import { card, expect, openPanel, test } from '../support/page.ts'
+
+test('one person at a desk and one on a phone keep an agent in hand', async ({ wireroom, people }) => {
+  const { Builder, Plan } = await wireroom.build({ Builder: 'agent', Plan: 'note' }, 'Builder - Plan')
+  const agent = await wireroom.actAs(Builder)
+  const desk = await people.owner()
+  const phone = await people.invite('editor', 'Guest', {
+    viewport: { width: 360, height: 700 },
+    colorScheme: 'dark',
+  })
+
+  await test.step('a question is answered on the phone, and the desk sees by whom', async () => {
+    const question = 'Ship <b>today</b>?'
+    const asking = agent.call('ask_human', { question, choices: ['Yes', 'No'] })
+    await expect(desk).toHaveTitle('(1) project · Wireroom')
+    await expect(await openPanel(desk, 'Inbox')).toContainText(question)
+    for (const button of await phone.getByRole('banner').getByRole('button').all()) {
+      await expect(button).toBeInViewport({ ratio: 0.99 })
+    }
+    await (await openPanel(phone, 'Inbox')).getByRole('button', { name: 'No', exact: true }).click()
+    const first = await asking
+    const outcome = first.pending ? await agent.call('wait', { handle: first.handle }) : first
+    expect(outcome).toMatchObject({ answer: 'No' })
+    await expect(desk.getByText('Guest answered: No')).toBeVisible()
+    await expect(desk).toHaveTitle('project · Wireroom')
+  })
+
+  await test.step('the activity log is live, marks refusals, and pages back', async () => {
+    for (let line = 0; line < 55; line++) await agent.call('note_read', { node: Plan })
+    const activity = await openPanel(desk, 'Activity')
+    await expect(activity.getByRole('listitem').first()).toContainText('Plan')
+    await agent.call('canvas_apply', { ops: [{ op: 'delete', node: Plan }] })
+    await expect(activity.getByRole('listitem').first()).toContainText('Refused Only people delete a Node')
+    await expect(activity).not.toContainText('joined as editor')
+    await activity.getByRole('button', { name: 'Show older' }).click()
+    await expect(activity).toContainText('Guest joined as editor')
+    await expect(activity.getByRole('listitem')).toHaveCount((await wireroom.activity()).length)
+  })
+
+  await test.step('a reveal offers a jump, and takes no camera', async () => {
+    const ops = [
+      { op: 'place', node: Plan, box: { x: 9000, y: 9000 } },
+      { op: 'reveal', node: Plan },
+    ]
+    await agent.call('canvas_apply', { ops })
+    await desk.getByText('Builder points to Sticky Note "Plan"').hover()
+    await expect(card(desk, 'Plan')).not.toBeInViewport()
+    await desk.getByRole('button', { name: 'Jump to it' }).click()
+    await expect(card(desk, 'Plan')).toBeInViewport()
+  })
+
+  await test.step('the manual is searched, and its links lead to its other pages', async () => {
+    const manual = await openPanel(desk, 'Manual')
+    await manual.getByRole('searchbox').fill('strikethrough')
+    await manual.getByRole('button', { name: 'Sticky Notes › Writing one' }).click()
+    await expect(manual.getByRole('heading', { name: 'Writing one' })).toBeInViewport()
+    await manual.getByRole('link', { name: 'wires' }).click()
+    await expect(manual.getByRole('heading', { level: 1 })).toContainText('Connections')
+    await manual.getByRole('button', { name: 'Back' }).click()
+    await expect(manual.getByRole('heading', { level: 1 })).toHaveText('Sticky Notes')
+  })
+
+  await test.step('the theme follows the system until a person picks one', async () => {
+    await expect(phone.locator('html')).toHaveAttribute('data-theme', 'dark')
+    await phone.emulateMedia({ colorScheme: 'light' })
+    await expect(phone.locator('html')).toHaveAttribute('data-theme', 'light')
+    await phone.getByRole('button', { name: 'Your account' }).click()
+    await phone.getByRole('menuitem', { name: 'Dark theme' }).click()
+    await phone.reload()
+    await expect(phone.locator('html')).toHaveAttribute('data-theme', 'dark')
+  })
+
+  await test.step('the page says when the runner is away', async () => {
+    // `up` would start it again at once, so it is held until the page has been seen.
+    const runner = wireroom.pidOf('runner')
+    await wireroom.whilePaused('up', async () => {
+      process.kill(runner, 'SIGKILL')
+      await expect(desk.getByText('The runner is away.')).toBeVisible()
+    })
+    await expect(desk.getByText('The runner is away.')).toBeHidden()
+  })
+})

@@ -1,0 +1,82 @@
+import { addNode, card, connectionErrors, expect, join, test } from '../support/page.ts'
+
+test('a guest is invited, watches, is made an editor, and is removed', async ({ wireroom, people }) => {
+  people.tolerate(/status of 40[134].*\/api\/(me|signin|invites)/)
+  people.tolerate(connectionErrors)
+  await wireroom.build({ Plan: { kind: 'note', text: 'Ship it' } })
+  const owner = await people.owner()
+  const guest = await people.stranger()
+
+  await test.step('a stranger, and a used sign-in link, are told what to do', async () => {
+    await guest.goto('/')
+    await expect(guest.getByRole('heading')).toHaveText('You are signed out')
+    await guest.goto(wireroom.signInUrl)
+    await expect(guest.getByRole('heading')).toHaveText('This link has expired or was already used')
+    await expect(guest.getByRole('main')).toContainText('wireroom open')
+  })
+
+  const invitation = await test.step('the invitation warns of the shell, and is copied', async () => {
+    await owner.getByRole('button', { name: 'Invite' }).click()
+    const form = owner.getByRole('dialog', { name: 'Invite someone' })
+    await expect(form).toContainText("a shell on the runner's machine")
+    await form.getByLabel('Invite as').selectOption('Viewer')
+    await expect(form).not.toContainText('shell')
+    await form.getByRole('button', { name: 'Create link' }).click()
+    const link = await form.getByLabel('Invitation link').inputValue()
+
+    // As on plain HTTP.
+    await owner.evaluate(() => Reflect.deleteProperty(Navigator.prototype, 'clipboard'))
+    await form.getByRole('button', { name: 'Copy' }).click()
+    await owner.keyboard.press('Escape')
+    await owner.keyboard.press('ControlOrMeta+k')
+    await owner.keyboard.press('ControlOrMeta+v')
+    await expect(owner.getByRole('combobox')).toHaveValue(link)
+    await owner.keyboard.press('Escape')
+    return link
+  })
+
+  await test.step('a viewer sees everything, and is offered no change', async () => {
+    await join(guest, invitation, 'Guest')
+    await expect(owner.getByRole('banner').getByRole('img', { name: 'Guest' })).toBeVisible()
+    await expect(guest.getByRole('banner')).toContainText('View only')
+    await card(guest, 'Plan').getByText('Ship it').click()
+    await expect(card(guest, 'Plan').getByRole('textbox')).toBeHidden()
+    await expect(guest.getByRole('button', { name: /^(Add|Invite)/ })).toHaveCount(0)
+    await guest.keyboard.press('ControlOrMeta+k')
+    await expect(guest.getByRole('group', { name: 'Go to' })).toContainText('Plan')
+    await expect(guest.getByRole('group', { name: 'Add' })).toBeHidden()
+    await guest.keyboard.press('Escape')
+  })
+
+  await test.step('a new name shows at once', async () => {
+    await guest.getByRole('button', { name: 'Your account' }).click()
+    await guest.getByRole('menuitem', { name: 'Change your name' }).click()
+    await guest.getByLabel('Your name', { exact: true }).fill('Reviewer')
+    await guest.keyboard.press('Enter')
+    await expect(owner.getByRole('banner').getByRole('img', { name: 'Reviewer' })).toBeVisible()
+  })
+
+  await owner.getByRole('button', { name: 'Your account' }).click()
+  await owner.getByRole('menuitem', { name: 'Members' }).click()
+  const member = owner.getByRole('listitem', { name: 'Reviewer' })
+
+  await test.step('a new role needs no reload', async () => {
+    await member.getByLabel('Role').selectOption('Editor')
+    await expect(guest.getByRole('button', { name: 'Add Sticky Note' })).toBeVisible()
+    await expect(card(guest, 'Plan')).toBeVisible()
+    await addNode(guest, 'Sticky Note')
+    await expect.poll(async () => (await wireroom.canvas()).nodes).toHaveLength(2)
+  })
+
+  await test.step('removal closes the Canvas, clears its copy, and the invitation is spent', async () => {
+    const copies = () =>
+      guest.evaluate(async () => (await indexedDB.databases()).map(({ name }) => name).join())
+    expect(await copies()).toContain(wireroom.workspace)
+    await member.getByRole('button', { name: 'Remove' }).click()
+    await member.getByRole('button', { name: 'Remove now' }).click()
+    await expect(guest.getByRole('heading')).toHaveText('You no longer have access')
+    await expect.poll(copies).not.toContain(wireroom.workspace)
+    await guest.goto(invitation)
+    await expect(guest.getByRole('heading')).toHaveText('This invitation cannot be opened')
+  })
+})
