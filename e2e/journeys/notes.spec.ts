@@ -39,7 +39,7 @@ test('two people and an agent write one Sticky Note', async ({ wireroom, people 
 
   await test.step("both are inside, and undo leaves the other's typing", async () => {
     await enter(theirs)
-    await guest.keyboard.type(' second')
+    await guest.keyboard.insertText(' second')
     await expect(mine.locator('.cm-ySelectionInfo')).toHaveText('Guest')
     await stored().toBe('# Plan\nfirst second')
     await expect(mine).toContainText('second')

@@ -28,9 +28,10 @@ test('a guest is invited, watches, is made an editor, and is removed', async ({ 
     await owner.evaluate(() => Reflect.deleteProperty(Navigator.prototype, 'clipboard'))
     await form.getByRole('button', { name: 'Copy' }).click()
     await owner.keyboard.press('Escape')
+    await expect(form).toBeHidden()
     await owner.keyboard.press('ControlOrMeta+k')
-    await owner.keyboard.press('ControlOrMeta+v')
-    await expect(owner.getByRole('combobox')).toHaveValue(link)
+    await owner.getByPlaceholder('Add or find anything').press('ControlOrMeta+v')
+    await expect(owner.getByPlaceholder('Add or find anything')).toHaveValue(link)
     await owner.keyboard.press('Escape')
     return link
   })
