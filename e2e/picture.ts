@@ -1,0 +1,26 @@
+// Remakes the README's picture from `wireroom demo`. Build first.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { chromium } from '@playwright/test'
+import { findProgram } from './support/needs.ts'
+import { cli, repository, Wireroom } from './support/wireroom.ts'
+
+const scratch = new Wireroom({ PS1: '$ ' })
+const browser = await chromium.launch({
+  executablePath: process.env.WIREROOM_CHROMIUM || findProgram('chromium'),
+})
+const demo = spawn(process.execPath, [cli, 'demo', '--no-open', '--json'], { env: scratch.env })
+try {
+  const [line] = await once(createInterface(demo.stdout), 'line')
+  const page = await browser.newPage({ viewport: { width: 1680, height: 920 }, deviceScaleFactor: 1.5 })
+  await page.goto(JSON.parse(line).signInUrl)
+  await page.getByRole('button', { name: 'Zoom to fit' }).click()
+  await page.locator('.xterm-rows', { hasText: 'Built, reviewed and mended.' }).waitFor({ timeout: 180_000 })
+  await page.screenshot({ path: join(repository, 'docs/canvas.png') })
+} finally {
+  demo.kill()
+  await browser.close()
+  await scratch.dispose()
+}
