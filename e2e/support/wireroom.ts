@@ -39,6 +39,8 @@ export class Wireroom {
   readonly data = join(this.root, 'data')
   readonly home = join(this.root, 'home')
   readonly env: Record<string, string>
+  /** The command's file. */
+  cli = cli
   url = ''
   signInUrl = ''
   token = ''
@@ -58,7 +60,7 @@ export class Wireroom {
   async start(): Promise<void> {
     const port = this.url ? new URL(this.url).port : '0'
     const args = ['up', this.project, '--data', this.data, '--port', port, '--no-open', '--json']
-    const child = spawn(process.execPath, [cli, ...args], {
+    const child = spawn(process.execPath, [this.cli, ...args], {
       env: this.env,
       stdio: ['ignore', 'pipe', 'pipe'],
     })
