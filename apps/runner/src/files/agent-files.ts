@@ -77,7 +77,8 @@ export class AgentFiles {
     if (isRefusal(path)) return path
     const seen = this.#get.get(agent, node.id)
     if (seen && seen.path !== path) {
-      const message = `The Node now shows "${path}", and no longer "${seen.path}". Read or open the file that you mean, then write.`
+      const message = `The Node now shows "${path}", and no longer "${seen.path}". Nothing was written. Another write goes to "${path}".`
+      this.saw(agent, node.id, path)
       return refuse('conflict', message, { node: node.id })
     }
 

@@ -45,5 +45,9 @@ export async function loadLanguage(fileName: string): Promise<Extension> {
   const { languages } = await import('@codemirror/language-data')
   const name = fileName.slice(fileName.lastIndexOf('/') + 1)
   const match = (each: string) => LanguageDescription.matchFilename(languages, each)
-  return (match(name) ?? match(name.toLowerCase()))?.load() ?? []
+  const language = match(name) ?? match(name.toLowerCase())
+  if (language?.name !== 'Markdown') return language?.load() ?? []
+  // Markdown alone would take front matter for a heading.
+  const { yamlFrontmatter } = await import('@codemirror/lang-yaml')
+  return yamlFrontmatter({ content: await language.load() })
 }

@@ -8,6 +8,7 @@ import type { Awareness } from 'y-protocols/awareness'
 import type * as Y from 'yjs'
 import { lengthLimit, loadLanguage, sharedText } from './editor-extensions.ts'
 import { editorTheme } from './editor-theme.ts'
+import { overlayRoot } from './overlay.ts'
 
 export interface EditorOptions {
   /** Its accessible name. */
@@ -24,8 +25,8 @@ export interface EditorOptions {
   readOnly?: boolean
   /** Takes the keyboard when this turns true, as when a Node becomes active. */
   focused?: boolean
-  /** Where the cursor starts. */
-  cursor?: 'start' | 'end'
+  /** Where the cursor starts, if not at the start. */
+  cursor?: 'end' | ((text: string) => number)
   lineNumbers?: boolean
   wrap?: boolean
   placeholder?: string
@@ -68,8 +69,11 @@ export function useEditor(options: EditorOptions) {
         }),
       ],
     })
-    if (latest().cursor === 'end') {
-      created.dispatch({ selection: { anchor: created.state.doc.length }, scrollIntoView: true })
+    const { cursor } = latest()
+    if (cursor) {
+      const { doc } = created.state
+      const anchor = cursor === 'end' ? doc.length : cursor(doc.toString())
+      created.dispatch({ selection: { anchor }, scrollIntoView: true })
     }
     setView(created)
     return () => created.destroy()
@@ -113,6 +117,9 @@ export function useEditor(options: EditorOptions) {
   useEffect(() => {
     if (focused === false) view?.contentDOM.blur()
     if (!view || !focused) return
+    // The press that made a Node active may have opened a menu, which would close if it lost the focus.
+    const overlays = overlayRoot()
+    if (overlays?.contains(document.activeElement) && !overlays.contains(view.dom)) return
     view.focus()
     // The press that brought the editor up can still hand the focus to the card around it.
     const regain = () => document.activeElement?.contains(view.dom) && view.focus()

@@ -19,6 +19,8 @@ interface FileContentProps {
   active: boolean
   /** Draws the text in place of the editor. */
   preview?(text: Y.Text): ReactNode
+  /** Where the editor's cursor starts. */
+  cursor?(text: string): number
 }
 
 const problems: Record<FileProblem['type'], { title: string; icon: LucideIcon }> = {
@@ -60,7 +62,7 @@ export function FileContent(props: FileContentProps) {
   )
 }
 
-function Shown({ node, path, view: { state, room, down }, active, preview }: FileContentProps) {
+function Shown({ node, path, view: { state, room, down }, active, preview, cursor }: FileContentProps) {
   const { canEdit, live } = useWorkspace()
   if (down && (!state || down.code === 'forbidden')) {
     return (
@@ -89,6 +91,7 @@ function Shown({ node, path, view: { state, room, down }, active, preview }: Fil
         awareness={room.awareness}
         readOnly={!canEdit || !state.writable}
         focused={active}
+        cursor={cursor}
         wrap={/\.(md|markdown|mdx|txt)$/i.test(path)}
         maxLength={limits.editableFileBytes}
         extensions={tabIndents}

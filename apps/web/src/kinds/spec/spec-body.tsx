@@ -67,6 +67,7 @@ export default function SpecBody({ node, active }: BodyProps<'spec'>) {
         path={path}
         view={view}
         active={active}
+        cursor={(text) => text.length - bodyOf(text).length}
         preview={
           shown === 'rendered' ? (text) => <Rendered text={text} path={path} onEdit={edit} /> : undefined
         }
