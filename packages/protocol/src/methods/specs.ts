@@ -35,8 +35,8 @@ export function outputType(ref: string): 'link' | 'commit' | 'file' {
 export type SpecSheet = { status: SpecStatus; outputs: SpecOutput[] } | { problem: string }
 
 /**
- * Finds the YAML between a file's opening `---` lines, in text with LF line ends. What follows them must look
- * like a key or be empty, since `---` also draws a rule. `body` is undefined if they are never closed.
+ * Finds the YAML between a file's opening `---` lines, in text with LF line ends. It must be empty or have a
+ * line like a key, since `---` also draws a rule. `body` is undefined if they are never closed.
  */
 export function findFrontMatter(text: string): { from: number; to: number; body?: number } | undefined {
   const opening = /^\n*---[ \t]*\n/.exec(text)
@@ -44,10 +44,10 @@ export function findFrontMatter(text: string): { from: number; to: number; body?
   const from = opening[0].length
   const rest = text.slice(from)
   const closing = /^(---|\.\.\.)[ \t]*(\n|$)/m.exec(rest)
-  const first = /^[ \t]*[^\s#].*/m.exec(rest.slice(0, closing?.index ?? 1000))?.[0]
-  if (first === undefined ? !closing : !/^[^:]+:(?!\/\/)/.test(first)) return undefined
-  if (closing) return { from, to: from + closing.index, body: from + closing.index + closing[0].length }
-  return /^[\w-]+:/.test(rest) ? { from, to: text.length } : undefined
+  if (!closing) return /^[\w-]+:(?!\/\/)/.test(rest) ? { from, to: text.length } : undefined
+  const lines = rest.slice(0, closing.index).match(/^[ \t]*[^\s#].*/gm) ?? []
+  if (lines.length > 0 && !lines.some((line) => /^[^:]{0,80}:(?!\/\/)/.test(line))) return undefined
+  return { from, to: from + closing.index, body: from + closing.index + closing[0].length }
 }
 
 /** The Markdown after the front matter. */

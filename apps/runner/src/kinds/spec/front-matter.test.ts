@@ -49,6 +49,7 @@ test.each([
   ['---\na: 1\nb: [\n---\n', /line \d: Flow sequence/],
   ['---\na: 1\na: 2\n---\n', /line 3: Map keys must be unique/],
   ['---\na:\n\tb: 1\n---\n', /line 3: Tabs/],
+  ['---\nowner platform\nwireroom:\n  status: done\n---\n', /line 2: Implicit keys/],
   ['---\ntitle: Plan\n\n# Plan\n', /never closed/],
   ['+++\ntitle = "Plan"\n+++\n', /TOML/],
   ['---\nwireroom:\n  status: finished\n---\n', /"finished" is not a status/],

@@ -18,7 +18,8 @@ export function useSharedFile(node: NodeId, path: string | undefined): FileView 
     const entry = open.get(key) ?? { file: new SharedFile({ live, replica }, node, path), users: 0 }
     const { view } = entry.file
     const closeIfDone = () => {
-      if (entry.users > 0 || !view.get().saved || open.get(key) !== entry) return
+      const hasWork = !view.get().saved && replica.graph.node(node) !== undefined
+      if (entry.users > 0 || hasWork || open.get(key) !== entry) return
       open.delete(key)
       entry.file.close()
     }
