@@ -1,7 +1,7 @@
 import { BaseBoxShapeUtil, resizeBox, T, type TLResizeInfo } from 'tldraw'
-import { showNode } from '../camera.ts'
+
 import type { CardShape } from '../projection/shapes.ts'
-import { isReadable, renamedNode } from '../state.ts'
+
 import { Card } from './card.tsx'
 
 const sizes = { minWidth: 220, minHeight: 120, maxWidth: 20_000, maxHeight: 20_000 }
@@ -23,10 +23,8 @@ export class CardUtil extends BaseBoxShapeUtil<CardShape> {
     return resizeBox(shape, info, sizes)
   }
 
-  override onDoubleClick({ id, type, props }: CardShape) {
-    if (isReadable(this.editor)) renamedNode.set(props.node)
-    else showNode(this.editor, props.node)
-    // Without an answer, tldraw would start a text on top of the card.
+  /** Without an answer, tldraw would start a text on top of the card. */
+  override onDoubleClick({ id, type }: CardShape) {
     return { id, type }
   }
 

@@ -3,10 +3,9 @@ import type { NodeId } from '@wireroom/graph'
 import { type ComponentProps, useEffect, useRef } from 'react'
 import { type Editor, useEditor } from 'tldraw'
 import { isolated } from '../../controls/index.ts'
+import { middleButton } from '../input/gestures.ts'
 import { cardId } from '../projection/shapes.ts'
 import { activeNode } from '../state.ts'
-
-const middleButton = 1
 
 export function useBodyInput(id: NodeId, active: boolean): ComponentProps<'div'> {
   const editor = useEditor()
@@ -32,6 +31,15 @@ export function useBodyInput(id: NodeId, active: boolean): ComponentProps<'div'>
       const leaveIfOutside = (event: Event) => event === pressInside.current || leave(id)
       // React captures at the document, so by now it has said whether the press is in the body or its popovers.
       document.body.addEventListener('pointerdown', leaveIfOutside, { signal, capture: true })
+      // On the window, because the element that had the focus may be gone.
+      const leaveOnChord = (event: KeyboardEvent) => {
+        if (event.key !== 'Escape' || !event.shiftKey) return
+        event.preventDefault()
+        event.stopPropagation()
+        body.parentElement?.focus()
+        leave(id)
+      }
+      addEventListener('keydown', leaveOnChord, { signal, capture: true })
     }
     if (!active) pressInside.current = undefined
     return () => aborter.abort()
@@ -54,13 +62,7 @@ export function useBodyInput(id: NodeId, active: boolean): ComponentProps<'div'>
       const inCanvas = relatedTarget && editor.getContainer().contains(relatedTarget)
       if (inCanvas && !currentTarget.contains(relatedTarget)) leave(id)
     },
-    onKeyDownCapture(event) {
-      if (event.key !== 'Escape' || !event.shiftKey) return
-      event.preventDefault()
-      event.stopPropagation()
-      ref.current?.parentElement?.focus()
-      leave(id)
-    },
+
     // A file that the body does not take is dropped on the Canvas.
     onDrop: (event) => event.defaultPrevented && event.stopPropagation(),
   }

@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { toast } from '../../controls/index.ts'
 import { fromAnnotation, toAnnotation } from '../drawing/annotation.ts'
 import { copyableSelection } from './commands.ts'
-import { isForCanvas } from './gestures.ts'
+import { canvasHasKeyboard } from './gestures.ts'
 
 const drawingsType = 'application/x-wireroom-drawings'
 
@@ -14,10 +14,9 @@ export function watchClipboard(editor: Editor): () => void {
   for (const type of ['copy', 'cut', 'paste'] as const) {
     const listener = (event: ClipboardEvent) => {
       const { clipboardData: data } = event
-      if (!data || !isForCanvas(event) || (type !== 'copy' && editor.getIsReadonly())) return
+      if (!data || !canvasHasKeyboard() || (type !== 'copy' && editor.getIsReadonly())) return
       if (type === 'paste') paste(editor, data)
-      else if (getSelection()?.isCollapsed !== false && copy(editor, data, type === 'cut'))
-        event.preventDefault()
+      else if (!getSelection()?.toString() && copy(editor, data, type === 'cut')) event.preventDefault()
     }
     addEventListener(type, listener, { signal: aborter.signal })
   }

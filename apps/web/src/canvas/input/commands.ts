@@ -2,9 +2,10 @@ import type { Operation } from '@wireroom/rules'
 import type { Editor } from 'tldraw'
 import { toast } from '../../controls/index.ts'
 import { showNode } from '../camera.ts'
+import type { Point } from '../handle.ts'
 import type { Bridge } from '../projection/bridge.ts'
 import { isCard, isGraphId, isWire } from '../projection/shapes.ts'
-import { activeNode, openChip, renamedNode } from '../state.ts'
+import { activeNode, isReadable, openChip, renamedNode } from '../state.ts'
 
 export function travel({ workspace }: Bridge, direction: 'undo' | 'redo'): void {
   if (workspace.history[direction]() !== 'overtaken') return
@@ -48,11 +49,19 @@ export function renameSelection(editor: Editor): void {
   renamedNode.set(card.props.node)
 }
 
+/** From afar, goes to the card. Up close, starts renaming it. */
+export function openCardAt(editor: Editor, point: Point): void {
+  const card = editor.getOnlySelectedShape()
+  if (!isCard(card) || !editor.isPointInShape(card, point, { hitInside: true })) return
+  if (!isReadable(editor)) showNode(editor, card.props.node)
+  else if (!editor.getIsReadonly()) renamedNode.set(card.props.node)
+}
+
 /** Goes into the selected card, or opens the selected wire's chip. */
-export function enterSelection(editor: Editor): void {
+export function enterSelection({ editor, workspace }: Bridge): void {
   const shape = editor.getOnlySelectedShape()
   if (isWire(shape)) openChip.set(shape.id)
-  if (!isCard(shape)) return
+  if (!isCard(shape) || !workspace.graph.node(shape.props.node)) return
   showNode(editor, shape.props.node)
   activeNode.set(shape.props.node)
 }

@@ -1,4 +1,10 @@
+import { react } from 'tldraw'
 import type { Bridge } from '../projection/bridge.ts'
+import { cardId } from '../projection/shapes.ts'
+import { activeNode } from '../state.ts'
+import { openCardAt } from './commands.ts'
+
+export const middleButton = 1
 
 /** Starts an undo step at each press of the pointer or a key, and keeps tldraw from what is not its own. */
 export function watchGestures(bridge: Bridge): () => void {
@@ -37,15 +43,39 @@ export function watchGestures(bridge: Bridge): () => void {
       first,
     )
   }
-  return () => aborter.abort()
+  // On Linux, the release that ends a pan with the middle button would also paste.
+  container.addEventListener(
+    'mouseup',
+    (event) =>
+      event.button === middleButton && !isWithin(event, '[data-card-body]') && event.preventDefault(),
+    first,
+  )
+  // The browser's own double click, since tldraw's is not sent to viewers and is lost when a frame is slow.
+  container.addEventListener(
+    'dblclick',
+    (event) => {
+      const point = editor.screenToPage({ x: event.clientX, y: event.clientY })
+      if (!isWithin(event, '[data-card-body], button, input')) openCardAt(editor, point)
+    },
+    first,
+  )
+
+  const stopFollowing = react('leave a card that is no longer selected', () => {
+    const node = activeNode.get()
+    if (node !== undefined && editor.getOnlySelectedShapeId() !== cardId(node)) activeNode.set(undefined)
+  })
+  return () => {
+    aborter.abort()
+    stopFollowing()
+  }
 }
 
 export function isWithin({ target }: Event, selector: string): boolean {
   return target instanceof Element && target.closest(selector) !== null
 }
 
-/** False for keys and clipboard events that belong to a field, a card's body, an overlay or a panel. */
-export function isForCanvas(event: Event): boolean {
-  const fields = 'input, textarea, select, [contenteditable]'
-  return !isWithin(event, `${fields}, [data-card-body], [role=dialog], [role=menu], aside`)
+/** False while the keyboard belongs to a card's body, a field, an overlay or a panel. */
+export function canvasHasKeyboard(): boolean {
+  const others = 'input, textarea, select, [contenteditable], [role=dialog], [role=menu], aside'
+  return activeNode.get() === undefined && !document.activeElement?.closest(others)
 }

@@ -2,7 +2,7 @@ import { zoom, zoomToFit } from '../camera.ts'
 import { pickTool, tools } from '../drawing/tools.ts'
 import type { Bridge } from '../projection/bridge.ts'
 import { deleteSelection, duplicateSelection, enterSelection, renameSelection, travel } from './commands.ts'
-import { isForCanvas, isWithin } from './gestures.ts'
+import { canvasHasKeyboard, isWithin } from './gestures.ts'
 
 interface Shortcut {
   /** As `chordOf` writes them. */
@@ -18,7 +18,7 @@ const shortcuts: Shortcut[] = [
   { keys: ['delete', 'backspace'], edits: true, run: deleteSelection },
   { keys: ['mod+d'], edits: true, run: ({ editor }) => duplicateSelection(editor) },
   { keys: ['f2'], edits: true, run: ({ editor }) => renameSelection(editor) },
-  { keys: ['enter'], run: ({ editor }) => enterSelection(editor) },
+  { keys: ['enter'], run: enterSelection },
   { keys: ['mod+a'], run: ({ editor }) => editor.setCurrentTool('select').selectAll() },
   { keys: ['=', '+', 'shift++', 'mod+=', 'mod++'], run: ({ editor }) => zoom(editor, 'zoomIn') },
   { keys: ['-', 'mod+-'], run: ({ editor }) => zoom(editor, 'zoomOut') },
@@ -32,7 +32,7 @@ const shortcuts: Shortcut[] = [
 export function watchKeys(bridge: Bridge): () => void {
   const { editor, workspace } = bridge
   function onKeyDown(event: KeyboardEvent) {
-    if (!isForCanvas(event) || editor.inputs.isPointing) return
+    if (!canvasHasKeyboard() || editor.inputs.isPointing) return
     if (event.key === 'Enter' && isWithin(event, 'button, a, summary')) return
     const chord = chordOf(event)
     const shortcut = shortcuts.find(({ keys }) => keys.includes(chord))
