@@ -72,7 +72,7 @@ function CardOnScreen({ shown, node }: { shown: Placeholder; node: CanvasNode | 
           )}
         </>
       ) : (
-        <Glance {...face} />
+        <Glance {...face} w={shown.box.w} h={shown.box.h} />
       )}
       {node && canEdit && <Handles id={id} label={node.label} />}
       {active && (

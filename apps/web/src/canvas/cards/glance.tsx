@@ -1,4 +1,4 @@
-import type { NodeId } from '@wireroom/graph'
+import type { Box, NodeId } from '@wireroom/graph'
 import type { StatusSummary } from '@wireroom/protocol'
 import type { LucideIcon } from 'lucide-react'
 import { memo } from 'react'
@@ -15,18 +15,24 @@ export interface CardFace {
 }
 
 /** A card from afar: its label and state, at a size that stays readable. */
-export const Glance = memo(function Glance({ id, label, icon: Icon, summary }: CardFace) {
+export const Glance = memo(function Glance({
+  id,
+  label,
+  icon: Icon,
+  summary,
+  w,
+  h,
+}: CardFace & Pick<Box, 'w' | 'h'>) {
+  const largest = Math.min(w * 0.12, h * 0.18)
   return (
-    <div className={styles.glance}>
-      <div>
-        <strong>
-          <Icon size="1.1em" />
-          {label}
-        </strong>
-        {summary && <span className={styles.state}>{summary.label}</span>}
-        {summary?.detail && <p>{summary.detail}</p>}
-        <Faces id={id} />
-      </div>
+    <div className={styles.glance} style={{ fontSize: `min(14px * var(--tl-scale), ${largest}px)` }}>
+      <strong>
+        <Icon size="1.1em" />
+        {label}
+      </strong>
+      {summary && <span className={styles.state}>{summary.label}</span>}
+      {summary?.detail && <p>{summary.detail}</p>}
+      <Faces id={id} />
     </div>
   )
 })

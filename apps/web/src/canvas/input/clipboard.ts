@@ -14,7 +14,7 @@ export function watchClipboard(editor: Editor): () => void {
   for (const type of ['copy', 'cut', 'paste'] as const) {
     const listener = (event: ClipboardEvent) => {
       const { clipboardData: data } = event
-      if (!data || !canvasHasKeyboard() || (type !== 'copy' && editor.getIsReadonly())) return
+      if (!data || !canvasHasKeyboard(event) || (type !== 'copy' && editor.getIsReadonly())) return
       if (type === 'paste') paste(editor, data)
       else if (!getSelection()?.toString() && copy(editor, data, type === 'cut')) event.preventDefault()
     }

@@ -75,7 +75,9 @@ export function isWithin({ target }: Event, selector: string): boolean {
 }
 
 /** False while the keyboard belongs to a card's body, a field, an overlay or a panel. */
-export function canvasHasKeyboard(): boolean {
+export function canvasHasKeyboard(event: Event): boolean {
   const others = 'input, textarea, select, [contenteditable], [role=dialog], [role=menu], aside'
-  return activeNode.get() === undefined && !document.activeElement?.closest(others)
+  // A field may have given up the focus on this very key. A clipboard event's target is only the caret's place.
+  const cameFromOther = event instanceof KeyboardEvent && isWithin(event, others)
+  return activeNode.get() === undefined && !cameFromOther && !document.activeElement?.closest(others)
 }

@@ -32,7 +32,7 @@ const shortcuts: Shortcut[] = [
 export function watchKeys(bridge: Bridge): () => void {
   const { editor, workspace } = bridge
   function onKeyDown(event: KeyboardEvent) {
-    if (!canvasHasKeyboard() || editor.inputs.isPointing) return
+    if (!canvasHasKeyboard(event) || editor.inputs.isPointing) return
     if (event.key === 'Enter' && isWithin(event, 'button, a, summary')) return
     const chord = chordOf(event)
     const shortcut = shortcuts.find(({ keys }) => keys.includes(chord))

@@ -16,5 +16,9 @@ export function Background() {
     ref.current.style.translate = `${(x * z) % step}px ${(y * z) % step}px`
     ref.current.style.backgroundSize = `${step}px ${step}px`
   }, [editor])
-  return <div ref={ref} className={styles.dots} />
+  return (
+    <div className={styles.ground}>
+      <div ref={ref} className={styles.dots} />
+    </div>
+  )
 }
