@@ -1,0 +1,132 @@
+import {
+  boxOf,
+  centreOf,
+  chip,
+  createAt,
+  cut,
+  openChip,
+  setGuardrail,
+  startWire,
+  wire,
+} from '../support/canvas.ts'
+import { card, connectionErrors, expect, expectSaveState, test } from '../support/page.ts'
+
+test.use({ start: { files: { 'db/check.sql': 'select 1;\n' } } })
+
+const external = { provider: 'external' }
+
+test('two people wire, restrict and cut, and the agent gains and loses access as they do', async ({
+  wireroom,
+  people,
+}) => {
+  const { refs } = await wireroom.batch(
+    createAt(0, 0, 'Plan', 'note'),
+    createAt(1, 0, 'Builder', 'agent', external),
+    createAt(2, 0, 'Reviewer', 'agent', external),
+    createAt(0, 1, 'Check', 'file', { path: 'db/check.sql' }),
+    createAt(1, 1, 'Shell', 'terminal'),
+    createAt(2, 1, 'Repo', 'git'),
+  )
+  const builder = await wireroom.actAs(refs.Builder)
+  const [owner, guest] = [await people.owner(), await people.invite('editor', 'Guest')]
+  const writePlan = async () => {
+    await expectSaveState(owner, 'saved')
+    const answer = await builder.call('note_write', { node: refs.Plan, text: 'Done', mode: 'append' })
+    return answer.error?.code ?? 'written'
+  }
+  const connections = async () => (await wireroom.canvas()).connections
+
+  await test.step('a drag marks the legal targets, and a refused wire says why', async () => {
+    await startWire(owner, 'Plan', 'Shell')
+    await expect(card(owner, 'Builder')).toHaveAttribute('data-wire', 'legal')
+    await expect(card(owner, 'Shell')).toHaveAttribute('data-wire', 'refused')
+    await owner.mouse.up()
+    await expect(owner.getByRole('listitem').getByText(/cannot be wired directly. Wire each/)).toBeVisible()
+
+    await startWire(owner, 'Plan', 'Builder')
+    await owner.keyboard.press('Escape')
+    await owner.mouse.up()
+    await expect(card(owner, 'Builder')).not.toHaveAttribute('data-wire')
+    expect(await writePlan()).toBe('unreachable')
+  })
+
+  await test.step('a Guardrail outlives its wire as a tether, until a person lifts it', async () => {
+    await wire(owner, 'Plan', 'Builder')
+    await expect(chip(guest, 'Builder', 'Plan')).toHaveText('read-write')
+    expect(await writePlan()).toBe('written')
+    await setGuardrail(owner, 'Builder', 'Plan', true)
+    await expect(chip(guest, 'Builder', 'Plan')).toHaveText('read-only')
+    expect(await writePlan()).toBe('guardrail')
+
+    const [plan, middle] = [await boxOf(card(owner, 'Plan')), await centreOf(chip(owner, 'Builder', 'Plan'))]
+    await owner.mouse.click(plan.x + plan.width + 32, middle.y)
+    await owner.keyboard.press('Delete')
+    await expect(chip(guest, 'Builder', 'Plan')).toHaveAccessibleName(/^Guardrail between/)
+    expect(await writePlan()).toBe('unreachable')
+    await setGuardrail(guest, 'Builder', 'Plan', false)
+    await expect(chip(owner, 'Builder', 'Plan')).toHaveCount(0)
+  })
+
+  await test.step('a File asks for its variable name, and its Guardrail lists the layers in force', async () => {
+    await startWire(owner, 'Check', 'Shell')
+    await owner.mouse.up()
+    const name = owner.getByLabel('Variable name')
+    await expect(name).toHaveValue('CHECK_SQL')
+    await name.fill('TERM')
+    await expect(owner.getByRole('dialog').getByRole('alert')).toContainText('TERM is reserved')
+    await name.fill('$QUERY')
+    await name.press('Enter')
+    await expect(chip(guest, 'Check', 'Shell')).toHaveText('$QUERY')
+
+    await wire(owner, 'Builder', 'Check')
+    const popover = await openChip(owner, 'Builder', 'Check')
+    await popover.getByRole('switch').click()
+    const off = popover.getByRole('listitem').filter({ has: owner.getByLabel('Not in force') })
+    await expect(off).toHaveText([/^Pre-edit hook/])
+    await owner.keyboard.press('Escape')
+  })
+
+  await test.step('the keyboard alone wires two agents, grants one direction and cuts', async () => {
+    await owner.getByRole('button', { name: 'Wire from Builder' }).press('Enter')
+    await owner.getByRole('menuitem', { name: 'Reviewer' }).press('Enter')
+    const popover = await openChip(owner, 'Builder', 'Reviewer')
+    const direction = popover.getByRole('group', { name: 'What Builder may do with Reviewer' })
+    await direction.getByRole('checkbox', { name: 'agent-delegate' }).press('Space')
+    await direction.getByRole('button', { name: 'Ask first: agent-delegate' }).press('Space')
+    await expect(chip(guest, 'Builder', 'Reviewer')).toHaveAccessibleName(/agent-delegate, asks first$/)
+    expect((await connections()).flatMap(({ grants }) => grants ?? [])).toEqual([
+      { agent: refs.Builder, connectors: ['agent-delegate'], askFirst: ['agent-delegate'] },
+    ])
+    await owner.keyboard.press('Delete')
+    await expect(chip(guest, 'Builder', 'Reviewer')).toHaveCount(0)
+  })
+
+  await test.step('a wire dropped on empty Canvas adds a Node, and one undo takes back both', async () => {
+    const before = await wireroom.canvas()
+    const { x, y } = await boxOf(card(owner, 'Reviewer'))
+    await startWire(owner, 'Reviewer', { x: x + 60, y: y - 40 })
+    await owner.mouse.up()
+    await owner.getByRole('menuitem', { name: 'Sticky Note' }).click()
+    await expect.poll(connections).toHaveLength(before.connections.length + 1)
+    await owner.keyboard.press('Control+z')
+    await expect.poll(() => wireroom.canvas()).toEqual(before)
+  })
+
+  await test.step('a cut made offline beats a grant, and the conflict is settled with one click', async () => {
+    people.tolerate(connectionErrors)
+    await wire(owner, 'Builder', 'Repo')
+    await expect(chip(guest, 'Builder', 'Repo')).toHaveText('git-log')
+    await guest.context().setOffline(true)
+    await expectSaveState(guest, 'offline')
+    await cut(guest, 'Builder', 'Repo')
+    await (await openChip(owner, 'Builder', 'Repo')).getByRole('checkbox', { name: 'git-commit' }).click()
+    await expect(chip(owner, 'Builder', 'Repo')).toHaveText('git-commit +1')
+    await guest.context().setOffline(false)
+
+    const conflicts = owner.getByRole('list', { name: 'Conflicts' })
+    await expect(conflicts).toContainText('was cut and changed at once')
+    await expect(chip(owner, 'Builder', 'Repo')).toHaveCount(0)
+    await guest.getByRole('button', { name: 'Keep it cut' }).click()
+    await expect(conflicts).toBeHidden()
+  })
+})
