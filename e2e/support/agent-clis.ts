@@ -80,7 +80,7 @@ export function globalConfiguration({ model, trusted, ownHook }: CliUser): Recor
     '.gemini/GEMINI.md': ownInstructions,
     '.gemini/trustedFolders.json': json(byFolder('TRUST_FOLDER')),
     '.gemini/settings.json': json({
-      security: { auth: { selectedType: 'gemini-api-key' } },
+      security: { auth: { selectedType: 'gemini-api-key' }, environmentVariableRedaction: { enabled: true } },
       general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
       privacy: { usageStatisticsEnabled: false },
       // With a named model, no routing request comes before each turn.

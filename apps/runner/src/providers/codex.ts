@@ -74,6 +74,7 @@ async function trustFlags({ program, cwd, env }: LaunchPlan, flags: string[]): P
     }
     return []
   } finally {
+    server.stdin.end()
     server.kill()
   }
 }

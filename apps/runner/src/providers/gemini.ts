@@ -30,14 +30,15 @@ function readSettings(path: string): Settings | undefined {
 }
 
 function withWireroom(settings: Settings, { mcpUrl }: LaunchPlan): Settings {
+  // The CLI expands these, which keeps the token off the disk, and from a user's redaction of variables.
+  const env = { WIREROOM_MCP_TOKEN: '$WIREROOM_MCP_TOKEN', WIREROOM_HOOK_URL: '$WIREROOM_HOOK_URL' }
   const on = (event: string, command = hookCommand(), matcher?: string) => ({
     [event]: [
       ...[settings.hooks[event] ?? []].flat(),
-      { matcher, hooks: [{ type: 'command', name: 'Wireroom', command }] },
+      { matcher, hooks: [{ type: 'command', name: 'Wireroom', command, env }] },
     ],
   })
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: the CLI expands it, which keeps the token off the disk
-  const headers = { Authorization: 'Bearer ${WIREROOM_MCP_TOKEN}' }
+  const headers = { Authorization: `Bearer ${env.WIREROOM_MCP_TOKEN}` }
   return {
     ...settings,
     context: { ...settings.context, fileName: [settings.context.fileName, instructionsFile].flat() },

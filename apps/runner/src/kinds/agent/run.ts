@@ -103,7 +103,7 @@ export class Run extends EventEmitter<RunEvents> {
 
   ended(ending: Ending): void {
     this.tracker.reported(ending)
-    this.dialogs.close()
+    if (!this.provider) this.dialogs.close()
     this.#heard()
   }
 
@@ -141,7 +141,8 @@ export class Run extends EventEmitter<RunEvents> {
     if (this.session.exit) return
     const now = performance.now()
     tracker.see(sight, now)
-    dialogs.follow(sight.dialog, !tracker.ready || tracker.task !== undefined, now)
+    const unbidden = sight.dialog === 'permission' || !tracker.ready || tracker.task !== undefined
+    dialogs.follow(sight.dialog, unbidden, now)
     if (sight.input && tracker.ready && tracker.task === undefined) {
       if (sight.blank && this.#hadConversation) {
         tracker.started()
