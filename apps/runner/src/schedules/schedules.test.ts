@@ -88,7 +88,13 @@ async function runnerAt(time: string, config: object, drawing = 'schedule - term
       call: (method, handler) => handlers.set(method, handler),
       stream: (method, handler) => method.name === 'inbox.watch' && handler({}, sink, new AbortController()),
     }
-    runner.statuses = new Statuses(graph, router)
+    const people = {
+      router,
+      call: (method, _, handler) =>
+        router.call(method, (...rest) => handler(graph.node('schedule') ?? { id: 'schedule' }, ...rest)),
+      stream: ignore,
+    }
+    runner.statuses = new Statuses(graph, people)
     const workspace = {
       graph,
       activity,
@@ -99,11 +105,7 @@ async function runnerAt(time: string, config: object, drawing = 'schedule - term
       log: { error: ({ err }) => expect.unreachable(err) },
       onStop: ignore,
       replica: { barrier: async () => (runner.online ? undefined : refuse('unavailable', 'Away')) },
-      people: {
-        call: (method, _, handler) =>
-          router.call(method, (...rest) => handler(graph.node('schedule') ?? { id: 'schedule' }, ...rest)),
-        stream: ignore,
-      },
+      people,
     }
     serveSchedules(workspace, { terminal: courier, agent: courier })
     return pass()
