@@ -80,4 +80,15 @@ test('a guest is invited, watches, is made an editor, and is removed', async ({ 
     await guest.goto(invitation)
     await expect(guest.getByRole('heading')).toHaveText('This invitation cannot be opened')
   })
+
+  await test.step('a page from another epoch stops, and offers its copy', async () => {
+    const me = await wireroom.api('GET /api/me')
+    me.workspaces[0].epoch = 'earlier'
+    await owner.route('/api/me', (route) => route.fulfill({ json: me }))
+    await owner.reload()
+    await expect(owner.getByRole('heading')).toHaveText('This Workspace was restored from a backup')
+    const download = owner.waitForEvent('download')
+    await owner.getByRole('button', { name: 'Download this copy' }).click()
+    expect((await download).suggestedFilename()).toBe('project.json')
+  })
 })

@@ -1,8 +1,10 @@
 import { textOf } from '@wireroom/graph'
 import type { Me } from '@wireroom/protocol'
-import { canvasView } from '@wireroom/rules'
+import { canvasView, isRefusal } from '@wireroom/rules'
 import { Download } from 'lucide-react'
+import { useEffect, useState } from 'react'
 import type { Membership } from '../account/account.ts'
+import { request, workspaceApi } from '../account/request.ts'
 import { Loading, ReloadButton, Screen } from '../account/screen.tsx'
 import { Button } from '../controls/index.ts'
 import { useOpenWorkspace } from '../document/use-open-workspace.ts'
@@ -27,14 +29,7 @@ function ByPhase() {
     case 'ready':
       return <Frame />
     case 'loading':
-      if (!offline) return <Loading>Opening the Canvas</Loading>
-      return (
-        <Screen title="The Canvas cannot be reached">
-          <p>
-            This page keeps trying. If Wireroom is behind a proxy, check that the proxy passes WebSockets on.
-          </p>
-        </Screen>
-      )
+      return offline ? <Unreachable /> : <Loading>Opening the Canvas</Loading>
     case 'too-new':
       return (
         <Screen title="This Canvas needs a newer Wireroom">
@@ -53,6 +48,23 @@ function ByPhase() {
         </Screen>
       )
   }
+}
+
+/** A browser cannot see why its socket was refused, but the same Canvas over HTTP says why. */
+function Unreachable() {
+  const { id } = useWorkspace()
+  const [answer, setAnswer] = useState<unknown>()
+  useEffect(() => void request('GET', `${workspaceApi(id)}/canvas`).then(setAnswer), [id])
+  return (
+    <Screen title="The Canvas cannot be opened">
+      <p>
+        {isRefusal(answer)
+          ? answer.message
+          : 'If Wireroom is behind a proxy, check that the proxy passes WebSockets on.'}{' '}
+        This page keeps trying.
+      </p>
+    </Screen>
+  )
 }
 
 function download({ name, graph, doc }: Workspace): void {

@@ -13,6 +13,15 @@ test('a search leads to the section, and a comment in a code block is no heading
   expect(manual.search('lisbon tokyo')).toEqual([])
 })
 
+test('the contents start with the first loop, and describe each page by its first prose', () => {
+  const { contents } = new Manual({
+    'zones.md': '# Zones\n\n```\nA\n\nB\n```\n\n## Names\n\nEach has\na name.\n',
+    'canvas.md': '# The Canvas\n\nOne surface.',
+    'first-loop.md': '# Your first loop\n\nBegin here.',
+  })
+  expect(contents.map(({ text }) => text)).toEqual(['Begin here.', 'One surface.', 'Each has a name.'])
+})
+
 test('every link from one page of the manual to another leads to a page and a heading', () => {
   const folder = new URL('../../../../../docs/', import.meta.url)
   const names = readdirSync(folder).filter((name) => name.endsWith('.md'))

@@ -13,6 +13,8 @@ export interface Section extends Place {
   text: string
 }
 
+const startPage = 'first-loop.md'
+
 /** As GitHub makes them, so that one link works there and here. */
 export const anchorOf = (heading: string) =>
   heading
@@ -21,14 +23,16 @@ export const anchorOf = (heading: string) =>
     .replaceAll(' ', '-')
 
 export class Manual {
-  /** Each page's opening section. */
+  /** Each page, with its first paragraph of prose. */
   readonly contents: Section[]
   readonly #sections: Section[]
   readonly #index = new MiniSearch({ fields: ['page', 'heading', 'text'] })
 
   constructor(readonly files: Record<string, string>) {
     const pages = Object.entries(files).map(([file, markdown]) => sectionsOf(file, markdown))
-    this.contents = pages.flatMap(([first]) => first ?? []).sort((a, b) => a.page.localeCompare(b.page))
+    this.contents = pages
+      .flatMap(([first]) => (first ? { ...first, text: firstParagraph(files[first.file] ?? '') } : []))
+      .sort((a, b) => sortKey(a).localeCompare(sortKey(b)))
     this.#sections = pages.flat()
     this.#index.addAll(this.#sections.map((section, id) => ({ ...section, id })))
   }
@@ -54,6 +58,13 @@ export class Manual {
     const file = path?.replace(/^\.\//, '') || from
     return Object.hasOwn(this.files, file) ? { file, anchor } : undefined
   }
+}
+
+const sortKey = ({ file, page }: Section) => (file === startPage ? '' : page.replace(/^The /, ''))
+
+function firstParagraph(markdown: string): string {
+  const blocks = markdown.replace(/^```.*?^```/gms, '').split(/\n\s*\n/)
+  return plain(blocks.find((block) => /^\s*[^\s#|!]/.test(block)) ?? '')
 }
 
 function sectionsOf(file: string, markdown: string): Section[] {
