@@ -6,7 +6,7 @@ import { useEffect, useState } from 'react'
 import type { Membership } from '../account/account.ts'
 import { request, workspaceApi } from '../account/request.ts'
 import { Loading, ReloadButton, Screen } from '../account/screen.tsx'
-import { Button } from '../controls/index.ts'
+import { Button, download } from '../controls/index.ts'
 import { useOpenWorkspace } from '../document/use-open-workspace.ts'
 import { useWorkspace, type Workspace, WorkspaceContext } from '../document/workspace.ts'
 import { useCell, useSelection } from '../state/use-cell.ts'
@@ -41,7 +41,7 @@ function ByPhase() {
       return (
         <Screen title="This Workspace was restored from a backup">
           <p>This page holds a later state of it, which will not merge back. Download that if you need it.</p>
-          <Button size="lg" icon={Download} onClick={() => download(workspace)}>
+          <Button size="lg" icon={Download} onClick={() => downloadCopy(workspace)}>
             Download this copy
           </Button>
           <ReloadButton />
@@ -67,10 +67,7 @@ function Unreachable() {
   )
 }
 
-function download({ name, graph, doc }: Workspace): void {
+function downloadCopy({ name, graph, doc }: Workspace): void {
   const notes = Object.fromEntries(graph.ofKind('note').map(({ id }) => [id, textOf(doc, id)?.toString()]))
-  const link = document.createElement('a')
-  link.href = URL.createObjectURL(new Blob([JSON.stringify({ ...canvasView(graph), notes }, null, 2)]))
-  link.download = `${name}.json`
-  link.click()
+  download(`${name}.json`, JSON.stringify({ ...canvasView(graph), notes }, null, 2))
 }

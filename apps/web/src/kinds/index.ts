@@ -1,7 +1,9 @@
 import { type Kind, kindNames } from '@wireroom/graph'
 import { agentView } from './agent/view.ts'
 import { codeView } from './code/view.ts'
+import { databaseView } from './database/view.ts'
 import { fileView } from './file/view.ts'
+import { gitView } from './git/view.ts'
 import type { KindView } from './kind-view.ts'
 import { noteView } from './note/view.ts'
 import { scheduleView } from './schedule/view.ts'
@@ -17,6 +19,8 @@ const views: { [K in Kind]?: KindView<K> } = {
   code: codeView,
   schedule: scheduleView,
   terminal: terminalView,
+  database: databaseView,
+  git: gitView,
 }
 
 export function viewOf(kind: Kind): KindView | undefined {

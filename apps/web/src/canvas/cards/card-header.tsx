@@ -5,6 +5,7 @@ import { useEditor, useValue } from 'tldraw'
 import { Badge, Contained, IconButton, isolated, Menu, MenuItem, Popover } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { KindView } from '../../kinds/kind-view.ts'
+import { BranchBadge } from '../../kinds/worktree/branch-badge.tsx'
 import { renamedNode } from '../state.ts'
 import styles from './card.module.css'
 import { type CardFace, Faces } from './glance.tsx'
@@ -27,6 +28,7 @@ export function CardHeader({ id, label, icon: Icon, summary, node, view }: CardH
           {summary.label}
         </Badge>
       )}
+      <BranchBadge node={id} />
       <span className={styles.detail} title={summary?.detail}>
         {summary?.detail}
       </span>

@@ -6,6 +6,7 @@ import { Button, Field, Form, Input, Notice, Select, Switch } from '../../contro
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
 import { useSession } from '../../terminal/use-session.ts'
 import type { NodeProps } from '../kind-view.ts'
+import { WorktreePicker } from '../worktree/worktree-picker.tsx'
 import styles from './agent.module.css'
 import { CommandField } from './command-field.tsx'
 import { providerFacts, providerOptions } from './providers.ts'
@@ -67,6 +68,7 @@ export default function AgentSettings({ node }: NodeProps<'agent'>) {
         </div>
       )}
       <RoleField {...role} onPreset={(text) => configure({ role: text })} />
+      <WorktreePicker value={config.worktree} onChange={(worktree) => configure({ worktree })} />
       <RestartNotice node={node} />
       <Switch
         label="Allow workspace editing"

@@ -2,6 +2,7 @@ import { limits, type Provider } from '@wireroom/graph'
 import { useState } from 'react'
 import { Button, Field, Form, FormActions, Input, Select } from '../../controls/index.ts'
 import type { CreateProps } from '../kind-view.ts'
+import { WorktreePicker } from '../worktree/worktree-picker.tsx'
 import { CommandField } from './command-field.tsx'
 import { providerOptions } from './providers.ts'
 import { RoleField } from './role-field.tsx'
@@ -12,10 +13,11 @@ export default function CreateAgent({ onCreate, onCancel }: CreateProps) {
   const [provider, setProvider] = useState<Provider>('claude')
   const [command, setCommand] = useState('')
   const [role, setRole] = useState('')
+  const [worktree, setWorktree] = useState<string>()
   const create = () =>
     onCreate({
       label: label.trim() || undefined,
-      config: { provider, role, ...(provider === 'custom' && { command: command.trim() }) },
+      config: { provider, role, worktree, ...(provider === 'custom' && { command: command.trim() }) },
     })
 
   return (
@@ -48,6 +50,7 @@ export default function CreateAgent({ onCreate, onCancel }: CreateProps) {
           if (!label || label in rolePresets) setLabel(preset)
         }}
       />
+      <WorktreePicker value={worktree} onChange={(name) => setWorktree(name ?? undefined)} />
       <FormActions>
         <Button onClick={onCancel}>Cancel</Button>
         <Button type="submit" variant="primary">

@@ -2,6 +2,7 @@ import { variablesOf } from '@wireroom/rules'
 import { Field, Form, Input } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
 import type { NodeProps } from '../kind-view.ts'
+import { WorktreePicker } from '../worktree/worktree-picker.tsx'
 import styles from './settings.module.css'
 
 export default function TerminalSettings({ node }: NodeProps<'terminal'>) {
@@ -34,6 +35,10 @@ export default function TerminalSettings({ node }: NodeProps<'terminal'>) {
       <Field label="Shell" hint="Agents get exit codes from bash and zsh.">
         {setting('shell')}
       </Field>
+      <WorktreePicker
+        value={node.config.worktree}
+        onChange={(worktree) => edit([{ op: 'configure', node: node.id, config: { worktree } }])}
+      />
       <Field label="Folder" hint="Relative to the project folder.">
         {setting('cwd')}
       </Field>

@@ -1,0 +1,45 @@
+import { useState } from 'react'
+import { Button, Field, Form, FormActions, Input, Select } from '../../controls/index.ts'
+import { labelFor } from '../file/paths.ts'
+import type { CreateProps } from '../kind-view.ts'
+import { type EngineName, engines } from './engines.ts'
+
+const options = Object.entries(engines).map(([value, { title }]) => ({
+  value: value as EngineName,
+  label: title,
+}))
+
+export default function CreateDatabase({ onCreate, onCancel }: CreateProps) {
+  const [engine, setEngine] = useState<EngineName>('postgres')
+  const [typed, setTyped] = useState('')
+  const isFile = engine === 'sqlite'
+  const path = typed.trim()
+  return (
+    <Form
+      onSubmit={() =>
+        onCreate(isFile ? { label: labelFor(path), config: { engine, path } } : { config: { engine } })
+      }
+    >
+      <Field label="Engine" hint={!isFile && 'You enter its URL on the Node.'}>
+        <Select autoFocus value={engine} options={options} onChange={setEngine} />
+      </Field>
+      {isFile && (
+        <Field label="File" hint="Relative to the project folder.">
+          <Input
+            mono
+            required
+            value={typed}
+            placeholder={engines.sqlite.example}
+            onChange={({ target }) => setTyped(target.value)}
+          />
+        </Field>
+      )}
+      <FormActions>
+        <Button onClick={onCancel}>Cancel</Button>
+        <Button type="submit" variant="primary">
+          Add database
+        </Button>
+      </FormActions>
+    </Form>
+  )
+}

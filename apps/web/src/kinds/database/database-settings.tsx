@@ -1,0 +1,68 @@
+import { type DatabaseState, setSecret, testDatabase } from '@wireroom/protocol'
+import { isRefusal } from '@wireroom/rules'
+import { CircleCheck } from 'lucide-react'
+import { useState } from 'react'
+import { Button, Field, Form, FormActions, Input, Notice, toastRefusal } from '../../controls/index.ts'
+import { useWorkspace } from '../../document/workspace.ts'
+import { useStatus } from '../../live/hooks.ts'
+import { useDraft } from '../agent/use-draft.ts'
+import type { NodeProps } from '../kind-view.ts'
+import styles from './database.module.css'
+import { UrlForm } from './url-form.tsx'
+
+export default function DatabaseSettings({ node }: NodeProps<'database'>) {
+  const { live, edit } = useWorkspace()
+  const now = useStatus(node.id)?.summary?.state
+  const [found, setFound] = useState<DatabaseState>()
+  const [testing, setTesting] = useState(false)
+  const path = useDraft(node.config.path ?? '', (text) => {
+    if (text.trim()) void edit([{ op: 'configure', node: node.id, config: { path: text.trim() } }])
+  })
+
+  async function test() {
+    setTesting(true)
+    const state = toastRefusal(await live.call(testDatabase, { node: node.id }))
+    setFound(isRefusal(state) ? undefined : state)
+    setTesting(false)
+  }
+
+  const testButton = (
+    <Button busy={testing} disabled={now === 'unset'} onClick={test}>
+      Test connection
+    </Button>
+  )
+  return (
+    <div className={styles.settings}>
+      {node.config.engine === 'sqlite' ? (
+        <Form onSubmit={path.onBlur}>
+          <Field label="File" hint="Relative to the project folder.">
+            <Input
+              mono
+              value={path.value}
+              onChange={({ target }) => path.onChange(target.value)}
+              onBlur={path.onBlur}
+            />
+          </Field>
+          <FormActions>{testButton}</FormActions>
+        </Form>
+      ) : (
+        <UrlForm node={node}>
+          <Button
+            variant="ghost"
+            disabled={now === 'unset'}
+            onClick={() => live.call(setSecret, { node: node.id, value: null }).then(toastRefusal)}
+          >
+            Forget
+          </Button>
+          {testButton}
+        </UrlForm>
+      )}
+      {found?.state === 'failed' && now === 'failed' && <Notice tone="failed">{found.problem}</Notice>}
+      {found?.state === 'connected' && now === 'connected' && (
+        <Notice tone="good" icon={CircleCheck}>
+          {found.server} answers{found.address && ` at ${found.address}`}.
+        </Notice>
+      )}
+    </div>
+  )
+}

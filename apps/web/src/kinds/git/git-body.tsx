@@ -1,0 +1,61 @@
+import { type RepositoryState, watchRepository } from '@wireroom/protocol'
+import { Bot, FolderGit2 } from 'lucide-react'
+import { useState } from 'react'
+import { EmptyState, Tabs, TimeAgo } from '../../controls/index.ts'
+import { useStatus, useStream } from '../../live/hooks.ts'
+import type { BodyProps } from '../kind-view.ts'
+import panes from '../panes.module.css'
+import { BranchMenu } from './branch-menu.tsx'
+import { Changes } from './changes.tsx'
+import styles from './git.module.css'
+import { History } from './history.tsx'
+
+export default function GitBody({ node: { id } }: BodyProps<'git'>) {
+  const [repository, setRepository] = useState<RepositoryState>()
+  const down = useStream(watchRepository, { node: id }, setRepository)
+  const deed = useStatus(id)?.git
+  const [tab, setTab] = useState<'changes' | 'history'>('changes')
+
+  const problem = down?.message ?? (repository?.state === 'failed' && repository.problem)
+  if (problem) {
+    return (
+      <EmptyState icon={FolderGit2} title="No repository to show">
+        {problem}
+      </EmptyState>
+    )
+  }
+  if (repository?.state !== 'ready') return <EmptyState loading title="Reading the repository" />
+
+  const { files, limited, upstream } = repository
+  const tabs = [
+    {
+      value: 'changes',
+      label: files.length > 0 ? `Changes · ${files.length}${limited ? '+' : ''}` : 'Changes',
+    },
+    { value: 'history', label: 'History' },
+  ] as const
+  const Tab = tab === 'changes' ? Changes : History
+  return (
+    <>
+      <div className={panes.bar}>
+        <BranchMenu node={id} repository={repository} />
+        <span className={`${panes.fill} ${panes.faint}`}>
+          {upstream && `${upstream.ahead} ahead of ${upstream.name}, ${upstream.behind} behind`}
+        </span>
+        <Tabs label="View" value={tab} tabs={tabs} onChange={setTab} />
+      </div>
+      <div className={`${panes.split} ${styles.split}`}>
+        <Tab node={id} repository={repository} />
+      </div>
+      {deed && (
+        <div className={panes.foot} role="status">
+          <Bot size={14} />
+          <span className={panes.fill}>
+            <strong>{deed.by}</strong> {deed.did}
+          </span>
+          <TimeAgo at={deed.at} />
+        </div>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,26 @@
+import { Field, Form, Input } from '../../controls/index.ts'
+import { useWorkspace } from '../../document/workspace.ts'
+import { useDraft } from '../agent/use-draft.ts'
+import type { NodeProps } from '../kind-view.ts'
+import { WorktreePicker } from '../worktree/worktree-picker.tsx'
+
+export default function GitSettings({ node }: NodeProps<'git'>) {
+  const { edit } = useWorkspace()
+  const configure = (config: Record<string, unknown>) =>
+    void edit([{ op: 'configure', node: node.id, config }])
+  const path = useDraft(node.config.path ?? '', (text) => configure({ path: text.trim() || null }))
+  return (
+    <Form onSubmit={path.onBlur}>
+      <WorktreePicker value={node.config.worktree} onChange={(worktree) => configure({ worktree })} />
+      <Field label="Folder" hint="For a repository inside the project folder.">
+        <Input
+          mono
+          value={path.value}
+          placeholder="."
+          onChange={({ target }) => path.onChange(target.value)}
+          onBlur={path.onBlur}
+        />
+      </Field>
+    </Form>
+  )
+}

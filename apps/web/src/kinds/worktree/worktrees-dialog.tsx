@@ -1,0 +1,118 @@
+import { worktreeName } from '@wireroom/graph'
+import { createWorktree, listWorktreeBases, removeWorktree, type Worktree } from '@wireroom/protocol'
+import { isRefusal } from '@wireroom/rules'
+import { GitBranch, Trash2 } from 'lucide-react'
+import { useState } from 'react'
+import {
+  Badge,
+  Button,
+  Dialog,
+  Field,
+  Form,
+  FormActions,
+  IconButton,
+  Input,
+  Notice,
+  Select,
+  toast,
+  toastRefusal,
+} from '../../controls/index.ts'
+import { useWorkspace } from '../../document/workspace.ts'
+import { useAnswer } from '../../live/use-answer.ts'
+import { worktreeStates } from './branch-badge.tsx'
+import styles from './worktree.module.css'
+
+interface WorktreesDialogProps {
+  worktrees: Worktree[]
+  onCreated(name: string): void
+  onClose(): void
+}
+
+/** Checking out a large repository, or deleting its dependencies, takes a while. */
+const patience = { deadlineMs: 10 * 60_000 }
+
+export function WorktreesDialog({ worktrees, onCreated, onClose }: WorktreesDialogProps) {
+  const { live } = useWorkspace()
+  const answer = useAnswer(listWorktreeBases, {})
+  const bases = isRefusal(answer) ? undefined : answer
+  const [name, setName] = useState('')
+  const [base, setBase] = useState('')
+  const [setup, setSetup] = useState('')
+  const [busy, setBusy] = useState(false)
+  const nameProblem = name ? worktreeName.safeParse(name).error?.issues[0]?.message : undefined
+  const others = bases?.branches.filter((branch) => branch !== bases.current) ?? []
+
+  async function create() {
+    setBusy(true)
+    const params = { name, base: base || undefined, setup: setup.trim() || undefined }
+    const refusal = toastRefusal(await live.call(createWorktree, params, patience))
+    setBusy(false)
+    if (refusal) return
+    onCreated(name)
+    onClose()
+  }
+
+  return (
+    <Dialog title="New worktree" description="It is kept outside the project folder." onClose={onClose}>
+      <Form onSubmit={create}>
+        {isRefusal(answer) && <Notice tone="failed">{answer.message}</Notice>}
+        <Field label="Name" hint={`Its branch is wireroom/${name || 'NAME'}.`} error={nameProblem}>
+          <Input
+            autoFocus
+            mono
+            value={name}
+            placeholder="fix-login"
+            onChange={({ target }) => setName(target.value.trim())}
+          />
+        </Field>
+        <Field label="Base branch">
+          <Select
+            value={base}
+            options={['', ...others].map((value) => ({ value, label: value || (bases?.current ?? 'HEAD') }))}
+            onChange={setBase}
+          />
+        </Field>
+        <Field label="Set-up command" hint="Optional. It runs once, before anyone works there.">
+          <Input mono value={setup} placeholder="npm ci" onChange={({ target }) => setSetup(target.value)} />
+        </Field>
+        <FormActions>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" busy={busy} disabled={!name || !!nameProblem}>
+            Make worktree
+          </Button>
+        </FormActions>
+        {worktrees.length > 0 && (
+          <ul className={styles.list} aria-label="Worktrees">
+            {worktrees.map((worktree) => (
+              <WorktreeRow key={worktree.name} {...worktree} />
+            ))}
+          </ul>
+        )}
+      </Form>
+    </Dialog>
+  )
+}
+
+function WorktreeRow({ name, branch, state }: Worktree) {
+  const { live } = useWorkspace()
+  const [busy, setBusy] = useState(false)
+  const { tone, note } = worktreeStates[state]
+
+  async function remove() {
+    setBusy(true)
+    const outcome = toastRefusal(await live.call(removeWorktree, { name }, patience))
+    setBusy(false)
+    if (!isRefusal(outcome) && outcome.keptBranch)
+      toast(`Its unmerged commits stay on ${outcome.keptBranch}.`)
+  }
+
+  return (
+    <li>
+      <GitBranch size={14} />
+      <strong>{name}</strong>
+      <span>{branch}</span>
+      {note && <Badge tone={tone}>{note}</Badge>}
+      <IconButton size="sm" icon={Trash2} label={`Remove ${name}`} busy={busy} onClick={remove} />
+    </li>
+  )
+}

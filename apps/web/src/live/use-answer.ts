@@ -1,0 +1,30 @@
+import type { Call } from '@wireroom/protocol'
+import type { Refusal } from '@wireroom/rules'
+import { useEffect, useState } from 'react'
+import type { z } from 'zod'
+import { useWorkspace } from '../document/workspace.ts'
+
+/**
+ * The answer to a call that only reads, undefined until it comes. A new `version` asks again, and the old answer
+ * stays meanwhile. With null `params` nothing is asked.
+ */
+export function useAnswer<Params extends z.ZodType, Result>(
+  method: Call<Params, Result>,
+  params: z.input<Params> | null,
+  version?: unknown,
+): Result | Refusal | undefined {
+  const { live } = useWorkspace()
+  const [latest, setLatest] = useState<{ json: string; answer: Result | Refusal }>()
+  const json = params === null ? null : JSON.stringify(params)
+
+  useEffect(() => {
+    if (json === null) return
+    const aborter = new AbortController()
+    const { signal } = aborter
+    void live
+      .call(method, JSON.parse(json), { signal })
+      .then((answer) => signal.aborted || setLatest({ json, answer }))
+    return () => aborter.abort()
+  }, [live, method, json, version])
+  return latest?.json === json ? latest?.answer : undefined
+}
