@@ -1,6 +1,7 @@
 // `npm run bench -- [--json] [NAME...]`
 import { parseArgs } from 'node:util'
 import { canvasSize } from './canvas-size.ts'
+import { database } from './database.ts'
 import { idleMemory } from './idle-memory.ts'
 import { idleSchedules } from './idle-schedules.ts'
 import { largeFile } from './large-file.ts'
@@ -10,6 +11,7 @@ import { promptContext } from './prompt-context.ts'
 
 const benchmarks: Record<string, Benchmark> = {
   'canvas-size': canvasSize,
+  database,
   'idle-memory': idleMemory,
   messages,
   'prompt-context': promptContext,
