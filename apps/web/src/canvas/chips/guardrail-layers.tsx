@@ -4,7 +4,7 @@ import { useRunnerOnline } from '../../live/hooks.ts'
 import styles from './chip.module.css'
 
 /** An agent's own file tools do not pass through Wireroom, so a guarded file has several lines of defence. */
-export function GuardrailLayers({ agent }: { agent: CanvasNode<'agent'>; node: CanvasNode }) {
+export function GuardrailLayers({ agent }: { agent: CanvasNode<'agent'> }) {
   const watched = useRunnerOnline() === true
   const hooked = agent.config.provider !== 'custom' && agent.config.provider !== 'external'
   const layers = [
