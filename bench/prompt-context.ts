@@ -9,6 +9,7 @@ import { repository, startWireroom } from '../e2e/support/wireroom.ts'
 import { alternate, budgetRow, type Row, timeRow } from './measure.ts'
 
 const hookProgram = join(repository, 'apps/runner/dist/hook.js')
+const payload = JSON.stringify({ hook_event_name: 'UserPromptSubmit', prompt: 'Go on' })
 
 /** A custom agent with notes around it. The benchmark runs its prompt hook, as a CLI would. */
 async function agentReaching(size: number) {
@@ -32,24 +33,34 @@ async function agentReaching(size: number) {
   async function prompt(): Promise<string> {
     const env = { WIREROOM_HOOK_URL, WIREROOM_MCP_TOKEN }
     const running = promisify(execFile)(process.execPath, [hookProgram], { env })
-    running.child.stdin?.end(JSON.stringify({ hook_event_name: 'UserPromptSubmit', prompt: 'Go on' }))
+    running.child.stdin?.end(payload)
     const context: string = JSON.parse((await running).stdout).hookSpecificOutput.additionalContext
     assert.match(context, /of the plan/)
     return context
   }
-  return { wireroom, prompt }
+
+  /** The runner's share, which starting the hook's process would hide. */
+  async function answer(): Promise<void> {
+    const headers = { authorization: `Bearer ${WIREROOM_MCP_TOKEN}` }
+    const response = await fetch(WIREROOM_HOOK_URL ?? '', { method: 'POST', headers, body: payload })
+    assert.match(await response.text(), /of the plan/)
+  }
+  return { wireroom, prompt, answer }
 }
 
 export async function promptContext(): Promise<Row[]> {
-  const [large, small] = [await agentReaching(1000), await agentReaching(10)]
+  // A hundred Nodes already fill the context, so from there on the work should stay the same.
+  const [large, full, small] = [await agentReaching(1000), await agentReaching(100), await agentReaching(10)]
   try {
-    const times = await alternate(100, large.prompt, small.prompt)
+    const times = await alternate(50, large.prompt, small.prompt)
+    const answers = await alternate(300, large.answer, full.answer)
     return [
       timeRow("A prompt's hook, at 1,000 Nodes in reach against 10", times, 1.5),
+      timeRow("The runner's share of it, at 1,000 Nodes against 100", answers, 1.5),
       budgetRow('Added to a prompt, at 10 Nodes', (await small.prompt()).length, 8000, 'characters'),
       budgetRow('Added to a prompt, at 1,000 Nodes', (await large.prompt()).length, 8000, 'characters'),
     ]
   } finally {
-    await Promise.all([large.wireroom.dispose(), small.wireroom.dispose()])
+    await Promise.all([large, full, small].map(({ wireroom }) => wireroom.dispose()))
   }
 }

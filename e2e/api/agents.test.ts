@@ -1,14 +1,15 @@
 // What is the same for every provider, and the two providers that have no adapter.
+import { spawnSync } from 'node:child_process'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { AgentClient } from '../support/agent-client.ts'
 import { cliFolder } from '../support/agent-clis.ts'
 import { AgentDriver } from '../support/agent-driver.ts'
-import { type AgentRig, startWithAgents } from '../support/agent-rig.ts'
+import { type AgentRig, hideClis, startWithAgents } from '../support/agent-rig.ts'
 import { type LiveClient, openLive } from '../support/live-client.ts'
 import { needs } from '../support/needs.ts'
-import { type NodeSketch, startWireroom, type Wireroom } from '../support/wireroom.ts'
+import { type NodeSketch, repository, startWireroom, type Wireroom } from '../support/wireroom.ts'
 
 describe('without any CLI', () => {
   let wireroom: Wireroom
@@ -16,7 +17,8 @@ describe('without any CLI', () => {
 
   beforeAll(async () => {
     wireroom = await startWireroom({
-      files: { 'schema.sql': '', '../home/.bash_profile': 'PATH=/usr/bin:/bin' },
+      files: { 'schema.sql': '' },
+      prepare: hideClis,
       env: { CLAUDECODE: '1', HTTP_PROXY: 'http://127.0.0.1:9', NO_PROXY: 'intranet' },
     })
     live = await openLive(wireroom)
@@ -43,7 +45,12 @@ describe('without any CLI', () => {
     const agent = await add({ provider: 'custom', command, role: 'You echo.' }, ...wired)
     await agent.shows(/in env-\d+\./)
     const lines = readFileSync(join(wireroom.project, /env-\d+/.exec(agent.screen.text())?.[0] ?? ''), 'utf8')
-    const env = Object.fromEntries(lines.split('\n').map((line) => line.split(/=(.*)/)))
+    const env = Object.fromEntries(
+      lines
+        .trimEnd()
+        .split('\n')
+        .map((line) => line.split(/=(.*)/)),
+    )
     const post = (body: string) =>
       fetch(env.WIREROOM_HOOK_URL, {
         method: 'POST',
@@ -61,7 +68,7 @@ describe('without any CLI', () => {
 
   test('a missing CLI gets a sentence that says how to install it', async () => {
     const agent = await add({ provider: 'gemini' })
-    await agent.is('failed', 'Gemini CLI is not installed: run `npm install -g @google/gemini-cli`')
+    await agent.is('failed', 'Gemini CLI is not installed: run "npm install -g @google/gemini-cli"')
   })
 
   test('an agent that must be sandboxed does not start, until that is turned off', async () => {
@@ -102,6 +109,9 @@ describe('without any CLI', () => {
     await agent.act('stop')
     await agent.is('stopped')
     expect((await post('{}')).status).toBe(401)
+    // An edit that cannot be checked is blocked, which every CLI reads from exit code 2.
+    const hook = join(repository, 'apps/runner/dist/hook.js')
+    expect(spawnSync(process.execPath, [hook, 'guard'], { env, input: '{}' }).status).toBe(2)
   })
 
   test('a custom command that calls the hook route has a true state, and bad hooks change nothing', async () => {

@@ -1,7 +1,8 @@
 import { AgentClient } from '../support/agent-client.ts'
+import { hideClis } from '../support/agent-rig.ts'
 import { addNode, expect, goTo, test } from '../support/page.ts'
 
-test.use({ start: { files: { '../home/.bash_profile': 'PATH=/usr/bin:/bin' } } })
+test.use({ start: { prepare: hideClis } })
 
 test("an agent's card leads from a missing CLI to a running one, and on to an MCP client", async ({
   wireroom,

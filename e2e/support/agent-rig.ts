@@ -1,5 +1,5 @@
 // Wireroom with the real agent CLIs on its PATH, and the scripted model behind them.
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type CliUser, setUpClis } from './agent-clis.ts'
 import { ScriptedModel } from './scripted-model.ts'
@@ -37,4 +37,18 @@ export async function startWithAgents(options: RigOptions = {}): Promise<AgentRi
   })
   const dispose = () => wireroom.dispose().then(() => model.stop())
   return { wireroom, model, user: userOf(wireroom), dispose }
+}
+
+/** For `prepare`: leaves the system's programs on the PATH, except any agent CLI that this machine has. */
+export function hideClis({ root, home, env }: Wireroom): void {
+  env.PATH = join(root, 'bin')
+  mkdirSync(env.PATH)
+  writeFileSync(join(home, '.bash_profile'), `PATH=${env.PATH}`)
+  const seen = new Set(['claude', 'codex', 'gemini', 'opencode'])
+  for (const folder of ['/usr/bin', '/bin']) {
+    for (const name of readdirSync(folder).filter((each) => !seen.has(each))) {
+      seen.add(name)
+      symlinkSync(join(folder, name), join(env.PATH, name))
+    }
+  }
 }

@@ -5,7 +5,9 @@ import type { Screen, Sight } from './provider.ts'
 export function dialogOn({ lines }: Screen, permission: RegExp): Sight['dialog'] {
   const text = lines.join('\n')
   if (permission.test(text)) return 'permission'
-  return /\b(enter|esc)\b (to )?(confirm|continue|select|cancel(?!, \d)|back|close|dismiss)|[❯›●>] 1\. /i.test(text)
+  return /\b(enter|esc)\b (to )?(confirm|continue|select|cancel(?!, \d)|back|close|dismiss)|[❯›●>] 1\. /i.test(
+    text,
+  )
     ? 'other'
     : undefined
 }

@@ -29,7 +29,7 @@ export async function commandFor(
   if (isSandboxed(workspace.graph, node.id)) {
     return refuse(
       'unavailable',
-      'This Wireroom has no sandbox, so it does not start an agent that must run in one. Turn `sandbox` off.',
+      'This Wireroom has no sandbox, so it does not start an agent that must run in one. Turn that off in its settings.',
     )
   }
   const { command, args = [], model, permissionMode } = node.config
@@ -58,7 +58,7 @@ export async function commandFor(
   const program = findProgram(provider.command, env, cwd)
   if (!program) {
     const install = `npm install -g ${provider.release.name}`
-    return refuse('not_found', `${provider.title} is not installed: run \`${install}\`, then start it again.`)
+    return refuse('not_found', `${provider.title} is not installed: run "${install}", then start it again.`)
   }
   const plan = { program, cwd, env, folder, mcpUrl, instructions, conversation, model, permissionMode }
   const launch = await provider.launch(plan)

@@ -69,7 +69,6 @@ export default function AgentSettings({ node }: NodeProps<'agent'>) {
       )}
       <RoleField {...role} onPreset={(text) => configure({ role: text })} />
       <WorktreePicker value={config.worktree} onChange={(worktree) => configure({ worktree })} />
-      <RestartNotice node={node} />
       <Switch
         label="Allow workspace editing"
         hint="It may add Nodes and wires within its reach. It never deletes a Node or lifts a Guardrail."
@@ -95,6 +94,7 @@ export default function AgentSettings({ node }: NodeProps<'agent'>) {
         </Notice>
       )}
       <CreatorNotice node={node} />
+      <RestartNotice node={node} />
     </Form>
   )
 }
