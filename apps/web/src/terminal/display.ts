@@ -27,6 +27,8 @@ export class Display {
   readonly search = new SearchAddon()
   readonly #marks = new Set<IMarker>()
   readonly #closer = new AbortController()
+  /** The latest paint, and where the person was reading before it. */
+  #picture = { offset: 0, scrolledBack: 0 }
 
   /** xterm measures its cells once, so the font must be there first. */
   static fontLoaded(): Promise<unknown> {
@@ -59,22 +61,34 @@ export class Display {
     this.terminal.options.minimumContrastRatio = theme === 'light' ? 4.5 : 1
   }
 
+  /** How many lines the person has scrolled up. */
+  get scrolledBack(): number {
+    const { baseY, viewportY } = this.terminal.buffer.active
+    return baseY - viewportY
+  }
+
   /** Resolves once xterm has taken the item. Writes are queued, so all else is queued among them. */
-  show(item: ScreenItem): Promise<void> {
+  async show(item: ScreenItem): Promise<void> {
     const { terminal } = this
-    if (item.type !== 'output') {
-      terminal.write('', () => {
-        if (item.type === 'mark') return this.#mark(item)
-        if (item.type === 'paint') {
-          for (const marker of this.#marks) marker.dispose()
-          terminal.reset()
-        }
+    const write = (data: string, then?: () => void) =>
+      new Promise<void>((taken) => terminal.write(data, () => taken(then?.())))
+    if (item.type === 'mark') return write('', () => this.#mark(item))
+    if (item.type === 'resize') return write('', () => terminal.resize(item.cols, item.rows))
+    if (item.type === 'paint') {
+      void write('', () => {
+        this.#picture = { offset: item.offset, scrolledBack: this.scrolledBack }
+        for (const marker of this.#marks) marker.dispose()
+        terminal.reset()
         terminal.resize(item.cols, item.rows)
       })
+      // A reset leaves a hidden cursor hidden.
+      void write('\x1b[?25h')
     }
-    // A reset leaves the cursor hidden if it was.
-    const data = item.type === 'paint' ? `\x1b[?25h${item.data}` : 'data' in item ? item.data : ''
-    return new Promise((taken) => terminal.write(data, taken))
+    return write(item.data, () => {
+      const { offset, scrolledBack } = this.#picture
+      if (offset !== item.offset || scrolledBack === 0) return
+      terminal.scrollToLine(Math.max(0, terminal.buffer.active.baseY - scrolledBack))
+    })
   }
 
   dispose(): void {

@@ -20,16 +20,5 @@ export function correctPointer(root: HTMLElement, screen: HTMLElement, signal: A
   for (const type of ['mousedown', 'mousemove', 'mouseup', 'contextmenu', 'auxclick'] as const) {
     addEventListener(type, correct, { capture: true, signal })
   }
-
-  // Ctrl+wheel and a pinch zoom the Canvas, so they go past xterm. Any other wheel is the terminal's alone.
-  const passZoomOn = (event: WheelEvent) => {
-    if (!event.ctrlKey && !event.metaKey) return correct(event)
-    event.preventDefault()
-    event.stopPropagation()
-    root.parentElement?.dispatchEvent(new WheelEvent('wheel', event))
-  }
-  root.addEventListener('wheel', passZoomOn, { capture: true, passive: false, signal })
-  for (const type of ['wheel', 'contextmenu']) {
-    root.addEventListener(type, (event) => event.stopPropagation(), { signal })
-  }
+  root.addEventListener('wheel', correct, { capture: true, passive: true, signal })
 }

@@ -15,8 +15,8 @@ import { useTyping } from './use-typing.ts'
 /** The live screen of a Terminal or a Coding Agent. It fills its parent. Import it from lazy code only. */
 export function TerminalView({ node, active }: BodyProps) {
   const { session, canEdit } = useSession(node.id)
-  const { room, root, display, painted } = useDisplay(node.id, active)
   const [searching, setSearching] = useState(false)
+  const { room, root, display, painted } = useDisplay(node.id, searching)
   const running = session?.phase === 'running'
   const terminal = display?.terminal
   useTyping(node, { terminal, active, enabled: running && canEdit, onSearch: () => setSearching(true) })

@@ -5,11 +5,11 @@ import { useStream } from '../live/hooks.ts'
 import { useTheme } from '../state/theme.ts'
 import { Display } from './display.ts'
 
-/** A card that is only looked at gets this much scrollback. The rest comes when someone steps inside. */
+/** A card that is only looked at gets this much scrollback. The rest comes when someone scrolls or searches. */
 const glanceLines = 100
 
 /** Opens an xterm in `root`, within `room`, and keeps it showing the Node's screen. */
-export function useDisplay(node: NodeId, active: boolean) {
+export function useDisplay(node: NodeId, searching: boolean) {
   const room = useRef<HTMLDivElement>(null)
   const root = useRef<HTMLDivElement>(null)
   const [display, setDisplay] = useState<Display>()
@@ -38,8 +38,13 @@ export function useDisplay(node: NodeId, active: boolean) {
   useEffect(() => display?.setTheme(theme), [display, theme])
 
   const [painted, setPainted] = useState<'nothing' | 'part' | 'all'>('nothing')
+  const [scrolled, setScrolled] = useState(false)
   const [wantsAll, setWantsAll] = useState(false)
-  if (active && painted === 'part' && !wantsAll) setWantsAll(true)
+  useEffect(() => {
+    const listener = display?.terminal.onScroll(() => setScrolled(display.scrolledBack > 0))
+    return () => listener?.dispose()
+  }, [display])
+  if ((scrolled || searching) && painted === 'part' && !wantsAll) setWantsAll(true)
   const scrollback = wantsAll ? undefined : glanceLines
   useStream(watchScreen, display ? { node, scrollback } : null, (item) => {
     if (item.type === 'paint') setPainted(item.partial ? 'part' : 'all')
