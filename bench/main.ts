@@ -8,6 +8,7 @@ import { largeFile } from './large-file.ts'
 import type { Benchmark, Row } from './measure.ts'
 import { messages } from './messages.ts'
 import { promptContext } from './prompt-context.ts'
+import { terminalFlood } from './terminal-flood.ts'
 
 const benchmarks: Record<string, Benchmark> = {
   'canvas-size': canvasSize,
@@ -17,6 +18,7 @@ const benchmarks: Record<string, Benchmark> = {
   'prompt-context': promptContext,
   'large-file': largeFile,
   'idle-schedules': idleSchedules,
+  'terminal-flood': terminalFlood,
 }
 
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true })
