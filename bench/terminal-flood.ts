@@ -81,6 +81,39 @@ async function memoryRows(wireroom: Wireroom): Promise<Row[]> {
   return [budgetRow(`Memory of a Terminal with full scrollback, ${grid.cols} columns`, each, 25, 'MB')]
 }
 
+/** An agent runs the flood, and meanwhile goes on calling another tool. */
+async function runRows(wireroom: Wireroom): Promise<Row[]> {
+  const ids = await wireroom.build(
+    { Agent: 'agent', Note: 'note', Shell: 'terminal' },
+    'Agent - Note',
+    'Agent - Shell',
+  )
+  const agent = await wireroom.actAs(ids.Agent)
+  const runner = wireroom.pidOf('runner')
+  const before = residentMegabytes(runner)
+  let [peak, slowest, over] = [before, 0, false]
+  const run = agent.call('terminal_run', {
+    node: ids.Shell,
+    command: floodOf(megabytes).trim(),
+    timeoutSeconds: 55,
+  })
+  void run.finally(() => {
+    over = true
+  })
+  for (; !over; await sleep(250)) {
+    slowest = Math.max(slowest, await millisecondsOf(() => agent.call('note_read', { node: ids.Note })))
+    peak = Math.max(peak, residentMegabytes(runner))
+  }
+  let result = await run
+  while (result.pending) result = await agent.call('wait', { handle: result.handle })
+  assert.equal(result.exitCode, 0)
+  const during = `while an agent's command prints ${megabytes} MB`
+  return [
+    budgetRow(`The runner's growth ${during}`, peak - before, megabytes, 'MB'),
+    budgetRow(`The slowest other call ${during}`, slowest, 1000, 'ms'),
+  ]
+}
+
 async function drainRows(wireroom: Wireroom, tmux: Peers['tmux'], ttyd: Peers['ttyd']): Promise<Row[]> {
   const node = await openTerminal(wireroom)
   const five = (open: (stalled: boolean) => Promise<Client>) =>
@@ -160,8 +193,9 @@ export async function terminalFlood(): Promise<Row[]> {
   const ttyd = ttydPath ? await startTtyd(ttydPath, wireroom) : undefined
   try {
     const memory = await memoryRows(wireroom)
+    const run = await runRows(wireroom)
     const keys = ttyd ? await keyRows(wireroom, ttyd) : []
-    return [...(await drainRows(wireroom, tmux, ttyd)), ...keys, ...memory]
+    return [...(await drainRows(wireroom, tmux, ttyd)), ...keys, ...run, ...memory]
   } finally {
     tmux?.stop()
     ttyd?.stop()

@@ -138,8 +138,8 @@ describe('a File', () => {
     const send = (name: string, size: number, offset: number, text: string) =>
       live.peer.call(uploadChunk, { upload: 'a', name, size, offset, bytes: new TextEncoder().encode(text) })
     expect(await send('../a.txt', 4, 0, 'ab')).toEqual({})
-    expect(await send('../a.txt', 4, 2, 'cd')).toEqual({ path: 'uploads/a.txt' })
-    expect(await send('a.txt', 1, 0, 'e')).toEqual({ path: 'uploads/a-2.txt' })
+    expect(await send('../a.txt', 4, 2, 'cd')).toMatchObject({ path: 'uploads/a.txt' })
+    expect(await send('a.txt', 1, 0, 'e')).toMatchObject({ path: 'uploads/a-2.txt' })
     expect(await send('gap.txt', 4, 2, 'cd')).toMatchObject({ code: 'conflict' })
     expect(await send('big', limits.uploadBytes + 1, 0, '')).toMatchObject({ code: 'too_large' })
     expect(fs.readdirSync(at('uploads')).map((name) => read(`uploads/${name}`))).toEqual(['e', 'abcd'])

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { gridOf, pasteImage, releaseKeyboard, takeKeyboard } from '@wireroom/protocol'
+import { gridOf, releaseKeyboard, takeKeyboard } from '@wireroom/protocol'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { type LiveClient, openLive } from '../support/live-client.ts'
 import { needs } from '../support/needs.ts'
@@ -64,7 +64,7 @@ async function openTerminal(config = {}) {
 /** Starts the family, and a daemon whose parent has gone, and answers with their ids. */
 async function startFamily(view: ScreenClient): Promise<string[]> {
   await view.type('clear\r')
-  await expect.poll(() => view.text()).toMatch(/^\S*\$$/)
+  await expect.poll(() => view.text()).toBe('$')
   await view.type(
     `(nohup sleep 600 >/dev/null 2>&1 & echo daemon $! end); node ${wireroom.project}/family.cjs\r`,
   )
@@ -185,12 +185,6 @@ test('one person holds the keyboard, another takes it, and a viewer only watches
   await guest.peer.call(releaseKeyboard, { node })
   await view.type('c\r')
   await expect.poll(() => watcherView.text()).toBe('$ echo abc\nabc\n$')
-
-  const kept = await guest.peer.call(pasteImage, { node, type: 'image/png', bytes: Uint8Array.of(1, 2) })
-  const path = 'path' in kept ? kept.path : ''
-  expect([...readFileSync(path)]).toEqual([1, 2])
-  await wireroom.batch({ op: 'delete', node })
-  await expect.poll(() => existsSync(path)).toBe(false)
   for (const client of [guest, watcher]) client.close()
 })
 
@@ -220,7 +214,7 @@ test('after kill -9, sessions come back with scrollback, leftovers end, and what
   await expect.poll(() => stopped.view.text()).toMatch(/^last words/m)
   await control(stopped.node, 'stop')
   const leftovers = await startFamily(view)
-  const bystander = await startWireroom({ files: { 'family.cjs': family } })
+  const bystander = await startWireroom({ files: { '../home/.bashrc': `PS1='$ '` } })
   try {
     const { Shell } = await bystander.build({ Shell: 'terminal' })
     const other = await openLive(bystander)

@@ -52,6 +52,8 @@ for (const shell of ['bash', 'zsh']) {
         ['true', ''],
         ['echo oops >&2; (exit 42)', 'oops\n', 42],
         ['echo $?', '42\n'],
+        ['! test a != a && echo a#b # c', 'a#b\n'],
+        ['! test a != b', '', 1],
         ['echo "hi!!" done!', 'hi!! done!\n'],
         ['cd sql\nKEPT=yes # a comment\n\nls | cat\nfalse\n', 'check é.sql\n', 1],
         ['echo $KEPT; basename $PWD', 'yes\nsql\n'],

@@ -76,7 +76,7 @@ test('two people and an agent share a Terminal', async ({ wireroom, people }) =>
       `wc -l <<END\n${'line\n'.repeat(50)}END`,
     )
     await page.keyboard.press('ControlOrMeta+v')
-    await expect(row(mine, 'END')).toBeVisible()
+    await expect(row(mine, /^END/)).toBeVisible()
     await page.keyboard.press('Enter')
     await expect(row(mine, '\\s*50')).toBeVisible()
   })

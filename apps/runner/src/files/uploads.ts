@@ -44,6 +44,6 @@ export function serveUploads({ people, sources, activity }: Workspace, files: Fi
     if (isRefusal(path)) return path
     const refusal = writeNewFile(files.real(path), content)
     if (!refusal) activity.record(person, { action: 'file_upload', summary: `uploaded ${path}` })
-    return refusal ?? { path }
+    return refusal ?? { path, absolute: files.real(path) }
   })
 }

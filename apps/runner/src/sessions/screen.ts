@@ -20,7 +20,7 @@ interface ScreenEvents {
 }
 
 /** Viewers have themes of their own, so programs are told of the dark one: text, background and cursor. */
-const colours = { 10: 'e4e4/e4e4/e7e7', 11: '1616/1616/1a1a', 12: 'e4e4/e4e4/e7e7' }
+const colours = { 10: 'e8e8/e9e9/ecec', 11: '1818/1919/1c1c', 12: 'e8e8/e9e9/ecec' }
 
 /** A Node's terminal, as a headless xterm. It outlives the Node's sessions, and viewers only copy it. */
 export class Screen extends EventEmitter<ScreenEvents> {

@@ -1,6 +1,5 @@
 import { limits, type NodeId } from '@wireroom/graph'
 import {
-  pasteImage,
   releaseKeyboard,
   restartSession,
   sendInput,
@@ -12,7 +11,6 @@ import {
 import { nameOf, refuse } from '@wireroom/rules'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Host } from './host.ts'
-import { keepImage } from './images.ts'
 import { sessionKinds } from './kind.ts'
 import { showScreen } from './viewer.ts'
 
@@ -27,7 +25,7 @@ const controls = [
 
 /** What people do with sessions. */
 export function serveSessions(
-  { people, activity, data }: Workspace,
+  { people, activity }: Workspace,
   sessions: { host(node: NodeId): Host | undefined },
 ): void {
   for (const { method, action, did } of controls) {
@@ -49,10 +47,6 @@ export function serveSessions(
         : unserved
     },
   )
-
-  people.call(pasteImage, sessionKinds, async ({ id }, { type, bytes }) => ({
-    path: await keepImage(data, id, type, bytes),
-  }))
 
   const arbiterOf = (node: NodeId) => sessions.host(node)?.session?.arbiter
   people.router.call(sendInput, ({ node, data, binary }, { person }) => {

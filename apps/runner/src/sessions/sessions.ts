@@ -5,7 +5,6 @@ import { reconcile } from '../workspace/reconcile.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import { Host, type Hosting } from './host.ts'
-import { dropImages } from './images.ts'
 import type { SessionKind, SessionNode } from './kind.ts'
 import { endProcesses } from './processes.ts'
 import { SessionRecords } from './records.ts'
@@ -68,7 +67,6 @@ export class Sessions {
     if (!host) return
     this.#hosts.delete(id)
     this.#hosting.records.forget(id)
-    void dropImages(this.workspace.data, id)
     const closing = host.close({ keep: false }).finally(() => this.#closing.delete(closing))
     this.#closing.add(closing)
   }

@@ -1,4 +1,5 @@
-import type { ScreenItem, Sink } from '@wireroom/protocol'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { ScreenItem, Sink, TypedMark } from '@wireroom/protocol'
 import { withoutQueries } from './escapes.ts'
 import type { Screen } from './screen.ts'
 
@@ -7,11 +8,11 @@ const promptChars = 512
 const gatherMs = 8
 /** More than this in one gathering scrolls by faster than anyone reads or any page draws. */
 const floodChars = 64 * 1024
-/** While a viewer is behind, it gets the visible rows this often. */
+/** While a viewer is behind, it gets the visible rows this often, and as soon as the output pauses. */
 const frameMs = 50
-/** It is given the scrollback, and follows again, after this many frames in a row with little output. */
-const calmFrames = 4
-const calmChars = 8 * 1024
+/** It is given the scrollback, and follows again, once the output has been a trickle for this long. */
+const calmMs = 200
+const trickleChars = 2048
 const pieceChars = 256 * 1024
 
 export interface Viewing {
@@ -46,15 +47,19 @@ export function showScreen(screen: Screen, { sink, signal, scrollback, session }
   async function catchUp(): Promise<void> {
     behind = true
     gathered = ''
-    for (let calm = 0, painted = 0; calm < calmFrames; ) {
-      await new Promise((resolve) => setTimeout(resolve, frameMs))
+    let painted = { offset: 0, at: performance.now() }
+    for (let [seen, busyAt] = [0, painted.at]; ; seen = screen.offset) {
+      await sleep(gatherMs)
       await sink.room()
       if (signal.aborted) return
-      calm = screen.offset - painted < calmChars ? calm + 1 : 0
-      if (calm === calmFrames) paint(scrollback)
-      else if (screen.offset !== painted) paint(0)
-      painted = screen.offset
+      const [now, { offset }] = [performance.now(), screen]
+      if (offset - seen > trickleChars) busyAt = now
+      else if (now - busyAt > calmMs) break
+      if (offset === painted.offset || (busyAt === now && now - painted.at < frameMs)) continue
+      paint(0)
+      painted = { offset, at: now }
     }
+    paint(scrollback)
     behind = false
   }
 
@@ -73,7 +78,7 @@ export function showScreen(screen: Screen, { sink, signal, scrollback, session }
     sink.send(item)
   }
   const onResize = () => inOrder({ type: 'resize', ...screen.grid })
-  const onMark = (mark: { above: number; by: string }) => inOrder({ type: 'mark', ...mark })
+  const onMark = (mark: TypedMark) => inOrder({ type: 'mark', ...mark })
 
   paint(scrollback)
   screen.on('output', onOutput).on('resize', onResize).on('mark', onMark)

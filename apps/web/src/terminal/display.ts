@@ -105,6 +105,10 @@ export class Display {
     this.terminal.registerDecoration({ marker })?.onRender((element) => {
       element.classList.add(styles.mark ?? '')
       element.dataset.typedBy = by
+      // The name must never cover what was typed.
+      const { buffer, cols } = this.terminal
+      const underName = buffer.normal.getLine(marker.line)?.translateToString(true, cols - by.length - 2)
+      element.toggleAttribute('data-named', !underName?.trim())
     })
   }
 }

@@ -1,5 +1,5 @@
 import { restartSession, startSession, stopSession } from '@wireroom/protocol'
-import { Play, RotateCw, Square } from 'lucide-react'
+import { CircleStop, Play, RotateCw } from 'lucide-react'
 import { IconButton } from '../controls/index.ts'
 import type { NodeProps } from '../kinds/kind-view.ts'
 import { useSession } from './use-session.ts'
@@ -15,7 +15,7 @@ export function SessionActions({ node }: NodeProps) {
   return (
     <>
       <IconButton {...button} icon={RotateCw} label="Restart" onClick={() => control(restartSession)} />
-      <IconButton {...button} icon={Square} label="Stop" onClick={() => control(stopSession)} />
+      <IconButton {...button} icon={CircleStop} label="Stop" onClick={() => control(stopSession)} />
     </>
   )
 }

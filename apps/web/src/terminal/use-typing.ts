@@ -1,10 +1,11 @@
 import type { CanvasNode } from '@wireroom/graph'
-import { inputLimit, pastedImageTypes, pasteImage, releaseKeyboard, sendInput } from '@wireroom/protocol'
+import { inputLimit, releaseKeyboard, sendInput } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import type { Terminal } from '@xterm/xterm'
 import { useEffect, useEffectEvent } from 'react'
 import { toast, toastRefusal } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
+import { upload } from '../kinds/file/upload.ts'
 import { claimKeys } from './keys.ts'
 
 export interface Typing {
@@ -36,12 +37,10 @@ export function useTyping(
   const paste = useEffectEvent(async ({ files, text }: { files: File[]; text: string }) => {
     // An escape character could end the paste early, and make the rest count as keys.
     if (text) return terminal?.paste(text.replaceAll('\x1b', ''))
+    // The program cannot see this clipboard, so it gets the path of a copy.
     for (const file of enabled ? files : []) {
-      const type = pastedImageTypes.find((each) => each === file.type)
-      if (!type) return void toast.error('A terminal takes text and images. Drop other files on the Canvas.')
-      const bytes = new Uint8Array(await file.arrayBuffer())
-      const kept = toastRefusal(await live.call(pasteImage, { node, type, bytes }))
-      if (!isRefusal(kept)) terminal?.paste(`${kept.path.replace(/[^\w/.-]/gu, '\\$&')} `)
+      const kept = toastRefusal(await upload(live, file))
+      if (!isRefusal(kept)) terminal?.paste(`${kept.absolute.replace(/[^\w/.-]/gu, '\\$&')} `)
     }
   })
   const search = useEffectEvent(onSearch)

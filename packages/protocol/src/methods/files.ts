@@ -115,6 +115,12 @@ export const uploadChunk = method(
     offset: z.int().nonnegative(),
     bytes,
   }),
-).returns<{ path?: string }>()
+).returns<Partial<Uploaded>>()
+
+export interface Uploaded {
+  path: string
+  /** For a program that runs in another folder. */
+  absolute: string
+}
 
 export const uploadLimit = `An upload holds ${limits.uploadBytes / 2 ** 20} MB at most.`

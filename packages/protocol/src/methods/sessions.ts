@@ -78,12 +78,3 @@ export const sendInput = method(
 
 export const takeKeyboard = method('session.take', 'editor', onNode).returns()
 export const releaseKeyboard = method('session.release', 'editor', onNode).returns()
-
-export const pastedImageTypes = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const
-
-/** Keeps a pasted image on the runner until the Node is deleted, and answers with a path to paste instead. */
-export const pasteImage = method(
-  'session.image',
-  'editor',
-  onNode.extend({ type: z.enum(pastedImageTypes), bytes: z.instanceof(Uint8Array) }),
-).returns<{ path: string }>()

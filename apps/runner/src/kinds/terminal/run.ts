@@ -61,8 +61,8 @@ export function runCommand(
  * An interactive shell would expand `!`, complete at a tab and prompt between lines. Such a command goes
  * through `eval`, which leaves it one history entry and one exit code, in the same shell.
  */
-export function asOneLine(command: string): string {
-  if (!/[\p{Cc}!#]|^\s*\^/u.test(command)) return command
+function asOneLine(command: string): string {
+  if (!/\p{Cc}|!(?![ =])|(?:^|[\s;&|()])#|^\s*\^/u.test(command)) return command
   const named: Record<string, string> = { '\n': '\\n', '\t': '\\t', '\\': '\\\\', "'": "\\'" }
   const hex = (character: string) => Buffer.from(character).toString('hex').replace(/../g, '\\x$&')
   return `eval $'${command.replace(/[\p{Cc}!\\']/gu, (character) => named[character] ?? hex(character))}'`

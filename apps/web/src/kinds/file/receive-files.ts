@@ -16,7 +16,13 @@ export async function receiveFiles(files: File[], at: { x: number; y: number }, 
     toast.dismiss(progress)
     if (isRefusal(uploaded)) continue
     await edit([
-      { op: 'create', kind: 'file', label: labelFor(uploaded.path), config: uploaded, box: { x, y: at.y } },
+      {
+        op: 'create',
+        kind: 'file',
+        label: labelFor(uploaded.path),
+        config: { path: uploaded.path },
+        box: { x, y: at.y },
+      },
     ])
     x += kinds.file.size.w + gap
   }

@@ -1,10 +1,10 @@
 import { limits, randomId } from '@wireroom/graph'
-import { chunkBytes, uploadChunk, uploadLimit } from '@wireroom/protocol'
+import { chunkBytes, type Uploaded, uploadChunk, uploadLimit } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { Live } from '../../live/live.ts'
 
 /** Copies a file into the project's `uploads` folder. Small chunks leave the socket free for keystrokes. */
-export async function upload(live: Live, file: File): Promise<{ path: string } | Refusal> {
+export async function upload(live: Live, file: File): Promise<Uploaded | Refusal> {
   const { name, size } = file
   if (size > limits.uploadBytes) return refuse('too_large', `"${name}" is too large. ${uploadLimit}`)
   const content = await file.arrayBuffer().catch(() => undefined)
@@ -15,6 +15,6 @@ export async function upload(live: Live, file: File): Promise<{ path: string } |
     const bytes = new Uint8Array(content.slice(offset, offset + chunkBytes))
     const answer = await live.call(uploadChunk, { upload: id, name, size, offset, bytes })
     if (isRefusal(answer)) return answer
-    if (answer.path) return { path: answer.path }
+    if (answer.path && answer.absolute) return { path: answer.path, absolute: answer.absolute }
   }
 }
