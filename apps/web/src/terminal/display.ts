@@ -43,6 +43,9 @@ export class Display {
     terminal.loadAddon(new Unicode11Addon())
     terminal.unicode.activeVersion = '11'
     terminal.open(root)
+    // After a chord that moved the focus away, xterm still takes a key to be down and drops dictated text.
+    const { textarea } = terminal
+    textarea?.addEventListener('focus', () => textarea.dispatchEvent(new KeyboardEvent('keyup')))
 
     const screen = root.querySelector<HTMLElement>('.xterm-screen') ?? root
     correctPointer(root, screen, this.#closer.signal)
