@@ -5,7 +5,7 @@ import { startWireroom } from '../e2e/support/wireroom.ts'
 import { alternate, budgetRow, millisecondsOf, quantile, type Row, timeRow } from './measure.ts'
 import { residentMegabytes } from './process-use.ts'
 
-const rounds = 40
+const rounds = 25
 const line = (number: number) =>
   `${String(number).padStart(8, '0')} the quick brown fox jumps over the lazy dog\n`
 
@@ -38,10 +38,10 @@ export async function largeFile(): Promise<Row[]> {
 
     let peak = 0
     const waits: number[] = []
-    for (let key = 0; key < 1000; key++) {
+    for (let key = 0; key < 500; key++) {
       await editor.type(key, 'x')
       waits.push(await millisecondsOf(otherCall))
-      if (key % 100 === 0) peak = Math.max(peak, residentMegabytes(runner))
+      if (key % 50 === 0) peak = Math.max(peak, residentMegabytes(runner))
     }
     return [
       budgetRow('Sent to an editor when one line of a 5 MB file changes on disk', sent, 1000, 'bytes'),

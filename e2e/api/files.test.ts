@@ -11,8 +11,8 @@ import {
   uploadChunk,
   watchFolder,
 } from '@wireroom/protocol'
-import { connectorsFor } from '@wireroom/rules'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { checkConnectors } from '../support/connectors.ts'
 import { type LiveClient, openLive } from '../support/live-client.ts'
 import { openEditor } from '../support/open-file.ts'
 import { startWireroom, type Wireroom } from '../support/wireroom.ts'
@@ -209,38 +209,22 @@ describe('a Specification', () => {
 })
 
 describe('a Code Node', () => {
-  const allowed: Record<string, string[]> = {
-    'code-read': ['code_read'],
-    'code-write': ['code_write'],
-    'code-read-write': ['code_read', 'code_write'],
-    'code-open-file': ['code_open_file'],
-    'code-full-access': ['code_read', 'code_write', 'code_open_file'],
-  }
-
-  test.each(connectorsFor('code').map(({ name }) => name))(
-    '%s allows its operations and no other',
-    async (name) => {
-      const { agent, node, client } = await wired('code', 'main.ts', 'old')
-      wireroom.writeFile('other.ts', '')
-      await wireroom.batch({ op: 'grant', agent, node, connectors: [name] })
-      const answers = {
-        code_read: await client.operate(node, 'code_read'),
-        code_write: await client.operate(node, 'code_write', { text: 'new' }),
-        code_open_file: await client.operate(node, 'code_open_file', { path: 'other.ts' }),
-      }
-      const effects = {
-        code_read: answers.code_read.text === 'old',
-        code_write: read('main.ts') === 'new',
-        code_open_file:
-          (await wireroom.canvas()).nodes.find(({ id }) => id === node)?.config?.path === 'other.ts',
-      }
-      for (const [operation, answer] of Object.entries(answers)) {
-        const may = allowed[name]?.includes(operation)
-        expect(answer.error?.code, operation).toBe(may ? undefined : 'no_connector')
-        expect(effects, operation).toHaveProperty(operation, may)
-      }
-    },
-  )
+  test('allows each connector its own operations and no other', async () => {
+    const { agent, node } = await wired('code', 'main.ts', 'old')
+    await checkConnectors(wireroom, {
+      agent,
+      node,
+      calls: { code_read: {}, code_write: { text: 'new' }, code_open_file: { path: 'main.ts' } },
+      allows: {
+        'code-read': ['code_read'],
+        'code-write': ['code_write'],
+        'code-read-write': ['code_read', 'code_write'],
+        'code-open-file': ['code_open_file'],
+        'code-full-access': ['code_read', 'code_write', 'code_open_file'],
+      },
+    })
+    expect(read('main.ts')).toBe('new')
+  })
 
   test('stays inside the project, under File Guardrails, and on the file that the agent means', async () => {
     const { agent, node, client } = await wired('code', 'main.ts', 'main')

@@ -3,6 +3,7 @@ import { appendFileSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Locator } from '@playwright/test'
 import { openChip, setGuardrail, wire, zoomToFit } from '../support/canvas.ts'
+import { git, makeRepository } from '../support/git.ts'
 import { needs } from '../support/needs.ts'
 import { addNode, card, connectionErrors, expect, goTo, openPanel, test } from '../support/page.ts'
 import type { Wireroom } from '../support/wireroom.ts'
@@ -12,13 +13,6 @@ const plan =
 const hostileSvg = `<svg xmlns="http://www.w3.org/2000/svg" width="120" height="80" onload="console.error('ran')">
 <script>console.error('ran')</script><rect width="120" height="80" rx="12" fill="#4f5bd5"/></svg>`
 
-const git = ({ project, env }: Wireroom, ...args: string[]) =>
-  execFileSync('git', ['-c', 'user.name=Owner', '-c', 'user.email=owner@example.com', ...args], {
-    cwd: project,
-    env,
-    encoding: 'utf8',
-  }).trim()
-
 test.use({
   start: {
     files: {
@@ -27,11 +21,7 @@ test.use({
       'src/cart.ts': 'export const items = []\n',
       'src/pay/charge.ts': 'export function charge(total: number) {\n  return total\n}\n',
     },
-    prepare(wireroom) {
-      git(wireroom, 'init', '-q', '-b', 'main')
-      git(wireroom, 'add', '.')
-      git(wireroom, 'commit', '-qm', 'Start the shop')
-    },
+    prepare: makeRepository,
   },
 })
 
@@ -82,8 +72,8 @@ test('two people edit an adopted plan while an agent sets its status and attache
   await expect(theirs).toContainText('In progress')
 
   wireroom.writeFile('src/cart.ts', 'export const items = ["book"]\n')
-  git(wireroom, 'commit', '-qm', 'Validate the cart', 'src/cart.ts')
-  const commit = git(wireroom, 'rev-parse', 'HEAD')
+  git(wireroom.project, 'commit', '-qm', 'Validate the cart', 'src/cart.ts')
+  const commit = git(wireroom.project, 'rev-parse', 'HEAD')
   await agent.call('spec_add_output', { node, ref: commit, remark: 'Cart validation' })
   const ours = `wireroom:\n  version: 1\n  id: "${node}"\n  status: in_progress\n  outputs:\n    - ref: "${commit}"\n      remark: "Cart validation"\n`
   const expected = plan
@@ -96,7 +86,7 @@ test('two people edit an adopted plan while an agent sets its status and attache
   await expect(shown).toContainText('export const items = ["book"]')
   await shown.getByRole('button', { name: 'Close' }).click()
 
-  git(wireroom, 'mv', path, 'docs/checkout.md')
+  git(wireroom.project, 'mv', path, 'docs/checkout.md')
   await expect(spec.getByTitle('docs/checkout.md')).toBeVisible()
   await spec.getByRole('button', { name: 'Status' }).click()
   await owner.getByRole('menuitem', { name: 'Done' }).click()

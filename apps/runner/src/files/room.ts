@@ -170,7 +170,8 @@ export class Room extends EventEmitter<{ state: []; saved: []; writing: [OwnWrit
     this.doc.transact(() => {
       for (const { from, to, insert } of edits) {
         this.#text.delete(from, to - from)
-        this.#text.insert(from, insert)
+        // A slice of a string keeps all of that string in memory, so each change would keep a whole file.
+        this.#text.insert(from, structuredClone(insert))
       }
     }, this)
   }

@@ -35,9 +35,11 @@ export function decodeText(bytes: Buffer): TextFile {
 export function encodeText(file: TextFile, text: string): Buffer {
   const raw = file.ends
     ? withEnds(text, endsAfter(file, file.ends, text))
-    : text.replaceAll('\n', file.usualEnd)
+    : withEnd(text, file.usualEnd)
   return Buffer.from(file.bom ? bom + raw : raw)
 }
+
+const withEnd = (text: string, end: string) => (end === '\n' ? text : text.replaceAll('\n', end))
 
 const breaksIn = (text: string) => text.split('\n').length - 1
 
