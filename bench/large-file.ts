@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { limits } from '@wireroom/graph'
 import { openLive } from '../e2e/support/live-client.ts'
 import { openEditor } from '../e2e/support/open-file.ts'
@@ -32,8 +33,7 @@ export async function largeFile(): Promise<Row[]> {
         lines[(round * 7919) % count] = `changed in round ${round}\n`
         wireroom.writeFile('large.txt', lines.join(''))
       })
-    const openAgain = async () => (await openEditor(live.peer, Large, 'large.txt')).close()
-    const times = await alternate(rounds, changeOnDisk, openAgain)
+    for (let round = 0; round < rounds; round++) await changeOnDisk(round)
     const sent = (editor.updateBytes() - whole) / rounds
 
     let peak = 0
@@ -43,6 +43,11 @@ export async function largeFile(): Promise<Row[]> {
       waits.push(await millisecondsOf(otherCall))
       if (key % 50 === 0) peak = Math.max(peak, residentMegabytes(runner))
     }
+    // The last of the typing is saved before the file is written again.
+    await sleep(3000)
+
+    const openAgain = async () => (await openEditor(live.peer, Large, 'large.txt')).close()
+    const times = await alternate(rounds, (round) => changeOnDisk(rounds + round), openAgain)
     return [
       budgetRow('Sent to an editor when one line of a 5 MB file changes on disk', sent, 1000, 'bytes'),
       timeRow('That change reaches the editor, against sending the file again', times, 1),
@@ -52,7 +57,12 @@ export async function largeFile(): Promise<Row[]> {
         100,
         'ms',
       ),
-      budgetRow("Growth of the runner's memory through all of that", peak - idle, 250, 'MB'),
+      budgetRow(
+        "Growth of the runner's memory through those changes and that typing",
+        peak - idle,
+        250,
+        'MB',
+      ),
     ]
   } finally {
     live.close()

@@ -135,6 +135,18 @@ test('a write that lands in the moment of a save is kept', () => {
   release()
 })
 
+test('a file that is truncated and filled a moment later is never shown empty', async () => {
+  fs.writeFileSync(at('slow'), 'one\n')
+  const { room, release } = files.hold('slow')
+  const shown: string[] = []
+  room.doc.on('update', () => shown.push(room.doc.getText(roomText).toString()))
+  fs.truncateSync(at('slow'))
+  setTimeout(() => fs.writeFileSync(at('slow'), 'one\ntwo\n'), 100)
+  await expect.poll(() => room.text).toBe('one\ntwo\n')
+  expect(shown).toEqual(['one\ntwo\n'])
+  release()
+})
+
 test('the room follows a checkout that removes and brings back its folder, and keeps typing meanwhile', async () => {
   const git = (...args: string[]) =>
     execFileSync('git', ['-c', 'user.name=Owner', '-c', 'user.email=owner@example.com', ...args], {

@@ -21,6 +21,8 @@ import { decodeText, encodeText, type TextFile } from './text-file.ts'
 
 /** Typing reaches the disk this soon after it starts, and this often while it lasts. */
 const saveMs = 300
+/** A save costs in step with the file's length, so each this many characters add a millisecond to the wait. */
+const charactersPerMs = 5000
 const retryMs = 3000
 
 /** A write that Wireroom is about to make. `path` is real. */
@@ -59,7 +61,7 @@ export class Room extends EventEmitter<{ state: []; saved: []; writing: [OwnWrit
     this.doc.on('update', (_, origin) => {
       if (origin === this) return
       this.#typed = true
-      this.#saveSoon(saveMs)
+      this.#saveSoon(saveMs + this.length / charactersPerMs)
     })
     this.refresh()
   }
@@ -183,11 +185,11 @@ export class Room extends EventEmitter<{ state: []; saved: []; writing: [OwnWrit
     this.emit('saved')
   }
 
-  #saveSoon(ms: number, mayYield = true): void {
+  #saveSoon(ms: number, yields = 4): void {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined
       // A change that the watcher has not reported yet may be only half written.
-      if (mayYield && stampOf(this.path) !== this.#stamp) this.#saveSoon(saveMs, false)
+      if (yields > 0 && stampOf(this.path) !== this.#stamp) this.#saveSoon(saveMs, yields - 1)
       else this.save()
     }, ms).unref()
   }

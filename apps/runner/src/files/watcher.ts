@@ -1,12 +1,15 @@
 import { type FSWatcher, watch } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { realPathOf } from '../workspace/sources.ts'
-import { stampOf } from './disk.ts'
+import { isProblem, measure, stampOf } from './disk.ts'
 
 /** Writers truncate or remove a file before they fill it, so a change is reported once it has been still. */
 const stillMs = 25
 /** A file that is never still is reported this often. */
 const restlessMs = 250
+/** A file that is gone, empty or a whole number of pages long may be in the middle of a slow write. */
+const unfinishedMs = 1000
+const pageBytes = 4096
 const sweepMs = 1000
 
 interface Watch {
@@ -85,9 +88,18 @@ export class Watcher {
 
   #stir(watched: Watch): void {
     const since = watched.pending?.since ?? performance.now()
-    if (performance.now() - since > restlessMs) return
+    if (performance.now() - since < restlessMs) this.#reportSoon(watched, since)
+  }
+
+  #reportSoon(watched: Watch, since: number): void {
     clearTimeout(watched.pending?.timer)
-    watched.pending = { since, timer: setTimeout(() => this.#report(watched), stillMs) }
+    const timer = setTimeout(() => {
+      const found = measure(watched.path)
+      const mayBeUnfinished = isProblem(found) ? found.type === 'missing' : found.size % pageBytes === 0
+      if (mayBeUnfinished && performance.now() - since < unfinishedMs) this.#reportSoon(watched, since)
+      else this.#report(watched)
+    }, stillMs)
+    watched.pending = { since, timer }
   }
 
   #report(watched: Watch): void {
