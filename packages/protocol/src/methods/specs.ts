@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { method } from '../wire/method.ts'
 import { onNode } from './canvas.ts'
+import type { Commit, Diff } from './git.ts'
 
 export const specStatuses = ['draft', 'ready', 'in_progress', 'blocked', 'done'] as const
 export type SpecStatus = (typeof specStatuses)[number]
@@ -66,8 +67,6 @@ const onOutput = onNode.extend({ ref: specOutput.shape.ref })
 export const removeSpecOutput = method('spec.removeOutput', 'editor', onOutput).returns()
 
 /** For editors, because a commit shows files that are not on the Canvas. */
-export const showSpecCommit = method('spec.commit', 'editor', onOutput).returns<{
-  message: string
-  diff: string
-  cut: boolean
-}>()
+export const showSpecCommit = method('spec.commit', 'editor', onOutput).returns<
+  Commit & Diff & { body: string }
+>()

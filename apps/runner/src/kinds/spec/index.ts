@@ -20,7 +20,7 @@ import type { Gate } from '../../gate/gate.ts'
 import { nodeArgument } from '../../gate/tool.ts'
 import { clip } from '../../link/activity.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
-import { commitOf, gitOutput } from '../git/git.ts'
+import { show } from '../git/history.ts'
 import { filesFor } from './effects.ts'
 import { changeSpec, readSpec, type SpecChange } from './front-matter.ts'
 import { Identities } from './identities.ts'
@@ -28,7 +28,6 @@ import { Sheets } from './sheets.ts'
 import { closed } from './title.ts'
 
 const outputsInBrief = 3
-const longestCommit = 1024 * 1024
 
 type SpecNode = CanvasNode<'spec'>
 
@@ -85,16 +84,7 @@ export function serveSpecs(
   people.call(removeSpecOutput, ['spec'], (node, { ref }, { person }) =>
     changeAs(person, node, 'spec_remove_output', `removed ${ref} from`, { remove: ref }),
   )
-  people.call(showSpecCommit, ['spec'], async (_, { ref }, { signal }) => {
-    const commit = await commitOf(workspace.project, ref)
-    if (isRefusal(commit)) return commit
-    const plain = ['--no-color', '--no-ext-diff', '--no-textconv', '--first-parent']
-    const args = ['show', ...plain, '--format=%B%n%an, %as%x00', commit]
-    const shown = await gitOutput(workspace.project, args, { signal, maxBytes: longestCommit })
-    if (isRefusal(shown)) return shown
-    const [message = '', diff = ''] = shown.text.split('\0')
-    return { message, diff: diff.trimStart(), cut: shown.cut }
-  })
+  people.call(showSpecCommit, ['spec'], (_, { ref }) => show(workspace.project, { ref }))
 
   briefs.spec = ({ id, config }) => {
     const { spec, summary } = statuses.get(id)

@@ -30,6 +30,7 @@ export default function CodeBody({ node, active }: BodyProps<'code'>) {
         label="Open a file"
         align="start"
         width={420}
+        className={styles.finder}
         open={finding}
         onOpenChange={setFinding}
         trigger={<IconButton size="sm" icon={Search} label="Open a file" />}

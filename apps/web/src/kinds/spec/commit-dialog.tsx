@@ -3,7 +3,7 @@ import { showSpecCommit } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { useEffect, useState } from 'react'
 import { DiffView } from '../../controls/diff-view.tsx'
-import { Dialog, EmptyState, Notice } from '../../controls/index.ts'
+import { Dialog, EmptyState, Notice, TimeAgo } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import styles from './spec.module.css'
 
@@ -30,9 +30,15 @@ export default function CommitDialog({
         <Notice tone="failed">{shown.message}</Notice>
       ) : (
         <>
-          <p className={styles.message}>{shown.message}</p>
+          <div className={styles.message}>
+            <strong>{shown.subject}</strong>
+            <span>
+              {shown.author}, <TimeAgo at={shown.at} />
+            </span>
+            {shown.body && <p>{shown.body}</p>}
+          </div>
           {shown.diff && <DiffView diff={shown.diff} className={styles.diff} />}
-          {shown.cut && <Notice>The diff is cut short here. Run git show to see it all.</Notice>}
+          {shown.limited && <Notice>The diff is cut short here. Run git show to see it all.</Notice>}
         </>
       )}
     </Dialog>
