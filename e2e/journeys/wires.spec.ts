@@ -99,6 +99,8 @@ test('two people wire, restrict and cut, and the agent gains and loses access as
     ])
     await owner.keyboard.press('Delete')
     await expect(chip(guest, 'Builder', 'Reviewer')).toHaveCount(0)
+    await owner.keyboard.press('Control+z')
+    await expect(chip(owner, 'Builder', 'Reviewer')).toHaveAttribute('aria-expanded', 'false')
   })
 
   await test.step('a wire dropped on empty Canvas adds a Node, and one undo takes back both', async () => {

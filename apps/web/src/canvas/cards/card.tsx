@@ -67,7 +67,9 @@ function CardOnScreen({ shown, node }: { shown: Placeholder; node: CanvasNode | 
             <CardBody node={node} view={view} active={active} />
           ) : (
             <EmptyState title="This Node needs a newer Wireroom">
-              It is kept as it is, and no agent reaches it or anything through it.
+              {node
+                ? 'This page cannot show its content. Its wires still hold.'
+                : 'It is kept as it is, and no agent reaches it or anything through it.'}
             </EmptyState>
           )}
         </>

@@ -1,6 +1,6 @@
 import type { NodeId } from '@wireroom/graph'
 import { Hand, Lock, Scissors, TriangleAlert } from 'lucide-react'
-import { type KeyboardEvent, memo } from 'react'
+import { type KeyboardEvent, memo, useEffect } from 'react'
 import { type TLShapeId, useEditor, useValue } from 'tldraw'
 import { Button, Popover } from '../../controls/index.ts'
 import { useGraph, useNode, useWorkspace } from '../../document/workspace.ts'
@@ -26,14 +26,17 @@ export const Chip = memo(function Chip({ id, a, b, tether }: ChipProps) {
   const open = useValue('open', () => openChip.get() === id, [id])
   const pair = pairBetween(useNode(a), useNode(b))
   const reading = useGraph((graph) => pair && readingOf(graph, pair))
+  // Or a wire that was cut from its chip would come back with the chip open.
+  useEffect(() => () => close(id), [id])
   if (!pair || !reading) return null
 
   const name = `${tether ? 'Guardrail' : 'Wire'} between ${pair.first.label} and ${pair.second.label}`
   const Mark = reading.mark && marks[reading.mark]
   const select = () => editor.setCurrentTool('select').select(id)
   const setOpen = (open: boolean) => {
-    if (open) select()
-    if (open || openChip.get() === id) openChip.set(open ? id : undefined)
+    if (!open) return close(id)
+    select()
+    openChip.set(id)
   }
   return (
     <Popover
@@ -61,6 +64,10 @@ export const Chip = memo(function Chip({ id, a, b, tether }: ChipProps) {
     </Popover>
   )
 })
+
+function close(id: TLShapeId): void {
+  if (openChip.get() === id) openChip.set(undefined)
+}
 
 function ChipPanel({ pair, tether, onDone }: { pair: Pair; tether: boolean; onDone(): void }) {
   const { canEdit, edit } = useWorkspace()

@@ -5,6 +5,7 @@ import { useAddNode } from '../../adding/add-node.ts'
 import { Menu, MenuItem, MenuLabel, MenuSeparator, Popover } from '../../controls/index.ts'
 import { useNode, useWorkspace } from '../../document/workspace.ts'
 import { offeredKinds, viewOf } from '../../kinds/index.ts'
+import { showNode } from '../camera.ts'
 import { VariableForm } from '../chips/variable-form.tsx'
 import { wireId } from '../projection/shapes.ts'
 import { type LooseWire, looseWire, openChip } from '../state.ts'
@@ -81,7 +82,9 @@ function Picker({ wire, from }: { wire: LooseWire; from: CanvasNode }) {
       at: { x, y },
       also: (draft) => [connectNewOp(graph, from.id, kind, draft)],
     })
-    if (id !== undefined && pairOf(from.kind, kind)?.env) openChip.set(wireId(slots.wire(from.id, id)))
+    if (id === undefined) return
+    showNode(editor, id)
+    if (pairOf(from.kind, kind)?.env) openChip.set(wireId(slots.wire(from.id, id)))
   }
 
   function returnFocus(event: Event) {
