@@ -1,4 +1,4 @@
-// Ready-made teams. Each is one batch, so it is one step to undo.
+// Ready-made teams, each one batch.
 import type { Provider } from '@wireroom/graph'
 import type { Operation } from '@wireroom/rules'
 import { GitPullRequestArrow, type LucideIcon, MoonStar, ScanSearch } from 'lucide-react'
