@@ -236,65 +236,63 @@ for (const { engine, programs, startServer } of engines) {
       expect(results.map(({ rows }) => rows[0][0])).toEqual(numbers)
     })
 
-    test.runIf(startServer)(
-      'a failure names its cause, recovers by itself, and shows no password',
-      async () => {
-        await setUrl(server.url.replace('@127', 'wrong@127'))
-        await expect
-          .poll(summary)
-          .toMatchObject({ tone: 'failed', detail: expect.stringContaining('password') })
-        expect((await read('SELECT 1')).error).toMatchObject({
-          code: 'unavailable',
-          message: summary().detail,
-        })
-        await setUrl(`${server.url}_absent`)
-        await expect.poll(summary).toMatchObject({ detail: expect.stringContaining('no such database') })
-        answers.push(
-          await wireroom.request(`POST W/nodes/${ids.Data}/secret`, {
-            value: decodeURIComponent(server.url),
-          }),
-        )
-        expect(answers.at(-1)).toMatchObject({
-          status: 422,
-          body: { error: { message: expect.stringContaining('%2F') } },
-        })
+    if (!startServer) return
+    test('a failure names its cause, recovers by itself, and shows no password', async () => {
+      await setUrl(server.url.replace('@127', 'wrong@127'))
+      await expect
+        .poll(summary)
+        .toMatchObject({ tone: 'failed', detail: expect.stringContaining('password') })
+      expect((await read('SELECT 1')).error).toMatchObject({
+        code: 'unavailable',
+        message: summary().detail,
+      })
+      await setUrl(`${server.url}_absent`)
+      await expect.poll(summary).toMatchObject({ detail: expect.stringContaining('no such database') })
+      answers.push(
+        await wireroom.request(`POST W/nodes/${ids.Data}/secret`, {
+          value: decodeURIComponent(server.url),
+        }),
+      )
+      expect(answers.at(-1)).toMatchObject({
+        status: 422,
+        body: { error: { message: expect.stringContaining('%2F') } },
+      })
 
-        await setUrl(` DATABASE_URL="${server.url}"\r\n`)
-        await expect.poll(summary).toMatchObject({ state: 'connected' })
-        await server.stop()
-        expect((await read('SELECT 1')).error.code).toBe('unavailable')
-        await expect.poll(summary).toMatchObject({ detail: expect.stringContaining('Start the server') })
-        await server.start()
-        await expect.poll(summary).toMatchObject({ state: 'connected' })
+      await setUrl(` DATABASE_URL="${server.url}"\r\n`)
+      await expect.poll(summary).toMatchObject({ state: 'connected' })
+      await server.stop()
+      expect((await read('SELECT 1')).error.code).toBe('unavailable')
+      await expect.poll(summary).toMatchObject({ detail: expect.stringContaining('Start the server') })
+      await server.start()
+      await expect.poll(summary).toMatchObject({ state: 'connected' })
 
-        await write(dialect.addReader)
-        await setUrl(server.url.replace(/owner:.*@/, 'reader:reading@'))
-        answers.push(await live.peer.call(testDatabase, { node: ids.Data }))
-        expect(answers.at(-1)).toMatchObject({ state: 'connected', superuser: false })
-        await setUrl(server.url)
+      await write(dialect.addReader)
+      await setUrl(server.url.replace(/owner:.*@/, 'reader:reading@'))
+      answers.push(await live.peer.call(testDatabase, { node: ids.Data }))
+      expect(answers.at(-1)).toMatchObject({ state: 'connected', superuser: false })
+      await setUrl(server.url)
 
-        const telltale = databasePassword.slice(0, 4)
-        const said = [
-          answers,
-          [...runs],
-          [...live.statuses],
-          await wireroom.canvas(),
-          await wireroom.activity(),
-          wireroom.log,
-        ]
-        expect(JSON.stringify(said)).not.toContain(telltale)
-        const holders = () =>
-          readdirSync(wireroom.root, { recursive: true, withFileTypes: true })
-            .filter(
-              (file) =>
-                file.isFile() && readFileSync(join(file.parentPath, file.name)).includes(`owner:${telltale}`),
-            )
-            .map(({ name }) => name)
-        expect(holders()).toEqual(['secrets.db'])
-        await setUrl(null)
-        expect(holders()).toEqual([])
-        await expect.poll(summary).toMatchObject({ state: 'unset' })
-      },
-    )
+      const telltale = databasePassword.slice(0, 4)
+      const said = [
+        answers,
+        [...runs],
+        [...live.statuses],
+        await wireroom.canvas(),
+        await wireroom.activity(),
+        wireroom.log,
+      ]
+      expect(JSON.stringify(said)).not.toContain(telltale)
+      const holders = () =>
+        readdirSync(wireroom.root, { recursive: true, withFileTypes: true })
+          .filter(
+            (file) =>
+              file.isFile() && readFileSync(join(file.parentPath, file.name)).includes(`owner:${telltale}`),
+          )
+          .map(({ name }) => name)
+      expect(holders()).toEqual(['secrets.db'])
+      await setUrl(null)
+      expect(holders()).toEqual([])
+      await expect.poll(summary).toMatchObject({ state: 'unset' })
+    })
   })
 }

@@ -37,7 +37,7 @@ export function parseServerUrl(engine: keyof typeof servers, typed: string): Ser
   }
 }
 
-const wrongPassword = 'The server refused the user name or password. Enter the URL again.'
+const wrongPassword = 'The server refused the user name or password. Enter the URL again in the settings.'
 const unknownDatabase =
   'The server has no such database, or this user may not open it. Check its name in the URL.'
 const noAnswer = 'The server does not answer. Check the host and port in the URL, and the network.'

@@ -1,4 +1,3 @@
-import type { Socket } from 'node:net'
 import type { QueryResult } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
 import type { RowLimit } from './rows.ts'
@@ -58,7 +57,6 @@ export interface Engine {
 }
 
 export const connectMs = 10_000
-const longestRowBytes = 16 * 1024 * 1024
 
 export const notOnlyReading = (reason: string) => refuse('forbidden', `This does more than read: ${reason}`)
 export const notAQuery = notOnlyReading('it is not a query.')
@@ -77,23 +75,5 @@ export const connectionLost = (writes: boolean) =>
     'unavailable',
     `The connection was lost. ${writes ? 'Check whether the statement took effect.' : 'Try again.'}`,
   )
-
-/**
- * Keeps a server from flooding the runner: one chunk is read in each turn of the event loop, and `onTooLarge`
- * is called before a driver has gathered an enormous row. Call the result at each row and each statement.
- */
-export function pace(socket: Socket, onTooLarge: () => void): () => void {
-  let bytes = 0
-  socket.on('data', ({ length }: Buffer) => {
-    bytes += length
-    if (bytes > longestRowBytes) onTooLarge()
-    if (length < 8192) return
-    socket.pause()
-    setImmediate(() => socket.resume())
-  })
-  return () => {
-    bytes = 0
-  }
-}
 
 export const doubleQuoted = (name: string) => `"${name.replaceAll('"', '""')}"`

@@ -4,7 +4,6 @@ import { type Refusal, refuse } from '@wireroom/rules'
 import mysql, { type FieldPacket, type QueryError, type ResultSetHeader } from 'mysql2'
 import { cannotConnect } from '../server-url.ts'
 import {
-  type Connection,
   connectionLost,
   connectMs,
   type Engine,
@@ -12,13 +11,12 @@ import {
   notOnlyReading,
   type Outcome,
   openTransaction,
-  pace,
-  rowTooLarge,
   type Statement,
 } from './engine.ts'
 import { catalog } from './mysql-catalog.ts'
 import { findFileAccess, isQuery } from './mysql-reads.ts'
 import { exactBytes, exactFloat, exactInteger, Rows } from './rows.ts'
+import { ServerConnection } from './server-connection.ts'
 
 /** The runner keeps each statement's time. This ends one whose runner was killed. */
 const backstopSeconds = queryLimits.seconds + 10
@@ -49,36 +47,20 @@ function exact(bytes: Buffer | null, { columnType = -1, characterSet }: Partial<
     : bytes.toString()
 }
 
-class MysqlConnection implements Connection {
-  isOpen = true
-  #running: ((outcome: Outcome) => void) | undefined
-  readonly #socket: Socket
-  readonly #onProgress: () => void
-
+class MysqlConnection extends ServerConnection {
   constructor(
     private readonly client: mysql.Connection,
     private readonly url: string,
     private readonly writes: boolean,
   ) {
-    const lose = () => this.#abandon(connectionLost(writes))
-    this.#socket = (client.on('error', lose) as unknown as { stream: Socket }).stream.on('close', lose)
-    this.#onProgress = pace(this.#socket, () => this.#abandon(rowTooLarge))
+    super((client as unknown as { stream: Socket }).stream)
+    client.on('error', this.lose)
   }
 
   async prepare(): Promise<this> {
     await this.client.promise().query(settings)
     if (!this.writes) await this.client.promise().query('SET SESSION TRANSACTION READ ONLY')
     return this
-  }
-
-  run(statement: Statement): Promise<Outcome> {
-    return new Promise<Outcome>((resolve) => {
-      this.#running = resolve
-      const running = this.writes ? this.#write(statement) : this.#read(statement)
-      running.then(resolve, (error) => resolve(explain(error, this.writes)))
-    }).finally(() => {
-      this.#running = undefined
-    })
   }
 
   async reset(): Promise<boolean> {
@@ -91,15 +73,11 @@ class MysqlConnection implements Connection {
     return this.isOpen
   }
 
-  close(): void {
-    if (!this.isOpen) return
-    this.isOpen = false
-    if (this.#running) void kill(this.url, this.client.threadId)
-    this.client.end(ignore)
-    if (this.#running) this.#socket.destroy()
-  }
+  protected explain = explain
+  protected sayGoodbye = () => this.client.end(ignore)
+  protected interrupt = () => kill(this.url, this.client.threadId)
 
-  async #read(statement: Statement): Promise<Outcome> {
+  protected async read(statement: Statement): Promise<Outcome> {
     const { sql } = statement
     if (!isQuery(sql)) {
       // Preparing runs nothing, and has the server name a typing mistake or a write for what it is.
@@ -116,7 +94,7 @@ class MysqlConnection implements Connection {
     return word ? notOnlyReading(`${word} reaches the server's files.`) : this.#stream(statement)
   }
 
-  async #write(statement: Statement): Promise<Outcome> {
+  protected async write(statement: Statement): Promise<Outcome> {
     const outcome = await this.#stream(statement)
     const [{ serverStatus }] = await this.client.promise().query<ResultSetHeader>('DO 0')
     return serverStatus & inTransactionFlag ? openTransaction : outcome
@@ -125,7 +103,6 @@ class MysqlConnection implements Connection {
   #stream({ sql, limit }: Statement): Promise<Outcome> {
     const rows = new Rows(limit)
     let fields: FieldPacket[] = []
-    this.#onProgress()
     return new Promise((resolve, reject) => {
       const query = this.client.query({ sql, rowsAsArray: true, typeCast: false })
       query.on('error', reject).on('end', () => resolve(rows.result))
@@ -134,17 +111,12 @@ class MysqlConnection implements Connection {
         if (described) rows.begin(described.map(({ name }) => name))
       })
       query.on('result', (row: (Buffer | null)[] | ResultSetHeader) => {
-        this.#onProgress()
+        this.onRow()
         if (!Array.isArray(row)) rows.countChanged(row.affectedRows)
         else if (!rows.add(row, (bytes, at) => exact(bytes, fields[at])) && !this.writes)
-          this.#abandon(rows.result)
+          this.abandon(rows.result)
       })
     })
-  }
-
-  #abandon(outcome: Outcome): void {
-    this.#running?.(outcome)
-    this.close()
   }
 }
 
@@ -175,7 +147,6 @@ async function open(href: string, writes: boolean): Promise<mysql.Connection> {
   return client
 }
 
-/** A server does not notice that its client has gone until it has something to send. */
 async function kill(url: string, thread: number): Promise<void> {
   const client = await open(url, false).catch(ignore)
   await client?.promise().query('KILL ?', [thread]).catch(ignore)

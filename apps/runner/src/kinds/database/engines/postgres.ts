@@ -4,7 +4,6 @@ import { type Refusal, refuse } from '@wireroom/rules'
 import { Client, DatabaseError, type FieldDef, types, type Connection as Wire } from 'pg'
 import { cannotConnect } from '../server-url.ts'
 import {
-  type Connection,
   connectionLost,
   connectMs,
   type Engine,
@@ -13,13 +12,12 @@ import {
   type Outcome,
   oneAtATime,
   openTransaction,
-  pace,
-  rowTooLarge,
   type Statement,
 } from './engine.ts'
 import { catalog } from './postgres-catalog.ts'
 import { findCall, functionsWithEffects } from './postgres-functions.ts'
 import { exactFloat, exactInteger, Rows } from './rows.ts'
+import { ServerConnection } from './server-connection.ts'
 
 /** The server's messages, which the driver hands to whoever sent the request. */
 interface Replies {
@@ -47,32 +45,18 @@ function sendStatement(wire: Wire, text?: string): void {
   wire.execute({}, true)
 }
 
-class PostgresConnection implements Connection {
-  isOpen = true
-  #running: ((outcome: Outcome) => void) | undefined
+class PostgresConnection extends ServerConnection {
   #inTransaction = false
   #functions = { names: new Set<string>(), until: 0 }
-  readonly #onProgress: () => void
 
   constructor(
     private readonly client: Client & { processID?: number },
     private readonly url: string,
   ) {
-    const lose = () => this.close()
-    client.on('error', lose).on('end', lose)
+    super(client.connection.stream as Socket)
+    client.on('error', this.lose)
     client.connection.prependListener('readyForQuery', ({ status }) => {
       this.#inTransaction = status !== 'I'
-    })
-    this.#onProgress = pace(client.connection.stream as Socket, () => this.#abandon(rowTooLarge))
-  }
-
-  run(statement: Statement): Promise<Outcome> {
-    return new Promise<Outcome>((resolve) => {
-      this.#running = resolve
-      const running = statement.writes ? this.#write(statement) : this.#read(statement)
-      running.then(resolve, (error) => resolve(explain(error, statement.writes)))
-    }).finally(() => {
-      this.#running = undefined
     })
   }
 
@@ -81,14 +65,11 @@ class PostgresConnection implements Connection {
     return this.isOpen
   }
 
-  close(): void {
-    if (!this.isOpen) return
-    this.isOpen = false
-    if (this.#running) void cancel(this.url, this.client.processID)
-    this.client.end().catch(ignore)
-  }
+  protected explain = explain
+  protected sayGoodbye = () => this.client.end(ignore)
+  protected interrupt = () => cancel(this.url, this.client.processID)
 
-  async #read({ sql, limit }: Statement): Promise<Outcome> {
+  protected async read({ sql, limit }: Statement): Promise<Outcome> {
     const call = findCall(sql, await this.#functionsWithEffects())
     if (call) return notOnlyReading(`it names ${call}, which can have effects.`)
 
@@ -121,7 +102,7 @@ class PostgresConnection implements Connection {
         handleDataRow: ({ fields: row }) => {
           if (ended) wrote = row[0] !== null
           else if (!rows.add(row, (text, at) => exact(text, fields?.[at]?.dataTypeID)))
-            this.#abandon(rows.result)
+            this.abandon(rows.result)
         },
         handleCommandComplete: () => {
           ended = true
@@ -131,7 +112,7 @@ class PostgresConnection implements Connection {
     return wrote ? notOnlyReading('it began to write, and was rolled back.') : rows.result
   }
 
-  async #write({ sql, limit }: Statement): Promise<Outcome> {
+  protected async write({ sql, limit }: Statement): Promise<Outcome> {
     await this.client.query(`SET ${backstop}`)
     const rows = new Rows(limit)
     let fields: FieldDef[] = []
@@ -151,7 +132,6 @@ class PostgresConnection implements Connection {
 
   /** One round trip: `send` writes all of its messages at once. */
   #exchange(send: (wire: Wire) => void, { handleDataRow, ...replies }: Replies): Promise<void> {
-    this.#onProgress()
     return new Promise((resolve, reject) => {
       this.client.query({
         submit(wire: Wire) {
@@ -163,10 +143,10 @@ class PostgresConnection implements Connection {
         handleCommandComplete: ignore,
         handleEmptyQuery: ignore,
         handleCopyData: ignore,
-        handleCopyInResponse: () => this.#abandon(refuse('invalid', 'COPY has no input here. Use INSERT.')),
+        handleCopyInResponse: () => this.abandon(refuse('invalid', 'COPY has no input here. Use INSERT.')),
         ...replies,
         handleDataRow: (message: { fields: (string | null)[] }) => {
-          this.#onProgress()
+          this.onRow()
           handleDataRow?.(message)
         },
         handleError: reject,
@@ -181,11 +161,6 @@ class PostgresConnection implements Connection {
       this.#functions = { names: new Set(rows.flat()), until: performance.now() + functionsKeptMs }
     }
     return this.#functions.names
-  }
-
-  #abandon(outcome: Outcome): void {
-    this.#running?.(outcome)
-    this.close()
   }
 }
 
@@ -214,7 +189,6 @@ async function open(url: string): Promise<Client> {
   return client
 }
 
-/** A server does not notice that its client has gone until it has something to send. */
 async function cancel(url: string, backend: number | undefined): Promise<void> {
   const client = await open(url).catch(ignore)
   await client?.query('SELECT pg_cancel_backend($1)', [backend]).catch(ignore)
