@@ -1,5 +1,5 @@
 import { type Graph, randomId } from '@wireroom/graph'
-import { type ActivityEvent, appendActivity } from '@wireroom/protocol'
+import { type ActivityEvent, appendActivity, isPackable } from '@wireroom/protocol'
 import { type Actor, isRefusal, type Refusal } from '@wireroom/rules'
 import type { Store } from '../store/store.ts'
 import type { Link } from './link.ts'
@@ -13,8 +13,12 @@ export interface Deed extends Pick<ActivityEvent, 'action' | 'node' | 'summary' 
 /** Events wait this long for company, so that a burst of calls costs sync one commit. */
 const gatherMs = 20
 const eventsPerSend = 100
+/** With one more event, at three bytes a character, this still fits a frame. */
+const charactersPerSend = 1_000_000
 const longestText = 10_000
 const longestData = 60_000
+/** Well within what the link carries. An event that it refused would hold up all that follow. */
+const deepestData = 16
 
 /** The runner's side of the activity log: an outbox on disk, emptied as sync acknowledges it. */
 export class Activity {
@@ -43,7 +47,7 @@ export class Activity {
     this.#sendSoon()
   }
 
-  /** Long text in `data` is clipped, and `data` that is still very large is left out. */
+  /** Long text in `data` is clipped, and `data` that is still very large or deep is left out. */
   record(doer: Doer, { refusal, data, summary, ...deed }: Deed): void {
     const id = doer.type === 'system' ? 'system' : doer.id
     const name = doer.type === 'person' ? doer.name : (this.graph.node(id)?.label ?? 'Wireroom')
@@ -52,10 +56,11 @@ export class Activity {
       actor: { type: doer.type, id, name },
       ...deed,
       summary: clip(summary, 500),
-      refused: refusal && { code: refusal.code, message: refusal.message },
+      refused: refusal && { code: refusal.code, message: clip(refusal.message, longestText) },
     }
-    const whole = JSON.stringify({ ...event, data }, (_, value) =>
-      typeof value === 'string' ? clip(value, longestText) : value,
+    const whole = JSON.stringify(
+      { ...event, data: isPackable(data, deepestData) ? data : undefined },
+      (_, value) => (typeof value === 'string' ? clip(value, longestText) : value),
     )
     this.#insert.run(whole.length > longestData ? JSON.stringify(event) : whole)
     this.#sendSoon()
@@ -74,7 +79,13 @@ export class Activity {
 
   /** Sends the oldest events, and says whether sync took them. */
   async #drain(): Promise<boolean> {
-    const events = this.#oldest.all().map(({ sequence, event }) => ({ sequence, event: JSON.parse(event) }))
+    const events = []
+    let characters = 0
+    for (const { sequence, event } of this.#oldest.iterate()) {
+      events.push({ sequence, event: JSON.parse(event) })
+      characters += event.length
+      if (characters > charactersPerSend) break
+    }
     if (events.length === 0 || !this.link.peer) return true
     if (isRefusal(await this.link.peer.call(appendActivity, { outbox: this.#outbox, events }))) return false
     this.#forget.run(events.at(-1)?.sequence)
