@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { applyChanges, limits, type NodeId } from '@wireroom/graph'
-import { applyBatch, type BatchRequest, type Sink, watchReveals } from '@wireroom/protocol'
+import { applyBatch, type BatchRequest, isPackable, type Sink, watchReveals } from '@wireroom/protocol'
 import {
   type Actor,
   type BatchResult,
@@ -13,10 +13,11 @@ import {
   refuse,
 } from '@wireroom/rules'
 import * as Y from 'yjs'
+import { causeOf } from '../files/disk.ts'
 import { within } from '../gate/gate.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { type FileWrite, Journal, type Receipt } from './journal.ts'
-import { summarize } from './summary.ts'
+import { summarize, withoutSettings } from './summary.ts'
 
 export type FileEffect = Exclude<Effect, { type: 'reveal' }>
 
@@ -25,6 +26,11 @@ const unconfirmed = refuse(
   'The batch was applied, but the sync server went away before confirming it. It is saved when that returns, ' +
     'so do not send it again, except with the same key.',
 )
+
+const withdrawn = refuse('unavailable', 'The batch was withdrawn while it waited its turn. Nothing changed.')
+const tangled = refuse('invalid', 'A batch is plain data, nested 64 deep at most.')
+/** What the disk says of a path that can never be a file's, however often it is tried. */
+const badPath = /^(EEXIST|EISDIR|ELOOP|ENAMETOOLONG|ENOTDIR)$/
 
 /** Applies batches one at a time, each as a unit. */
 export class Batches {
@@ -40,23 +46,28 @@ export class Batches {
 
   constructor(private readonly workspace: Workspace) {
     const { replica, people } = workspace
-    this.#journal = new Journal(workspace.store)
+    this.#journal = new Journal(workspace.store, (err) =>
+      workspace.log.error({ err }, "A batch's file could not be put in its place"),
+    )
     for (const { id, update } of this.#journal.recover()) {
       Y.applyUpdate(replica.doc, update)
       void replica.caughtUp().then(() => this.#journal.close(id))
     }
 
-    people.router.call(applyBatch, (request, { person }) => this.apply(person, request))
+    people.router.call(applyBatch, (request, { person, signal }) => this.apply(person, request, signal))
     people.router.stream(watchReveals, (_, sink, { signal }) => {
       this.#reveals.add(sink)
       signal.addEventListener('abort', () => this.#reveals.delete(sink))
     })
   }
 
-  /** Resolves with the stored result once that is durable. */
-  async apply(actor: Actor, request: BatchRequest): Promise<BatchResult | Refusal> {
+  /** Resolves with the stored result once that is durable. `signal` withdraws it until its turn comes. */
+  async apply(actor: Actor, request: BatchRequest, signal?: AbortSignal): Promise<BatchResult | Refusal> {
     const { replica } = this.workspace
-    const turn = this.#queue.then(async () => (await replica.barrier()) ?? this.#applyNow(actor, request))
+    if (!isPackable(request)) return tangled
+    const turn = this.#queue.then(
+      async () => (await replica.barrier()) ?? (signal?.aborted ? withdrawn : this.#applyNow(actor, request)),
+    )
     this.#queue = turn.catch(() => {})
     const applied = await turn
     if (isRefusal(applied)) return applied
@@ -90,7 +101,7 @@ export class Batches {
     if (!dryRun) {
       const refusal = isRefusal(applied) ? applied : undefined
       const action = actor.type === 'agent' ? 'canvas_apply' : 'batch'
-      const data = { ops, refs: plan.ok ? plan.result.refs : undefined }
+      const data = plan.ok ? { ops, refs: plan.result.refs } : { ops: ops.map(withoutSettings) }
       activity.record(actor, { action, node: refusal?.about.node, summary, data, refusal })
     }
     return applied
@@ -109,10 +120,8 @@ export class Batches {
     try {
       if (writes.length > 0 || keyed) entry = this.#journal.stage(writes)
     } catch (error) {
-      return refuse(
-        'unavailable',
-        `A file could not be written, so nothing changed: ${(error as Error).message}`,
-      )
+      const code = badPath.test((error as NodeJS.ErrnoException).code ?? '') ? 'invalid' : 'unavailable'
+      return refuse(code, `A file could not be written, so nothing changed: ${causeOf(error)}.`)
     }
     this.#transact(plan, entry, keyed && { ...keyed, result })
 
@@ -132,10 +141,11 @@ export class Batches {
       applyChanges(graph, changes, this)
       return
     }
-    // A browser may see the update before sync has stored it, so it is journalled before it is sent.
-    const commit = (update: Uint8Array) => {
+    // A browser may see the update before sync has stored it, so it is journalled before it is sent. Yjs
+    // applies it only after the runner's earlier updates, so those that a crash could lose go with it.
+    const commit = () => {
       try {
-        this.#journal.commit(entry, update, receipt)
+        this.#journal.commit(entry, replica.unconfirmed(), receipt)
       } catch (err) {
         // The update cannot be taken out of the document. A restart settles the batch one way or the other.
         log.fatal({ err }, 'A batch could not be committed')
@@ -146,7 +156,7 @@ export class Batches {
     applyChanges(graph, changes, this)
     if (!replica.listeners('outgoing').includes(commit)) return
     replica.off('outgoing', commit)
-    commit(Y.encodeStateAsUpdate(new Y.Doc()))
+    commit()
   }
 }
 

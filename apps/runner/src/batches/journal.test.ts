@@ -16,6 +16,7 @@ beforeEach(() => {
 afterEach(() => rmSync(root, { recursive: true }))
 
 const store = () => new Store(join(root, 'runner.db'))
+const open = (on = store(), onFault = (error) => expect.fail(error)) => new Journal(on, onFault)
 const files = () => readdirSync(project, { recursive: true }).sort()
 const writes = () => [
   { path: join(project, 'plan.md'), content: 'new' },
@@ -24,37 +25,48 @@ const writes = () => [
 const update = Buffer.from([1, 2, 3])
 
 test('a crash before the commit leaves no file and no folder', () => {
-  new Journal(store()).stage(writes())
-  expect(new Journal(store()).recover()).toEqual([])
+  open().stage(writes())
+  expect(open().recover()).toEqual([])
   expect(files()).toEqual(['plan.md'])
   expect(readFileSync(join(project, 'plan.md'), 'utf8')).toBe('old')
 })
 
 test('a crash just after the commit rolls the files and the update forward', () => {
   const before = store()
-  const id = new Journal(before).stage(writes())
+  const id = open(before).stage(writes())
   before.db.prepare('UPDATE batch_journal SET yjs_update = ?').run(update)
 
-  expect(new Journal(store()).recover()).toEqual([{ id, update }])
+  expect(open().recover()).toEqual([{ id, update }])
   expect(files()).toEqual(['docs', 'docs/deep', 'docs/deep/spec.md', 'plan.md'])
   expect(readFileSync(join(project, 'plan.md'), 'utf8')).toBe('new')
   expect(statSync(join(project, 'plan.md')).mode & 0o777).toBe(0o640)
 })
 
 test('recovery does not overwrite what was typed after the commit', () => {
-  const journal = new Journal(store())
+  const journal = open()
   const id = journal.stage(writes())
   journal.commit(id, update, undefined)
   writeFileSync(join(project, 'plan.md'), 'typed since')
 
-  expect(new Journal(store()).recover()).toEqual([{ id, update }])
+  expect(open().recover()).toEqual([{ id, update }])
   expect(readFileSync(join(project, 'plan.md'), 'utf8')).toBe('typed since')
   journal.close(id)
-  expect(new Journal(store()).recover()).toEqual([])
+  expect(open().recover()).toEqual([])
 })
 
 test('a write that fails takes the earlier ones back', () => {
   const blocked = { path: join(project, 'plan.md/inside.md'), content: '' }
-  expect(() => new Journal(store()).stage([...writes(), blocked])).toThrow()
+  expect(() => open().stage([...writes(), blocked])).toThrow()
   expect(files()).toEqual(['plan.md'])
+})
+
+test('a file that cannot take its place after the commit stops neither the others nor the next start', () => {
+  const faults = []
+  const journal = open(store(), (error) => faults.push(error.code))
+  const id = journal.stage([{ path: join(project, 'taken.md'), content: '' }, ...writes()])
+  mkdirSync(join(project, 'taken.md'))
+  journal.commit(id, update, undefined)
+  expect(readFileSync(join(project, 'plan.md'), 'utf8')).toBe('new')
+  expect(journal.recover()).toEqual([{ id, update }])
+  expect(faults).toEqual(['EISDIR', 'EISDIR'])
 })

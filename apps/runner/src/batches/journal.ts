@@ -1,6 +1,7 @@
 import {
   chmodSync,
   existsSync,
+  lstatSync,
   mkdirSync,
   renameSync,
   rmdirSync,
@@ -42,7 +43,10 @@ const receiptMs = 24 * 60 * 60_000
  * that has none is swept away.
  */
 export class Journal {
-  constructor(private readonly store: Store) {
+  constructor(
+    private readonly store: Store,
+    private readonly onFault: (error: unknown) => void,
+  ) {
     store.migrate('batches', [
       `CREATE TABLE batch_journal (id TEXT PRIMARY KEY, staged TEXT NOT NULL, yjs_update BLOB) STRICT;
        CREATE TABLE batch_receipts (
@@ -80,6 +84,7 @@ export class Journal {
         writeFileSync(file.staged, file.content, { flag: 'wx', flush: true })
         if (existsSync(file.path)) chmodSync(file.staged, statSync(file.path).mode)
       }
+      for (const { path } of files) checkPlace(path)
     } catch (error) {
       this.#sweep(id, staged)
       throw error
@@ -107,7 +112,7 @@ export class Journal {
       .prepare<[string], string>('SELECT staged FROM batch_journal WHERE id = ?')
       .pluck()
       .get(id)
-    if (staged) publish(JSON.parse(staged))
+    if (staged) this.#publish(JSON.parse(staged))
   }
 
   /** Call once sync has the update on disk. */
@@ -123,10 +128,21 @@ export class Journal {
       )
       .all()
     return open.flatMap(({ id, staged, yjs_update: update }) => {
-      if (update) publish(JSON.parse(staged))
+      if (update) this.#publish(JSON.parse(staged))
       else this.#sweep(id, JSON.parse(staged))
       return update ? { id, update } : []
     })
+  }
+
+  /** The batch is past refusing, so a file that cannot take its place stays beside it, and stops nothing. */
+  #publish({ files }: Staged): void {
+    for (const { path, staged } of files) {
+      try {
+        if (existsSync(staged)) renameSync(staged, path)
+      } catch (error) {
+        this.onFault(error)
+      }
+    }
   }
 
   #sweep(id: string, { files, folders }: Staged): void {
@@ -142,8 +158,10 @@ export class Journal {
   }
 }
 
-function publish({ files }: Staged): void {
-  for (const { path, staged } of files) if (existsSync(staged)) renameSync(staged, path)
+/** Throws what the rename would, while the batch can still be refused: for too long a name, or a folder's. */
+function checkPlace(path: string): void {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return
+  throw Object.assign(new Error(`"${basename(path)}" would be both a file and a folder`), { code: 'EISDIR' })
 }
 
 function missingFolders(folder: string): string[] {

@@ -39,3 +39,9 @@ export function summarize(graph: Graph, ops: readonly unknown[]): string {
   const more = ops.length - steps.length
   return [...steps, ...(more > 0 ? [`and ${more} more`] : [])].join(', ') || 'sent an empty batch'
 }
+
+/** A step of a refused batch, for the log. A setting that was refused may be a secret, such as a Database's URL. */
+export function withoutSettings(raw: unknown): object | null {
+  const op = operation.safeParse(raw).data
+  return op ? { ...op, config: undefined } : null
+}

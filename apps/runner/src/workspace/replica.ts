@@ -16,12 +16,13 @@ const syncIsAway = refuse(
 )
 
 /** The runner's copy of the Canvas document. */
-export class Replica extends EventEmitter<{ online: []; outgoing: [Uint8Array] }> {
+export class Replica extends EventEmitter<{ online: []; outgoing: [] }> {
   readonly doc = new Y.Doc()
   readonly graph = openGraph(this.doc)
   /** Set once both sides hold all that the other had. */
   #send: ((bytes: Uint8Array) => void) | undefined
   readonly #barriers = new Map<number, (refusal?: Refusal) => void>()
+  readonly #unconfirmed = new Set<Uint8Array>()
   #nextBarrier = 0
 
   constructor(dialling: Dialling, { workspace, epoch }: Welcome) {
@@ -31,7 +32,8 @@ export class Replica extends EventEmitter<{ online: []; outgoing: [Uint8Array] }
 
     this.doc.on('update', (update, origin) => {
       if (origin === this) return
-      this.emit('outgoing', update)
+      this.#unconfirmed.add(update)
+      this.emit('outgoing')
       write?.(syncMessage((encoder) => sync.writeUpdate(encoder, update)))
     })
 
@@ -68,16 +70,23 @@ export class Replica extends EventEmitter<{ online: []; outgoing: [Uint8Array] }
     const send = this.#send
     if (!send) return Promise.resolve(syncIsAway)
     const id = this.#nextBarrier++
+    const sent = [...this.#unconfirmed]
     return new Promise((resolve) => {
       const settle = (refusal?: Refusal) => {
         clearTimeout(timer)
         this.#barriers.delete(id)
+        if (!refusal) for (const update of sent) this.#unconfirmed.delete(update)
         resolve(refusal)
       }
       const timer = setTimeout(settle, barrierDeadlineMs, syncIsAway)
       this.#barriers.set(id, settle)
       send(encodeBarrier(id))
     })
+  }
+
+  /** The edits made here that no barrier has confirmed, as one update. */
+  unconfirmed(): Uint8Array {
+    return Y.mergeUpdates([...this.#unconfirmed])
   }
 
   /** A barrier that waits for as long as sync is away. */

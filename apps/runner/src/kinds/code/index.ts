@@ -42,7 +42,7 @@ export function serveCode(
     description: 'Open another existing file of the project, for everyone.',
     input: z.object({ path: projectPath.describe('Relative to the project folder') }),
     summary: ({ path }, code) => `opened ${path} in ${code}`,
-    async run({ id }, args, { agent }) {
+    async run({ id }, args, { agent, signal }) {
       const path = insideProject(sources, args.path)
       if (isRefusal(path)) return path
       const found = measure(files.real(path))
@@ -50,6 +50,7 @@ export function serveCode(
       const opened = await batches.apply(
         { type: 'system' },
         { ops: [{ op: 'configure', node: id, config: { path } }] },
+        signal,
       )
       if (isRefusal(opened)) return opened
       agentFiles.saw(agent, id, path)
