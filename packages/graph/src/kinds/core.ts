@@ -1,11 +1,17 @@
 import { z } from 'zod'
 import { limits } from '../limits.ts'
-import { type KindDefinition, plainText, projectPath, worktreeName } from './definition.ts'
+import { type KindDefinition, plainText, projectPath, wellFormed, worktreeName } from './definition.ts'
 
 export const providers = ['claude', 'codex', 'gemini', 'opencode', 'custom', 'external'] as const
 export type Provider = (typeof providers)[number]
 
 export const noteColors = ['yellow', 'green', 'blue', 'pink', 'purple', 'orange', 'gray'] as const
+
+/** The page's editor counts a line break as one character, so a note holds no carriage return. */
+export const noteText = z
+  .string()
+  .max(limits.note)
+  .overwrite((text) => wellFormed(text).replace(/\r\n?/g, '\n'))
 
 export const coreKinds = {
   agent: {
@@ -39,7 +45,7 @@ export const coreKinds = {
     size: { w: 320, h: 260 },
     // Any colour name is kept. The page draws one that it does not know as yellow.
     config: z.object({ color: z.string().max(32).default('yellow') }),
-    seed: z.object({ text: z.string().max(limits.note).optional() }),
+    seed: z.object({ text: noteText.optional() }),
   },
   terminal: {
     title: 'Terminal',

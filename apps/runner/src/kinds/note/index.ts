@@ -1,4 +1,4 @@
-import { ensureText, limits, type NodeId, textOf } from '@wireroom/graph'
+import { ensureText, limits, type NodeId, noteText, textOf } from '@wireroom/graph'
 import { refuse } from '@wireroom/rules'
 import { simpleDiffString } from 'lib0/diff'
 import { z } from 'zod'
@@ -51,7 +51,7 @@ export function serveNotes({ replica, store, briefs }: Workspace, { tools }: Gat
       '`replace` is refused if the note has changed since you last read it.',
     input: z.object({
       node: nodeArgument,
-      text: z.string().max(limits.note),
+      text: noteText,
       mode: z.enum(['append', 'replace']).default('append'),
     }),
     action: ({ node }) => ({ type: 'write', node, kind: 'note' }),
@@ -63,10 +63,8 @@ export function serveNotes({ replica, store, briefs }: Workspace, { tools }: Gat
         const message = 'The note has changed since you read it. Read it again, and keep what was added.'
         return refuse('conflict', message, { node })
       }
-      // The page's editor counts a line break as one character, so the text holds no carriage return.
-      const added = text.replace(/\r\n?/g, '\n')
-      const joins = before === '' || before.endsWith('\n') || added === '' || added.startsWith('\n')
-      const after = mode === 'replace' ? added : `${before}${joins ? '' : '\n'}${added}`
+      const joins = before === '' || before.endsWith('\n') || text === '' || text.startsWith('\n')
+      const after = mode === 'replace' ? text : `${before}${joins ? '' : '\n'}${text}`
       if (after.length > limits.note) {
         const message = `A Sticky Note holds ${limits.note.toLocaleString('en')} characters at most.`
         return refuse('too_large', message, { node })
