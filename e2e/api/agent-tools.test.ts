@@ -1,4 +1,5 @@
 // What an agent can do through MCP, and what stops it.
+import { readdirSync } from 'node:fs'
 import { request } from 'node:http'
 import { afterAll, describe, expect, test } from 'vitest'
 import { startWireroom } from '../support/wireroom.ts'
@@ -75,6 +76,16 @@ describe('notes', () => {
     expect(await b.call('note_read', { node: ids.Log })).toEqual({ text: 'only mine' })
   })
 
+  test('150 appends at once all land, each once', async () => {
+    const ids = await wireroom.build({ A: 'agent', Log: { kind: 'note', text: 'first\r\nline' } }, 'A - Log')
+    const a = await wireroom.actAs(ids.A)
+    const lines = Array.from({ length: 150 }, (_, index) => `line ${index}`)
+    const answers = await Promise.all(lines.map((text) => a.call('note_write', { node: ids.Log, text })))
+    expect(answers.filter(code)).toEqual([])
+    const { text } = await a.call('note_read', { node: ids.Log })
+    expect(text.split('\n').sort()).toEqual(['first', 'line', ...lines].sort())
+  })
+
   test('a full note is read in pages, which a cut wire also ends', async () => {
     const text = '0123456789'.repeat(6400)
     const ids = await wireroom.build({ Reader: 'agent', Long: { kind: 'note', text } }, 'Reader - Long')
@@ -133,6 +144,36 @@ describe('batches', () => {
   })
 })
 
+describe('the activity log', () => {
+  /** Waits for an event that comes after all others, and answers with the log. */
+  async function logAfter(agent, query) {
+    await agent.call('docs_search', { query })
+    await expect.poll(async () => (await wireroom.activity())[0].summary).toContain(query)
+    return wireroom.activity()
+  }
+
+  test('keeps no setting of a refused batch, which may be a secret', async () => {
+    const agent = await wireroom.actAs((await wireroom.build({ Witness: 'agent' })).Witness)
+    const config = { engine: 'postgres', url: 'postgres://app:hunter2@127.0.0.1/app' }
+    const ops = [{ op: 'create', kind: 'database', label: 'Orders', config }, { config }]
+    expect((await wireroom.request('POST W/batch', { ops })).status).toBe(422)
+    const [, refused] = await logAfter(agent, 'after a secret')
+    expect(refused).toMatchObject({ action: 'batch', refused: { code: 'invalid' } })
+    expect(JSON.stringify(refused)).not.toContain('hunter2')
+  })
+
+  test('goes on after deeply nested arguments', async () => {
+    const ids = await wireroom.build({ Wordy: 'agent' })
+    const wordy = await wireroom.actAs(ids.Wordy)
+    const nested = (depth) => (depth === 0 ? {} : [nested(depth - 1)])
+    const reveal = (extra) => wordy.call('canvas_apply', { ops: [{ op: 'reveal', node: ids.Wordy, extra }] })
+    expect(code(await reveal(nested(58)))).toBeUndefined()
+    expect(code(await reveal(nested(100)))).toBe('invalid')
+    const [, deep] = await logAfter(wordy, 'after nesting')
+    expect(deep.summary).toBe('revealed "Wordy"')
+  })
+})
+
 describe('the endpoint', () => {
   test.each([
     ['note_read', {}, 'invalid'],
@@ -174,6 +215,23 @@ describe('the endpoint', () => {
 })
 
 describe('faults', () => {
+  test.each([[['clash/a.md', 'clash/a.md/b.md']], [[`clash/${'long'.repeat(70)}.md`]]])(
+    'a batch whose files cannot all exist is refused whole (%#)',
+    async (paths) => {
+      const before = await wireroom.canvas()
+      const ops = paths.map((path) => ({
+        op: 'create',
+        kind: 'spec',
+        label: 'Plan',
+        config: { path, body: '' },
+      }))
+      const { status, body } = await wireroom.request('POST W/batch', { ops })
+      expect([status, code(body)]).toEqual([422, 'invalid'])
+      expect(await wireroom.canvas()).toEqual(before)
+      expect(readdirSync(wireroom.project)).toEqual([])
+    },
+  )
+
   test('while sync is away calls are refused as retryable, and afterwards they work', async () => {
     const ids = await wireroom.build({ Patient: 'agent', Pad: 'note' }, 'Patient - Pad')
     const patient = await wireroom.actAs(ids.Patient)

@@ -250,6 +250,22 @@ describe('a Code Node', () => {
     )
     expect([read('main.ts'), read('schema.sql')]).toEqual(['main', 'guarded'])
   })
+
+  test('does not carry an approved write over to a file that was opened meanwhile', async () => {
+    const { agent, node, client } = await wired('code', 'draft.txt', 'draft')
+    wireroom.writeFile('deploy.sh', 'deploy')
+    const connectors = ['code-write', 'code-open-file']
+    await wireroom.batch({ op: 'grant', agent, node, connectors, askFirst: ['code-write'] })
+    const writing = client.operate(node, 'code_write', { text: 'new' })
+    const asked = () => live.openItems().find(({ nodes }) => nodes[0] === agent)
+    await expect.poll(asked).toBeDefined()
+    const { id, title } = asked()
+    await client.operate(node, 'code_open_file', { path: 'deploy.sh' })
+    await live.peer.call(answerInbox, { item: id, choice: 'approve' })
+    expect(await writing).toMatchObject(refused('conflict', /another path/))
+    expect([read('draft.txt'), read('deploy.sh')]).toEqual(['draft', 'deploy'])
+    expect(title).toContain('draft.txt')
+  })
 })
 
 describe('a guarded source', () => {

@@ -1,4 +1,5 @@
-import { type Action, type Refusal, refuseAgent } from '@wireroom/rules'
+import { pathOf } from '@wireroom/graph'
+import { type Action, type Refusal, refuse, refuseAgent } from '@wireroom/rules'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Tool, ToolCall } from './tool.ts'
 
@@ -12,13 +13,15 @@ export async function askFirst(
 ): Promise<Refusal | undefined> {
   const nodes = [call.agent, ...('node' in action ? [action.node] : [])]
   const [asker, target] = nodes.map((id) => graph.node(id)?.label)
+  const source = () => ('node' in action ? pathOf(graph.node(action.node)) : undefined)
+  const asked = source()
   const [only, ...others] = Object.values(args)
   const text = typeof only === 'string' && others.length === 0 ? only : JSON.stringify(args, null, 2)
   const answer = await inbox.ask(
     {
       kind: 'ask_first',
       nodes,
-      title: `${asker} asks to use ${tool.name} on ${target}`,
+      title: `${asker} asks to use ${tool.name} on ${target}${asked === undefined ? '' : ` (${asked})`}`,
       detail: { format: 'code', text },
       choices: [
         { id: 'approve', label: 'Approve', style: 'primary' },
@@ -28,7 +31,13 @@ export async function askFirst(
     call.signal,
   )
   if (!answer) return call.signal.reason as Refusal
-  if (answer.choice === 'approve') return call.recheck()
+  if (answer.choice === 'approve') {
+    const refusal = await call.recheck()
+    if (refusal || source() === asked) return refusal
+    // An approval is for one file. A Code Node's can be changed meanwhile, by this very agent.
+    const message = `"${target}" now points at another path than when you asked, so nothing was done.`
+    return refuse('conflict', message, { node: nodes[1] })
+  }
   const reason = `${answer.by.name} refused this call, which is set to Ask first on "${target}".`
   return refuseAgent('forbidden', reason, 'ask you to call it again', nodes[1])
 }

@@ -1,38 +1,25 @@
 import { limits, type NodeId } from '@wireroom/graph'
-import {
-  type Action,
-  decide,
-  isRefusal,
-  nameOf,
-  type Refusal,
-  refuse,
-  refuseInput,
-  type Verdict,
-} from '@wireroom/rules'
+import { isRefusal, nameOf, type Refusal, refuse, refuseInput } from '@wireroom/rules'
 import { z } from 'zod'
 import type { Workspace } from '../workspace/workspace.ts'
 import { askFirst } from './ask-first.ts'
+import { Flights } from './flights.ts'
 import { Handles, type Held, type Outcome } from './handles.ts'
 import { firstPage } from './pages.ts'
 import type { ToolCall, WithImage } from './tool.ts'
 import { Toolbox } from './toolbox.ts'
 
-interface Flight {
-  agent: NodeId
-  action: Action
-  end(refusal: Refusal): void
-}
-
-const flightsPerAgent = 64
+const flightsPerAgent = 1000
 const cancelled = refuse('unavailable', 'The call was cancelled.')
 
 /** The one way from an agent to a tool: barrier, rules, log, and only then the handler. */
 export class Gate {
   readonly tools: Toolbox
   readonly #handles = new Handles()
-  readonly #flights = new Set<Flight>()
+  readonly #flights: Flights
 
   constructor(private readonly workspace: Workspace) {
+    this.#flights = new Flights(workspace)
     this.tools = new Toolbox(workspace.graph)
     this.tools.add({
       name: 'wait',
@@ -44,21 +31,15 @@ export class Gate {
       summary: false,
       // `run` has its own patience, and answers with the same handle.
       patience: () => 2 * limits.blockingCallSeconds,
-      run: ({ handle }, { agent }) => this.#collect(agent, handle),
-    })
-
-    workspace.graph.subscribe(({ access }) => {
-      for (const flight of access ? this.#flights : []) {
-        const verdict = this.#decide(flight.agent, flight.action)
-        if (!verdict.ok) queueMicrotask(() => flight.end(verdict))
-      }
+      run: ({ handle }, call) => this.#collect(handle, call),
     })
   }
 
   /** `signal` is the client's cancellation. Never rejects. */
   async call(agent: NodeId, name: string, rawArgs: unknown, signal?: AbortSignal): Promise<Outcome> {
     try {
-      return (await this.workspace.replica.barrier()) ?? (await this.#admit(agent, name, rawArgs, signal))
+      const away = await this.workspace.replica.barrier()
+      return away ?? (signal?.aborted ? cancelled : await this.#admit(agent, name, rawArgs, signal))
     } catch (error) {
       return this.#fault(error, name)
     }
@@ -77,8 +58,8 @@ export class Gate {
     const { tool } = found
     const { data: args, error } = tool.input.safeParse(found.args)
     if (error) return refuseEarly(refuseInput(error))
-    if ([...this.#flights].filter((flight) => flight.agent === agent).length >= flightsPerAgent) {
-      return refuseEarly(refuse('busy', `You have ${flightsPerAgent} calls running. Wait for some to end.`))
+    if (this.#flights.countOf(agent) >= flightsPerAgent) {
+      return refuseEarly(refuse('busy', 'You have 1,000 calls running. Wait for some to end.'))
     }
 
     const action = tool.action(args)
@@ -87,17 +68,25 @@ export class Gate {
     const log = (refusal?: Refusal) => {
       if (summary) activity.record(actor, { action: tool.name, node: node?.id, summary, data: args, refusal })
     }
-    const verdict = this.#decide(agent, action)
+    const verdict = this.#flights.decide(agent, action)
     if (!verdict.ok) {
       log(verdict)
       return verdict
     }
 
-    const { outcome, end, collected } = this.#fly(agent, action, tool.name, async (call) => {
-      const withheld = verdict.askFirst ? await askFirst(this.workspace, tool, args, action, call) : undefined
-      if (withheld) return withheld
-      log()
-      return tool.run(args, call)
+    const { outcome, end, collected } = this.#flights.start({
+      agent,
+      action,
+      askFirst: verdict.askFirst,
+      run: async (call) => {
+        const withheld = verdict.askFirst
+          ? await askFirst(this.workspace, tool, args, action, call)
+          : undefined
+        if (withheld) return withheld
+        log()
+        return tool.run(args, call)
+      },
+      onFault: (error) => this.#fault(error, tool.name),
     })
     const logged = outcome.then((result) => {
       if (isRefusal(result)) log(result)
@@ -115,46 +104,14 @@ export class Gate {
       : { pending: true, handle: this.#handles.add(agent, held) }
   }
 
-  /** Runs a call, and ends it at once if the agent loses the access that it needs. */
-  #fly(agent: NodeId, action: Action, name: string, run: (call: ToolCall) => Promise<Outcome>) {
-    const aborter = new AbortController()
-    let settle: (outcome: Outcome) => void
-    const outcome = new Promise<Outcome>((resolve) => {
-      settle = (result) => {
-        this.#flights.delete(flight)
-        resolve(result)
-      }
-    })
-    const end = (refusal: Refusal) => {
-      if (!this.#flights.has(flight)) return
-      settle(refusal)
-      aborter.abort(refusal)
-    }
-    const flight = { agent, action, end }
-    this.#flights.add(flight)
-
-    const recheck = async () => {
-      const verdict = (await this.workspace.replica.barrier()) ?? this.#decide(agent, action)
-      return verdict.ok ? (aborter.signal.reason as Refusal | undefined) : verdict
-    }
-    let receipt: (() => void) | undefined
-    const onCollected = (listener: () => void) => {
-      receipt = listener
-    }
-    run({ agent, signal: aborter.signal, recheck, onCollected }).then(
-      (result) => settle(result),
-      (error) => aborter.signal.aborted || settle(this.#fault(error, name)),
-    )
-    return { outcome, end, collected: () => receipt?.() }
-  }
-
-  async #collect(agent: NodeId, handle: string): Promise<Outcome> {
+  async #collect(handle: string, { agent, signal }: ToolCall): Promise<Outcome> {
     const held: Held | undefined = this.#handles.get(agent, handle)
     if (!held)
       return refuse('not_found', 'That handle is unknown. It has expired, or Wireroom has restarted.')
     const outcome = await within(limits.blockingCallSeconds, held.outcome)
-    if (!outcome) return { pending: true, handle }
-    const verdict = this.#decide(agent, held.action)
+    // Nobody hears the answer to a cancelled `wait`, so the result must not count as collected.
+    if (!outcome || signal.aborted) return { pending: true, handle }
+    const verdict = this.#flights.decide(agent, held.action)
     return verdict.ok ? this.#handOver(agent, held, outcome) : verdict
   }
 
@@ -165,10 +122,6 @@ export class Gate {
     const { page, rest } = firstPage(result, limits.toolResult)
     const handle = rest && this.#handles.add(agent, { action, outcome: Promise.resolve(rest) })
     return { ...page, ...(handle && { truncated: true, handle }), image }
-  }
-
-  #decide(agent: NodeId, action: Action): Verdict {
-    return decide(this.workspace.graph, { type: 'agent', id: agent }, action, this.workspace.sources)
   }
 
   #fault(err: unknown, tool: string): Refusal {

@@ -16,19 +16,16 @@ const keptMs = 30 * 60_000
 const settledKeptPerAgent = 32
 
 export class Handles {
-  readonly #held = new Map<string, Held & { agent: NodeId; settled: boolean }>()
+  readonly #held = new Map<string, Held & { agent: NodeId; expiry?: NodeJS.Timeout }>()
 
   add(agent: NodeId, held: Held): string {
     const handle = randomId()
-    const entry = { ...held, agent, settled: false }
-    this.#held.set(handle, entry)
+    this.#held.set(handle, { ...held, agent })
     void held.outcome.then(() => {
-      entry.settled = true
-      const older = [...this.#held].filter(
-        ([id, each]) => each.agent === agent && each.settled && id !== handle,
-      )
-      for (const [id] of older.slice(0, -settledKeptPerAgent)) this.#held.delete(id)
-      setTimeout(() => this.#held.delete(handle), keptMs).unref()
+      const older = [...this.#held].filter(([, each]) => each.agent === agent && each.expiry)
+      for (const [id] of older.slice(0, -settledKeptPerAgent)) this.#forget(id)
+      const expiry = setTimeout(() => this.#forget(handle), keptMs).unref()
+      this.#held.set(handle, { ...held, agent, expiry })
     })
     return handle
   }
@@ -36,5 +33,11 @@ export class Handles {
   get(agent: NodeId, handle: string): Held | undefined {
     const held = this.#held.get(handle)
     return held?.agent === agent ? held : undefined
+  }
+
+  /** The timer goes too, since it would keep the result in memory. */
+  #forget(handle: string): void {
+    clearTimeout(this.#held.get(handle)?.expiry)
+    this.#held.delete(handle)
   }
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { type CanvasNode, type Graph, type Kind, kinds, type NodeId } from '@wireroom/graph'
+import { type CanvasNode, type Graph, type Kind, kinds, Multimap, type NodeId } from '@wireroom/graph'
 import { connectorsFor, noSuchNode, operationsOf, type Refusal, refuse, refuseInput } from '@wireroom/rules'
 import { z } from 'zod'
 import { type ConnectorOperation, nodeArgument, type Tool } from './tool.ts'
@@ -43,11 +43,12 @@ export class Toolbox {
     const wired = [...graph.neighbours(agent)]
       .flatMap((id) => graph.node(id) ?? [])
       .filter(({ kind }) => connectorsFor(kind).length > 0)
-    const suffixes = wired.map(({ id }) => suffixOf(id))
+    const bySuffix = new Multimap<string, NodeId>()
+    for (const { id } of wired) bySuffix.toggle(suffixOf(id), id, true)
 
     return wired.flatMap((node) => {
       const short = suffixOf(node.id)
-      const suffix = suffixes.indexOf(short) === suffixes.lastIndexOf(short) ? short : suffixOf(node.id, 10)
+      const suffix = bySuffix.get(short).size === 1 ? short : suffixOf(node.id, 10)
       const byReach = connectorsFor(node.kind).flatMap((each) =>
         each.given === 'reach' ? each.operations : [],
       )
@@ -82,12 +83,17 @@ export class Toolbox {
 
     const [, operationName = '', suffix = ''] = /^(.+)_([a-z0-9]+)$/.exec(name) ?? []
     const operation = this.#operations.get(operationName)
-    const matches = operation
-      ? this.graph.ofKind(operation.kind).filter(({ id }) => suffixOf(id, suffix.length) === suffix)
-      : []
-    const node = matches.find(({ id }) => this.graph.connection(agent, id)) ?? matches[0]
+    const node = operation && this.#withSuffix(agent, operation.kind, suffix)
     if (operation && node) return { tool: this.#bind(operation, node.id), args }
     return refuse('not_found', `There is no tool "${name.slice(0, 64)}". Its Node may have been deleted.`)
+  }
+
+  /** The whole Canvas is searched only for a call that is going to be refused. */
+  #withSuffix(agent: NodeId, kind: Kind, suffix: string): CanvasNode | undefined {
+    const { graph } = this
+    const matches = (node?: CanvasNode) => node && suffixOf(node.id, suffix.length) === suffix
+    const wired = [...graph.neighbours(agent)].map((id) => graph.node(id, kind))
+    return wired.find(matches) ?? graph.ofKind(kind).find(matches)
   }
 
   #bind(operation: ConnectorOperation, id: NodeId): Tool {

@@ -18,7 +18,7 @@ interface Client {
   listed: string
 }
 
-/** Clients seldom say goodbye, so an agent's oldest session makes way for its newest. */
+/** Clients seldom say goodbye, so the session that an agent has left unused longest makes way for its newest. */
 const clientsPerAgent = 32
 
 const instructions =
@@ -63,8 +63,12 @@ export function serveMcp({ graph, replica }: Workspace, gate: Gate, { app }: End
     const id = c.req.header('mcp-session-id')
     if (id === undefined) return (await connect(agent)).handleRequest(c.req.raw)
     const client = clients.get(id)
-    if (client?.agent === agent) return client.transport.handleRequest(c.req.raw)
-    return c.json(refuse('not_found', 'This MCP session has ended. Initialize a new one.'), 404)
+    if (client?.agent !== agent) {
+      return c.json(refuse('not_found', 'This MCP session has ended. Initialize a new one.'), 404)
+    }
+    clients.delete(id)
+    clients.set(id, client)
+    return client.transport.handleRequest(c.req.raw)
   })
 
   graph.subscribe((change) => {

@@ -1,0 +1,90 @@
+import { Multimap, type NodeId } from '@wireroom/graph'
+import { type Action, decide, type Refusal, refuse, type Verdict } from '@wireroom/rules'
+import type { Workspace } from '../workspace/workspace.ts'
+import type { Outcome } from './handles.ts'
+import type { ToolCall } from './tool.ts'
+
+/** A call that the rules have let through, and that has not ended. */
+export interface Flight {
+  action: Action
+  /** Never rejects. */
+  outcome: Promise<Outcome>
+  /** Answers the caller with the refusal, and aborts the handler. */
+  end(refusal: Refusal): void
+  /** Tells the handler that the agent has its result. */
+  collected(): void
+}
+
+export interface FlightPlan {
+  agent: NodeId
+  action: Action
+  /** Whether `run` asks a person before it has any effect. */
+  askFirst: boolean
+  run(call: ToolCall): Promise<Outcome>
+  onFault(error: unknown): Refusal
+}
+
+const unasked = refuse(
+  'conflict',
+  'Ask first was turned on while this waited, so nothing was done. Call again.',
+)
+
+/** The calls that are running. Each ends at once if its agent loses the access that it needs. */
+export class Flights {
+  readonly #byAgent = new Multimap<NodeId, Flight>()
+
+  constructor(private readonly workspace: Workspace) {
+    workspace.graph.subscribe(({ access }) => {
+      for (const agent of access ? this.#byAgent.keys() : []) {
+        for (const flight of this.#byAgent.get(agent)) {
+          const verdict = this.decide(agent, flight.action)
+          if (!verdict.ok) queueMicrotask(() => flight.end(verdict))
+        }
+      }
+    })
+  }
+
+  countOf(agent: NodeId): number {
+    return this.#byAgent.get(agent).size
+  }
+
+  decide(agent: NodeId, action: Action): Verdict {
+    return decide(this.workspace.graph, { type: 'agent', id: agent }, action, this.workspace.sources)
+  }
+
+  start({ agent, action, askFirst, run, onFault }: FlightPlan): Flight {
+    const aborter = new AbortController()
+    let settle: (outcome: Outcome) => void
+    let receipt: (() => void) | undefined
+    const flight: Flight = {
+      action,
+      outcome: new Promise((resolve) => {
+        settle = (outcome) => {
+          this.#byAgent.toggle(agent, flight, false)
+          resolve(outcome)
+        }
+      }),
+      end: (refusal) => {
+        if (!this.#byAgent.get(agent).has(flight)) return
+        settle(refusal)
+        aborter.abort(refusal)
+      },
+      collected: () => receipt?.(),
+    }
+    this.#byAgent.toggle(agent, flight, true)
+
+    const recheck = async () => {
+      const verdict = (await this.workspace.replica.barrier()) ?? this.decide(agent, action)
+      if (!verdict.ok) return verdict
+      return verdict.askFirst && !askFirst ? unasked : (aborter.signal.reason as Refusal | undefined)
+    }
+    const onCollected = (listener: () => void) => {
+      receipt = listener
+    }
+    run({ agent, signal: aborter.signal, recheck, onCollected }).then(
+      (outcome) => settle(outcome),
+      (error) => aborter.signal.aborted || settle(onFault(error)),
+    )
+    return flight
+  }
+}
