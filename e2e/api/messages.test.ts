@@ -1,6 +1,9 @@
 // Messages between agents. Most of the agents here are external, so that a test can play each part.
-import { answerInbox } from '@wireroom/protocol'
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { answerInbox, sendInput } from '@wireroom/protocol'
 import { afterAll, describe, expect, test } from 'vitest'
+import { AgentClient } from '../support/agent-client.ts'
 import { openLive } from '../support/live-client.ts'
 import { startWireroom } from '../support/wireroom.ts'
 
@@ -42,7 +45,56 @@ async function nextMessage(agent) {
   return messages[0]
 }
 
+/** Starts a call, and answers with a way to cancel it that resolves once the runner has heard. */
+function cancellable(agent, name, args) {
+  const aborter = new AbortController()
+  agent.mcp.callTool({ name, arguments: args }, undefined, { signal: aborter.signal }).catch(() => {})
+  return async () => {
+    await agent.mcp.ping()
+    aborter.abort()
+    await agent.mcp.ping()
+    await agent.mcp.ping()
+  }
+}
+
+/** A custom agent that reports no state, and the test as its program. */
+async function addCustom(peer) {
+  const command = 'echo "$WIREROOM_MCP_URL $WIREROOM_MCP_TOKEN" > "$0.part"; mv "$0.part" "$0"; cat'
+  const file = join(wireroom.home, `endpoint-${peer}`)
+  const { Custom: id } = await wireroom.build({
+    Custom: { kind: 'agent', provider: 'custom', command: 'sh', args: ['-c', command, file] },
+  })
+  await wireroom.batch({ op: 'connect', a: id, b: peer })
+  await expect.poll(() => existsSync(file)).toBe(true)
+  const [url, token] = readFileSync(file, 'utf8').trim().split(' ')
+  const hook = (event) =>
+    fetch(new URL('/hook', url), {
+      method: 'POST',
+      headers: { authorization: `Bearer ${token}` },
+      body: JSON.stringify(event),
+    })
+  return { id, hook, client: await AgentClient.connect({ url, token }) }
+}
+
 describe('a message', () => {
+  test('stays queued when the call that would take it is cancelled', async () => {
+    const { ids, a, b } = await trio()
+    await a.call('message_send', { to: ids.B, text: 'kept' })
+    await wireroom.whilePaused('sync', () => cancellable(b, 'messages_read', {})())
+    expect(await texts(b)).toEqual(['kept'])
+  })
+
+  test('can be answered as soon as it is typed', async () => {
+    const { ids, a } = await trio()
+    const { id: to, hook, client } = await addCustom(ids.A)
+    await hook({ hook_event_name: 'SessionStart' })
+    const { id } = await a.call('message_send', { to, text: 'Quick?' })
+    await expect.poll(async () => (await stored(id)).reason).toBe('It is being typed.')
+    expect((await client.call('message_send', { to: ids.A, text: 'Yes', replyTo: id })).state).toBe('queued')
+    expect((await stored(id)).state).toBe('answered')
+    await client.close()
+  })
+
   test('arrives once and in order, and a reply names what it answers', async () => {
     const { ids, a, b, c } = await trio()
     const first = await a.call('message_send', { to: ids.B, text: 'one' })
@@ -144,9 +196,47 @@ describe('a hold', () => {
     await wireroom.api(`POST W/messages/${id}/approve`, {})
     expect((await pass(21)).state).toBe('queued')
   })
+
+  test('stops a ring too when a person typed in one of its terminals before it began', async () => {
+    const { ids, a } = await trio()
+    const { id, client } = await addCustom(ids.A)
+    expect(await live.peer.call(sendInput, { node: id, data: 'go\r' })).toBeUndefined()
+    const states = []
+    for (let hop = 0; hop < 21; hop++) {
+      const [agent, to] = hop % 2 === 0 ? [client, ids.A] : [a, id]
+      await agent.call('messages_read')
+      states.push((await agent.call('message_send', { to, text: 'again' })).state)
+    }
+    expect(states).toEqual([...Array(20).fill('queued'), 'held'])
+    await client.close()
+  })
 })
 
 describe('a delegation', () => {
+  test('is not answered by a message that passes it on to a third agent', async () => {
+    const { ids, a, b, c } = await trio()
+    await grant(ids.A, ids.B, ['agent-delegate'])
+    const waiting = a.operate(ids.B, 'agent_delegate', { text: 'Review it' })
+    const task = await nextMessage(b)
+    await b.call('message_send', { to: ids.C, text: 'Help me with this', replyTo: task.id })
+    expect(await texts(c)).toEqual(['Help me with this'])
+    expect((await stored(task.id)).state).toBe('delivered')
+    await b.call('message_send', { to: ids.A, text: 'Done', replyTo: task.id })
+    expect((await waiting).reply).toBe('Done')
+  })
+
+  test('whose sender has stopped waiting is answered with a message', async () => {
+    const { ids, a, b } = await trio()
+    await grant(ids.A, ids.B, ['agent-delegate'])
+    const { handle } = await a.operate(ids.B, 'agent_delegate', { text: 'Take your time' })
+    const cancel = cancellable(a, 'wait', { handle })
+    const task = await nextMessage(b)
+    await a.call('graph_get')
+    await cancel()
+    await b.call('message_send', { to: ids.A, text: 'Done', replyTo: task.id })
+    expect(await texts(a)).toEqual(['Done'])
+  })
+
   test('needs its connector in that direction, and waits for the reply', async () => {
     const { ids, a, b } = await trio()
     const delegate = (agent, node) => agent.operate(node, 'agent_delegate', { text: 'Review it' })

@@ -1,5 +1,6 @@
-import type { NodeId } from '@wireroom/graph'
+import { limits, type NodeId } from '@wireroom/graph'
 import type { Agents } from '../kinds/agent/agents.ts'
+import { clip } from '../link/activity.ts'
 import type { Ending } from '../providers/provider.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Letter } from './ledger.ts'
@@ -9,7 +10,6 @@ import type { Messages } from './messages.ts'
 export class Courier {
   /** Delivered messages whose turn is still running. */
   readonly turns = new Set<string>()
-  readonly #typedAt = new Map<NodeId, number>()
   /** For each agent that is being served, whether to look again afterwards. */
   readonly #rounds = new Map<NodeId, { again: boolean }>()
 
@@ -24,11 +24,6 @@ export class Courier {
     agents.on('change', this.#visit)
     workspace.replica.on('online', visitAll)
     queueMicrotask(visitAll)
-  }
-
-  /** By `performance.now()`. */
-  lastTypedInto(agent: NodeId): number {
-    return this.#typedAt.get(agent) ?? 0
   }
 
   /** Why a queued message has not gone in yet. */
@@ -73,7 +68,10 @@ export class Courier {
     const canTake = (letter: Letter) => !agents.obstacle(agent, { blind: isBlind(letter) })
     if (agents.obstacle(agent, { blind: true })) return
     const next = find(messages.due(agent), canTake)
-    if (!next || (await replica.barrier()) || !(await messages.confirm(next))) return
+    if (!next) return
+    // A sync server that is only slow never goes offline, so nothing else would bring another visit.
+    if (await replica.barrier()) return replica.online ? this.#visit(agent) : undefined
+    if (!(await messages.confirm(next))) return
     const letter = find(messages.due(agent), canTake)
     if (letter?.id !== next.id || !messages.admit(letter)) return
 
@@ -99,7 +97,6 @@ export class Courier {
     else messages.delivered([letter])
     if (delivery.outcome !== 'delivered') return
 
-    this.#typedAt.set(letter.to, performance.now())
     this.turns.add(letter.id)
     void delivery.ended.then((ending) => this.#turnEnded(letter, ending))
   }
@@ -107,7 +104,7 @@ export class Courier {
   #turnEnded(letter: Letter, ending: Ending): void {
     const { messages } = this
     this.turns.delete(letter.id)
-    const text = ending.how === 'completed' ? ending.text : undefined
+    const text = ending.how === 'completed' ? clip(ending.text, limits.message) : undefined
     const forPerson = letter.sender.type === 'person' && text
     const ended = messages.ledger.update(letter, {
       turn: { how: ending.how, text: (letter.sender.type !== 'agent' && text) || undefined },

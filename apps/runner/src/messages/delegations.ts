@@ -43,7 +43,7 @@ export class Delegations {
         resolve(outcome)
       }
       const follow = (letter: Letter) => {
-        const isReply = letter.replyTo === task.id && letter.from === task.to
+        const isReply = letter.replyTo === task.id && letter.from === task.to && letter.to === task.from
         if (!isReply && letter.id !== task.id) return
         const refusal = refusalFor(letter, isReply ? 'reply' : 'task')
         if (refusal) settle(refusal)

@@ -29,6 +29,7 @@ const heldByPerson = "A person holds this agent's messages."
 export class Messages {
   readonly ledger: Ledger
   readonly #rechecks = new Map<string, NonNullable<Sending['recheck']>>()
+  readonly #arrivals = new Map<NodeId, number>()
 
   constructor(private readonly workspace: Workspace) {
     this.ledger = new Ledger(workspace.store)
@@ -63,7 +64,8 @@ export class Messages {
         : (sending.holdBecause ?? (holdable && recipient.config.holdMessages ? heldByPerson : undefined))
 
     const letter = ledger.together(() => {
-      if (replyTo?.state === 'delivered') ledger.update(replyTo, { state: 'answered' })
+      // What an agent passes on to a third party answers nothing.
+      if (replyTo?.from === to) ledger.update(replyTo, { state: 'answered', typing: undefined })
       return ledger.add({
         id,
         at: new Date().toISOString(),
@@ -130,9 +132,19 @@ export class Messages {
     const [first] = letters
     if (!first) return
     ledger.together(() => {
-      for (const letter of letters) ledger.update(letter, { state: 'delivered', typing: undefined })
+      for (const letter of letters) {
+        // A quick reply can come before the typing is seen to have ended.
+        if (ledger.get(letter.id)?.state !== 'answered')
+          ledger.update(letter, { state: 'delivered', typing: undefined })
+      }
       ledger.setHops(first.to, Math.max(...letters.map(({ hops }) => hops)))
     })
+    this.#arrivals.set(first.to, performance.now())
+  }
+
+  /** When the agent last got a message, typed, read or as a delegation's reply. By `performance.now()`. */
+  lastArrivalAt(agent: NodeId): number {
+    return this.#arrivals.get(agent) ?? 0
   }
 
   fail(letter: Letter, reason: string, possiblyDelivered?: boolean): void {

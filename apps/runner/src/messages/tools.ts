@@ -30,16 +30,17 @@ export function addMessageTools(
   /** The agent as a sender. If a person typed in its terminal since its last message came, its chain ends. */
   function senderOf(agent: NodeId) {
     const typedAt = agents.runOf(agent)?.session.arbiter.lastKeys?.at ?? 0
-    if (typedAt > courier.lastTypedInto(agent)) ledger.setHops(agent, 0)
+    if (typedAt > messages.lastArrivalAt(agent)) ledger.setHops(agent, 0)
     return { type: 'agent', id: agent, name: graph.node(agent)?.label ?? '' } as const
   }
 
   function send(agent: NodeId, to: NodeId, text: string, replyToId?: string): object | Refusal {
     const replyTo = replyToId === undefined ? undefined : ledger.get(replyToId)
-    if (replyToId !== undefined && (replyTo?.to !== agent || !hasArrived(replyTo))) {
+    if (replyToId !== undefined && (replyTo?.to !== agent || !(hasArrived(replyTo) || replyTo.typing))) {
       return refuse('not_found', `You have received no message "${replyToId}".`)
     }
-    if (replyTo?.kind === 'delegation' && replyTo.from === to && courier.turns.has(replyTo.id)) {
+    const isTurn = replyTo && (replyTo.typing || courier.turns.has(replyTo.id))
+    if (replyTo?.kind === 'delegation' && replyTo.from === to && isTurn) {
       return refuse(
         'invalid',
         'That is a delegated task. End your turn with the answer, which is sent as the reply.',
@@ -90,7 +91,7 @@ export function addMessageTools(
     }),
     action: () => ({ type: 'open' }),
     summary: () => 'read its messages',
-    async run({ history }, { agent }) {
+    async run({ history }, { agent, signal }) {
       if (history) {
         const letters = ledger.page({ agent, limit: historyLength }).messages
         return {
@@ -105,6 +106,7 @@ export function addMessageTools(
         if (characters > readCharacters && taken.length > 0) break
         if (await messages.confirm(letter)) taken.push(letter)
       }
+      if (signal.aborted) return signal.reason as Refusal
       // Another call may have taken some meanwhile.
       const admitted = taken.filter(({ id }) => {
         const now = ledger.get(id)
