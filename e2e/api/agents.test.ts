@@ -7,6 +7,7 @@ import { AgentClient } from '../support/agent-client.ts'
 import { cliFolder } from '../support/agent-clis.ts'
 import { AgentDriver } from '../support/agent-driver.ts'
 import { type AgentRig, hideClis, startWithAgents } from '../support/agent-rig.ts'
+import { makeRepository } from '../support/git.ts'
 import { type LiveClient, openLive } from '../support/live-client.ts'
 import { needs } from '../support/needs.ts'
 import { type NodeSketch, repository, startWireroom, type Wireroom } from '../support/wireroom.ts'
@@ -18,7 +19,10 @@ describe('without any CLI', () => {
   beforeAll(async () => {
     wireroom = await startWireroom({
       files: { 'schema.sql': '' },
-      prepare: hideClis,
+      prepare(folders) {
+        hideClis(folders)
+        makeRepository(folders)
+      },
       env: { CLAUDECODE: '1', HTTP_PROXY: 'http://127.0.0.1:9', NO_PROXY: 'intranet' },
     })
     live = await openLive(wireroom)
@@ -40,11 +44,13 @@ describe('without any CLI', () => {
   }
 
   /** A custom agent that echoes its input, and the environment that it was given. */
-  async function addCustom(...wired: NodeSketch[]) {
-    const command = 'env > env-$$; echo "in env-$$."; cat'
-    const agent = await add({ provider: 'custom', command, role: 'You echo.' }, ...wired)
+  const addCustom = (...wired: NodeSketch[]) => addCustomWith({}, ...wired)
+
+  async function addCustomWith(config: object, ...wired: NodeSketch[]) {
+    const command = 'env > ~/env-$$; echo "in env-$$."; cat'
+    const agent = await add({ provider: 'custom', command, role: 'You echo.', ...config }, ...wired)
     await agent.shows(/in env-\d+\./)
-    const lines = readFileSync(join(wireroom.project, /env-\d+/.exec(agent.screen.text())?.[0] ?? ''), 'utf8')
+    const lines = readFileSync(join(wireroom.home, /env-\d+/.exec(agent.screen.text())?.[0] ?? ''), 'utf8')
     const env = Object.fromEntries(
       lines
         .trimEnd()
@@ -129,6 +135,14 @@ describe('without any CLI', () => {
     await agent.is('working', 'Greet them')
     await hook('Stop', { last_assistant_message: 'Greeted.' })
     await agent.is('idle', 'Finished')
+  })
+
+  test("the edit hook also guards a worktree's copy of a guarded file", async () => {
+    const { agent, hook } = await addCustomWith({ worktree: 'idea' }, { kind: 'file', path: 'schema.sql' })
+    const edit = (file_path: string) => hook('PreToolUse', { tool_name: 'Edit', tool_input: { file_path } })
+    await wireroom.batch({ op: 'guard', agent: agent.id, node: agent.wired[0], on: true })
+    expect(await edit('schema.sql')).toMatchObject({ permissionDecision: 'deny' })
+    expect(await edit('other.sql')).toBeUndefined()
   })
 
   test('while sync is away, the edit hook uses the last known Guardrails', async () => {

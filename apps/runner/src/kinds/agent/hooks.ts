@@ -1,10 +1,11 @@
-import { resolve } from 'node:path'
+import { relative, resolve } from 'node:path'
 import type { CanvasNode } from '@wireroom/graph'
-import { decide, refuse } from '@wireroom/rules'
+import { decide, leavesProject, refuse } from '@wireroom/rules'
 import { within } from '../../gate/gate.ts'
 import type { Endpoint } from '../../mcp/endpoint.ts'
 import type { Ending, HookAnswer, Signal } from '../../providers/provider.ts'
 import { standardHooks } from '../../providers/standard-hooks.ts'
+import { realPathOf } from '../../workspace/sources.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import type { Agents } from './agents.ts'
 import { contextFor, instructionsFor } from './context.ts'
@@ -72,8 +73,7 @@ export function serveHooks(workspace: Workspace, agents: Agents, { app }: Endpoi
 
   function checkEdit({ node, cwd }: Run, paths: string[]): string | undefined {
     const actor = { type: 'agent', id: node.id } as const
-    for (const written of paths) {
-      const path = resolve(cwd, written)
+    for (const path of paths.flatMap((written) => withOriginal(cwd, resolve(cwd, written)))) {
       const verdict = decide(graph, actor, { type: 'write_source', path }, sources)
       if (verdict.ok) continue
       const summary = `edited ${sources.resolve(path).path} with its own tools`
@@ -92,4 +92,10 @@ export function serveHooks(workspace: Workspace, agents: Agents, { app }: Endpoi
           : 'was interrupted'
     activity.record({ type: 'agent', id }, { action: 'turn_end', node: id, summary, data: ending })
   }
+}
+
+/** An edit to a worktree's copy of a file reaches the project's by a merge, so that one's Guardrails apply too. */
+function withOriginal(cwd: string, path: string): string[] {
+  const inProject = relative(realPathOf(cwd), realPathOf(path))
+  return leavesProject(inProject) ? [path] : [path, inProject]
 }
