@@ -1,4 +1,6 @@
+import { once } from 'node:events'
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs'
+import { request } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { hasRole, roles } from '@wireroom/rules'
@@ -149,4 +151,19 @@ test('the page is served compressed and cached, and nothing beside it is', async
     const missing = await fetch(url + path)
     expect([missing.status, missing.headers.get('cache-control')]).toEqual([404, 'no-cache'])
   }
+})
+
+test('a member who is removed while a body is on its way changes nothing', async ({ workspace }) => {
+  const { id, token } = await workspace.invite('editor')
+  const body = JSON.stringify({ ops: [{ op: 'create', kind: 'note', label: 'Late' }] })
+  const slow = request(`${workspace.url}/api/workspaces/${workspace.id}/batch`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${token}`, 'content-length': body.length, expect: '100-continue' },
+    agent: false,
+  })
+  await once(slow, 'continue')
+  await workspace.ask(`DELETE W/members/${id}`)
+  const [response] = await once(slow.end(body), 'response')
+  expect([401, 403]).toContain(response.resume().statusCode)
+  expect(await workspace.labels()).toEqual([])
 })

@@ -43,7 +43,9 @@ export function createGuards({ database: { sql }, site }: Services) {
   /** Middleware that refuses, or else gives the route its caller as `c.var.who`. */
   const admit = <Who>(identify: (c: Context) => Promise<Who | Refusal>) =>
     createMiddleware<{ Variables: { who: Who } }>(async (c, next) => {
-      const who = await identify(c)
+      let who = await identify(c)
+      // A body can take minutes to arrive, and the caller may have lost the role by then.
+      if (!isRefusal(who) && c.req.method !== 'GET') who = await c.req.arrayBuffer().then(() => identify(c))
       if (isRefusal(who)) return respond(c, who)
       c.set('who', who)
       await next()
