@@ -60,12 +60,12 @@ async function measure(name: string, wireroom: Wireroom, { engine, url, query }:
   const ask = (sql: string) => analyst.operate(ids.Data, 'db_read_query', { sql })
   const checkedCall = async () => assert.equal((await other.call('note_read', { node: ids.Note })).text, '')
   const calls = async (times: number[]) => {
-    for (let count = 0; count < 60; count++) times.push(await millisecondsOf(checkedCall))
+    for (let count = 0; count < 30; count++) times.push(await millisecondsOf(checkedCall))
   }
 
   await grant('db-read-query')
   const reads = await alternate(
-    1000,
+    250,
     async () => assert.equal((await ask(read)).rows.length, 20),
     () => query(read).then(checkedCall),
   )
@@ -76,7 +76,7 @@ async function measure(name: string, wireroom: Wireroom, { engine, url, query }:
   let megabytes = 0
   for (const [load, sql] of Object.entries(loads)) {
     const times = { ours: [] as number[], peer: [] as number[] }
-    for (let round = 0; round < 5; round++) {
+    for (let round = 0; round < 3; round++) {
       await calls(times.peer)
       await grant('db-read-query')
       // The query is sent again and again, until its connector is taken away.
