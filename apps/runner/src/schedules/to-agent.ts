@@ -1,4 +1,4 @@
-import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { isRefusal, type Refusal, refuse, startsFresh } from '@wireroom/rules'
 import type { Agents } from '../kinds/agent/agents.ts'
 import { isWaiting, type Letter } from '../messages/ledger.ts'
 import type { Messages } from '../messages/messages.ts'
@@ -14,7 +14,7 @@ const turnEndings = {
 } as const
 
 /** Queues the prompt as a message, and follows the turn that it starts. */
-export function toAgent({ statuses }: Workspace, messages: Messages, agents: Agents): Courier {
+export function toAgent({ graph, statuses }: Workspace, messages: Messages, agents: Agents): Courier {
   return async ({ schedule, target: { id: to }, fromAgent, signal, recheck, waits, delivered }) => {
     const isDown = () => ['stopped', 'exited', 'failed'].includes(statuses.get(to).session?.phase ?? '')
     if (isDown()) return notRunning
@@ -25,7 +25,7 @@ export function toAgent({ statuses }: Workspace, messages: Messages, agents: Age
       sender: { type: 'schedule', id: schedule.id, name: schedule.label },
       to,
       text: schedule.config.payload,
-      fresh: schedule.config.freshConversation,
+      fresh: startsFresh(graph, schedule, to),
       holdable: fromAgent,
       signal,
       recheck: async () => {

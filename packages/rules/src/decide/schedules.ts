@@ -2,6 +2,7 @@ import type { CanvasNode, Graph, NodeId } from '@wireroom/graph'
 import { nameOf } from '../actor.ts'
 import { type Refusal, refuse } from '../refusal.ts'
 import { decide } from './decide.ts'
+import { lineageOf } from './guardrails.ts'
 
 /** The Node at the end of a Schedule's one Connection. With two Connections it has none. */
 export function targetOf(graph: Graph, schedule: NodeId): CanvasNode | undefined {
@@ -18,6 +19,18 @@ export function agentsBehind(graph: Graph, schedule: CanvasNode<'schedule'>): No
   const wires = [...graph.connectionsOf(schedule.id)].flatMap((connection) => connection.wires)
   const authors = [...Object.values(schedule.authors), ...wires.map((wire) => wire.by)]
   return [...new Set(authors.flatMap((author) => (author?.type === 'agent' ? [author.id] : [])))]
+}
+
+/** Whether the target starts a new conversation first. No agent can end a peer's, unless it created that peer. */
+export function startsFresh(graph: Graph, schedule: CanvasNode<'schedule'>, target: NodeId): boolean {
+  const wires = graph.connection(schedule.id, target)?.wires ?? []
+  const lineage = lineageOf(graph, target)
+  return (
+    schedule.config.freshConversation &&
+    [schedule.authors.freshConversation, ...wires.map(({ by }) => by)].every(
+      (author) => author?.type !== 'agent' || lineage.has(author.id),
+    )
+  )
 }
 
 /**
