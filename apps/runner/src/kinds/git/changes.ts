@@ -57,7 +57,7 @@ export async function branch(root: string, { name, from = 'HEAD' }: { name?: str
 export async function switchTo(
   root: string,
   name: string,
-  check: (paths: string[]) => Refusal | undefined,
+  check: (paths: string[]) => Promise<Refusal | undefined>,
 ): Promise<GitStatus | Refusal> {
   const branches = await branchesOf(root)
   if (isRefusal(branches)) return branches
@@ -72,7 +72,7 @@ export async function switchTo(
     `refs/heads/${name}`,
     '--',
   ])
-  const refusal = isRefusal(changed) ? changed : check(changed.split('\0').filter(Boolean))
+  const refusal = isRefusal(changed) ? changed : await check(changed.split('\0').filter(Boolean))
   // By default git overwrites ignored files, such as a local `.env`, that the other branch tracks.
   const done =
     refusal ??

@@ -91,6 +91,13 @@ export function serveGit(workspace: Workspace, { tools }: Gate, worktrees: Workt
     })
   }
 
+  /** A switch rewrites files, so the agent's Guardrails on them apply, as they are once git has named them. */
+  async function checkRewrite({ agent, recheck }: ToolCall, root: string, paths: string[]) {
+    const mayWrite = (path: string) =>
+      decide(graph, { type: 'agent', id: agent }, { type: 'write_source', path: join(root, path) }, sources)
+    return (await recheck()) ?? paths.map(mayWrite).find(isRefusal)
+  }
+
   people.stream(watchRepository, ['git'], ({ id }, _, sink, { signal }) =>
     repositories.surveyOf(id).watch(sink, signal),
   )
@@ -131,22 +138,6 @@ export function serveGit(workspace: Workspace, { tools }: Gate, worktrees: Workt
     description: 'Switch to a branch. Uncommitted changes are kept, or the switch is refused.',
     did: ({ branch }) => `switched to ${branch}`,
     run: (root, { branch }, call) =>
-      // A switch rewrites files, so the agent's Guardrails on them apply.
-      switchTo(
-        root,
-        branch,
-        (paths) =>
-          call &&
-          paths
-            .map((path) =>
-              decide(
-                graph,
-                { type: 'agent', id: call.agent },
-                { type: 'write_source', path: join(root, path) },
-                sources,
-              ),
-            )
-            .find(isRefusal),
-      ),
+      switchTo(root, branch, async (paths) => call && checkRewrite(call, root, paths)),
   })
 }
