@@ -148,6 +148,8 @@ export class Messages {
   }
 
   fail(letter: Letter, reason: string, possiblyDelivered?: boolean): void {
+    // A reply shows that it arrived, whatever else could not be seen.
+    if (this.ledger.get(letter.id)?.state === 'answered') return
     this.ledger.update(letter, { state: 'failed', reason, possiblyDelivered, typing: undefined })
   }
 }
