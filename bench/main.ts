@@ -1,5 +1,6 @@
 // `npm run bench -- [--json] [NAME...]`
 import { parseArgs } from 'node:util'
+import { activity } from './activity.ts'
 import { canvasSize } from './canvas-size.ts'
 import { database } from './database.ts'
 import { idleMemory } from './idle-memory.ts'
@@ -11,6 +12,7 @@ import { promptContext } from './prompt-context.ts'
 import { terminalFlood } from './terminal-flood.ts'
 
 const benchmarks: Record<string, Benchmark> = {
+  activity,
   'canvas-size': canvasSize,
   database,
   'idle-memory': idleMemory,

@@ -15,6 +15,7 @@ import { addManualTools } from './manual/tools.ts'
 import type { Endpoint } from './mcp/endpoint.ts'
 import { serveMcp } from './mcp/serve.ts'
 import { serveMessages } from './messages/index.ts'
+import { interruptOnPause } from './pause/interrupt.ts'
 import { serveSchedules } from './schedules/index.ts'
 import { toAgent } from './schedules/to-agent.ts'
 import { toTerminal } from './schedules/to-terminal.ts'
@@ -42,6 +43,7 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   const terminals = new Terminals(workspace, sessions)
   addTerminalTools(workspace, gate, sessions, terminals)
   const agents = serveAgents(workspace, gate, sessions, endpoint)
+  interruptOnPause(workspace, agents)
   const messages = serveMessages(workspace, gate, agents)
   serveSchedules(workspace, { terminal: toTerminal(terminals), agent: toAgent(workspace, messages, agents) })
 }

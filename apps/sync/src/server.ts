@@ -7,6 +7,8 @@ import type { SyncLaunch } from '@wireroom/protocol'
 import { handoverMs, lockFolder } from '@wireroom/protocol/lock'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { ActivityLog } from './activity/activity-log.ts'
+import { Attendance } from './activity/attendance.ts'
+import { Retention } from './activity/retention.ts'
 import { createApp } from './api/app.ts'
 import { Site } from './api/site.ts'
 import { Relay } from './relay/relay.ts'
@@ -16,6 +18,7 @@ import { Sockets } from './sockets/sockets.ts'
 import { routeUpgrades } from './sockets/upgrade.ts'
 import { lastingId } from './store/facts.ts'
 import { openSqlite } from './store/sqlite.ts'
+import { Webhooks } from './webhook/webhooks.ts'
 
 export interface SyncServer extends Services {
   /** Resolves once every edit that was received is on disk. */
@@ -49,13 +52,19 @@ async function serve(launch: SyncLaunch, pageFolder: string): Promise<SyncServer
   }
 
   const activity = new ActivityLog(database)
+  const attendance = new Attendance(database)
+  const site = new Site(launch, port, serverId)
+  const rooms = new Rooms(database, activity)
+  const webhooks = new Webhooks(database, site, rooms)
   const services: Services = {
     database,
     activity,
-    site: new Site(launch, port, serverId),
+    retention: new Retention(database),
+    webhooks,
+    site,
     sockets: new Sockets(),
-    rooms: new Rooms(database, activity),
-    relay: new Relay(database, activity),
+    rooms,
+    relay: new Relay(database, activity, attendance, webhooks),
   }
   const app = createApp(services, pageFolder)
   http.on('request', getRequestListener(app.fetch))
@@ -67,6 +76,8 @@ async function serve(launch: SyncLaunch, pageFolder: string): Promise<SyncServer
       http.close()
       http.closeAllConnections()
       services.sockets.close()
+      attendance.close()
+      await services.retention.close()
       await services.rooms.close()
       await database.close()
     },

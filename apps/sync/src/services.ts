@@ -1,9 +1,11 @@
 import type { ActivityLog } from './activity/activity-log.ts'
+import type { Retention } from './activity/retention.ts'
 import type { Site } from './api/site.ts'
 import type { Relay } from './relay/relay.ts'
 import type { Rooms } from './rooms/rooms.ts'
 import type { Sockets } from './sockets/sockets.ts'
 import type { Database } from './store/database.ts'
+import type { Webhooks } from './webhook/webhooks.ts'
 
 /** The parts of a running server, as its routes see them. */
 export interface Services {
@@ -13,4 +15,6 @@ export interface Services {
   rooms: Rooms
   relay: Relay
   activity: ActivityLog
+  retention: Retention
+  webhooks: Webhooks
 }

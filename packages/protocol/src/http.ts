@@ -51,8 +51,16 @@ export interface Member {
   color: string
 }
 
+/** The query of `GET W/activity/export`. `actor` is the id of a person, an agent or a Schedule. */
+export const activityFilter = z.object({
+  actor: z.string().max(64).optional(),
+  node: z.string().max(64).optional(),
+  refused: z.stringbool().optional(),
+})
+export type ActivityFilter = z.output<typeof activityFilter>
+
 /** The query of `GET W/activity`. `before` and `after` are event ids. */
-export const activityQuery = z.object({
+export const activityQuery = activityFilter.extend({
   before: z.coerce.number().int().min(0).optional(),
   after: z.coerce.number().int().min(0).default(0),
   limit: z.coerce.number().int().min(1).max(1000).default(100),
@@ -62,6 +70,25 @@ export interface ActivityPage {
   events: LoggedEvent[]
   /** The `before` of the next page, if there is one. */
   next?: number
+}
+
+/** `PUT W/webhook`. `null` removes it. */
+export const webhookRequest = z.object({
+  url: z
+    .url({
+      protocol: /^https?$/,
+      error: 'must be an address that starts with https:// or http://',
+      abort: true,
+    })
+    .max(2000)
+    .refine((url) => !new URL(url).username && !new URL(url).password, 'must hold no user name or password')
+    .nullable(),
+})
+
+export interface Webhook {
+  url: string | null
+  /** Why the latest post failed, if it did. */
+  failure?: string
 }
 
 /** `GET /api/me` */

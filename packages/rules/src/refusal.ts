@@ -19,6 +19,7 @@ export const errorCodes = [
   'busy',
   'too_large',
   'unavailable',
+  'paused',
 ] as const
 export type ErrorCode = (typeof errorCodes)[number]
 

@@ -96,7 +96,9 @@ export class Batches {
 
     const summary = summarize(graph, ops)
     const running = graph.boundAgents().filter((agent) => !this.isStopped(agent)).length
-    const plan = planBatch(graph, actor, ops, { sources, spareAgents: settings.createdAgentLimit - running })
+    const paused = actor.type === 'agent' && !dryRun ? this.workspace.pause.refusal : undefined
+    const plan =
+      paused ?? planBatch(graph, actor, ops, { sources, spareAgents: settings.createdAgentLimit - running })
     const applied = plan.ok ? this.#carryOut(actor, plan, dryRun, keyed) : plan
     if (!dryRun) {
       const refusal = isRefusal(applied) ? applied : undefined

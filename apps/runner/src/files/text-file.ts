@@ -33,9 +33,7 @@ export function decodeText(bytes: Buffer): TextFile {
 
 /** The file's bytes once it holds `text`. Every line end that the change leaves in place stays as it was. */
 export function encodeText(file: TextFile, text: string): Buffer {
-  const raw = file.ends
-    ? withEnds(text, endsAfter(file, file.ends, text))
-    : withEnd(text, file.usualEnd)
+  const raw = file.ends ? withEnds(text, endsAfter(file, file.ends, text)) : withEnd(text, file.usualEnd)
   return Buffer.from(file.bom ? bom + raw : raw)
 }
 

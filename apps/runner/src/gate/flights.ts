@@ -42,6 +42,12 @@ export class Flights {
         }
       }
     })
+    workspace.pause.on('pause', () => {
+      for (const flight of [...this.#byAgent.keys()].flatMap((agent) => [...this.#byAgent.get(agent)])) {
+        const refusal = workspace.pause.check(flight.action)
+        if (refusal) flight.end(refusal)
+      }
+    })
   }
 
   countOf(agent: NodeId): number {

@@ -68,7 +68,7 @@ export class Gate {
     const log = (refusal?: Refusal) => {
       if (summary) activity.record(actor, { action: tool.name, node: node?.id, summary, data: args, refusal })
     }
-    const verdict = this.#flights.decide(agent, action)
+    const verdict = this.workspace.pause.check(action) ?? this.#flights.decide(agent, action)
     if (!verdict.ok) {
       log(verdict)
       return verdict

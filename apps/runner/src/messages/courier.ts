@@ -23,12 +23,14 @@ export class Courier {
     ledger.on('change', ({ to, typing }) => typing || this.#visit(to))
     agents.on('change', this.#visit)
     workspace.replica.on('online', visitAll)
+    workspace.pause.on('resume', visitAll)
     queueMicrotask(visitAll)
   }
 
   /** Why a queued message has not gone in yet. */
   delayOf(letter: Letter): string {
     if (letter.typing) return 'It is being typed.'
+    if (this.workspace.pause.reason) return this.workspace.pause.reason
     if (!this.workspace.replica.online) return 'The sync server is out of reach.'
     const obstacle = this.agents.obstacle(letter.to, { blind: isBlind(letter) })
     if (obstacle?.code === 'external') return 'It waits for the agent to call messages_read.'
@@ -59,21 +61,21 @@ export class Courier {
   /** Moves one message on. Each change to it brings another visit. */
   async #serve(agent: NodeId): Promise<void> {
     const { messages, agents } = this
-    const { graph, replica } = this.workspace
+    const { graph, replica, pause } = this.workspace
     if (!graph.node(agent)) {
       for (const letter of [...messages.ledger.waitingFor(agent)]) messages.admit(letter)
       return
     }
     // A person's prompt can also go into a custom command, past the messages that cannot.
     const canTake = (letter: Letter) => !agents.obstacle(agent, { blind: isBlind(letter) })
-    if (agents.obstacle(agent, { blind: true })) return
+    if (pause.reason || agents.obstacle(agent, { blind: true })) return
     const next = find(messages.due(agent), canTake)
     if (!next) return
     // A sync server that is only slow never goes offline, so nothing else would bring another visit.
     if (await replica.barrier()) return replica.online ? this.#visit(agent) : undefined
     if (!(await messages.confirm(next))) return
     const letter = find(messages.due(agent), canTake)
-    if (letter?.id !== next.id || !messages.admit(letter)) return
+    if (pause.reason || letter?.id !== next.id || !messages.admit(letter)) return
 
     if (letter.fresh) {
       const refusal = await agents.startFresh(agent)

@@ -18,7 +18,7 @@ const readCharacters = limits.toolResult - 2000
 const historyLength = 50
 
 export function addMessageTools(
-  { graph, inbox }: Workspace,
+  { graph, inbox, pause }: Workspace,
   { tools }: Gate,
   messages: Messages,
   courier: Courier,
@@ -98,6 +98,7 @@ export function addMessageTools(
           messages: letters.filter((letter) => letter.from === agent || hasArrived(letter)).map(forAgent),
         }
       }
+      if (pause.refusal) return pause.refusal
       const due = [...messages.due(agent)]
       const taken: Letter[] = []
       let characters = 0

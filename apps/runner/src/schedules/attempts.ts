@@ -126,9 +126,14 @@ export class Attempts {
   }
 
   async #decide(flight: Flight): Promise<ReturnType<typeof decideDelivery>> {
-    const { graph, replica } = this.workspace
+    const { graph, replica, pause } = this.workspace
     if (await replica.barrier()) {
       return refuse('unavailable', 'The runner could not reach the sync server to check the Connections.')
+    }
+    if (pause.reason && !flight.aborter.signal.aborted) {
+      this.#report(flight, 'waiting', pause.reason)
+      await pause.over(flight.aborter.signal)
+      return this.#decide(flight)
     }
     this.review(flight.schedule.id)
     const schedule = graph.node(flight.schedule.id, 'schedule')

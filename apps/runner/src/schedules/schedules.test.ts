@@ -6,6 +6,7 @@ import { answerInbox, listAttempts, runScheduleNow } from '@wireroom/protocol'
 import { refuse } from '@wireroom/rules'
 import { asAgent, mustApply, owner, sketch } from '@wireroom/rules/sketch'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
+import { Pause } from '../pause/pause.ts'
 import { Store } from '../store/store.ts'
 import { Inbox } from '../workspace/inbox.ts'
 import { Statuses } from '../workspace/statuses.ts'
@@ -95,10 +96,12 @@ async function runnerAt(time: string, config: object, drawing = 'schedule - term
       stream: ignore,
     }
     runner.statuses = new Statuses(graph, people)
+    const store = new Store(join(folder, 'runner.db'), 'NORMAL')
     const workspace = {
       graph,
       activity,
-      store: new Store(join(folder, 'runner.db'), 'NORMAL'),
+      store,
+      pause: new Pause(store, router, activity),
       statuses: runner.statuses,
       inbox: new Inbox(router, activity),
       briefs: {},

@@ -6,6 +6,7 @@ import { handoverMs, lockFolder } from '@wireroom/protocol/lock'
 import { Activity } from '../link/activity.ts'
 import type { Dialling } from '../link/dial.ts'
 import { Link } from '../link/link.ts'
+import { Pause } from '../pause/pause.ts'
 import { CannotStart, Store } from '../store/store.ts'
 import { Inbox } from './inbox.ts'
 import { People } from './people.ts'
@@ -55,6 +56,7 @@ export async function openWorkspace(
     activity,
     statuses: new Statuses(graph, people),
     inbox: new Inbox(router, activity),
+    pause: new Pause(store, router, activity),
     people,
     briefs: {},
     onStop,

@@ -3,6 +3,7 @@ import type { WorkspaceSettings } from '@wireroom/protocol'
 import type { Sources } from '@wireroom/rules'
 import type { Logger } from 'pino'
 import type { Activity } from '../link/activity.ts'
+import type { Pause } from '../pause/pause.ts'
 import type { Store } from '../store/store.ts'
 import type { Inbox } from './inbox.ts'
 import type { People } from './people.ts'
@@ -37,6 +38,7 @@ export interface Workspace {
   readonly activity: Activity
   readonly statuses: Statuses
   readonly inbox: Inbox
+  readonly pause: Pause
   readonly people: People
   readonly briefs: { [K in Kind]?: Brief<K> }
   /** Registers work for a clean stop. The last registered runs first. */

@@ -1,10 +1,13 @@
 import { EventEmitter } from 'node:events'
-import type { ActivityEvent, ActivityPage, LoggedEvent } from '@wireroom/protocol'
+import type { ActivityEvent, ActivityFilter, ActivityPage, LoggedEvent } from '@wireroom/protocol'
 import { logFault } from '../log.ts'
 import { type Database, instant, type Sql } from '../store/database.ts'
+import { keyOf, keysOf, unfiltered } from './filters.ts'
 
 /** An event before it is given its actor and its time. */
 export type Deed = Omit<ActivityEvent, 'at' | 'actor'>
+
+type Row = { id: number; event: string }
 
 /** Who did what in each Workspace, in the order that sync learnt of it. */
 export class ActivityLog {
@@ -37,11 +40,24 @@ export class ActivityLog {
   /** Newest first. */
   async page(
     workspace: string,
-    { before = Number.MAX_SAFE_INTEGER, after, limit }: { before?: number; after: number; limit: number },
+    {
+      before = Number.MAX_SAFE_INTEGER,
+      after,
+      limit,
+      ...filter
+    }: ActivityFilter & { before?: number; after: number; limit: number },
   ): Promise<ActivityPage> {
-    const rows = await this.database.sql<{ id: number; event: string }>`
-      select id, event from events where workspace = ${workspace} and id < ${before} and id > ${after}
-      order by id desc limit ${limit + 1}`
+    const [{ sql }, key] = [this.database, keyOf(filter)]
+    const rows = await (key === unfiltered
+      ? sql<Row>`
+          select id, event from events where workspace = ${workspace} and id < ${before} and id > ${after}
+          order by id desc limit ${limit + 1}`
+      : sql<Row>`
+          select id, event from events where workspace = ${workspace} and id in (
+            select id from event_filters
+            where workspace = ${workspace} and key = ${key} and id < ${before} and id > ${after}
+            order by id desc limit ${limit + 1}
+          ) order by id desc`)
     const events = rows.slice(0, limit).map(({ id, event }): LoggedEvent => ({ id, ...JSON.parse(event) }))
     return { events, ...(rows.length > limit && { next: events.at(-1)?.id }) }
   }
@@ -61,6 +77,9 @@ export class ActivityLog {
       const numbered = events.map((event, index) => ({ id: first + index, ...event }))
       for (const { id, ...event } of numbered) {
         await sql`insert into events (workspace, id, event) values (${workspace}, ${id}, ${JSON.stringify(event)})`
+        for (const key of keysOf(event)) {
+          await sql`insert into event_filters (workspace, key, id) values (${workspace}, ${key}, ${id})`
+        }
       }
       return numbered
     })

@@ -7,11 +7,13 @@ import { secureHeaders } from 'hono/secure-headers'
 import { logFault } from '../log.ts'
 import type { Services } from '../services.ts'
 import { accountRoutes } from './account-routes.ts'
+import { activityRoutes } from './activity-routes.ts'
 import { canvasRoutes } from './canvas-routes.ts'
 import { pageRoutes } from './page-routes.ts'
 import { respond } from './respond.ts'
 import { runnerRoutes } from './runner-routes.ts'
 import { socketRoutes } from './socket-routes.ts'
+import { webhookRoutes } from './webhook-routes.ts'
 import { workspaceRoutes } from './workspace-routes.ts'
 
 const inWorkspace = '/api/workspaces/:workspace'
@@ -48,6 +50,8 @@ export function createApp(services: Services, pageFolder: string): Hono {
     )
     .route('/api', accountRoutes(services))
     .route(inWorkspace, workspaceRoutes(services))
+    .route(inWorkspace, activityRoutes(services))
+    .route(inWorkspace, webhookRoutes(services))
     .route(inWorkspace, canvasRoutes(services))
     .route(inWorkspace, runnerRoutes(services))
     .all('/api/*', nothingHere)

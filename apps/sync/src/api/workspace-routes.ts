@@ -1,6 +1,5 @@
-// A Workspace's members, settings and activity log.
+// A Workspace's members and settings.
 import {
-  activityQuery,
   closeCodes,
   type Invite,
   inviteRequest,
@@ -20,7 +19,7 @@ import { createGuards } from './guards.ts'
 import { respond, respondTo } from './respond.ts'
 
 export function workspaceRoutes(services: Services) {
-  const { database, site, sockets, relay, activity } = services
+  const { database, site, sockets, relay, activity, retention } = services
   const { member } = createGuards(services)
   const record = (by: Visitor, action: string, summary: string) =>
     activity.record(by.workspace, by, [{ action, summary }])
@@ -69,6 +68,7 @@ export function workspaceRoutes(services: Services) {
     if (isRefusal(settings) || names.length === 0) return settings
     // A runner that misses this gets the settings in its next welcome.
     void relay.call(by.workspace, settingsChanged, settings)
+    void retention.sweep()
     await record(by, 'settings', `changed ${names.join(', ')} in the Workspace's settings`)
     return settings
   }
@@ -93,8 +93,5 @@ export function workspaceRoutes(services: Services) {
     )
     .patch('/settings', member('owner'), (c) =>
       respondTo(c, z.looseObject({}), (changes) => changeSettings(c.var.who, changes)),
-    )
-    .get('/activity', member('viewer'), (c) =>
-      respondTo(c, activityQuery, (query) => activity.page(c.var.who.workspace, query)),
     )
 }

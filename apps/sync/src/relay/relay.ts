@@ -2,6 +2,7 @@
 import { EventEmitter } from 'node:events'
 import {
   appendActivity,
+  attend,
   type Call,
   closeCodes,
   hello,
@@ -12,15 +13,18 @@ import {
   Router,
   runnerReady,
   watchActivity,
+  watchInbox,
   watchRunner,
 } from '@wireroom/protocol'
 import { type Person, type Refusal, refuse } from '@wireroom/rules'
 import type { z } from 'zod'
 import type { ActivityLog } from '../activity/activity-log.ts'
+import type { Attendance } from '../activity/attendance.ts'
 import type { RunnerIdentity } from '../identity/runners.ts'
 import { logFault } from '../log.ts'
 import type { Client, Visitor } from '../sockets/client.ts'
 import type { Database } from '../store/database.ts'
+import type { Webhooks } from '../webhook/webhooks.ts'
 import { readWorkspace } from '../workspaces/workspaces.ts'
 
 interface Link {
@@ -42,6 +46,8 @@ export class Relay {
   constructor(
     private readonly database: Database,
     private readonly activity: ActivityLog,
+    private readonly attendance: Attendance,
+    private readonly webhooks: Webhooks,
   ) {}
 
   isOnline(workspace: string): boolean {
@@ -86,6 +92,7 @@ export class Relay {
     })
     router.call(runnerReady, () => {
       if (this.#links.get(workspace) !== link) return refuse('invalid', 'A runner says hello first.')
+      if (!link.isReady) this.#followInbox(workspace, peer)
       link.isReady = true
       this.#changes.emit(workspace)
     })
@@ -108,6 +115,9 @@ export class Relay {
       tell()
     })
     router.stream(watchActivity, (_, sink, { signal }) => this.activity.watch(workspace, sink.send, signal))
+    router.stream(attend, async (_, sink, { signal }) =>
+      sink.send(await this.attendance.arrive(client.who, signal)),
+    )
 
     peerOn(client, (asked, responder) => {
       const request = { ...asked, person: personOf(client.who) }
@@ -116,6 +126,14 @@ export class Relay {
       else if (!link) responder.end(runnerOffline)
       else if (link.client.isCongested) responder.end(runnerBehind)
       else link.peer.relay(request, responder)
+    })
+  }
+
+  #followInbox(workspace: string, runner: Peer): void {
+    const person: Person = { type: 'person', id: '', name: 'Wireroom', role: 'viewer' }
+    let heard = 0
+    void runner.watch(watchInbox, {}, (changes) => this.webhooks.hear(workspace, changes, heard++ === 0), {
+      person,
     })
   }
 

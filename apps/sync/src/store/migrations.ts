@@ -1,5 +1,5 @@
 /** The data's version is how many of these it has had. Add to the end, and never edit a released one. */
-export const migrations = (types: { bytes: string }) => [
+export const migrations = (types: { bytes: string; keyOnly: string }) => [
   `
   create table facts (name text primary key, value text not null);
 
@@ -10,6 +10,7 @@ export const migrations = (types: { bytes: string }) => [
     -- The project folder, for a Workspace that "wireroom up" made.
     folder text unique,
     settings text not null default '{}',
+    webhook text,
     last_update bigint not null default 0,
     last_event bigint not null default 0,
     created_at text not null
@@ -30,6 +31,8 @@ export const migrations = (types: { bytes: string }) => [
     person text not null references people on delete cascade,
     role text not null,
     joined_at text not null,
+    -- The log's last event when the person last left.
+    seen_event bigint,
     primary key (workspace, person)
   );
   create index members_by_person on members (person);
@@ -73,6 +76,13 @@ export const migrations = (types: { bytes: string }) => [
     event text not null,
     primary key (workspace, id)
   );
+
+  create table event_filters (
+    workspace text not null references workspaces on delete cascade,
+    key text not null,
+    id bigint not null,
+    primary key (workspace, key, id)
+  ) ${types.keyOnly};
 
   create table outboxes (
     workspace text not null references workspaces on delete cascade,

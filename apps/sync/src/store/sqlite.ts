@@ -46,7 +46,7 @@ export function openSqlite(path: string): Database | Refusal {
 }
 
 function migrate(file: Sqlite.Database): Refusal | undefined {
-  const steps = migrations({ bytes: 'blob' })
+  const steps = migrations({ bytes: 'blob', keyOnly: 'without rowid' })
   const version = Number(file.pragma('user_version', { simple: true }))
   if (version > steps.length) {
     return refuse('conflict', `A newer Wireroom wrote ${file.name}, so upgrade Wireroom to open it.`)

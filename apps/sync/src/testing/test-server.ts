@@ -109,7 +109,11 @@ export class TestWorkspace {
 async function read(response: IncomingMessage) {
   const { statusCode: status, headers } = response
   const content = await text(response)
-  return { status, headers, body: headers['content-type']?.includes('json') ? JSON.parse(content) : content }
+  return {
+    status,
+    headers,
+    body: headers['content-type']?.startsWith('application/json') ? JSON.parse(content) : content,
+  }
 }
 
 export const closeCodeOf = (socket: WebSocket) =>

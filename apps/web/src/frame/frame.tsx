@@ -12,6 +12,7 @@ import { useWorkspace } from '../document/workspace.ts'
 import { useInbox, useStream } from '../live/hooks.ts'
 import { Palette } from '../palette/palette.tsx'
 import { SidePanel } from '../panels/side-panel.tsx'
+import { PauseBanner } from '../pause/pause.tsx'
 import { TemplateDialog } from '../templates/template-dialog.tsx'
 import type { Template } from '../templates/templates.ts'
 import { ConnectionBanner } from './connection.tsx'
@@ -71,6 +72,7 @@ export function Frame() {
         <div className={styles.frame}>
           <TopBar />
           <ConnectionBanner />
+          <PauseBanner />
           <div className={styles.work}>
             <main className={styles.stage}>
               <div className={styles.canvas}>

@@ -1,5 +1,5 @@
 import { isRefusal } from '@wireroom/rules'
-import { Moon, Pencil, Sun, Users } from 'lucide-react'
+import { Bell, Moon, Pencil, Sun, Users } from 'lucide-react'
 import { useState } from 'react'
 import { refreshAccount } from '../account/account.ts'
 import { request } from '../account/request.ts'
@@ -18,13 +18,14 @@ import {
 import { useWorkspace } from '../document/workspace.ts'
 import { MembersDialog } from '../members/members-dialog.tsx'
 import { roleTexts } from '../members/roles.ts'
+import { AlertsDialog } from '../panels/inbox/alerts-dialog.tsx'
 import { toggleTheme, useTheme } from '../state/theme.ts'
 import styles from './top-bar.module.css'
 
 export function PersonMenu() {
   const { me } = useWorkspace()
   const dark = useTheme() === 'dark'
-  const [dialog, setDialog] = useState<'name' | 'members'>()
+  const [dialog, setDialog] = useState<'name' | 'alerts' | 'members'>()
   const close = () => setDialog(undefined)
   const trigger = (
     <Button variant="ghost" aria-label="Your account" className={styles.person}>
@@ -43,6 +44,9 @@ export function PersonMenu() {
         <MenuItem icon={dark ? Sun : Moon} onSelect={toggleTheme}>
           {dark ? 'Light theme' : 'Dark theme'}
         </MenuItem>
+        <MenuItem icon={Bell} onSelect={() => setDialog('alerts')}>
+          Inbox alerts
+        </MenuItem>
         {me.role === 'owner' && (
           <MenuItem icon={Users} onSelect={() => setDialog('members')}>
             Members
@@ -50,6 +54,7 @@ export function PersonMenu() {
         )}
       </Menu>
       {dialog === 'name' && <NameDialog onClose={close} />}
+      {dialog === 'alerts' && <AlertsDialog onClose={close} />}
       {dialog === 'members' && <MembersDialog onClose={close} />}
     </>
   )

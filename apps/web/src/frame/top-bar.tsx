@@ -6,6 +6,7 @@ import { Badge, Button, Kbd, Menu, MenuItem, MenuLabel } from '../controls/index
 import { useWorkspace } from '../document/workspace.ts'
 import { InviteButton } from '../members/invite.tsx'
 import { PanelButtons } from '../panels/side-panel.tsx'
+import { PauseButton } from '../pause/pause.tsx'
 import { useCell } from '../state/use-cell.ts'
 import { SaveIndicator } from './connection.tsx'
 import { Faces } from './faces.tsx'
@@ -41,6 +42,7 @@ export function TopBar() {
       <div className={styles.end}>
         <Faces />
         {me.role === 'owner' && <InviteButton labelClassName={styles.wide} />}
+        {canEdit && <PauseButton />}
         <span className={styles.divider} />
         <PanelButtons />
         <PersonMenu />

@@ -1,5 +1,6 @@
 import { Activity, BookOpen, Inbox, type LucideIcon, MessagesSquare } from 'lucide-react'
 import { type ComponentType, lazy } from 'react'
+import { MissedMarker } from './activity/missed.tsx'
 import { InboxCount } from './inbox/inbox-count.tsx'
 
 export interface Panel {
@@ -16,6 +17,11 @@ export interface Panel {
 export const panels: Panel[] = [
   { title: 'Inbox', icon: Inbox, Body: lazy(() => import('./inbox/inbox-panel.tsx')), Marker: InboxCount },
   { title: 'Messages', icon: MessagesSquare, Body: lazy(() => import('./messages/messages-panel.tsx')) },
-  { title: 'Activity', icon: Activity, Body: lazy(() => import('./activity/activity-panel.tsx')) },
+  {
+    title: 'Activity',
+    icon: Activity,
+    Body: lazy(() => import('./activity/activity-panel.tsx')),
+    Marker: MissedMarker,
+  },
   { title: 'Manual', icon: BookOpen, Body: lazy(() => import('./manual/manual-panel.tsx')), width: 560 },
 ]

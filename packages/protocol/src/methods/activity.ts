@@ -36,3 +36,19 @@ export const appendActivity = method(
 
 /** Answered by sync: new events, oldest first. */
 export const watchActivity = method('activity.watch', 'viewer', z.object({})).streams<LoggedEvent[]>()
+
+/** The events that came while a person was away: those with an id above `after`, up to `until`. */
+export interface Missed {
+  after: number
+  until: number
+}
+
+/** Answered by sync, with one item. The person has left when the last of their streams ends. */
+export const attend = method('activity.attend', 'viewer', z.object({})).streams<Missed>()
+
+/** The Nodes that an event is about: its own, a wire's ends, and those that a batch made. */
+export function nodesOfEvent({ action, node, data = {}, refused }: ActivityEvent): string[] {
+  const isBatch = !refused && (action === 'batch' || action === 'canvas_apply')
+  const others = isBatch ? Object.values(data.refs ?? {}) : [data.a, data.b]
+  return [node, ...others].filter((id) => typeof id === 'string')
+}

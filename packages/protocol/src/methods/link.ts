@@ -11,6 +11,8 @@ export const workspaceSettings = z.object({
   createdAgentLimit: z.number().int().min(0).max(1000).default(defaultCreatedAgentLimit),
   /** How long a chain of agent messages may grow with no person in it. */
   messageHopLimit: z.number().int().min(1).max(1000).default(20),
+  /** How long the activity log keeps an event. 0 is for ever. */
+  activityRetentionDays: z.number().int().min(0).max(36_500).default(90),
 })
 export type WorkspaceSettings = z.infer<typeof workspaceSettings>
 

@@ -1,7 +1,12 @@
 import { type CanvasNode, type Graph, type Kind, kinds, type NodeId, pathOf } from '@wireroom/graph'
 import { type Actor, hasRole, nameOf } from '../actor.ts'
 import { type Refusal, refuse, refuseAgent } from '../refusal.ts'
-import { connectorsFor, operationsFor, sourceWritingOperations } from '../tables/connectors.ts'
+import {
+  connectorsFor,
+  operationsFor,
+  readingOperations,
+  sourceWritingOperations,
+} from '../tables/connectors.ts'
 import { guardrailFor } from '../tables/pairs.ts'
 import { operationsOf } from './grants.ts'
 import { checkNodeGuardrails, checkSourceGuardrails } from './guardrails.ts'
@@ -15,6 +20,11 @@ export type Action =
   | { type: 'operate'; node: NodeId; operation: string }
   /** Changing a file by its path, as an agent's own edit tools do. */
   | { type: 'write_source'; path: string }
+
+export function isChange(action: Action): boolean {
+  if (action.type === 'operate') return !readingOperations.has(action.operation)
+  return action.type === 'write' || action.type === 'write_source'
+}
 
 export interface Permission {
   ok: true

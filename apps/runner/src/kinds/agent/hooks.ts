@@ -74,7 +74,7 @@ export function serveHooks(workspace: Workspace, agents: Agents, { app }: Endpoi
   function checkEdit({ node, cwd }: Run, paths: string[]): string | undefined {
     const actor = { type: 'agent', id: node.id } as const
     for (const path of paths.flatMap((written) => withOriginal(cwd, resolve(cwd, written)))) {
-      const verdict = decide(graph, actor, { type: 'write_source', path }, sources)
+      const verdict = workspace.pause.refusal ?? decide(graph, actor, { type: 'write_source', path }, sources)
       if (verdict.ok) continue
       const summary = `edited ${sources.resolve(path).path} with its own tools`
       activity.record(actor, { action: 'write_source', node: verdict.about.node, summary, refusal: verdict })

@@ -1,22 +1,54 @@
-import type { LoggedEvent } from '@wireroom/protocol'
+import type { ActivityFilter, Member } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
-import { Activity } from 'lucide-react'
-import { memo } from 'react'
-import { Logo } from '../../account/screen.tsx'
-import { Avatar, Badge, Button, EmptyState, Notice, TimeAgo } from '../../controls/index.ts'
-import { useNode } from '../../document/workspace.ts'
-import { useFrame } from '../../frame/frame-context.ts'
-import { KindIcon } from '../../kinds/kind-icon.tsx'
+import { Activity, History, ListFilter } from 'lucide-react'
+import { useState } from 'react'
+import { Button, EmptyState, Notice } from '../../controls/index.ts'
 import { useMembers } from '../../members/use-members.ts'
+import { useCell } from '../../state/use-cell.ts'
 import styles from './activity.module.css'
+import { EventRow } from './event-row.tsx'
+import { queryOf } from './filter.ts'
+import { FilterBar } from './filter-bar.tsx'
+import { missed } from './missed.tsx'
 import { useActivity } from './use-activity.ts'
 
 export default function ActivityPanel() {
-  const { events, hasOlder, state, loadOlder } = useActivity()
-  const colors = new Map(useMembers().members?.map(({ id, color }) => [id, color]))
+  const [filter, setFilter] = useState<ActivityFilter>({})
+  const { members = [] } = useMembers()
+  return (
+    <>
+      <FilterBar filter={filter} members={members} onChange={setFilter} />
+      <SinceYouLeft />
+      <Timeline key={queryOf(filter)} filter={filter} members={members} />
+    </>
+  )
+}
+
+function SinceYouLeft() {
+  const range = useCell(missed)
+  if (!range) return null
+  const count = range.until - range.after
+  const action = (
+    <Button size="sm" onClick={() => missed.set(undefined)}>
+      Mark as seen
+    </Button>
+  )
+  return (
+    <Notice icon={History} className={styles.since} action={action}>
+      {count.toLocaleString('en')} {count === 1 ? 'event' : 'events'} since you left
+    </Notice>
+  )
+}
+
+function Timeline({ filter, members }: { filter: ActivityFilter; members: Member[] }) {
+  const { events, hasOlder, state, loadOlder } = useActivity(filter)
+  const { after = 0, until = 0 } = useCell(missed) ?? {}
+  const colors = new Map(members.map(({ id, color }) => [id, color]))
   if (events.length === 0 && state === 'loading') return <EmptyState loading title="Loading" />
   if (events.length === 0 && state === 'loaded') {
-    return (
+    return queryOf(filter) ? (
+      <EmptyState icon={ListFilter} title="Nothing matches these filters" />
+    ) : (
       <EmptyState icon={Activity} title="Nothing has happened yet">
         What people, agents and Schedules do is listed here, with all that was refused.
       </EmptyState>
@@ -26,7 +58,12 @@ export default function ActivityPanel() {
     <>
       <ol className={styles.events}>
         {events.map((event) => (
-          <EventRow key={event.id} event={event} color={colors.get(event.actor.id)} />
+          <EventRow
+            key={event.id}
+            event={event}
+            color={colors.get(event.actor.id)}
+            isMissed={event.id > after && event.id <= until}
+          />
         ))}
       </ol>
       <footer className={styles.footer}>
@@ -39,40 +76,4 @@ export default function ActivityPanel() {
       </footer>
     </>
   )
-}
-
-const EventRow = memo(function EventRow({ event, color }: { event: LoggedEvent; color?: string }) {
-  const { actor, summary, refused, at } = event
-  const node = useNode(event.node ?? '')
-  const { showNode } = useFrame()
-  const line = (
-    <>
-      <strong>{actor.name}</strong> {refused ? <s>{summary}</s> : summary}
-    </>
-  )
-  return (
-    <li className={styles.event}>
-      <ActorIcon {...actor} color={color} />
-      <div>
-        {node ? (
-          <button type="button" title={`Go to ${node.label}`} onClick={() => showNode(node.id)}>
-            {line}
-          </button>
-        ) : (
-          line
-        )}
-        {refused && (
-          <p className={styles.refusal}>
-            <Badge tone="failed">Refused</Badge> {refused.message}
-          </p>
-        )}
-      </div>
-      <TimeAgo at={at} />
-    </li>
-  )
-})
-
-function ActorIcon({ type, name, color }: LoggedEvent['actor'] & { color?: string }) {
-  if (type === 'person') return <Avatar name={name} color={color} size={16} aria-hidden />
-  return type === 'agent' || type === 'schedule' ? <KindIcon kind={type} size={16} /> : <Logo size={16} />
 }

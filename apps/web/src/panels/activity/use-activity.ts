@@ -1,9 +1,10 @@
-import { type ActivityPage, type LoggedEvent, watchActivity } from '@wireroom/protocol'
+import { type ActivityFilter, type ActivityPage, type LoggedEvent, watchActivity } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { useCallback, useEffect, useState } from 'react'
 import { request, workspaceApi } from '../../account/request.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useRunnerOnline, useStream } from '../../live/hooks.ts'
+import { matches, queryOf } from './filter.ts'
 
 const pageSize = 50
 /** While events pour in, the oldest drop off the end, from where they can be paged in again. */
@@ -19,7 +20,8 @@ function merge(...lists: LoggedEvent[][]): LoggedEvent[] {
   return [...new Map(lists.flat().map((event) => [event.id, event])).values()].sort((a, b) => b.id - a.id)
 }
 
-export function useActivity() {
+/** For one filter: mount it afresh for another. */
+export function useActivity(filter: ActivityFilter) {
   const { id } = useWorkspace()
   const [log, setLog] = useState<Log>({ events: [], hasOlder: false })
   const [state, setState] = useState<'loading' | 'loaded' | Refusal>('loading')
@@ -27,7 +29,7 @@ export function useActivity() {
   const load = useCallback(
     async (before?: number) => {
       setState('loading')
-      const query = `limit=${pageSize}${before === undefined ? '' : `&before=${before}`}`
+      const query = queryOf({ ...filter, limit: pageSize, before })
       const page = await request<ActivityPage>('GET', `${workspaceApi(id)}/activity?${query}`)
       if (isRefusal(page)) return setState(page)
       // The first page replaces what is older than itself, since events may have been missed in between.
@@ -38,12 +40,15 @@ export function useActivity() {
       }))
       setState('loaded')
     },
-    [id],
+    [id, filter],
   )
 
   useStream(watchActivity, {}, (fresh, first) => {
     setLog(({ events, hasOlder }) => {
-      const all = merge(events, fresh)
+      const all = merge(
+        events,
+        fresh.filter((event) => matches(event, filter)),
+      )
       const kept = all.slice(0, Math.max(eventsKept, events.length))
       return { events: kept, hasOlder: hasOlder || kept.length < all.length }
     })

@@ -1,0 +1,67 @@
+import type { ActivityFilter, Member } from '@wireroom/protocol'
+import { Download, Settings2, ShieldX } from 'lucide-react'
+import { workspaceApi } from '../../account/request.ts'
+import { downloadFrom, IconButton, Popover, Select } from '../../controls/index.ts'
+import { useGraph, useWorkspace } from '../../document/workspace.ts'
+import styles from './activity.module.css'
+import { queryOf } from './filter.ts'
+import { RetentionField } from './retention-field.tsx'
+
+interface FilterBarProps {
+  filter: ActivityFilter
+  members: Member[]
+  onChange(filter: ActivityFilter): void
+}
+
+/** A choice whose Node is deleted meanwhile stays in its list, since it still filters. */
+function optionsOf(all: string, chosen: string | undefined, options: { value: string; label: string }[]) {
+  const isGone = chosen && !options.some(({ value }) => value === chosen)
+  return [{ value: '', label: all }, ...options, ...(isGone ? [{ value: chosen, label: 'Deleted' }] : [])]
+}
+
+export function FilterBar({ filter, members, onChange }: FilterBarProps) {
+  const { id, me } = useWorkspace()
+  const nodes = useGraph((graph) =>
+    [...graph.nodes.values()]
+      .map(({ id, kind, label }) => ({ value: id, label, kind }))
+      .sort((a, b) => a.label.localeCompare(b.label)),
+  )
+  const actors = [
+    ...members.map(({ id, name }) => ({ value: id, label: name })),
+    ...nodes.filter(({ kind }) => kind === 'agent' || kind === 'schedule'),
+  ]
+  return (
+    <div className={styles.filters}>
+      <Select
+        aria-label="Done by"
+        value={filter.actor ?? ''}
+        options={optionsOf('Anyone', filter.actor, actors)}
+        onChange={(actor) => onChange({ ...filter, actor })}
+      />
+      <Select
+        aria-label="On Node"
+        value={filter.node ?? ''}
+        options={optionsOf('Any Node', filter.node, nodes)}
+        onChange={(node) => onChange({ ...filter, node })}
+      />
+      <IconButton
+        icon={ShieldX}
+        label="Only refusals"
+        aria-pressed={!!filter.refused}
+        onClick={() => onChange({ ...filter, refused: !filter.refused })}
+      />
+      <IconButton
+        icon={Download}
+        label="Export as JSON Lines"
+        onClick={() =>
+          downloadFrom(`${workspaceApi(id)}/activity/export?${queryOf(filter)}`, 'activity.jsonl')
+        }
+      />
+      {me.role === 'owner' && (
+        <Popover label="Retention" align="end" trigger={<IconButton icon={Settings2} label="Retention" />}>
+          <RetentionField />
+        </Popover>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,73 @@
+// How this browser calls a person who is looking elsewhere. Both ways are off until they choose them.
+import type { InboxItem } from '@wireroom/protocol'
+import { useEffect, useEffectEvent, useRef } from 'react'
+import { useWorkspace } from '../../document/workspace.ts'
+import { useFrame } from '../../frame/frame-context.ts'
+import { useInbox } from '../../live/hooks.ts'
+
+export type Alert = 'sound' | 'notification'
+
+const keyOf = (alert: Alert) => `wireroom.alert.${alert}`
+
+export const isChosen = (alert: Alert) => localStorage.getItem(keyOf(alert)) === 'on'
+
+export const choose = (alert: Alert, on: boolean) => localStorage.setItem(keyOf(alert), on ? 'on' : 'off')
+
+/** Browsers notify only from HTTPS and localhost. */
+export const canNotify = () => isSecureContext && 'Notification' in window
+
+let audio: AudioContext | undefined
+
+/** Two soft rising notes. A browser stays silent until the person has pressed something on the page. */
+export function chime(): void {
+  if (navigator.userActivation?.hasBeenActive === false) return
+  audio ??= new AudioContext()
+  void audio.resume()
+  for (const [index, frequency] of [660, 880].entries()) {
+    const start = audio.currentTime + index * 0.12
+    const [tone, volume] = [new OscillatorNode(audio, { frequency }), new GainNode(audio)]
+    volume.gain.setValueAtTime(0.15, start).exponentialRampToValueAtTime(0.001, start + 0.4)
+    tone.connect(volume).connect(audio.destination)
+    tone.start(start)
+    tone.stop(start + 0.4)
+  }
+}
+
+/** Alerts once for each item that arrives while the page lacks the focus. */
+export function useInboxAlerts(): void {
+  const { name, graph } = useWorkspace()
+  const { setPanel } = useFrame()
+  const { open } = useInbox()
+  const known = useRef(new Set<string>())
+  const shown = useRef(new Map<string, Notification>())
+
+  const notify = useEffectEvent(({ id, title, nodes: [node = ''] }: InboxItem) => {
+    try {
+      // The tag makes one notification of those from several tabs.
+      const notification = new Notification(`${graph.node(node)?.label ?? name} needs you`, {
+        body: title,
+        tag: id,
+      })
+      notification.onclick = () => {
+        window.focus()
+        setPanel('Inbox')
+      }
+      shown.current.set(id, notification)
+    } catch {
+      // Chrome on Android has the class, but notifies only from a service worker.
+    }
+  })
+
+  useEffect(() => {
+    for (const [id, notification] of shown.current) {
+      if (open.some((item) => item.id === id)) continue
+      notification.close()
+      shown.current.delete(id)
+    }
+    const fresh = open.filter(({ id }) => !known.current.has(id))
+    for (const { id } of fresh) known.current.add(id)
+    if (fresh.length === 0 || document.hasFocus()) return
+    if (isChosen('sound')) chime()
+    if (isChosen('notification') && canNotify()) for (const item of fresh) notify(item)
+  }, [open])
+}

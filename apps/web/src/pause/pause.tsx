@@ -1,0 +1,51 @@
+import { type Paused, pauseAgents, resumeAgents, watchPause } from '@wireroom/protocol'
+import { Pause, Play } from 'lucide-react'
+import { useState } from 'react'
+import { Button, IconButton, Notice, toastRefusal } from '../controls/index.ts'
+import { useWorkspace } from '../document/workspace.ts'
+import frameStyles from '../frame/frame.module.css'
+import { useRunnerOnline, useStream } from '../live/hooks.ts'
+import { NodeLink } from '../panels/node-link.tsx'
+import styles from './pause.module.css'
+
+function usePause() {
+  const { live } = useWorkspace()
+  const [paused, setPaused] = useState<Paused | null>(null)
+  useStream(watchPause, {}, (state) => setPaused(state.paused))
+  return {
+    paused,
+    pause: () => live.call(pauseAgents, {}).then(toastRefusal),
+    resume: () => live.call(resumeAgents, {}).then(toastRefusal),
+  }
+}
+
+/** It only pauses, so that two people who press it at once do not undo each other. */
+export function PauseButton() {
+  const { paused, pause } = usePause()
+  const online = useRunnerOnline()
+  return <IconButton icon={Pause} label="Pause all agents" disabled={!online || !!paused} onClick={pause} />
+}
+
+export function PauseBanner() {
+  const { canEdit } = useWorkspace()
+  const { paused, resume } = usePause()
+  if (!paused) return null
+  const action = canEdit && (
+    <Button size="sm" icon={Play} onClick={resume}>
+      Resume
+    </Button>
+  )
+  return (
+    <Notice tone="attention" icon={Pause} className={frameStyles.banner} action={action}>
+      <strong>{paused.by.name} paused all agents.</strong> They can only read. Messages and Schedules wait.
+      {paused.unstopped.length > 0 && (
+        <p className={styles.unstopped}>
+          Wireroom could not see these stop, so check their terminals:
+          {paused.unstopped.map((id) => (
+            <NodeLink key={id} id={id} />
+          ))}
+        </p>
+      )}
+    </Notice>
+  )
+}

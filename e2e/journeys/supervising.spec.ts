@@ -1,0 +1,103 @@
+import { text } from 'node:stream/consumers'
+import { expect, openPanel, test } from '../support/page.ts'
+import { startReceiver } from '../support/receiver.ts'
+
+test('a person catches up, pauses everything, and is called back', async ({ wireroom, people }) => {
+  const { Builder, Plan, Secret } = await wireroom.build(
+    { Builder: 'agent', Plan: 'note', Secret: 'note' },
+    'Builder - Plan',
+  )
+  const agent = await wireroom.actAs(Builder)
+  const desk = await people.owner()
+  const phone = await people.invite('editor', 'Guest', {
+    viewport: { width: 360, height: 700 },
+    colorScheme: 'dark',
+  })
+  const activity = desk.getByRole('complementary', { name: 'Activity' })
+  const rows = activity.getByRole('listitem')
+
+  await test.step('what happened while they were away is marked', async () => {
+    const address = desk.url()
+    await desk.goto('about:blank')
+    await agent.call('note_write', { node: Plan, text: 'Ship <b>today</b>' })
+    await agent.call('note_read', { node: Secret })
+    await desk.goto(address)
+    await expect(desk.getByRole('button', { name: 'Activity' }).locator('[data-missed]')).toBeVisible()
+    await openPanel(desk, 'Activity')
+    await expect(activity).toContainText('2 events since you left')
+    await expect(activity.locator('li[data-missed]')).toHaveCount(2)
+    await rows.nth(1).getByRole('button').click()
+    await expect(rows.nth(1)).toContainText('Ship <b>today</b>')
+    await activity.getByRole('button', { name: 'Mark as seen' }).click()
+    await expect(desk.locator('[data-missed]')).toHaveCount(0)
+  })
+
+  await test.step('filters hold for new events too, and for the export', async () => {
+    await activity.getByLabel('Done by').selectOption({ label: 'Builder' })
+    await expect(rows).toHaveCount(2)
+    await activity.getByRole('button', { name: 'Only refusals' }).click()
+    await expect(rows).toHaveCount(1)
+    await agent.call('note_read', { node: Plan })
+    await agent.call('note_write', { node: Secret, text: 'Mine' })
+    await expect(rows).toHaveText([/Secret/, /Secret/])
+    const saving = desk.waitForEvent('download')
+    await activity.getByRole('button', { name: 'Export as JSON Lines' }).click()
+    const lines = (await text(await (await saving).createReadStream())).trimEnd().split('\n')
+    expect(lines.map((line) => JSON.parse(line).action)).toEqual(['note_write', 'note_read'])
+    await activity.getByLabel('On Node').selectOption({ label: 'Plan' })
+    await expect(activity).toContainText('Nothing matches')
+
+    await activity.getByRole('button', { name: 'Retention' }).click()
+    await desk.getByLabel('Days to keep events').fill('7')
+    await desk.getByRole('button', { name: 'Save' }).click()
+    await expect.poll(() => wireroom.api('GET W/settings')).toMatchObject({ activityRetentionDays: 7 })
+    await desk.keyboard.press('Escape')
+  })
+
+  await test.step('the phone pauses all agents, and the desk resumes them', async () => {
+    for (const button of await phone.getByRole('banner').getByRole('button').all()) {
+      await expect(button).toBeInViewport({ ratio: 0.99 })
+    }
+    await phone.getByRole('button', { name: 'Pause all agents' }).click()
+    await expect(desk.getByText('Guest paused all agents.', { exact: true })).toBeVisible()
+    await agent.call('note_write', { node: Plan, text: 'More' })
+    await expect(rows).toHaveText([/You can only read/])
+    await desk.getByRole('button', { name: 'Resume', exact: true }).click()
+    await expect(phone.getByRole('button', { name: 'Pause all agents' })).toBeEnabled()
+  })
+
+  await test.step('a question reaches them by sound, notification and webhook', async () => {
+    const receiver = await startReceiver()
+    // A headless browser always has the focus, and has nowhere to show a notification.
+    await desk.evaluate(() => {
+      const heard = Object.assign(window, { alerts: [] as string[] }).alerts
+      document.hasFocus = () => false
+      OscillatorNode.prototype.start = new Proxy(OscillatorNode.prototype.start, {
+        apply: (start, tone, when) => heard.push('tone') && Reflect.apply(start, tone, when),
+      })
+      Object.assign(window, {
+        Notification: class {
+          static permission = 'default'
+          static requestPermission = async () => 'granted'
+          constructor(title: string, { body }: NotificationOptions) {
+            heard.push(`${title}: ${body}`)
+          }
+        },
+      })
+    })
+    await desk.getByRole('button', { name: 'Your account' }).click()
+    await desk.getByRole('menuitem', { name: 'Inbox alerts' }).click()
+    await desk.getByRole('switch', { name: 'Play a sound' }).click()
+    await desk.getByRole('switch', { name: 'Show a system notification' }).click()
+    await desk.getByLabel('Webhook').fill(receiver.url)
+    await desk.getByRole('button', { name: 'Save' }).click()
+    await desk.getByRole('button', { name: 'Send a test' }).click()
+    await expect(desk.getByText('The webhook took the test.')).toBeVisible()
+
+    await desk.evaluate('alerts.length = 0')
+    agent.call('ask_human', { question: 'Ship it?' }).catch(() => {})
+    await expect.poll(() => desk.evaluate('alerts')).toEqual(['tone', 'tone', 'Builder needs you: Ship it?'])
+    await expect.poll(() => receiver.texts.at(-1)).toContain('Builder asks: Ship it?')
+    receiver.close()
+  })
+})
