@@ -46,13 +46,6 @@ export type RepositoryState =
   /** `stamp` changes when the content of a changed file does. */
   | ({ state: 'ready'; branches: string[]; stamp: string } & GitStatus)
 
-/** The latest thing that an agent did through a Git Node. */
-export interface GitDeed {
-  by: string
-  did: string
-  at: string
-}
-
 const ref = plainText(255).trim().min(1)
 const path = plainText(4096).min(1).describe("A file or folder, from the repository's root. Not a pattern")
 const paths = z.array(path).min(1).max(2000)

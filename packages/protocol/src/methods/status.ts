@@ -2,7 +2,6 @@ import type { NodeId } from '@wireroom/graph'
 import { z } from 'zod'
 import { method } from '../wire/method.ts'
 import { onNode } from './canvas.ts'
-import type { GitDeed } from './git.ts'
 import type { SessionStatus } from './sessions.ts'
 import type { SpecSheet } from './specs.ts'
 import type { Worktree } from './worktrees.ts'
@@ -19,13 +18,21 @@ export interface StatusSummary {
   detail?: string
 }
 
+/** Something done through a tool Node. */
+export interface Deed {
+  by: string
+  did: string
+  at: string
+}
+
 /** A Node's live state, which stays out of the document. Each part has one publisher on the runner. */
 export interface NodeStatus {
   summary?: StatusSummary
   spec?: SpecSheet
   /** The worktree that the Node names. */
   worktree?: Worktree
-  git?: GitDeed
+  /** The latest thing that an agent did through a tool Node. */
+  deed?: Deed
   session?: SessionStatus
   /** Why a Terminal's shell no longer matches its Node, until it is restarted. */
   restartPending?: string

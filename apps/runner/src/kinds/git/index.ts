@@ -1,5 +1,4 @@
 import { join } from 'node:path'
-import type { CanvasNode } from '@wireroom/graph'
 import {
   type Call,
   gitBranch,
@@ -10,10 +9,9 @@ import {
   gitStage,
   gitStatus,
   gitSwitch,
-  type onNode,
   watchRepository,
 } from '@wireroom/protocol'
-import { decide, isRefusal, nameOf, type Refusal } from '@wireroom/rules'
+import { decide, isRefusal, type Refusal } from '@wireroom/rules'
 import type { z } from 'zod'
 import type { Gate } from '../../gate/gate.ts'
 import type { ToolCall } from '../../gate/tool.ts'
@@ -21,71 +19,36 @@ import { clip } from '../../link/activity.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Turns } from '../../worktrees/turns.ts'
 import type { Worktrees } from '../../worktrees/worktrees.ts'
+import { type NodeParams, Operations, type Wording } from '../operations.ts'
 import { branch, commit, stage, switchTo } from './changes.ts'
 import { diff, log, show } from './history.ts'
 import { Repositories } from './repositories.ts'
 import { statusOf } from './status.ts'
 
-interface Operation<Args, Result> {
-  description: string
-  /** For the activity log and the card. */
-  did(args: Args): string
+interface RepositoryOperation<Args, Result> extends Wording<Args> {
   /** `call` is absent for a person. */
   run(root: string, args: Args, call?: ToolCall): Promise<Result | Refusal>
 }
 
-export function serveGit(workspace: Workspace, { tools }: Gate, worktrees: Worktrees): void {
-  const { graph, people, activity, statuses, sources } = workspace
+export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees): void {
+  const { graph, people, sources } = workspace
+  const operations = new Operations(workspace, gate, 'git')
   const repositories = new Repositories(workspace, worktrees)
   const turns = new Turns()
 
-  /** Makes one operation both a person's method and an agent's tool. */
-  function serve<Params extends z.ZodType<{ node: string }>, Result extends object>(
+  function serve<Params extends NodeParams, Result extends object>(
     method: Call<Params, Result>,
-    { description, did, run }: Operation<z.output<Params>, Result>,
+    { run, ...about }: RepositoryOperation<z.output<Params>, Result>,
   ): void {
-    type Args = z.output<Params>
-    const name = method.name.replace('.', '_')
-    const changes = method.audience === 'editor'
-
-    async function perform(node: CanvasNode<'git'>, args: Args, call?: ToolCall) {
-      const root = await repositories.rootOf(node)
-      if (isRefusal(root)) return root
-      if (!changes) return run(root, args, call)
-      // git refuses a second change while the first holds its lock.
-      const outcome = await turns.take(root, async () => (await call?.recheck()) ?? run(root, args, call))
-      if (graph.node(node.id)) await repositories.surveyOf(node.id).refresh()
-      return outcome
-    }
-
-    people.call(method as Call<Params, object>, ['git'], async (node, args, { person }) => {
-      const outcome = await perform(node, args)
-      const refusal = isRefusal(outcome) ? outcome : undefined
-      if (changes)
-        activity.record(person, {
-          action: name,
-          node: node.id,
-          summary: `${did(args)} in ${nameOf(node)}`,
-          data: args,
-          refusal,
-        })
-      return outcome
-    })
-
-    tools.addOperation({
-      kind: 'git',
-      name,
-      description,
-      input: (method.params as z.ZodType as typeof onNode).omit({ node: true }),
-      summary: (args, node) => `${did(args as Args)} in ${node}`,
-      async run(node, args, call) {
-        const outcome = await perform(node, args as Args, call)
-        const deed = {
-          by: graph.node(call.agent)?.label ?? '',
-          did: did(args as Args),
-          at: new Date().toISOString(),
-        }
-        if (!isRefusal(outcome)) statuses.set(node.id, 'git', deed)
+    operations.forAll(method, {
+      ...about,
+      async run(node, args, { call }) {
+        const root = await repositories.rootOf(node)
+        if (isRefusal(root)) return root
+        if (method.audience !== 'editor') return run(root, args, call)
+        // git refuses a second change while the first holds its lock.
+        const outcome = await turns.take(root, async () => (await call?.recheck()) ?? run(root, args, call))
+        if (graph.node(node.id)) await repositories.surveyOf(node.id).refresh()
         return outcome
       },
     })

@@ -10,6 +10,8 @@ export interface RunOptions {
   maxBytes?: number
   /** Takes standard output as part of `errors`, for a program that only reports its progress there. */
   mergeOutput?: boolean
+  /** Gets all of `errors`, as it comes. */
+  onErrors?(text: string): void
 }
 
 export interface Ending {
@@ -61,6 +63,7 @@ export function runProgram(file: string, args: string[], options: RunOptions): P
   }
   function keepEnd(text: string): void {
     errors = (errors + text).slice(-errorsKept)
+    options.onErrors?.(text)
   }
   if (options.mergeOutput) child.stdout.setEncoding('utf8').on('data', keepEnd)
   else child.stdout.on('data', keepAll)

@@ -1,8 +1,9 @@
 import { type RepositoryState, watchRepository } from '@wireroom/protocol'
-import { Bot, FolderGit2 } from 'lucide-react'
+import { FolderGit2 } from 'lucide-react'
 import { useState } from 'react'
-import { EmptyState, Tabs, TimeAgo } from '../../controls/index.ts'
-import { useStatus, useStream } from '../../live/hooks.ts'
+import { EmptyState, Tabs } from '../../controls/index.ts'
+import { useStream } from '../../live/hooks.ts'
+import { DeedLine } from '../deed-line.tsx'
 import type { BodyProps } from '../kind-view.ts'
 import panes from '../panes.module.css'
 import { BranchMenu } from './branch-menu.tsx'
@@ -13,7 +14,6 @@ import { History } from './history.tsx'
 export default function GitBody({ node: { id } }: BodyProps<'git'>) {
   const [repository, setRepository] = useState<RepositoryState>()
   const down = useStream(watchRepository, { node: id }, setRepository)
-  const deed = useStatus(id)?.git
   const [tab, setTab] = useState<'changes' | 'history'>('changes')
 
   const problem = down?.message ?? (repository?.state === 'failed' && repository.problem)
@@ -47,15 +47,7 @@ export default function GitBody({ node: { id } }: BodyProps<'git'>) {
       <div className={`${panes.split} ${styles.split}`}>
         <Tab node={id} repository={repository} />
       </div>
-      {deed && (
-        <div className={panes.foot} role="status">
-          <Bot size={14} />
-          <span className={panes.fill}>
-            <strong>{deed.by}</strong> {deed.did}
-          </span>
-          <TimeAgo at={deed.at} />
-        </div>
-      )}
+      <DeedLine node={id} />
     </>
   )
 }

@@ -1,0 +1,79 @@
+import type { CanvasNode, NodeId, ToolKind } from '@wireroom/graph'
+import type { Call, Deed, onNode } from '@wireroom/protocol'
+import { isRefusal, nameOf, type Refusal } from '@wireroom/rules'
+import type { z } from 'zod'
+import type { Gate } from '../gate/gate.ts'
+import type { ToolCall } from '../gate/tool.ts'
+import type { Workspace } from '../workspace/workspace.ts'
+
+export interface Doing {
+  deed: Deed
+  signal: AbortSignal
+  /** Absent for a person. */
+  call?: ToolCall
+}
+
+export interface Wording<Args> {
+  description: string
+  /** For the activity log and the card. */
+  did(args: Args): string
+}
+
+interface Operation<K extends ToolKind, Args, Result> extends Wording<Args> {
+  run(node: CanvasNode<K>, args: Args, doing: Doing): Promise<Result | Refusal>
+}
+
+export type NodeParams = z.ZodType<{ node: NodeId }>
+
+/** The operations of one kind of tool Node. What an agent did last shows in the Node's status. */
+export class Operations<K extends ToolKind> {
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly gate: Gate,
+    private readonly kind: K,
+  ) {}
+
+  forAgents<Input extends z.ZodObject>(
+    name: string,
+    input: Input,
+    { description, did, run }: Operation<K, z.output<Input>, object>,
+  ): void {
+    const { graph, statuses } = this.workspace
+    this.gate.tools.addOperation({
+      kind: this.kind,
+      name,
+      description,
+      input,
+      summary: (args, node) => `${did(args)} in ${node}`,
+      async run(node, args, call) {
+        const deed = deedOf(graph.node(call.agent)?.label ?? '', did(args))
+        const outcome = await run(node, args, { deed, signal: call.signal, call })
+        if (!isRefusal(outcome)) statuses.set(node.id, 'deed', deed)
+        return outcome
+      },
+    })
+  }
+
+  /** A person's method that is also an agent's tool: `git.log` becomes `git_log`, without `node`. */
+  forAll<Params extends NodeParams, Result extends object>(
+    method: Call<Params, Result>,
+    operation: Operation<K, z.output<Params>, Result>,
+  ): void {
+    const { people, activity } = this.workspace
+    const name = method.name.replace('.', '_')
+    const input = (method.params as z.ZodType as typeof onNode).omit({ node: true })
+    this.forAgents<z.ZodObject>(name, input, operation as Operation<K, object, Result>)
+
+    people.call(method as Call<Params, object>, [this.kind], async (node, args, { person, signal }) => {
+      const deed = deedOf(person.name, operation.did(args))
+      const outcome = await operation.run(node, args, { deed, signal })
+      if (method.audience !== 'editor') return outcome
+      const refusal = isRefusal(outcome) ? outcome : undefined
+      const summary = `${deed.did} in ${nameOf(node)}`
+      activity.record(person, { action: name, node: node.id, summary, data: args, refusal })
+      return outcome
+    })
+  }
+}
+
+const deedOf = (by: string, did: string): Deed => ({ by, did, at: new Date().toISOString() })

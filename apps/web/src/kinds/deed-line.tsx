@@ -1,0 +1,21 @@
+import type { NodeId } from '@wireroom/graph'
+import { Bot } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { TimeAgo } from '../controls/index.ts'
+import { useStatus } from '../live/hooks.ts'
+import panes from './panes.module.css'
+
+/** The foot of a tool Node, with the last thing that an agent did through it. `children` stand in until then. */
+export function DeedLine({ node, children }: { node: NodeId; children?: ReactNode }) {
+  const deed = useStatus(node)?.deed
+  if (!deed) return children && <div className={panes.foot}>{children}</div>
+  return (
+    <div className={panes.foot} role="status">
+      <Bot size={14} />
+      <span className={panes.fill}>
+        <strong>{deed.by}</strong> {deed.did}
+      </span>
+      <TimeAgo at={deed.at} />
+    </div>
+  )
+}
