@@ -6,6 +6,7 @@ import { database } from './database.ts'
 import { idleMemory } from './idle-memory.ts'
 import { idleSchedules } from './idle-schedules.ts'
 import { largeFile } from './large-file.ts'
+import { logFlood } from './log-flood.ts'
 import type { Benchmark, Row } from './measure.ts'
 import { messages } from './messages.ts'
 import { promptContext } from './prompt-context.ts'
@@ -19,6 +20,7 @@ const benchmarks: Record<string, Benchmark> = {
   messages,
   'prompt-context': promptContext,
   'large-file': largeFile,
+  'log-flood': logFlood,
   'idle-schedules': idleSchedules,
   'terminal-flood': terminalFlood,
 }

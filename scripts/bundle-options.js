@@ -20,7 +20,9 @@ export const bundleOptions = (app) => ({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  external: Object.keys(manifest.dependencies),
+  // dockerode loads `ssh2`, which names `__dirname`, and native add-ons that it works without.
+  external: [...Object.keys(manifest.dependencies), '*.node'],
+  define: { __dirname: 'import.meta.dirname' },
   // CommonJS dependencies such as `ws` call `require`, which an ES module lacks.
   banner: {
     js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",

@@ -35,6 +35,12 @@ export class AgentClient {
     return this.call('connector_call', { node, operation, arguments: args })
   }
 
+  /** A call's answer, however many times it says that it is still pending. */
+  async finish(call: Promise<Json>): Promise<Json> {
+    const answer = await call
+    return answer.pending ? this.finish(this.call('wait', { handle: answer.handle })) : answer
+  }
+
   async toolNames(): Promise<string[]> {
     return (await this.mcp.listTools()).tools.map(({ name }) => name)
   }

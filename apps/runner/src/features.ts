@@ -3,8 +3,10 @@ import { addCanvasTools } from './batches/tools.ts'
 import { serveProjectFiles } from './files/index.ts'
 import { Gate } from './gate/gate.ts'
 import { serveAgents } from './kinds/agent/index.ts'
+import { serveBrowsers } from './kinds/browser/index.ts'
 import { serveCode } from './kinds/code/index.ts'
 import { serveDatabases } from './kinds/database/index.ts'
+import { serveDocker } from './kinds/docker/index.ts'
 import { serveFiles } from './kinds/file/index.ts'
 import { serveGit } from './kinds/git/index.ts'
 import { serveNotes } from './kinds/note/index.ts'
@@ -36,6 +38,8 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   serveNotes(workspace, gate)
   serveDatabases(workspace, gate)
   serveGit(workspace, gate, worktrees)
+  serveDocker(workspace, gate)
+  serveBrowsers(workspace, gate, endpoint)
   const projectFiles = serveProjectFiles(workspace)
   serveFiles(workspace, gate, projectFiles)
   serveSpecs(workspace, gate, batches, projectFiles)

@@ -1,7 +1,9 @@
 import { type Kind, kindNames } from '@wireroom/graph'
 import { agentView } from './agent/view.ts'
+import { browserView } from './browser/view.ts'
 import { codeView } from './code/view.ts'
 import { databaseView } from './database/view.ts'
+import { dockerView } from './docker/view.ts'
 import { fileView } from './file/view.ts'
 import { gitView } from './git/view.ts'
 import type { KindView } from './kind-view.ts'
@@ -21,6 +23,8 @@ const views: { [K in Kind]?: KindView<K> } = {
   terminal: terminalView,
   database: databaseView,
   git: gitView,
+  docker: dockerView,
+  browser: browserView,
 }
 
 export function viewOf(kind: Kind): KindView | undefined {

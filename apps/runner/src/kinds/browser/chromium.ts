@@ -1,0 +1,82 @@
+import { pageSize } from '@wireroom/protocol'
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import type { Browser, CDPSession, Page } from 'playwright-core'
+import { childEnvironment, findProgram } from '../../sessions/environment.ts'
+import { PageProxy } from './proxy.ts'
+
+/** One running Chromium, with its one page. */
+export interface Tab {
+  browser: Browser
+  page: Page
+  cdp: CDPSession
+  proxy: PageProxy
+}
+
+const usualNames = [
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+  '/Applications/Chromium.app/Contents/MacOS/Chromium',
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+]
+
+const flags = [
+  // The page's names are resolved by its proxy, so these two cut off only Chromium's own calls home.
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  '--no-proxy-server',
+  // UDP would go around the proxy.
+  '--disable-quic',
+  '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+]
+
+export async function findChromium(): Promise<string | Refusal> {
+  const env = await childEnvironment()
+  const chosen = process.env.WIREROOM_CHROMIUM
+  const found = (chosen ? [chosen] : usualNames).map((name) => findProgram(name, env, '.')).find(Boolean)
+  const problem = chosen
+    ? `WIREROOM_CHROMIUM names ${chosen}, which is no program. Install Chromium there, or change the variable.`
+    : "Chromium is not on the runner's machine. Install it or Chrome, or name one in WIREROOM_CHROMIUM."
+  return found ?? refuse('unavailable', problem)
+}
+
+/** Its profile is a temporary folder, which goes when it ends. `ownUrls` are closed to the page. */
+export async function startChromium(ownUrls: string[]): Promise<Tab | Refusal> {
+  const executablePath = await findChromium()
+  if (isRefusal(executablePath)) return executablePath
+  const proxy = new PageProxy(ownUrls)
+  let browser: Browser | undefined
+  try {
+    const { chromium } = await import('playwright-core')
+    browser = await chromium.launch({
+      executablePath,
+      args: flags,
+      env: await childEnvironment(),
+      // Chromium has no sandbox for root, and does not start if asked for one.
+      chromiumSandbox: process.getuid?.() !== 0,
+      // The runner has its own way to stop.
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+    })
+    browser.on('disconnected', () => proxy.close())
+    const page = await browser.newPage({
+      viewport: pageSize,
+      acceptDownloads: false,
+      // Chromium would otherwise go straight to this machine's addresses.
+      proxy: { server: await proxy.listen(), bypass: '<-loopback>' },
+    })
+    return { browser, page, proxy, cdp: await page.context().newCDPSession(page) }
+  } catch (error) {
+    await browser?.close()
+    const cause = /\[err\] (.+)/.exec(String(error))?.[1] ?? firstLineOf(error)
+    const next = 'Check that it runs there, or name another in WIREROOM_CHROMIUM.'
+    return refuse('unavailable', `${executablePath} did not start (${cause.slice(0, 300)}). ${next}`)
+  }
+}
+
+/** Playwright's errors start with the name of its call, and go on with its log. */
+export function firstLineOf(error: unknown): string {
+  const [line = ''] = (error instanceof Error ? error.message : String(error)).split('\n')
+  return line.replace(/^\w+\.\w+: /, '').slice(0, 1000)
+}

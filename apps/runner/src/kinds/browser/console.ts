@@ -1,0 +1,44 @@
+import type { ConsoleEntry } from '@wireroom/protocol'
+import { clip } from '../../link/activity.ts'
+import { Board } from '../../workspace/board.ts'
+import type { Tab } from './chromium.ts'
+
+const entriesKept = 200
+const longestEntry = 2000
+const everyMs = 250
+
+/** The latest of what a page has logged, thrown, asked or failed to load. */
+export class PageConsole {
+  readonly board = new Board<ConsoleEntry[]>()
+  entries: ConsoleEntry[] = []
+  #count = 0
+  #timer: NodeJS.Timeout | undefined
+
+  listenTo({ page, proxy }: Tab): void {
+    page.on('console', (message) => {
+      // It would not say which request, or why.
+      if (!message.text().startsWith('Failed to load resource: net::ERR_SOCKS'))
+        this.#add(message.type(), message.text())
+      for (const handle of message.args()) handle.dispose().catch(() => {})
+    })
+    page.context().on('requestfailed', (request) => {
+      const failure = request.failure()?.errorText.includes('ERR_SOCKS') && proxy.failureOf(request.url())
+      if (failure) this.#add('error', `${request.url()}: ${failure.message}`)
+    })
+    page.on('pageerror', (error) => this.#add('error', error.stack || error.message))
+    // A dialog is not part of the picture, and the page would wait on it for ever.
+    page.on('dialog', (dialog) => {
+      this.#add('info', `Accepted the page's ${dialog.type()}: ${dialog.message()}`)
+      dialog.accept(dialog.defaultValue()).catch(() => {})
+    })
+  }
+
+  #add(level: string, text: string): void {
+    const entry = { order: this.#count++, level, text: clip(text, longestEntry) }
+    this.entries = [...this.entries.slice(1 - entriesKept), entry]
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined
+      this.board.set('entries', this.entries)
+    }, everyMs)
+  }
+}

@@ -1,0 +1,93 @@
+import { once } from 'node:events'
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net'
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { admit, type Destination, destinationOf } from './addresses.ts'
+
+const failuresKept = 100
+// SOCKS5, as in RFC 1928.
+const noAuthentication = Buffer.of(5, 0)
+const connectByName = Buffer.of(5, 1, 0, 3)
+const reply = (code: number) => Buffer.of(5, code, 0, 1, 0, 0, 0, 0, 0, 0)
+
+/**
+ * The page's only way to the network. Every connection passes here with its name unresolved, whether it is for a
+ * redirect, a frame, a worker or a WebSocket, so one check on the real address covers them all.
+ */
+export class PageProxy {
+  readonly #server = createServer((client) => {
+    client.on('error', () => client.destroy())
+    this.#serve(client).catch(() => client.destroy())
+  })
+  readonly #failures = new Map<string, Refusal>()
+  readonly #own: Destination[]
+
+  constructor(ownUrls: string[]) {
+    this.#own = ownUrls.map(destinationOf)
+  }
+
+  /** Answers with its address. */
+  async listen(): Promise<string> {
+    await once(this.#server.listen(0, '127.0.0.1'), 'listening')
+    const { port } = this.#server.address() as AddressInfo
+    this.#own.push({ host: '127.0.0.1', port })
+    return `socks5://127.0.0.1:${port}`
+  }
+
+  close(): void {
+    this.#server.close()
+  }
+
+  /** Why the last connection for this address failed. Chromium itself learns only that it did. */
+  failureOf(address: string): Refusal | undefined {
+    const { host, port } = destinationOf(address)
+    return this.#failures.get(`${host}:${port}`)
+  }
+
+  async #serve(client: Socket): Promise<void> {
+    const [, methods = 0] = await read(client, 2)
+    await read(client, methods)
+    client.write(noAuthentication)
+    const request = await read(client, 5)
+    if (!request.subarray(0, 4).equals(connectByName)) return void client.end(reply(7))
+    const rest = await read(client, request.readUInt8(4) + 2)
+    const [host, port] = [rest.subarray(0, -2).toString(), rest.readUInt16BE(rest.length - 2)]
+
+    const name = `${host}:${port}`
+    const server = await this.#dial({ host, port }).catch(({ code }: NodeJS.ErrnoException) =>
+      code === 'ENOTFOUND' || code === 'EAI_AGAIN'
+        ? refuse('unavailable', `The name ${host} was not found. Check the address.`)
+        : refuse('unavailable', `Nothing answers at ${name} (${code}). Start its server, then reload.`),
+    )
+    this.#failures.delete(name)
+    if (isRefusal(server)) {
+      this.#failures.set(name, server)
+      for (const old of [...this.#failures.keys()].slice(0, -failuresKept)) this.#failures.delete(old)
+      return void client.end(reply(2))
+    }
+    server.on('error', () => client.destroy())
+    if (client.destroyed) return void server.destroy()
+    client.on('close', () => server.destroy()).write(reply(0))
+    client.setNoDelay().pipe(server).pipe(client)
+  }
+
+  async #dial(destination: Destination): Promise<Socket | Refusal> {
+    const addresses = await admit(destination, this.#own)
+    if (isRefusal(addresses)) return addresses
+    const server = connect({
+      ...destination,
+      noDelay: true,
+      autoSelectFamily: true,
+      lookup: (_name, _options, answer) => setImmediate(answer, null, addresses),
+    })
+    await once(server, 'connect')
+    return server
+  }
+}
+
+async function read(socket: Socket, length: number): Promise<Buffer> {
+  for (;;) {
+    const bytes: Buffer | null = socket.read(length)
+    if (bytes) return bytes
+    await once(socket, 'readable')
+  }
+}

@@ -1,0 +1,188 @@
+import type { PageState, Place } from '@wireroom/protocol'
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import type { Request } from 'playwright-core'
+import { within } from '../../gate/gate.ts'
+import { Survey } from '../../workspace/survey.ts'
+import { parseAddress } from './addresses.ts'
+import { findChromium, firstLineOf, startChromium, type Tab } from './chromium.ts'
+import { PageConsole } from './console.ts'
+import { Screencast } from './screencast.ts'
+import { travel } from './travel.ts'
+
+/** For a page to load, or an element to become ready. */
+const patienceSeconds = 20
+/** After this, the page's script is taken to be stuck. */
+const stuckSeconds = 30
+const closed = refuse('unavailable', 'The Browser Node has closed.')
+
+/** One Browser Node's page. Chromium starts when somebody first needs it. */
+export class SharedPage {
+  readonly screencast = new Screencast()
+  readonly console = new PageConsole()
+  readonly survey: Survey<PageState>
+  /** The Node's start address. */
+  #home: string | undefined
+  #place: Place = { url: '', title: '' }
+  #starting: Promise<Tab | Refusal> | undefined
+  #tab: Tab | undefined
+  #startFailure: Refusal | undefined
+  /** Why the latest address did not load, or why Chromium ended. */
+  #problem: Refusal | undefined
+  #loading: Request | undefined
+  #closed = false
+
+  constructor(
+    private readonly ownUrls: string[],
+    onChange: (state: PageState) => void,
+  ) {
+    const hasFailed = ({ state }: PageState) => state === 'failed'
+    this.survey = new Survey({ everyMs: 2000, look: () => this.#look(), hasFailed, onChange })
+  }
+
+  /** The address that the page has, or would open with. */
+  get address(): string | undefined {
+    return this.#place.url || this.#home
+  }
+
+  setHome(address: string | undefined): void {
+    if (address === this.#home) return
+    this.#home = address
+    this.#problem = undefined
+    if (!this.#tab) this.#place = { url: '', title: '' }
+    else if (address) void this.use((tab) => this.open(tab, address))
+    void this.survey.refresh()
+  }
+
+  /** Works on the page, which is started first if need be: at its address, unless the work is to `leave` that. */
+  async use<Result>(work: (tab: Tab) => Promise<Result>, { leave = false } = {}): Promise<Result | Refusal> {
+    if (this.#closed) return closed
+    this.#starting ??= this.#start(leave ? undefined : this.address)
+    const tab = await this.#starting
+    if (isRefusal(tab)) return tab
+    try {
+      const done = await within(
+        stuckSeconds,
+        work(tab).then((result) => ({ result })),
+      )
+      if (done) return done.result
+      tab.cdp.send('Runtime.terminateExecution').catch(() => {})
+      return refuse('busy', `The page did not answer in ${stuckSeconds} seconds, so its script was stopped.`)
+    } catch (error) {
+      const cause = firstLineOf(error)
+      if (cause.includes('net::ERR_') && this.#problem) return this.#problem
+      return refuse(tab.page.isClosed() ? 'unavailable' : 'invalid', cause)
+    }
+  }
+
+  async open({ page }: Tab, address: string) {
+    const url = parseAddress(address)
+    if (!isRefusal(url)) return travel(page, url)
+    this.#problem = url
+    return url
+  }
+
+  /** Where the page is now. */
+  async place(): Promise<Place> {
+    await this.survey.refresh()
+    return this.#place
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true
+    this.survey.close()
+    const tab = await this.#starting
+    if (!isRefusal(tab)) await tab?.browser.close()
+  }
+
+  async #start(address: string | undefined): Promise<Tab | Refusal> {
+    void this.survey.refresh()
+    const tab = await startChromium(this.ownUrls)
+    this.#problem = undefined
+    // A missing program is looked for anew each time.
+    this.#startFailure = isRefusal(tab) && !isRefusal(await findChromium()) ? tab : undefined
+    if (isRefusal(tab)) this.#starting = undefined
+    else {
+      this.#adopt(tab)
+      // A failure shows as the page's problem.
+      if (address && !this.#closed) await this.open(tab, address).catch(() => {})
+    }
+    void this.survey.refresh()
+    return tab
+  }
+
+  #adopt(tab: Tab): void {
+    const { browser, page, proxy } = tab
+    const refresh = () => void this.survey.refresh()
+    this.#tab = tab
+    this.console.listenTo(tab)
+    this.screencast.show(tab.cdp)
+    page.setDefaultTimeout(patienceSeconds * 1000)
+
+    page.on('request', (request) => {
+      if (!request.isNavigationRequest() || request.serviceWorker() || request.frame() !== page.mainFrame())
+        return
+      this.#loading = request
+      this.#problem = undefined
+      refresh()
+    })
+    const settle = (request: Request) => {
+      if (request !== this.#loading) return
+      this.#loading = undefined
+      const cause = request.failure()?.errorText
+      if (cause && cause !== 'net::ERR_ABORTED')
+        this.#problem =
+          proxy.failureOf(request.url()) ?? refuse('unavailable', `The page did not load: ${cause}.`)
+      refresh()
+    }
+    page.on('requestfinished', settle).on('requestfailed', settle)
+    page.on('framenavigated', refresh).on('domcontentloaded', refresh)
+    // There is one page, so what would open beside it opens in it.
+    page.context().on('page', async (popup) => {
+      const address = popup.url()
+      await popup.close().catch(() => {})
+      if (/^https?:/.test(address)) await this.use(() => this.open(tab, address))
+    })
+
+    page.on('crash', () => browser.close()).on('close', () => browser.close())
+    browser.on('disconnected', () => {
+      this.#tab = this.#starting = this.#loading = undefined
+      this.#problem = refuse('unavailable', 'Chromium has ended. Reload to start it again.')
+      this.screencast.show(undefined)
+      if (!this.#closed) refresh()
+    })
+  }
+
+  async #look(): Promise<PageState> {
+    if (this.#tab) return this.#lookAt(this.#tab)
+    const program = await findChromium()
+    if (isRefusal(program)) return { state: 'failed', problem: program.message }
+    const isWanted = this.screencast.isWatched && this.address && !this.#problem && !this.#closed
+    if (this.#startFailure) {
+      // Tried from here, and not through `#start`, so that the survey's pauses apply.
+      const trial = this.#starting ? this.#startFailure : await startChromium(this.ownUrls)
+      if (isRefusal(trial)) return { state: 'failed', problem: trial.message }
+      await trial.browser.close()
+      this.#startFailure = undefined
+    }
+    if (isWanted) this.#starting ??= this.#start(this.address)
+    return this.#starting ? { state: 'starting' } : { state: 'closed', problem: this.#problem?.message }
+  }
+
+  /** Asks the browser, which answers even while the page's script is stuck, but not between two documents. */
+  async #lookAt({ cdp, page }: Tab): Promise<PageState> {
+    const history = await cdp.send('Page.getNavigationHistory').catch(() => undefined)
+    const { entries = [], currentIndex = 0 } = history ?? {}
+    const { url, title } = entries[currentIndex] ?? { url: page.url(), title: this.#place.title }
+    if (/^https?:/.test(url)) this.#place = { url, title }
+    else if (history) this.#place = { url: '', title: '' }
+    return {
+      state: 'open',
+      ...this.#place,
+      loading: this.#loading !== undefined,
+      // The first entry is the empty page that Chromium starts with.
+      hasBack: currentIndex > 1,
+      hasForward: currentIndex < entries.length - 1,
+      problem: this.#problem?.message,
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import type { CanvasNode, NodeId } from '@wireroom/graph'
+import {
+  type Call,
+  dockerCompose,
+  dockerControl,
+  dockerCreate,
+  dockerExec,
+  dockerList,
+  dockerLogs,
+  dockerPull,
+  followLogs,
+  watchDockerJobs,
+  watchEngine,
+} from '@wireroom/protocol'
+import type { Refusal } from '@wireroom/rules'
+import type { z } from 'zod'
+import type { Gate } from '../../gate/gate.ts'
+import { clip } from '../../link/activity.ts'
+import { reconcile } from '../../workspace/reconcile.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
+import { type NodeParams, Operations, type Wording } from '../operations.ts'
+import { compose } from './compose.ts'
+import { control, create, exec, pull } from './containers.ts'
+import { type Engine, inventoryOf, withEngine } from './engine.ts'
+import { readLogs, streamLogs } from './logs.ts'
+import type { Tail } from './output.ts'
+import { Station } from './station.ts'
+
+interface EngineOperation<Args, Result> extends Wording<Args> {
+  /** Its time limit, unless it has one of its own. */
+  seconds?: number
+  /** What it adds to `tail` shows on the Node as it comes. */
+  run(engine: Engine, args: Args, tail: Tail): Promise<Result | Refusal>
+}
+
+const on = ['docker'] as const
+const pastTense = { start: 'started', stop: 'stopped', restart: 'restarted', remove: 'removed' }
+
+export function serveDocker(workspace: Workspace, gate: Gate): void {
+  const { people } = workspace
+  const operations = new Operations(workspace, gate, 'docker')
+  const stations = new Map<NodeId, Station>()
+
+  function stationOf({ id, config }: CanvasNode<'docker'>): Station {
+    const station = stations.get(id) ?? new Station(workspace, id)
+    stations.set(id, station)
+    station.pointAt(config.socket)
+    return station
+  }
+  reconcile(workspace, on, (id, node) => {
+    if (node) return stationOf(node)
+    stations.get(id)?.close()
+    stations.delete(id)
+  })
+  workspace.onStop(() => [...stations.values()].map((station) => station.close()))
+
+  people.stream(watchEngine, on, (node, _, sink, { signal }) => stationOf(node).survey.watch(sink, signal))
+  people.stream(watchDockerJobs, on, (node, _, sink, { signal }) =>
+    stationOf(node).jobs.board.watch(sink, signal),
+  )
+  people.stream(followLogs, on, (node, { container }, sink, asker) => {
+    const signal = AbortSignal.any([asker.signal, stationOf(node).signal])
+    return withEngine(node.config.socket, { signal }, (engine) => streamLogs(engine, container, sink))
+  })
+
+  function serve<Params extends NodeParams, Result extends object>(
+    method: Call<Params, Result>,
+    { seconds, run, ...about }: EngineOperation<z.output<Params>, Result>,
+  ): void {
+    operations.forAll(method, {
+      ...about,
+      async run(node, args, doing) {
+        const station = stationOf(node)
+        const signal = AbortSignal.any([doing.signal, station.signal])
+        const outcome = await station.jobs.run(doing.deed, (tail) =>
+          withEngine(node.config.socket, { signal, seconds }, (engine) => run(engine, args, tail)),
+        )
+        if (method.audience === 'editor' && !signal.aborted) void station.survey.refresh()
+        return outcome
+      },
+    })
+  }
+
+  serve(dockerList, {
+    description: 'List the containers, running or not, and the images.',
+    did: () => 'listed the containers and images',
+    seconds: 20,
+    run: inventoryOf,
+  })
+  serve(dockerLogs, {
+    description: "Give the last lines of a container's log.",
+    did: ({ container }) => `read the log of ${container}`,
+    seconds: 20,
+    run: (engine, { container, lines }) => readLogs(engine, container, lines),
+  })
+  serve(dockerExec, {
+    description: 'Run a command in a running container, and give its output and exit code.',
+    did: ({ container, command }) => `ran "${clip([command].flat().join(' '), 200)}" in ${container}`,
+    run: exec,
+  })
+  serve(dockerControl, {
+    description: 'Start, stop or restart a container, or remove one that is stopped.',
+    did: ({ container, action }) => `${pastTense[action]} ${container}`,
+    seconds: 300,
+    run: control,
+  })
+  serve(dockerCreate, {
+    description:
+      'Create a container from an image that the engine already has, and start it. It gets no mounts.',
+    did: ({ name, image }) => `created ${name ?? 'a container'} from ${image}`,
+    seconds: 300,
+    run: create,
+  })
+  serve(dockerPull, {
+    description: 'Pull an image that needs no sign-in.',
+    did: ({ image }) => `pulled ${image}`,
+    seconds: 3600,
+    run: (engine, { image }, tail) => pull(engine, image, tail),
+  })
+  serve(dockerCompose, {
+    description: "Run Compose on one of the project's files. `up` returns once the containers have started.",
+    did: ({ action, file, services }) =>
+      `ran compose ${[action, ...services].join(' ')}${file ? ` on ${file}` : ''}`,
+    run: (engine, args, tail) => compose(workspace, engine, args, tail),
+  })
+}

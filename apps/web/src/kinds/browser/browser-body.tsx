@@ -1,0 +1,71 @@
+import { type PageState, pageSize, watchPage } from '@wireroom/protocol'
+import { CircleAlert, Globe, SquareTerminal, Unplug } from 'lucide-react'
+import { useState } from 'react'
+import { EmptyState, IconButton } from '../../controls/index.ts'
+import { useWorkspace } from '../../document/workspace.ts'
+import { useStream } from '../../live/hooks.ts'
+import { DeedLine } from '../deed-line.tsx'
+import type { BodyProps } from '../kind-view.ts'
+import panes from '../panes.module.css'
+import { AddressBar } from './address-bar.tsx'
+import styles from './browser.module.css'
+import { ConsoleFeed } from './console-feed.tsx'
+import { Screen } from './screen.tsx'
+
+export default function BrowserBody({ node: { id }, active }: BodyProps<'browser'>) {
+  const { canEdit } = useWorkspace()
+  const [page, setPage] = useState<PageState>()
+  const down = useStream(watchPage, { node: id }, setPage)
+  const [showsConsole, setShowsConsole] = useState(false)
+
+  if (down || page?.state === 'failed') {
+    return (
+      <EmptyState icon={Unplug} title="No browser to show">
+        {down?.message ?? (page?.state === 'failed' && `${page.problem} Wireroom keeps trying.`)}
+      </EmptyState>
+    )
+  }
+  const cover = coverOf(page, canEdit)
+  return (
+    <>
+      <div className={`${panes.bar} ${styles.bar}`}>
+        <AddressBar node={id} page={page} />
+        <IconButton
+          size="sm"
+          icon={SquareTerminal}
+          label="Console"
+          aria-pressed={showsConsole}
+          onClick={() => setShowsConsole(!showsConsole)}
+        />
+      </div>
+      <div className={styles.stage}>
+        <Screen node={id} drivable={canEdit && !cover} active={active} />
+        {cover && <div className={styles.cover}>{cover}</div>}
+      </div>
+      {showsConsole && <ConsoleFeed node={id} />}
+      <DeedLine node={id}>
+        {pageSize.width} × {pageSize.height}, on the runner's machine
+      </DeedLine>
+    </>
+  )
+}
+
+/** What stands in for the page's picture, if anything must. */
+function coverOf(page: PageState | undefined, canEdit: boolean) {
+  if (!page || page.state === 'starting')
+    return <EmptyState loading title={page ? 'Starting Chromium' : 'Connecting'} />
+  if (page.problem) {
+    return (
+      <EmptyState icon={CircleAlert} title="The page is not loaded">
+        {page.problem}
+      </EmptyState>
+    )
+  }
+  if (page.state === 'open' && (page.url || page.loading)) return undefined
+  return (
+    <EmptyState icon={Globe} title="No page is open">
+      {canEdit ? 'Enter an address above' : 'An editor can enter an address'}. It opens on the runner's
+      machine, for everyone here.
+    </EmptyState>
+  )
+}

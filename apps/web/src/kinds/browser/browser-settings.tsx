@@ -1,0 +1,24 @@
+import { Field, Form, Input } from '../../controls/index.ts'
+import { useWorkspace } from '../../document/workspace.ts'
+import { useDraft } from '../agent/use-draft.ts'
+import type { NodeProps } from '../kind-view.ts'
+
+export default function BrowserSettings({ node }: NodeProps<'browser'>) {
+  const { edit } = useWorkspace()
+  const url = useDraft(node.config.url ?? '', (text) =>
+    edit([{ op: 'configure', node: node.id, config: { url: text.trim() || null } }]),
+  )
+  return (
+    <Form onSubmit={url.onBlur}>
+      <Field label="Start address" hint="It opens now, and after each restart of Wireroom.">
+        <Input
+          mono
+          value={url.value}
+          placeholder="localhost:3000"
+          onChange={({ target }) => url.onChange(target.value)}
+          onBlur={url.onBlur}
+        />
+      </Field>
+    </Form>
+  )
+}

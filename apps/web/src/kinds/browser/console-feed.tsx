@@ -1,0 +1,24 @@
+import type { NodeId } from '@wireroom/graph'
+import { type ConsoleEntry, watchConsole } from '@wireroom/protocol'
+import { useState } from 'react'
+import { useStream } from '../../live/hooks.ts'
+import { Feed } from '../feed.tsx'
+import panes from '../panes.module.css'
+import styles from './browser.module.css'
+
+export function ConsoleFeed({ node }: { node: NodeId }) {
+  const [entries, setEntries] = useState<ConsoleEntry[]>([])
+  useStream(watchConsole, { node }, (item) => setEntries(item.entries ?? []))
+  return (
+    <div className={styles.console}>
+      <Feed label="Console">
+        {entries.map(({ order, level, text }) => (
+          <p key={order} data-level={level}>
+            {text}
+          </p>
+        ))}
+        {entries.length === 0 && <span className={panes.faint}>The page has logged nothing.</span>}
+      </Feed>
+    </div>
+  )
+}

@@ -1,0 +1,60 @@
+import { type EngineState, watchEngine } from '@wireroom/protocol'
+import { Plug, Unplug } from 'lucide-react'
+import { useState } from 'react'
+import { EmptyState } from '../../controls/index.ts'
+import { useWorkspace } from '../../document/workspace.ts'
+import { useStream } from '../../live/hooks.ts'
+import type { BodyProps } from '../kind-view.ts'
+import panes from '../panes.module.css'
+import { ContainerPane } from './container-pane.tsx'
+import styles from './docker.module.css'
+import { EngineActions } from './engine-actions.tsx'
+import { InventoryList } from './inventory-list.tsx'
+import { JobFeed } from './job-feed.tsx'
+import SocketForm from './socket-form.tsx'
+
+export default function DockerBody({ node }: BodyProps<'docker'>) {
+  const { canEdit } = useWorkspace()
+  const [engine, setEngine] = useState<EngineState>()
+  const down = useStream(watchEngine, { node: node.id }, setEngine)
+  const [picked, setPicked] = useState<string>()
+
+  const problem = down?.message ?? (engine?.state === 'failed' && `${engine.problem} Wireroom keeps trying.`)
+  if (problem) {
+    return (
+      <EmptyState icon={Unplug} title="No engine to show">
+        {problem}
+      </EmptyState>
+    )
+  }
+  if (engine?.state === 'unset') {
+    const form = (
+      <div className={styles.connect}>
+        <SocketForm node={node} suggestion={engine.suggestion} />
+      </div>
+    )
+    return (
+      <EmptyState icon={Plug} title="Choose an engine" action={canEdit && form}>
+        {!canEdit && 'An editor can choose its socket here.'}
+      </EmptyState>
+    )
+  }
+  if (engine?.state !== 'ready') return <EmptyState loading title="Connecting" />
+
+  const container = engine.containers.find(({ name }) => name === picked)
+  return (
+    <>
+      <div className={panes.bar}>
+        <span className={`${panes.fill} ${panes.faint} ${styles.inset}`}>{node.config.socket}</span>
+        {canEdit && <EngineActions node={node.id} images={engine.images} onCreated={setPicked} />}
+      </div>
+      <div className={`${panes.split} ${styles.split}`}>
+        <InventoryList inventory={engine} picked={picked} onPick={setPicked} />
+        <div className={panes.pane}>
+          {container && <ContainerPane key={container.id} node={node.id} container={container} />}
+          <JobFeed node={node.id} />
+        </div>
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,33 @@
+import { useState } from 'react'
+import { Button, Field, Form, FormActions, Input } from '../../controls/index.ts'
+import { useWorkspace } from '../../document/workspace.ts'
+import type { NodeProps } from '../kind-view.ts'
+
+/** Nothing connects to a socket until a person has submitted it here. */
+export default function SocketForm({ node, suggestion }: NodeProps<'docker'> & { suggestion?: string }) {
+  const { edit } = useWorkspace()
+  const [typed, setTyped] = useState<string>()
+  const value = typed ?? node.config.socket ?? suggestion ?? ''
+  const save = (socket: string | null) => edit([{ op: 'configure', node: node.id, config: { socket } }])
+  return (
+    <Form onSubmit={() => save(value.trim())}>
+      <Field
+        label="Socket"
+        hint="Docker's or Podman's, on the runner's machine. Every editor can then use it."
+      >
+        <Input
+          mono
+          value={value}
+          placeholder="/var/run/docker.sock"
+          onChange={({ target }) => setTyped(target.value)}
+        />
+      </Field>
+      <FormActions>
+        {node.config.socket && <Button onClick={() => save(null)}>Disconnect</Button>}
+        <Button type="submit" variant="primary" disabled={!value.trim()}>
+          Connect
+        </Button>
+      </FormActions>
+    </Form>
+  )
+}

@@ -1,0 +1,218 @@
+import { execFileSync } from 'node:child_process'
+import { existsSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { drivePage, watchPicture } from '@wireroom/protocol'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { checkConnectors } from '../support/connectors.ts'
+import { freePort } from '../support/database-servers.ts'
+import { type LiveClient, openLive } from '../support/live-client.ts'
+import { findProgram, needs } from '../support/needs.ts'
+import { startSite } from '../support/site.ts'
+import { startWireroom, type Wireroom } from '../support/wireroom.ts'
+
+describe.runIf(needs('chromium'))('Browser', () => {
+  let wireroom: Wireroom
+  let live: LiveClient
+  let site: Awaited<ReturnType<typeof startSite>>
+  let web: Awaited<ReturnType<typeof addBrowser>>
+  const program = () => join(wireroom.root, 'chromium')
+
+  beforeAll(async () => {
+    site = await startSite()
+    wireroom = await startWireroom({
+      prepare: ({ env, root }) => (env.WIREROOM_CHROMIUM = join(root, 'chromium')),
+    })
+    live = await openLive(wireroom)
+    web = await addBrowser()
+  })
+  afterAll(() => {
+    live.close()
+    site.close()
+    return wireroom.dispose()
+  })
+
+  async function addBrowser() {
+    const ids = await wireroom.build(
+      { Tester: 'agent', Web: { kind: 'browser', url: site.url } },
+      'Tester - Web',
+    )
+    await wireroom.batch({
+      op: 'grant',
+      agent: ids.Tester,
+      node: ids.Web,
+      connectors: ['browser-full-access'],
+    })
+    const agent = await wireroom.actAs(ids.Tester)
+    const call = (operation, args = {}) => agent.finish(agent.operate(ids.Web, `browser_${operation}`, args))
+    const evaluate = async (script) => (await call('evaluate', { script })).value
+    const logged = async () => (await call('console')).entries.map(({ level, text }) => `${level}: ${text}`)
+    return { ...ids, node: ids.Web, agent, call, evaluate, logged }
+  }
+
+  const processes = () =>
+    execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' })
+      .split('\n')
+      .map((row) => {
+        const [pid, parent] = row.trim().split(/\s+/).map(Number)
+        return { pid, parent, profile: /--user-data-dir=(\S+)/.exec(row)?.[1] }
+      })
+  function chromiums() {
+    const runner = wireroom.pidOf('runner')
+    return processes().filter(({ parent, profile }) => parent === runner && profile)
+  }
+  const remainsOf = ({ profile }) =>
+    existsSync(profile) || processes().some((each) => each.profile === profile)
+
+  test('with no Chromium it says so, recovers, and starts only when it is used', async () => {
+    const summary = () => live.statuses.get(web.node)?.summary
+    await expect.poll(() => summary()?.detail).toMatch(/which is no program. Install Chromium/)
+    expect((await web.call('read')).error.code).toBe('unavailable')
+    symlinkSync(findProgram('chromium'), program())
+    await expect.poll(summary).toBeUndefined()
+    expect(chromiums()).toEqual([])
+    expect(await web.call('read')).toMatchObject({ url: `${site.url}/`, title: 'Shop' })
+    expect(chromiums()).toHaveLength(1)
+  })
+
+  test('an agent reads, types, clicks, and sees the console and a picture', async () => {
+    const { node, agent, call, evaluate, logged } = web
+    const { text } = await call('read')
+    await call('click', { target: /button "Buy".*?ref=(\w+)/.exec(text)[1] })
+    await expect
+      .poll(logged)
+      .toEqual(['warning: <b>low</b> stock', "info: Accepted the page's confirm: Sure?", 'log: bought true'])
+    const { content } = await agent.mcp.callTool({
+      name: 'connector_call',
+      arguments: { node, operation: 'browser_screenshot', arguments: {} },
+    })
+    const png = Buffer.from(content[1].data, 'base64')
+    expect([png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual([1280, 720])
+
+    await call('type', { target: 'select', text: 'XL' })
+    expect((await call('press', { key: 'Control+Nothing' })).error.message).toMatch(/Unknown key/)
+    await call('type', { target: 'input', text: 'thé "vert"' })
+    await call('press', { key: 's' })
+    await call('press', { key: 'Enter' })
+    await expect
+      .poll(() => call('read', { format: 'text' }))
+      .toMatchObject({ text: 'Found thé "vert"s', url: expect.stringContaining('size=XL') })
+    expect(await call('navigate', { go: 'back' })).toMatchObject({ title: 'Shop' })
+    expect(await evaluate('Promise.resolve({ sum: 1 + 1 })')).toEqual({ sum: 2 })
+    expect((await call('evaluate', { script: 'absent()' })).error.message).toMatch(/absent is not defined/)
+    await call('click', { target: 'text=Help' })
+    await expect.poll(() => call('read', { format: 'text' })).toMatchObject({ text: 'Found beside' })
+  })
+
+  test('a server that is down is named, and a reload finds it once it is up', async () => {
+    const port = await freePort()
+    const { error } = await web.call('navigate', { url: `localhost:${port}` })
+    expect(error.message).toMatch(`Nothing answers at localhost:${port}`)
+    const late = await startSite(port)
+    expect(await web.call('navigate', { go: 'reload' })).toMatchObject({ title: 'Shop', status: 200 })
+    late.close()
+  })
+
+  test("it opens only http and https, and never Wireroom's own ports", async () => {
+    const { agent, call, evaluate, logged } = web
+    const own = /is Wireroom's own/
+    const ports = [wireroom.url, agent.endpoint.url].map((url) => new URL(url).port)
+    const health = `http://127.0.0.1:${ports[0]}/healthz`
+    const hosts = [
+      '127.0.0.1',
+      'LOCALHOST.',
+      'app.localhost',
+      '2130706433',
+      '0.0.0.0',
+      '[::1]',
+      '[::ffff:127.0.0.1]',
+    ]
+    for (const url of [
+      ...hosts.map((host) => `http://${host}:${ports[0]}`),
+      agent.endpoint.url,
+      `${site.url}/go?to=${health}`,
+    ])
+      expect((await call('navigate', { url })).error?.message, url).toMatch(own)
+    wireroom.writeFile('private.txt', 'private')
+    const file = `file://${wireroom.project}/private.txt`
+    expect((await call('navigate', { url: file })).error.code).toBe('forbidden')
+    expect((await call('navigate', { url: `${site.url}/go?to=${file}` })).error.message).toMatch(
+      /UNSAFE_REDIRECT/,
+    )
+
+    expect(await call('navigate', { url: site.url })).toMatchObject({ title: 'Shop' })
+    const fetches = (url) => `fetch('${url}', { mode: 'no-cors' }).then(() => 'reached', () => 'refused')`
+    expect(await evaluate(fetches(site.url.replace('127.0.0.1', 'localhost')))).toBe('reached')
+    for (const port of ports) expect(await evaluate(fetches(`http://localhost:${port}/`))).toBe('refused')
+    await evaluate(
+      `new Promise((end) => (new WebSocket('ws://127.0.0.1:${ports[0]}/').onclose = () => end()))`,
+    )
+    await expect.poll(logged).toContainEqual(expect.stringMatching(/WebSocket.*(SOCKS|proxy)/i))
+    await evaluate(
+      `new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'), { src: '${health}', onload }))).then(() => {})`,
+    )
+    await evaluate(`open('${health}?beside'), open('${file}'), 0`)
+    await expect.poll(logged).toContainEqual(expect.stringMatching(new RegExp(`healthz: .*${own.source}`)))
+    await expect
+      .poll(logged)
+      .toContainEqual(expect.stringMatching(new RegExp(`healthz.beside: .*${own.source}`)))
+    expect(await call('read')).toMatchObject({ title: 'Shop' })
+  })
+
+  test('a viewer who takes no pictures holds nobody up, and only editors drive', async () => {
+    const { node, call, evaluate } = web
+    await call('navigate', { url: site.url })
+    const viewer = await openLive(wireroom, await wireroom.invite('viewer', 'Guest'))
+    const aborter = new AbortController()
+    const pictures = { stuck: 0, quick: 0 }
+    void viewer.peer.watch(watchPicture, { node }, () => new Promise(() => pictures.stuck++), aborter)
+    void live.peer.watch(watchPicture, { node }, () => void pictures.quick++, aborter)
+    await evaluate(
+      "document.body.append('word '.repeat(2000)), (timer = setInterval(() => (document.body.style.color = '#' + (100 + (Date.now() % 900))), 20))",
+    )
+    await expect.poll(() => pictures.quick).toBeGreaterThan(15)
+    expect(pictures.stuck).toBeLessThan(6)
+    aborter.abort()
+    await evaluate('clearInterval(timer)')
+
+    const inputs = ['down', 'up'].map((type) => ({ type, x: 700, y: 9, button: 'left', clickCount: 1 }))
+    expect(await viewer.peer.call(drivePage, { node, inputs })).toMatchObject({ code: 'forbidden' })
+    await live.peer.call(drivePage, { node, inputs })
+    expect(await evaluate('pressed')).toEqual([700, 9])
+    viewer.close()
+  })
+
+  test('each connector allows its own operations and refuses all others', async () => {
+    const calls = {
+      browser_read: {},
+      browser_screenshot: {},
+      browser_console: {},
+      browser_navigate: { url: site.url },
+      browser_click: { target: 'h1' },
+      browser_type: { target: 'input', text: 'tea' },
+      browser_press: { key: 'Tab' },
+      browser_evaluate: { script: '1' },
+    }
+    const allows = {
+      'browser-read': ['browser_read', 'browser_screenshot', 'browser_console'],
+      'browser-navigate': ['browser_navigate'],
+      'browser-interact': ['browser_click', 'browser_type', 'browser_press'],
+      'browser-full-access': Object.keys(calls),
+    }
+    await checkConnectors(wireroom, { agent: web.Tester, node: web.node, calls, allows })
+  })
+
+  test('Chromium comes back after a crash, and ends with its Node or the runner', async () => {
+    const agent = await wireroom.actAs(web.Tester)
+    process.kill(chromiums()[0].pid, 'SIGKILL')
+    await expect.poll(() => live.statuses.get(web.node)?.summary?.detail).toMatch(/Chromium has ended/)
+    expect(await agent.finish(agent.operate(web.node, 'browser_read'))).toMatchObject({ title: 'Shop' })
+    const [first] = chromiums()
+    await wireroom.batch({ op: 'delete', node: web.node })
+    await expect.poll(() => remainsOf(first)).toBe(false)
+
+    await (await addBrowser()).call('read')
+    const [second] = chromiums()
+    await wireroom.stop()
+    await expect.poll(() => remainsOf(second)).toBe(false)
+  })
+})
