@@ -1,10 +1,15 @@
+import { EventEmitter } from 'node:events'
 import { mustApply, sketch } from '@wireroom/rules/sketch'
 import { expect, test } from 'vitest'
 import { Flights } from './flights.ts'
 
 test('a call that waited is refused if Ask first was turned on meanwhile, and ends when its wire is cut', async () => {
   const graph = sketch('builder -[git-commit]- git')
-  const flights = new Flights({ graph, replica: { barrier: async () => undefined } })
+  const flights = new Flights({
+    graph,
+    pause: new EventEmitter(),
+    replica: { barrier: async () => undefined },
+  })
   const calls = []
   const { outcome } = flights.start({
     agent: 'builder',
