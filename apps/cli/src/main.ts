@@ -59,6 +59,14 @@ program
   .action(thenExit(open))
 
 program
+  .command('attach')
+  .description("use a Terminal's or a Coding Agent's terminal from this one; Ctrl+] leaves")
+  .argument('<node>', "the Node's label or id")
+  .addOption(dataOption())
+  .option('--take', 'take the keyboard from whoever holds it')
+  .action(thenExit(async (node, options) => (await import('./commands/attach.ts')).attach(node, options)))
+
+program
   .command('stop')
   .description('stop the server and its runners')
   .addOption(dataOption())

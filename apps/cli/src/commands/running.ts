@@ -29,16 +29,21 @@ export async function status({ data, json }: Options): Promise<void> {
   console.log(json ? JSON.stringify(state) : lines.join('\n'))
 }
 
-/** Opens the Workspace whose folder the person is in, or else the first. */
-export async function open(options: Options & AnnounceOptions): Promise<void> {
-  const { peer } = await reach(options.data)
-  const { url, workspaces } = await granted(peer.call(getStatus, {}))
+/** The Workspace whose folder the person is in, or else the first. */
+export async function reachWorkspace(data: string) {
+  const { peer } = await reach(data)
+  const { url, localUrl, workspaces } = await granted(peer.call(getStatus, {}))
   const here = realpathSync.native('.') + sep
   const [innermost] = workspaces
     .filter(({ folder }) => here.startsWith(folder + sep))
     .sort((a, b) => b.folder.length - a.folder.length)
   const workspace = (innermost ?? workspaces[0])?.id
   if (!workspace) throw new Failure('The server is still starting, so try again in a moment.')
+  return { peer, url, localUrl, workspace }
+}
+
+export async function open(options: Options & AnnounceOptions): Promise<void> {
+  const { peer, url, workspace } = await reachWorkspace(options.data)
   const admitted = await granted(peer.call(admitOwner, { workspace, withToken: options.json === true }))
   await announce({ url, ...admitted, workspace }, options)
 }

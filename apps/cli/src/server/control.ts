@@ -12,6 +12,8 @@ import { readRecord, type ServerRecord } from './record.ts'
 
 export interface ServerStatus {
   url: string
+  /** For programs on this machine. */
+  localUrl: string
   pid: number
   syncPid?: number
   /** Those whose runner is running, and the `wireroom up` that runs each. */
@@ -81,7 +83,7 @@ export async function granted<Result>(answer: Promise<Result | Refusal>): Promis
   return result
 }
 
-function connectionOn(socket: WebSocket): Connection {
+export function connectionOn(socket: WebSocket): Connection {
   const router = new Router((error) => tell(String(error)))
   const peer = new Peer((frame) => socket.send(frame), router.dispatch)
   socket.on('message', (frame: Buffer) => peer.receive(frame))

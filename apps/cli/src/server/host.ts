@@ -80,6 +80,7 @@ export class Host {
     router.call(stopServer, () => this.stop())
     router.call(getStatus, () => ({
       url: ready.url,
+      localUrl: ready.localUrl,
       pid: process.pid,
       syncPid: this.#sync.pid,
       workspaces: [...this.#claims].map(([folder, { workspace, pid }]) => ({ id: workspace, folder, pid })),

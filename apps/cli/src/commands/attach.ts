@@ -1,0 +1,81 @@
+import { once } from 'node:events'
+import {
+  admitOwner,
+  type Peer,
+  releaseKeyboard,
+  sendInput,
+  socketPaths,
+  takeKeyboard,
+  watchScreen,
+} from '@wireroom/protocol'
+import type { CanvasView, NodeView } from '@wireroom/rules'
+import { WebSocket } from 'ws'
+import { Mirror } from '../attach/mirror.ts'
+import { Failure } from '../failure.ts'
+import { connectionOn, granted } from '../server/control.ts'
+import { reachWorkspace } from './running.ts'
+
+/** Ctrl+], as in telnet. */
+const leaveKey = '\x1d'
+const unreachable = new Failure('The server cannot be reached, so check it with "wireroom status".')
+
+export async function attach(name: string, { data, take }: { data: string; take?: boolean }): Promise<void> {
+  const { peer: server, localUrl, workspace } = await reachWorkspace(data)
+  const { token } = await granted(server.call(admitOwner, { workspace, withToken: true }))
+  const headers = { authorization: `Bearer ${token}` }
+  const response = await fetch(`${localUrl}/api/workspaces/${workspace}/canvas`, { headers }).catch(
+    () => undefined,
+  )
+  if (!response?.ok) throw unreachable
+  const node = findNode((await response.json()) as CanvasView, name)
+  if (!process.stdin.isTTY || !process.stdout.isTTY) {
+    throw new Failure('"wireroom attach" needs a terminal, so run it without a pipe or a redirection.')
+  }
+
+  const socket = new WebSocket(localUrl.replace(/^http/, 'ws') + socketPaths.live(workspace), { headers })
+  const { peer } = connectionOn(socket)
+  await once(socket, 'open').catch(() => Promise.reject(unreachable))
+  if (take) await granted(peer.call(takeKeyboard, { node: node.id }))
+  await join(peer, node)
+  await peer.call(releaseKeyboard, { node: node.id })
+  console.log(`Left "${node.label}", which goes on as it was.`)
+}
+
+function findNode({ nodes }: CanvasView, name: string): NodeView {
+  const fold = (text: string) => text.trim().normalize().toLowerCase()
+  const list = (some: NodeView[]) => some.map(({ id, label }) => `\n  ${id}  ${label}`).join('')
+  const usable = nodes.filter(
+    ({ kind, config }) => kind === 'terminal' || (kind === 'agent' && config?.provider !== 'external'),
+  )
+  const named = usable.filter(({ id, label }) => id === name || fold(label) === fold(name))
+  const [node, twin] = named
+  if (node && !twin) return node
+  if (twin) throw new Failure(`Several Nodes are named "${name}", so give the id of one:${list(named)}`)
+  const others = usable.length > 0 ? ` These have one:${list(usable)}` : ''
+  throw new Failure(`No Node named "${name}" has a terminal.${others}`)
+}
+
+/** Resolves when the person leaves. However it ends, their terminal is given back as it was. */
+async function join(peer: Peer, { id: node, label }: NodeView): Promise<void> {
+  const { stdin, stdout } = process
+  const mirror = new Mirror(stdout)
+  const say = (news = label) => mirror.say(`Ctrl+] leaves · ${news}`)
+  say()
+  try {
+    await new Promise<void>((leave, fail) => {
+      process.once('SIGTERM', () => leave())
+      stdin.setRawMode(true).setEncoding('utf8').once('end', leave)
+      stdin.on('data', (keys: string) => {
+        const [data = '', afterLeaving] = keys.split(leaveKey)
+        if (data) void peer.call(sendInput, { node, data }).then((refusal) => say(refusal?.message))
+        if (afterLeaving !== undefined) leave()
+      })
+      void peer
+        .watch(watchScreen, { node, scrollback: 0 }, (item) => mirror.show(item))
+        .then((refusal) => fail(new Failure(refusal?.message ?? `"${label}" has ended.`)))
+    })
+  } finally {
+    mirror.close()
+    stdin.setRawMode(false)
+  }
+}
