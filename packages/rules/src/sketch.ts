@@ -63,12 +63,7 @@ export function mustApply(graph: Graph, ops: readonly Operation[], actor: Actor 
   return result
 }
 
-/** Another replica of the same Canvas, cut off from it until `merge`. */
-export function fork(graph: Graph): Graph {
-  const doc = new Doc()
-  applyUpdate(doc, encodeStateAsUpdate(graph.doc))
-  return openGraph(doc)
-}
+export { fork } from './replicas/fork.ts'
 
 /** Gives each replica what the others have. */
 export function merge(...replicas: Graph[]): void {
