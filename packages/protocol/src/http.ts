@@ -110,6 +110,8 @@ export interface Presence {
   /** In Canvas units. */
   pointer?: { x: number; y: number }
   selection?: string[]
+  /** The part of the Canvas that the person sees. */
+  view?: { x: number; y: number; w: number; h: number }
   /** The Node that the person is working inside. */
   inside?: string
 }

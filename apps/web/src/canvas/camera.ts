@@ -1,20 +1,32 @@
 import type { Graph, NodeId } from '@wireroom/graph'
 import { findRoom } from '@wireroom/rules'
-import { type Box, debounce, type Editor, react } from 'tldraw'
+import { type Box, debounce, type Editor, react, Vec, type VecLike } from 'tldraw'
 import { z } from 'zod'
 import type { CanvasHandle } from './handle.ts'
 import { cardId } from './projection/shapes.ts'
-import { isReadable } from './state.ts'
+import { isReadable, selectedNode } from './state.ts'
 
 const glide = { animation: { duration: 200 } }
 
 /** In screen pixels: room for the tools and the dock, which float over the Canvas. */
 const margin = 80
 
+/** For a maximised card. */
+const largestZoom = 2
+
 export function createHandle(editor: Editor, graph: Graph): CanvasHandle {
   return {
     showNode: (id) => showNode(editor, id),
     zoomToFit: () => zoomToFit(editor),
+    maximise: (id) => maximise(editor, id),
+    selection: {
+      get: () => selectedNode(editor),
+      subscribe: (listener) =>
+        react('tell the page the selection', () => {
+          selectedNode(editor)
+          listener()
+        }),
+    },
     freeSpot(size) {
       const { center } = editor.getViewportPageBounds()
       const wanted = { ...size, x: Math.round(center.x - size.w / 2), y: Math.round(center.y - size.h / 2) }
@@ -33,6 +45,20 @@ export function showNode(editor: Editor, id: NodeId): void {
   const readable = isReadable(editor)
   if (readable && editor.getViewportPageBounds().contains(card)) return
   frame(editor, card, readable ? editor.getZoomLevel() : 1, glide)
+}
+
+const beforeMaximising = new WeakMap<Editor, { from: VecLike; to: VecLike }>()
+
+/** Moves only this person's camera: a card's size is shared, and sets its terminal's grid. */
+export function maximise(editor: Editor, id: NodeId): void {
+  const card = editor.getShapePageBounds(cardId(id))
+  if (!card) return
+  const [from, last] = [editor.getCamera(), beforeMaximising.get(editor)]
+  editor.stopCameraAnimation().setCurrentTool('select').select(cardId(id))
+  frame(editor, card, largestZoom, {})
+  const to = editor.getCamera()
+  if (last && Vec.Equals(from, to) && Vec.Equals(last.to, to)) editor.setCamera(last.from)
+  else beforeMaximising.set(editor, { from, to })
 }
 
 export function zoom(editor: Editor, how: 'zoomIn' | 'zoomOut' | 'resetZoom'): void {

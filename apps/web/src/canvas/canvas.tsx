@@ -2,7 +2,9 @@ import './tldraw.css'
 import { useEffect, useEffectEvent, useState } from 'react'
 import { DefaultCanvas, type Editor, TldrawEditor, useValue } from 'tldraw'
 import { useWorkspace } from '../document/workspace.ts'
+import { minimapShown } from '../navigation/state.ts'
 import { useTheme } from '../state/theme.ts'
+import { useCell } from '../state/use-cell.ts'
 import { createHandle, rememberCamera } from './camera.ts'
 import styles from './canvas.module.css'
 import { editorProps, prepare } from './editor-setup.ts'
@@ -16,6 +18,8 @@ import { publishPresence } from './overlays/presence.ts'
 import { Toolbar } from './overlays/toolbar.tsx'
 import { ZoomControl } from './overlays/zoom-control.tsx'
 import { Bridge } from './projection/bridge.ts'
+import { shareView } from './sight/following.ts'
+import { Minimap } from './sight/minimap.tsx'
 import { resetState } from './state.ts'
 
 export interface CanvasProps {
@@ -26,6 +30,7 @@ export interface CanvasProps {
 export function Canvas({ onReady }: CanvasProps) {
   const workspace = useWorkspace()
   const theme = useTheme()
+  const withMinimap = useCell(minimapShown)
   const [editor, setEditor] = useState<Editor>()
   const announce = useEffectEvent((handle: CanvasHandle) => onReady?.(handle))
   useFileDrop(editor)
@@ -41,6 +46,7 @@ export function Canvas({ onReady }: CanvasProps) {
     const stops = [
       rememberCamera(editor, `wireroom.camera/${workspace.id}/${workspace.me.id}`),
       publishPresence(editor, workspace.awareness),
+      shareView(editor, workspace),
       watchGestures(bridge),
       watchKeys(bridge),
       watchClipboard(editor),
@@ -61,6 +67,7 @@ export function Canvas({ onReady }: CanvasProps) {
           <Conflicts editor={editor} />
           {workspace.canEdit && <Toolbar editor={editor} />}
           <ZoomControl editor={editor} />
+          {withMinimap && <Minimap editor={editor} />}
         </>
       )}
       <TldrawEditor {...editorProps} onMount={setEditor}>

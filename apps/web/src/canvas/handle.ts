@@ -1,4 +1,5 @@
 import type { NodeId } from '@wireroom/graph'
+import type { Source } from '../state/use-cell.ts'
 
 /** In Canvas units. */
 export interface Point {
@@ -13,4 +14,8 @@ export interface CanvasHandle {
   /** The top left corner of a place for a new card, near the middle of the view, that overlaps no other. */
   freeSpot(size: { w: number; h: number }): Point
   zoomToFit(): void
+  /** Fills the view with the Node, or goes back to the view before if it already does. */
+  maximise(id: NodeId): void
+  /** The Node that is selected by itself. */
+  selection: Source<NodeId | undefined>
 }

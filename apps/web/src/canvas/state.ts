@@ -2,6 +2,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { atom, type Editor, type TLShapeId } from 'tldraw'
 import type { Point } from './handle.ts'
+import { nodeOfCard } from './projection/shapes.ts'
 
 /** The Node that the person is working inside. */
 export const activeNode = atom<NodeId | undefined>('active Node', undefined)
@@ -36,4 +37,9 @@ export function isReadable(editor: Editor): boolean {
 
 export function isOnScreen(editor: Editor, shape: TLShapeId): boolean {
   return !editor.getCulledShapes().has(shape)
+}
+
+export function selectedNode(editor: Editor): NodeId | undefined {
+  const only = editor.getOnlySelectedShapeId()
+  return only ? nodeOfCard(only) : undefined
 }

@@ -1,34 +1,22 @@
 import { Avatar, Badge, Tooltip } from '../controls/index.ts'
-import { usePresence, useWorkspace } from '../document/workspace.ts'
-import { useFrame } from './frame-context.ts'
+import { useOthers } from '../navigation/use-others.ts'
 import styles from './top-bar.module.css'
 
 const facesShown = 5
 
-/** The other people here, once each however many pages they have open. A click jumps to where one works. */
+/** The other people here. A click follows one's view. */
 export function Faces() {
-  const { me, graph } = useWorkspace()
-  const { showNode } = useFrame()
-  const people = usePresence((visitors) => {
-    const others = visitors.filter(({ user }) => user.id !== me.id)
-    const byId = new Map(
-      others.map(({ user, inside, selection }) => [user.id, { ...user, at: inside ?? selection?.[0] }]),
-    )
-    return [...byId.values()]
-  })
+  const people = useOthers()
   const rest = people.slice(facesShown)
   return (
     <div className={styles.faces}>
-      {people.slice(0, facesShown).map(({ id, name, color, at }) => {
-        const node = at === undefined ? undefined : graph.node(at)
-        return (
-          <Tooltip key={id} content={node ? `${name}, at ${node.label}` : name}>
-            <button type="button" onClick={() => node && showNode(node.id)}>
-              <Avatar name={name} color={color} />
-            </button>
-          </Tooltip>
-        )
-      })}
+      {people.slice(0, facesShown).map(({ id, name, color, followed, toggleFollow }) => (
+        <Tooltip key={id} content={`${followed ? 'Stop following' : 'Follow'} ${name}`}>
+          <button type="button" aria-pressed={followed} onClick={toggleFollow}>
+            <Avatar name={name} color={color} />
+          </button>
+        </Tooltip>
+      ))}
       {rest.length > 0 && <Badge title={rest.map(({ name }) => name).join(', ')}>+{rest.length}</Badge>}
     </div>
   )

@@ -1,6 +1,8 @@
 import type { NodeId } from '@wireroom/graph'
 import { createContext, use } from 'react'
 import type { CanvasHandle } from '../canvas/handle.ts'
+import { Cell } from '../state/cell.ts'
+import { useCell } from '../state/use-cell.ts'
 import type { Template } from '../templates/templates.ts'
 
 /** What surrounds the Canvas, for the parts of the page that move around in it. */
@@ -23,3 +25,12 @@ export function useFrame(): FrameControls {
   if (!frame) throw new Error('This component needs the Frame around it.')
   return frame
 }
+
+const noSelection = new Cell<NodeId | undefined>(undefined)
+
+/** The Node that is selected by itself. */
+export function useSelectedNode(): NodeId | undefined {
+  return useCell(useFrame().canvas?.selection ?? noSelection)
+}
+
+export const isPhone = () => matchMedia('(max-width: 720px)').matches

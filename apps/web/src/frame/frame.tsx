@@ -10,6 +10,8 @@ import { toast } from '../controls/index.ts'
 import { Toaster } from '../controls/toaster.tsx'
 import { useWorkspace } from '../document/workspace.ts'
 import { useInbox, useStream } from '../live/hooks.ts'
+import { Navigation } from '../navigation/navigation.tsx'
+import { linkedNode } from '../navigation/node-links.ts'
 import { Palette } from '../palette/palette.tsx'
 import { SidePanel } from '../panels/side-panel.tsx'
 import { PauseBanner } from '../pause/pause.tsx'
@@ -17,17 +19,19 @@ import { TemplateDialog } from '../templates/template-dialog.tsx'
 import type { Template } from '../templates/templates.ts'
 import { ConnectionBanner } from './connection.tsx'
 import styles from './frame.module.css'
-import { FrameContext, type FrameControls } from './frame-context.ts'
+import { FrameContext, type FrameControls, isPhone } from './frame-context.ts'
 import { TopBar } from './top-bar.tsx'
 
 const StillCanvas = memo(Canvas)
-const isPhone = () => matchMedia('(max-width: 720px)').matches
 
 /** The page of an open Workspace: the Canvas, and all that surrounds it. */
 export function Frame() {
   const { canEdit, graph, replica } = useWorkspace()
   const [canvas, setCanvas] = useState<CanvasHandle>()
-  const [panel, setPanel] = useState<string>()
+  // A phone is for supervising, so it starts at the inbox's items and the agents.
+  const [panel, setPanel] = useState(() =>
+    isPhone() && !linkedNode() && graph.ofKind('agent').length > 0 ? 'Agents' : undefined,
+  )
   const [paletteOpen, setPaletteOpen] = useState(false)
   const [template, setTemplate] = useState<Template>()
   const frame = useMemo<FrameControls>(
@@ -80,6 +84,7 @@ export function Frame() {
               </div>
               {canvas && <EmptyCanvas />}
               {canvas && canEdit && <Dock />}
+              {canvas && <Navigation canvas={canvas} />}
               <Toaster />
             </main>
             <SidePanel />

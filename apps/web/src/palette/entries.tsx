@@ -1,10 +1,12 @@
 import { kinds } from '@wireroom/graph'
-import { Scan, SunMoon } from 'lucide-react'
+import { Eye, Scan, SunMoon } from 'lucide-react'
 import { useAddNode } from '../adding/add-node.ts'
 import { useGraph, useWorkspace } from '../document/workspace.ts'
 import { useFrame } from '../frame/frame-context.ts'
 import { offeredKinds } from '../kinds/index.ts'
 import { KindIcon } from '../kinds/kind-icon.tsx'
+import { useCommands } from '../navigation/commands.ts'
+import { useOthers } from '../navigation/use-others.ts'
 import { panels } from '../panels/index.ts'
 import { toggleTheme } from '../state/theme.ts'
 import { templates } from '../templates/templates.ts'
@@ -58,6 +60,19 @@ function useNodes(): Entry[] {
 function useViews(): Entry[] {
   const { canvas, setPanel } = useFrame()
   return [
+    ...useCommands().map(({ title, icon: Icon, key, run }) => ({
+      id: title,
+      icon: <Icon size={15} />,
+      title,
+      detail: key,
+      run,
+    })),
+    ...useOthers().map(({ id, name, followed, toggleFollow }) => ({
+      id,
+      icon: <Eye size={15} />,
+      title: `${followed ? 'Stop following' : 'Follow'} ${name}`,
+      run: toggleFollow,
+    })),
     ...panels.map(({ title, icon: Icon }) => ({
       id: title,
       icon: <Icon size={15} />,

@@ -7,12 +7,13 @@ import styles from './side-panel.module.css'
 
 export function PanelButtons() {
   const { panel, setPanel } = useFrame()
-  return panels.map(({ title, icon, Marker }) => (
+  return panels.map(({ title, icon, Marker, deskOnly }) => (
     <IconButton
       key={title}
       icon={icon}
       label={title}
       className={styles.button}
+      data-desk-only={deskOnly}
       aria-pressed={panel === title}
       onClick={() => setPanel(panel === title ? undefined : title)}
     >

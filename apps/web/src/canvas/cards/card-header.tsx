@@ -1,11 +1,13 @@
 import { type CanvasNode, limits, type NodeId } from '@wireroom/graph'
-import { Ellipsis, Pencil, Settings2, Trash2 } from 'lucide-react'
+import { Ellipsis, Link, Maximize2, Pencil, Settings2, Trash2 } from 'lucide-react'
 import { type KeyboardEvent, Suspense, useRef, useState } from 'react'
 import { useEditor, useValue } from 'tldraw'
 import { Badge, Contained, IconButton, isolated, Menu, MenuItem, Popover } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { KindView } from '../../kinds/kind-view.ts'
 import { BranchBadge } from '../../kinds/worktree/branch-badge.tsx'
+import { copyNodeLink } from '../../navigation/node-links.ts'
+import { maximise } from '../camera.ts'
 import { renamedNode } from '../state.ts'
 import styles from './card.module.css'
 import { type CardFace, Faces } from './glance.tsx'
@@ -62,7 +64,8 @@ export function CardHeader({ id, label, icon: Icon, summary, node, view }: CardH
 }
 
 function CardMenu({ id, canRename }: { id: NodeId; canRename: boolean }) {
-  const { edit } = useWorkspace()
+  const editor = useEditor()
+  const { id: workspace, edit } = useWorkspace()
   const rename = useRef(false)
   // The field appears once the menu has let go of the focus, which would otherwise end the renaming.
   const afterClosing = (event: Event) => {
@@ -86,6 +89,12 @@ function CardMenu({ id, canRename }: { id: NodeId; canRename: boolean }) {
         }}
       >
         Rename
+      </MenuItem>
+      <MenuItem icon={Maximize2} shortcut="M" onSelect={() => maximise(editor, id)}>
+        Maximise
+      </MenuItem>
+      <MenuItem icon={Link} shortcut="L" onSelect={() => copyNodeLink(workspace, id)}>
+        Copy link
       </MenuItem>
       <MenuItem icon={Trash2} shortcut="Del" danger onSelect={() => edit([{ op: 'delete', node: id }])}>
         Delete

@@ -5,7 +5,7 @@ import { useEditor, useValue } from 'tldraw'
 import { EmptyState, Kbd } from '../../controls/index.ts'
 import { useGraph, useNode, useWorkspace } from '../../document/workspace.ts'
 import { viewOf } from '../../kinds/index.ts'
-import { useStatus } from '../../live/hooks.ts'
+import { useSummary } from '../../live/use-summary.ts'
 import { cardId } from '../projection/shapes.ts'
 import { activeNode, isOnScreen, isReadable } from '../state.ts'
 import { Handles } from '../wires/handles.tsx'
@@ -32,7 +32,7 @@ function CardOnScreen({ shown, node }: { shown: Placeholder; node: CanvasNode | 
   const { id } = shown
   const editor = useEditor()
   const { canEdit } = useWorkspace()
-  const summary = useStatus(id)?.summary
+  const summary = useSummary(shown)
   const readable = useValue('readable', () => isReadable(editor), [editor])
   const active = useValue('active', () => activeNode.get() === id, [id])
   const wireRole = useWireRole(id)

@@ -2,6 +2,7 @@ import type { NodeId } from '@wireroom/graph'
 import { Hand, Lock, Scissors, TriangleAlert } from 'lucide-react'
 import { type KeyboardEvent, memo, useEffect } from 'react'
 import { type TLShapeId, useEditor, useValue } from 'tldraw'
+import { WirePreview } from '../../access/shifts.tsx'
 import { Button, Popover } from '../../controls/index.ts'
 import { useGraph, useNode, useWorkspace } from '../../document/workspace.ts'
 import { openChip } from '../state.ts'
@@ -111,6 +112,7 @@ function ChipPanel({ pair, tether, onDone }: { pair: Pair; tether: boolean; onDo
           <Button size="sm" variant="ghost" icon={Scissors} onClick={cut}>
             Cut wire
           </Button>
+          <WirePreview edit={{ op: 'disconnect', ...ends }} />
         </footer>
       )}
     </fieldset>

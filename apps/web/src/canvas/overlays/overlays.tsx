@@ -3,6 +3,7 @@ import type { CSSProperties } from 'react'
 import { DefaultShapeIndicator, isShapeId, TldrawOverlays } from 'tldraw'
 import { usePresence } from '../../document/workspace.ts'
 import { cardId } from '../projection/shapes.ts'
+import { ReachLights } from '../sight/reach.tsx'
 import { LooseWireView } from '../wires/loose-wire.tsx'
 import styles from './overlays.module.css'
 
@@ -11,6 +12,7 @@ export function Overlays() {
   return (
     <>
       <TldrawOverlays />
+      <ReachLights />
       <Selections />
       <LooseWireView />
       <Cursors />

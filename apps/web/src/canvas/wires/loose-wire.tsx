@@ -1,6 +1,7 @@
 import { type Box, type CanvasNode, type Kind, kinds, slots } from '@wireroom/graph'
 import { findRoom, pairOf, takesOneConnection } from '@wireroom/rules'
 import { useEditor, useValue } from 'tldraw'
+import { WirePreview } from '../../access/shifts.tsx'
 import { useAddNode } from '../../adding/add-node.ts'
 import { Menu, MenuItem, MenuLabel, MenuSeparator, Popover } from '../../controls/index.ts'
 import { useNode, useWorkspace } from '../../document/workspace.ts'
@@ -36,6 +37,7 @@ function Draft({ wire }: { wire: LooseWire }) {
       {wire.needs !== 'target' && <Line curve={curve} tone={refusal ? 'refused' : 'lit'} />}
       <div className={styles.tip} style={{ left: wire.at.x, top: wire.at.y }}>
         {!wire.needs && refusal && <p>{refusal.message}</p>}
+        {!wire.needs && op && !refusal && <WirePreview edit={op} />}
         {(wire.needs === 'kind' || wire.needs === 'target') && <Picker wire={wire} from={from} />}
         {wire.needs === 'variable' && op && (
           <Popover open label="Name the variable" onOpenChange={() => drop(wire)} trigger={anchor}>

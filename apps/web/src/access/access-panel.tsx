@@ -1,0 +1,73 @@
+import type { NodeId } from '@wireroom/graph'
+import { accessOf, isSandboxed } from '@wireroom/rules'
+import { KeyRound } from 'lucide-react'
+import { useState } from 'react'
+import { EmptyState, Field, Select } from '../controls/index.ts'
+import { useGraph, useNode } from '../document/workspace.ts'
+import { useFrame, useSelectedNode } from '../frame/frame-context.ts'
+import styles from './access.module.css'
+import { AccessRow } from './access-row.tsx'
+import { useAccess } from './use-access.ts'
+
+/** Shows the agent that was selected last, so that a jump to one of its Nodes keeps the list. */
+export default function AccessPanel() {
+  const { canvas } = useFrame()
+  const agents = useGraph((graph) => graph.ofKind('agent').map(({ id, label }) => ({ id, label })))
+  const selected = useNode(useSelectedNode() ?? '', 'agent')?.id
+  const [last, setLast] = useState(selected)
+  if (selected !== undefined && selected !== last) setLast(selected)
+  const agent = agents.find(({ id }) => id === last) ?? agents[0]
+  if (!agent) {
+    return (
+      <EmptyState icon={KeyRound} title="No agents yet">
+        Select a Coding Agent to see what it can do, by which path, and how to take that away.
+      </EmptyState>
+    )
+  }
+  return (
+    <>
+      <div className={styles.chooser}>
+        <Field label="Agent">
+          <Select
+            value={agent.id}
+            options={agents.map(({ id, label }) => ({ value: id, label }))}
+            onChange={(id) => canvas?.showNode(id)}
+          />
+        </Field>
+      </div>
+      <Reach key={agent.id} agent={agent.id} />
+    </>
+  )
+}
+
+function Reach({ agent }: { agent: NodeId }) {
+  const reach = useAccess(agent, (graph) => accessOf(graph, agent))
+  const sandboxed = useGraph((graph) => isSandboxed(graph, agent))
+  const sections = [
+    { title: 'Exits: these can act for it', rows: reach.filter(({ exit }) => exit) },
+    { title: 'In reach', rows: reach.filter(({ exit }) => !exit) },
+  ].filter(({ rows }) => rows.length > 0)
+  return (
+    <>
+      {reach.length === 0 && (
+        <p className={styles.remark}>It reaches no other Node. Draw a wire to give it one.</p>
+      )}
+      {sections.map(({ title, rows }) => (
+        <section key={title} aria-label={title} className={styles.section}>
+          <h3>{title}</h3>
+          <ul>
+            {rows.map((access) => (
+              <AccessRow key={access.node} agent={agent} access={access} />
+            ))}
+          </ul>
+        </section>
+      ))}
+      {!sandboxed && (
+        <p className={styles.remark}>
+          Wires bind what goes through Wireroom. With no sandbox, the agent's own commands can do whatever its
+          user can.
+        </p>
+      )}
+    </>
+  )
+}

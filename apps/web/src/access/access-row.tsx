@@ -1,0 +1,81 @@
+import type { CanvasNode, NodeId } from '@wireroom/graph'
+import { grantOf, isRefusal, type NodeAccess, type Operation, planBatch } from '@wireroom/rules'
+import { Lock, Scissors, Unplug } from 'lucide-react'
+import { Button, Popover } from '../controls/index.ts'
+import { useGraph, useNode, useWorkspace } from '../document/workspace.ts'
+import { NodeLink } from '../panels/node-link.tsx'
+import styles from './access.module.css'
+import { Shifts } from './shifts.tsx'
+import { useShifts } from './use-access.ts'
+import { describeAbilities, exitWarnings } from './wording.ts'
+
+interface RowProps {
+  agent: NodeId
+  access: NodeAccess
+}
+
+export function AccessRow({ agent, access }: RowProps) {
+  const { canEdit } = useWorkspace()
+  const node = useNode(access.node)
+  const route = useGraph((graph) => access.path.map((id) => graph.node(id)?.label).join(' → '))
+  if (!node) return null
+  return (
+    <li className={styles.row}>
+      <div>
+        <NodeLink id={node.id} />
+        {canEdit && (
+          <Popover
+            label={`Take away ${node.label}`}
+            align="end"
+            width={320}
+            trigger={
+              <Button size="sm" variant="ghost" aria-label={`Take away ${node.label}`}>
+                Take away
+              </Button>
+            }
+          >
+            <Remedies agent={agent} access={access} node={node} />
+          </Popover>
+        )}
+      </div>
+      <p className={styles.abilities}>{describeAbilities(node.kind, access.abilities)}</p>
+      <p>{route}</p>
+      {access.exit && <p>{exitWarnings[access.exit]}</p>}
+    </li>
+  )
+}
+
+function Remedies({ agent, access, node }: RowProps & { node: CanvasNode }) {
+  const { graph, me, edit } = useWorkspace()
+  const cut = { op: 'disconnect', a: access.path.at(-2) ?? agent, b: node.id } as const
+  const shifts = useShifts(cut)
+  const lost = shifts.find((shift) => shift.agent === agent)?.losses.find((loss) => loss.node === node.id)
+  const keepsSome = (lost?.abilities.length ?? 0) < access.abilities.length
+
+  const guard: Operation = { op: 'guard', agent, node: node.id, on: true }
+  const canGuard =
+    access.abilities.some(({ name }) => name === 'write') && !isRefusal(planBatch(graph, me, [guard]))
+  const { connectors, askFirst } = grantOf(graph.connection(agent, node.id), agent, node.kind)
+  // Messages need no connector, so their Ask first must outlast the others.
+  const stillAsked = askFirst.filter((name) => !connectors.includes(name))
+  const untick: Operation = { op: 'grant', agent, node: node.id, connectors: [], askFirst: stillAsked }
+  return (
+    <div className={styles.remedies}>
+      {canGuard && (
+        <Button size="sm" icon={Lock} onClick={() => edit([guard])}>
+          Make it read-only
+        </Button>
+      )}
+      {connectors.length > 0 && (
+        <Button size="sm" icon={Unplug} onClick={() => edit([untick])}>
+          Untick its connectors
+        </Button>
+      )}
+      <Button size="sm" icon={Scissors} onClick={() => edit([cut])}>
+        <span>Cut the wire from {graph.node(cut.a)?.label}</span>
+      </Button>
+      <Shifts shifts={shifts} />
+      {keepsSome && <p>Another path also leads here. It is listed once this wire is cut.</p>}
+    </div>
+  )
+}

@@ -1,0 +1,23 @@
+import type { Kind } from '@wireroom/graph'
+import type { Ability, Exit } from '@wireroom/rules'
+
+/** "Read" on an agent would be taken for reading its terminal, which is a connector. */
+const verbs: Partial<Record<Kind, Record<string, string>>> = {
+  agent: { read: 'see', agent_send: 'message' },
+  terminal: { write: 'type' },
+}
+
+/** Such as "read, type" or "log, commit (asks first)". */
+export function describeAbilities(kind: Kind, abilities: Ability[]): string {
+  const words = abilities.map(({ name, askFirst }) => {
+    const plain = name.replace(/^[a-z]+_/, '').replaceAll('_', ' ')
+    return `${verbs[kind]?.[name] ?? plain}${askFirst ? ' (asks first)' : ''}`
+  })
+  return words.join(', ') || 'no connector'
+}
+
+export const exitWarnings: Record<Exit, string> = {
+  shell: "A shell with no sandbox. What is typed there runs as the runner's user.",
+  peer: 'It can ask this agent to do what it may not do itself.',
+  docker: "A container that it creates can be given the host's files.",
+}

@@ -1,0 +1,46 @@
+import type { NodeId } from '@wireroom/graph'
+import { abilitiesOf } from '@wireroom/rules'
+import { memo } from 'react'
+import { useEditor, useValue } from 'tldraw'
+import { useAccess } from '../../access/use-access.ts'
+import { describeAbilities } from '../../access/wording.ts'
+import { useNode } from '../../document/workspace.ts'
+import { cardId } from '../projection/shapes.ts'
+import { isOnScreen, isReadable, selectedNode } from '../state.ts'
+import styles from './sight.module.css'
+
+/** Rings each Node that the selected agent reaches, and tags it with what the agent can do there. */
+export function ReachLights() {
+  const editor = useEditor()
+  const selected = useValue('selected Node', () => selectedNode(editor), [editor])
+  const agent = useNode(selected ?? '', 'agent')?.id
+  return agent === undefined ? null : <Lights agent={agent} />
+}
+
+const Lights = memo(function Lights({ agent }: { agent: NodeId }) {
+  const reach = useAccess(agent, (graph) =>
+    [...graph.reach(agent)].flatMap((id) => {
+      const node = id === agent ? undefined : graph.node(id)
+      return node ? { id, can: describeAbilities(node.kind, abilitiesOf(graph, agent, node)) } : []
+    }),
+  )
+  return reach.map((light) => <Light key={light.id} {...light} />)
+})
+
+function Light({ id, can }: { id: NodeId; can: string }) {
+  const editor = useEditor()
+  const box = useValue('box', () => isOnScreen(editor, cardId(id)) && editor.getShapePageBounds(cardId(id)), [
+    editor,
+    id,
+  ])
+  const readable = useValue('readable', () => isReadable(editor), [editor])
+  if (!box) return null
+  return (
+    <div
+      className={styles.light}
+      data-in-reach={id}
+      data-can={readable ? can : undefined}
+      style={{ left: box.x, top: box.y, width: box.w, height: box.h }}
+    />
+  )
+}

@@ -1,0 +1,63 @@
+import { limits } from '@wireroom/graph'
+import { tidy } from '@wireroom/rules'
+import { BellRing, Keyboard, LayoutGrid, Link, type LucideIcon, MapIcon, Maximize2 } from 'lucide-react'
+import { toast } from '../controls/index.ts'
+import { useWorkspace, type Workspace } from '../document/workspace.ts'
+import { type FrameControls, useFrame, useSelectedNode } from '../frame/frame-context.ts'
+import { needingNodes, waitingItems } from '../live/attention.ts'
+import { copyNodeLink } from './node-links.ts'
+import { minimapShown, sheetShown } from './state.ts'
+
+export interface Command {
+  title: string
+  icon: LucideIcon
+  /** As it is shown. */
+  key?: string
+  run(): void
+}
+
+/** The ways of getting around that apply right now, for both the keyboard and the palette. */
+export function useCommands(): Command[] {
+  const workspace = useWorkspace()
+  const frame = useFrame()
+  const node = useSelectedNode()
+  const commands: (Command | false)[] = [
+    { title: 'Next that needs you', icon: BellRing, key: 'N', run: () => showNext(workspace, frame) },
+    node !== undefined && {
+      title: 'Maximise or restore',
+      icon: Maximize2,
+      key: 'M',
+      run: () => frame.canvas?.maximise(node),
+    },
+    node !== undefined && {
+      title: 'Copy link to the selection',
+      icon: Link,
+      key: 'L',
+      run: () => copyNodeLink(workspace.id, node),
+    },
+    {
+      title: 'Show or hide the minimap',
+      icon: MapIcon,
+      key: 'Shift+M',
+      run: () => minimapShown.set(!minimapShown.get()),
+    },
+    workspace.canEdit && { title: 'Tidy layout', icon: LayoutGrid, run: () => tidyUp(workspace, frame) },
+    { title: 'Keyboard shortcuts', icon: Keyboard, key: '?', run: () => sheetShown.set(true) },
+  ]
+  return commands.filter((command) => command !== false)
+}
+
+function showNext({ graph, live }: Workspace, { canvas, showNode, setPanel }: FrameControls): void {
+  const waiting = waitingItems(live.inbox.get().values())
+  const queue = needingNodes(waiting, live.statuses.get()).filter((id) => graph.node(id))
+  const next = queue[(queue.indexOf(canvas?.selection.get() ?? '') + 1) % queue.length]
+  if (next !== undefined) showNode(next)
+  if (next === undefined ? waiting.size > 0 : waiting.has(next)) setPanel('Inbox')
+  else if (next === undefined) toast('Nothing needs you.', { id: 'next' })
+}
+
+function tidyUp({ graph, edit }: Workspace, { canvas }: FrameControls): void {
+  const [moves, gesture] = [tidy(graph), Symbol('tidy')]
+  while (moves.length > 0) void edit(moves.splice(0, limits.batchOperations), gesture)
+  canvas?.zoomToFit()
+}

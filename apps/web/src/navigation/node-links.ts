@@ -1,0 +1,13 @@
+import type { NodeId } from '@wireroom/graph'
+import { workspacePage } from '../account/request.ts'
+import { copyText, toast } from '../controls/index.ts'
+
+export function copyNodeLink(workspace: string, node: NodeId): void {
+  const copied = copyText(`${location.origin}${workspacePage(workspace)}&node=${encodeURIComponent(node)}`)
+  toast(copied ? 'Link copied' : 'The browser did not allow copying.', { id: 'link' })
+}
+
+/** The Node that the page's address names. */
+export function linkedNode(): NodeId | undefined {
+  return new URLSearchParams(location.search).get('node') ?? undefined
+}
