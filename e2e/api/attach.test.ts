@@ -37,7 +37,7 @@ function attach(...args: string[]) {
 test('a person types in a Terminal from their own, sees what the Canvas sees, and leaves it running', async () => {
   const canvas = new ScreenClient(guest, ids.Café)
   const { terminal, pty, exited, lines, shows } = attach('CAFE\u0301')
-  await shows(/[$#]\n[^]*Ctrl\+\] leaves · Café/)
+  await shows(/[$#]\n.*Ctrl\+\] leaves · Café/s)
   pty.write(`seq 40; printf '\\e[31m日本%s\\e[0m\\n' 語; printf "%0$((COLUMNS + 3))d\\n" 7\r`)
   // The line wraps where the Node's grid ends, and the view has followed the cursor down.
   await shows(/日本語\n0+\n007\n/)
@@ -71,7 +71,7 @@ test("another person's keyboard is taken only with --take, and a deleted Node en
   await polite.shows('mine 42')
 
   const ambiguous = attach('twin')
-  await ambiguous.shows(new RegExp(`Several Nodes[^]*${ids.twin}`))
+  await ambiguous.shows(new RegExp(`Several Nodes.*${ids.twin}`, 's'))
   await wireroom.batch({ op: 'delete', node: ids.Twin })
   expect(await Promise.all([polite.exited, bold.exited, ambiguous.exited])).toEqual([1, 1, 1])
   await polite.shows('No Node has the id')
@@ -79,6 +79,6 @@ test("another person's keyboard is taken only with --take, and a deleted Node en
 
 test('a Node without a terminal is refused, with those that have one', async () => {
   const { shows, exited } = attach('Plan')
-  await shows(/No Node named "Plan" has a terminal[^]*Café/)
+  await shows(/No Node named "Plan" has a terminal.*Café/s)
   expect(await exited).toBe(1)
 })

@@ -1,10 +1,10 @@
 import { text } from 'node:stream/consumers'
-import { expect, openPanel, test } from '../support/page.ts'
+import { card, expect, openPanel, test } from '../support/page.ts'
 import { startReceiver } from '../support/receiver.ts'
 
 test('a person catches up, pauses everything, and is called back', async ({ wireroom, people }) => {
   const { Builder, Plan, Secret } = await wireroom.build(
-    { Builder: 'agent', Plan: 'note', Secret: 'note' },
+    { Builder: { kind: 'agent', allowEditing: true }, Plan: 'note', Secret: 'note' },
     'Builder - Plan',
   )
   const agent = await wireroom.actAs(Builder)
@@ -64,6 +64,41 @@ test('a person catches up, pauses everything, and is called back', async ({ wire
     await expect(rows).toHaveText([/You can only read/])
     await desk.getByRole('button', { name: 'Resume', exact: true }).click()
     await expect(phone.getByRole('button', { name: 'Pause all agents' })).toBeEnabled()
+  })
+
+  await test.step("an agent's batch is reverted with a click, and what stays is named", async () => {
+    await activity.getByLabel('On Node').selectOption({ label: 'Any Node' })
+    await activity.getByRole('button', { name: 'Only refusals' }).click()
+    const ops = [
+      { op: 'rename', node: Plan, label: 'Scribbles' },
+      { op: 'create', kind: 'spec', label: 'Idea' },
+    ]
+    await agent.call('canvas_apply', { ops })
+    await expect(card(desk, 'Scribbles')).toBeVisible()
+    await activity.getByRole('button', { name: 'Revert' }).click()
+    await expect(activity).toContainText('Reverted. The file of Specification "Idea" stays in the project.')
+    await expect(card(desk, 'Plan')).toBeVisible()
+  })
+
+  await test.step('a turn shows what it was told', async () => {
+    const hook = JSON.stringify({ hook_event_name: 'UserPromptSubmit', prompt: 'Tidy up' })
+    wireroom.writeFile(
+      'turn.mjs',
+      `const headers = { authorization: 'Bearer ' + process.env.WIREROOM_MCP_TOKEN }
+      await fetch(process.env.WIREROOM_HOOK_URL, { method: 'POST', headers, body: '${hook}' })`,
+    )
+    await activity.getByLabel('Done by').selectOption({ label: 'Anyone' })
+    await wireroom.build(
+      {
+        Tidier: { kind: 'agent', provider: 'custom', command: 'node turn.mjs; cat' },
+        Rules: { kind: 'note', text: 'Keep it short.' },
+      },
+      'Tidier - Rules',
+    )
+    await activity.getByRole('button', { name: 'Tidier was prompted: Tidy up' }).click()
+    await expect(activity.getByRole('figure', { name: 'What Wireroom told it' })).toContainText(
+      'Keep it short.',
+    )
   })
 
   await test.step('a question reaches them by sound, notification and webhook', async () => {

@@ -17,6 +17,7 @@ import { causeOf } from '../files/disk.ts'
 import { within } from '../gate/gate.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { type FileWrite, Journal, type Receipt } from './journal.ts'
+import { Reverts } from './reverts.ts'
 import { summarize, withoutSettings } from './summary.ts'
 
 export type FileEffect = Exclude<Effect, { type: 'reveal' }>
@@ -41,11 +42,13 @@ export class Batches {
   isStopped: (agent: NodeId) => boolean = () => false
 
   readonly #journal: Journal
+  readonly #reverts: Reverts
   readonly #reveals = new Set<Sink<{ node: NodeId; by: string }>>()
   #queue: Promise<unknown> = Promise.resolve()
 
   constructor(private readonly workspace: Workspace) {
     const { replica, people } = workspace
+    this.#reverts = new Reverts(workspace, this)
     this.#journal = new Journal(workspace.store, (err) =>
       workspace.log.error({ err }, "A batch's file could not be put in its place"),
     )
@@ -99,11 +102,14 @@ export class Batches {
     const paused = actor.type === 'agent' && !dryRun ? this.workspace.pause.refusal : undefined
     const plan =
       paused ?? planBatch(graph, actor, ops, { sources, spareAgents: settings.createdAgentLimit - running })
+    const remember =
+      plan.ok && actor.type === 'agent' && !dryRun ? this.#reverts.prepare(ops, plan) : undefined
     const applied = plan.ok ? this.#carryOut(actor, plan, dryRun, keyed) : plan
     if (!dryRun) {
       const refusal = isRefusal(applied) ? applied : undefined
       const action = actor.type === 'agent' ? 'canvas_apply' : 'batch'
-      const data = plan.ok ? { ops, refs: plan.result.refs } : { ops: ops.map(withoutSettings) }
+      const batch = refusal ? undefined : remember?.()
+      const data = plan.ok ? { ops, refs: plan.result.refs, batch } : { ops: ops.map(withoutSettings) }
       activity.record(actor, { action, node: refusal?.about.node, summary, data, refusal })
     }
     return applied

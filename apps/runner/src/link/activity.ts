@@ -62,7 +62,9 @@ export class Activity {
       { ...event, data: isPackable(data, deepestData) ? data : undefined },
       (_, value) => (typeof value === 'string' ? clip(value, longestText) : value),
     )
-    this.#insert.run(whole.length > longestData ? JSON.stringify(event) : whole)
+    // A batch of any size can be reverted by its id.
+    const kept = data?.batch === undefined ? undefined : { batch: data.batch }
+    this.#insert.run(whole.length > longestData ? JSON.stringify({ ...event, data: kept }) : whole)
     this.#sendSoon()
   }
 

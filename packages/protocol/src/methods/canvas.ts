@@ -21,3 +21,17 @@ export const watchReveals = method('canvas.reveals', 'viewer', z.object({})).str
   node: NodeId
   by: string
 }>()
+
+export interface Reverted {
+  /** The changes that were taken back. */
+  undone: string[]
+  /** A sentence for each thing that could not be. */
+  kept: string[]
+}
+
+/** `batch` is the `data.batch` of an agent's `canvas_apply` event. Repeating it does no harm. */
+export const revertBatch = method(
+  'canvas.revert',
+  'editor',
+  z.object({ batch: z.string().max(64) }),
+).returns<Reverted>()

@@ -6,6 +6,7 @@ import { KindIcon } from '../../kinds/kind-icon.tsx'
 import { showHidden } from '../inbox/show-hidden.ts'
 import { NodeLink } from '../node-link.tsx'
 import styles from './activity.module.css'
+import { Revert } from './revert.tsx'
 
 interface EventRowProps {
   event: LoggedEvent
@@ -15,6 +16,7 @@ interface EventRowProps {
 
 export const EventRow = memo(function EventRow({ event, color, isMissed }: EventRowProps) {
   const { actor, summary, refused, at } = event
+  const batch = event.action === 'canvas_apply' && !refused && event.data?.batch
   const [expanded, setExpanded] = useState(false)
   return (
     <li className={styles.event} data-missed={isMissed || undefined}>
@@ -33,6 +35,7 @@ export const EventRow = memo(function EventRow({ event, color, isMissed }: Event
             <Badge tone="failed">Refused</Badge> {refused.message}
           </p>
         )}
+        {typeof batch === 'string' && <Revert batch={batch} />}
       </div>
       <TimeAgo at={at} />
       {expanded && <Details event={event} />}
