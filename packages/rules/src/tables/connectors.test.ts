@@ -1,9 +1,10 @@
+import { kindNames } from '@wireroom/graph'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { decide } from '../decide/decide.ts'
+import { decide, isChange } from '../decide/decide.ts'
 import { grantOf } from '../decide/grants.ts'
 import { applyBatch, asAgent, fork, merge, mustApply, owner, sketch } from '../sketch.ts'
-import { connectorsFor } from './connectors.ts'
+import { connectorsFor, operationsFor } from './connectors.ts'
 
 const db =
   'db_list_tables db_describe_table db_count_rows db_sample_rows db_explain db_read_query db_run_query'
@@ -152,4 +153,16 @@ test('of two concurrent grants only what both give holds, and saving what the ch
     }),
     { seed: 1, numRuns: 150 },
   )
+})
+
+test('these operations change something, and the rest only read', () => {
+  const changing = kindNames
+    .flatMap((kind) => operationsFor(kind))
+    .filter((operation) => isChange({ type: 'operate', node: 'any', operation }))
+  const expected = [
+    'code_write code_open_file db_run_query git_stage git_commit git_branch git_switch',
+    'docker_exec docker_control docker_create_container docker_pull_image docker_compose',
+    `browser_navigate ${browserInteract} browser_evaluate agent_send agent_delegate agent_interrupt`,
+  ]
+  expect(changing.sort()).toEqual(expected.join(' ').split(' ').sort())
 })

@@ -83,19 +83,23 @@ const table: Record<ToolKind | 'agent', Connector[]> = {
 
 /** Operations that change nothing. Every other one counts as a change, so a new one is safe until it is listed. */
 export const readingOperations: ReadonlySet<string> = new Set([
-  ...['code_read'],
-  ...[
-    'db_list_tables',
-    'db_describe_table',
-    'db_count_rows',
-    'db_sample_rows',
-    'db_explain',
-    'db_read_query',
-  ],
-  ...['git_log', 'git_status', 'git_diff', 'git_show'],
-  ...['docker_list', 'docker_logs'],
-  ...['browser_read', 'browser_screenshot', 'browser_console'],
-  ...['agent_read_output'],
+  'code_read',
+  'db_list_tables',
+  'db_describe_table',
+  'db_count_rows',
+  'db_sample_rows',
+  'db_explain',
+  'db_read_query',
+  'git_log',
+  'git_status',
+  'git_diff',
+  'git_show',
+  'docker_list',
+  'docker_logs',
+  'browser_read',
+  'browser_screenshot',
+  'browser_console',
+  'agent_read_output',
 ])
 
 /** Operations that change the file that their Node has open, and so fall under that file's Guardrails. */
