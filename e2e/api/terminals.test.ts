@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync } from 'node:fs'
+import { existsSync, mkdirSync, rmdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { type LiveClient, openLive } from '../support/live-client.ts'
@@ -210,5 +210,42 @@ test.runIf(needs('sqlite3'))(
     await wireroom.api(`POST W/nodes/${node}/restart`, {})
     expect(await run('echo "[$CHECK_SQL] $OTHER"')).toBe(`[] ${wireroom.project}/other.sql\n`)
     expect(pending()).toBeUndefined()
+  },
+)
+
+test.runIf(needs('zsh'))(
+  'a shell comes back where it was, and otherwise in its configured folder',
+  async () => {
+    const odd = join(wireroom.project, 'a; é $folder')
+    const doomed = join(wireroom.project, 'doomed')
+    for (const folder of [odd, doomed]) mkdirSync(folder)
+    const openIn = async (shell: string, folder: string, expected: string) => {
+      const terminal = await openTerminal(shell)
+      await terminal.run(`cd '${folder}'`)
+      // The folder is reported with the prompt, which this waits for.
+      await terminal.run('true')
+      return { ...terminal, expected }
+    }
+    const terminals = await Promise.all([
+      openIn('bash', odd, odd),
+      openIn('zsh', odd, odd),
+      openIn('bash', doomed, wireroom.project),
+    ])
+    const moved = await openIn('bash', odd, join(wireroom.project, 'sql'))
+    await wireroom.batch({ op: 'configure', node: moved.node, config: { cwd: 'sql' } })
+
+    live.close()
+    await wireroom.stop()
+    rmdirSync(doomed)
+    await wireroom.start()
+    live = await openLive(wireroom)
+    for (const { node, agent, expected } of [...terminals, moved]) {
+      const back = await wireroom.reconnect(agent)
+      const folder = async () => (await back.call('terminal_run', { node, command: 'pwd' })).output
+      expect(await folder()).toBe(`${expected}\n`)
+      if (expected !== odd) continue
+      await wireroom.api(`POST W/nodes/${node}/restart`, {})
+      expect(await folder()).toBe(`${wireroom.project}\n`)
+    }
   },
 )

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { CanvasNode } from '@wireroom/graph'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
@@ -12,6 +12,9 @@ export async function workingFolder(
   const root = await worktrees.folderOf(config.worktree)
   if (isRefusal(root)) return root
   const folder = resolve(root, ('cwd' in config && config.cwd) || '.')
-  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder
+  if (canEnter(folder)) return folder
   return refuse('not_found', `There is no folder ${folder}. Create it, or choose another in the settings.`)
 }
+
+/** Only a folder that may be entered has a `.` to look up. */
+export const canEnter = (folder: string) => existsSync(`${folder}/.`)

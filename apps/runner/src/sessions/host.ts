@@ -4,7 +4,7 @@ import { isRefusal, noSuchNode, type Refusal, refuse } from '@wireroom/rules'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import { childEnvironment, findProgram } from './environment.ts'
-import { workingFolder } from './folder.ts'
+import { canEnter, workingFolder } from './folder.ts'
 import { detailOf, type SessionKind, type SessionNode, type SessionState } from './kind.ts'
 import type { SessionRecords } from './records.ts'
 import { Screen } from './screen.ts'
@@ -97,6 +97,7 @@ export class Host {
       if (!this.#hasSession) return noProcess
       this.hosting.records.setStopped(this.node.id, true)
       await this.#end({ phase: 'stopped' })
+      this.hosting.records.forgetLastFolder(this.node.id)
       return undefined
     })
   }
@@ -147,13 +148,18 @@ export class Host {
   }
 
   async #spawn(): Promise<Refusal | undefined> {
-    const { worktrees, owner } = this.hosting
+    const { worktrees, records, owner } = this.hosting
+    const { id } = this.node
     await this.#last?.ended
-    const [cwd, env] = await Promise.all([workingFolder(worktrees, this.node), childEnvironment()])
-    if (isRefusal(cwd)) return cwd
+    const [configured, env] = await Promise.all([workingFolder(worktrees, this.node), childEnvironment()])
+    if (isRefusal(configured)) return configured
+    // Only the session that a runner's end cut short goes back to where it was.
+    if (this.#last) records.forgetLastFolder(id)
+    const last = records.lastFolder(id, configured)
+    const cwd = last && canEnter(last) ? last : configured
     const launch = await this.kind.launch(this.node, { cwd, env })
     if (isRefusal(launch)) return launch
-    if (this.#closed) return noSuchNode(this.node.id)
+    if (this.#closed) return noSuchNode(id)
     const program = findProgram(launch.program, launch.env, launch.cwd)
     if (!program) {
       return refuse(
@@ -167,6 +173,7 @@ export class Host {
     const session = new Session({ ...launch, program }, this.screen, owner)
     this.#last = session
     session.arbiter.on('holder', () => this.#publish())
+    session.on('folder', (path) => this.#record(() => records.setLastFolder(id, configured, path)))
     session.once('exit', (exit) => exit.asked || this.#enter({ phase: 'exited', exit }))
     this.state = { phase: 'running', session }
     launch.started?.(session)
@@ -194,14 +201,18 @@ export class Host {
   #save(): void {
     clearTimeout(this.#saving)
     this.#saving = undefined
-    if (this.#closed) return
     const since = performance.now()
-    try {
-      this.hosting.records.setHistory(this.node.id, this.screen.history())
-    } catch (err) {
-      this.hosting.workspace.log.error({ err, node: this.node.id }, 'A scrollback could not be saved')
-    }
+    this.#record(() => this.hosting.records.setHistory(this.node.id, this.screen.history()))
     this.#saveCostMs = performance.now() - since
+  }
+
+  /** A full disk must not end the session. */
+  #record(write: () => void): void {
+    try {
+      if (!this.#closed) write()
+    } catch (err) {
+      this.hosting.workspace.log.error({ err, node: this.node.id }, 'A session could not be saved')
+    }
   }
 }
 

@@ -1,7 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import type { Store } from '../store/store.ts'
 
-/** What outlives the runner: which Nodes a person stopped, and what their screens showed. */
+/** What outlives the runner: which Nodes a person stopped, what their screens showed, and where they were. */
 export class SessionRecords {
   readonly #db: Store['db']
 
@@ -9,6 +9,7 @@ export class SessionRecords {
     store.migrate('sessions', [
       'CREATE TABLE stopped_sessions (node TEXT PRIMARY KEY) STRICT',
       'CREATE TABLE scrollback (node TEXT PRIMARY KEY, history TEXT NOT NULL) STRICT',
+      'CREATE TABLE last_folders (node TEXT PRIMARY KEY, configured TEXT NOT NULL, path TEXT NOT NULL) STRICT',
     ])
     this.#db = store.db
   }
@@ -35,13 +36,29 @@ export class SessionRecords {
     this.#db.prepare('REPLACE INTO scrollback VALUES (?, ?)').run(node, history)
   }
 
+  /** Where the session last was, unless the Node has been given another folder since it started. */
+  lastFolder(node: NodeId, configured: string): string | undefined {
+    const sql = 'SELECT path FROM last_folders WHERE node = ? AND configured = ?'
+    return this.#db.prepare<[NodeId, string], string>(sql).pluck().get(node, configured)
+  }
+
+  setLastFolder(node: NodeId, configured: string, path: string): void {
+    this.#db.prepare('REPLACE INTO last_folders VALUES (?, ?, ?)').run(node, configured, path)
+  }
+
+  forgetLastFolder(node: NodeId): void {
+    this.#db.prepare('DELETE FROM last_folders WHERE node = ?').run(node)
+  }
+
   nodes(): NodeId[] {
-    const sql = 'SELECT node FROM stopped_sessions UNION SELECT node FROM scrollback'
+    const sql =
+      'SELECT node FROM stopped_sessions UNION SELECT node FROM scrollback UNION SELECT node FROM last_folders'
     return this.#db.prepare<[], NodeId>(sql).pluck().all()
   }
 
   forget(node: NodeId): void {
     this.setStopped(node, false)
+    this.forgetLastFolder(node)
     this.#db.prepare('DELETE FROM scrollback WHERE node = ?').run(node)
   }
 }

@@ -27,6 +27,8 @@ interface SessionEvents {
   /** Output has been parsed, so the screen may show something new. */
   change: []
   title: [title: string]
+  /** The program has moved to this folder. Its kind emits this, if it can tell. */
+  folder: [path: string]
   exit: [exit: Exit]
 }
 

@@ -1,4 +1,4 @@
-// Makes bash and zsh report their prompts and commands (OSC 133), after the user's own files have run.
+// Makes bash and zsh report their prompts, commands and folder (OSC 133), after the user's own files have run.
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import type { Environment } from '../../sessions/environment.ts'
@@ -7,7 +7,13 @@ import type { Environment } from '../../sessions/environment.ts'
  * A mark is `ESC ] 133 ; TYPE ; KEY [; DETAIL] BEL`. The key is the session's own, so that a mark in a file
  * or from another machine's shell is not taken for one.
  */
-export const marks = { promptEnd: 'B', continuation: 'P', commandStart: 'C', commandEnd: 'D' } as const
+export const marks = {
+  promptEnd: 'B',
+  continuation: 'P',
+  commandStart: 'C',
+  commandEnd: 'D',
+  folder: 'F',
+} as const
 
 /** How a mark starts in the program's output. */
 export const markOpening = (type: string, key: string) => `\x1b]133;${type};${key}`
@@ -33,6 +39,7 @@ __wireroom_prompt() {
   local c="\e]133;C;$__wireroom_key\a"
   PS1=#{PS1//"$b"}$b PS2=#{PS2//"$p"}$p PS0=#{PS0-}
   PS0=#{PS0//"$c"}$c
+  builtin printf '\e]133;F;%s;%s\a' "$__wireroom_key" "#{PWD//[[:cntrl:]]/?}"
   # A shell started from this one must not speak with its key.
   export -n PS0 PS1 PS2 PROMPT_COMMAND
   return "$code"
@@ -73,6 +80,7 @@ __wireroom_prompt() {
   # zsh flags a last line with no newline before any hook runs, and that flag is not the command's output.
   PROMPT_EOL_MARK=$d#{#{PROMPT_EOL_MARK-%B%S%#%s%b}//"$d"}
   typeset -g +x PS1 PS2 PROMPT_EOL_MARK
+  builtin printf '\e]133;F;%s;%s\a' "$__wireroom_key" "#{PWD//[[:cntrl:]]/?}"
 }
 
 precmd_functions=(__wireroom_end $precmd_functions __wireroom_prompt)

@@ -35,6 +35,7 @@ export class Shell extends EventEmitter<ShellEvents> {
   /** Whether any key may have gone into that line. */
   #touched = false
   #whole = false
+  #folder = ''
 
   /** `name` is the shell's program, and `key` is in each of its marks. */
   constructor(
@@ -117,6 +118,9 @@ export class Shell extends EventEmitter<ShellEvents> {
       this.#line?.row.dispose()
       const row = terminal.registerMarker()
       this.#line = row && { row, column: terminal.buffer.active.cursorX % terminal.cols }
+    } else if (type === marks.folder) {
+      if (detail !== this.#folder) this.session.emit('folder', detail)
+      this.#folder = detail
     } else if (type === marks.continuation) {
       this.#phase = 'continuation'
       this.emit('continuation')
