@@ -10,6 +10,8 @@ import { correctPointer } from './pointer.ts'
 import styles from './terminal.module.css'
 
 const fontSize = 13
+/** After the page's own font, which sets the cell's size, and before the system's. */
+const fontFamily = () => token('--font-mono').replace(',', ', "Terminal Symbols",')
 /** A grid with a little room to spare stays at its own size, where text is sharpest. */
 const spareRoom = 1.2
 const largestScale = 1.5
@@ -17,7 +19,7 @@ const largestScale = 1.5
 /** An xterm that copies a runner's screen. It takes its grid from there, and scales to the room it has. */
 export class Display {
   readonly terminal = new Terminal({
-    fontFamily: token('--font-mono'),
+    fontFamily: fontFamily(),
     fontSize,
     scrollback: limits.scrollbackLines,
     allowProposedApi: true,
@@ -25,14 +27,16 @@ export class Display {
     cursorInactiveStyle: 'outline',
   })
   readonly search = new SearchAddon()
+  /** Fires `scrollback` as the whole scrollback is painted, which replaces all that was there. */
+  readonly events = new EventTarget()
   readonly #marks = new Set<IMarker>()
   readonly #closer = new AbortController()
   /** The latest paint, and where the person was reading before it. */
-  #picture = { offset: 0, scrolledBack: 0 }
+  #picture = { offset: 0, partial: true, scrolledBack: 0 }
 
-  /** xterm measures its cells once, so the font must be there first. */
+  /** xterm measures each character once, so the fonts must be there first. */
   static fontLoaded(): Promise<unknown> {
-    return Promise.allSettled([document.fonts.load(`${fontSize}px ${token('--font-mono')}`)])
+    return Promise.allSettled([document.fonts.load(`${fontSize}px ${fontFamily()}`, 'W⏸')])
   }
 
   /** `room` is the space to fill, and `root` an empty element inside it. */
@@ -79,7 +83,7 @@ export class Display {
     if (item.type === 'resize') return write('', () => terminal.resize(item.cols, item.rows))
     if (item.type === 'paint') {
       void write('', () => {
-        this.#picture = { offset: item.offset, scrolledBack: this.scrolledBack }
+        this.#picture = { offset: item.offset, partial: item.partial, scrolledBack: this.scrolledBack }
         for (const marker of this.#marks) marker.dispose()
         terminal.reset()
         terminal.resize(item.cols, item.rows)
@@ -88,9 +92,10 @@ export class Display {
       void write('\x1b[?25h')
     }
     return write(item.data, () => {
-      const { offset, scrolledBack } = this.#picture
-      if (offset !== item.offset || scrolledBack === 0) return
-      terminal.scrollToLine(Math.max(0, terminal.buffer.active.baseY - scrolledBack))
+      const { offset, partial, scrolledBack } = this.#picture
+      if (offset !== item.offset) return
+      if (scrolledBack > 0) terminal.scrollToLine(Math.max(0, terminal.buffer.active.baseY - scrolledBack))
+      if (!partial) this.events.dispatchEvent(new Event('scrollback'))
     })
   }
 

@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronUp, X } from 'lucide-react'
-import { useEffect, useState } from 'react'
+import { useEffect, useEffectEvent, useState } from 'react'
 import { IconButton, Input } from '../controls/index.ts'
 import { useTheme } from '../state/theme.ts'
 import type { Display } from './display.ts'
@@ -11,7 +11,8 @@ const highlights = {
 }
 const noRuler = { matchOverviewRuler: '#0000', activeMatchColorOverviewRuler: '#0000' }
 
-export function SearchBar({ display: { search, terminal }, onClose }: { display: Display; onClose(): void }) {
+export function SearchBar({ display, onClose }: { display: Display; onClose(): void }) {
+  const { search, terminal, events } = display
   const [text, setText] = useState('')
   const [{ resultIndex, resultCount }, setResults] = useState({ resultIndex: -1, resultCount: 0 })
   const options = { decorations: { ...highlights[useTheme()], ...noRuler } }
@@ -26,6 +27,18 @@ export function SearchBar({ display: { search, terminal }, onClose }: { display:
       search.clearDecorations()
     }
   }, [search])
+
+  // The scrollback is fetched as the search opens, and can come after the text was typed.
+  const searchAfresh = useEffectEvent(() => {
+    search.clearDecorations()
+    terminal.clearSelection()
+    older()
+  })
+  useEffect(() => {
+    const listener = () => searchAfresh()
+    events.addEventListener('scrollback', listener)
+    return () => events.removeEventListener('scrollback', listener)
+  }, [events])
 
   const close = () => {
     onClose()

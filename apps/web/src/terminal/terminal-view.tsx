@@ -1,4 +1,5 @@
 import '@xterm/xterm/css/xterm.css'
+import './symbols.css'
 import { Search } from 'lucide-react'
 import { useState } from 'react'
 import { IconButton } from '../controls/index.ts'
