@@ -1,3 +1,5 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Locator, Page } from '@playwright/test'
 import { gridOf } from '@wireroom/protocol'
 import { card, expect, goTo, test } from '../support/page.ts'
@@ -27,6 +29,7 @@ async function pointAt(terminal: Locator, column: number, line: number): Promise
 
 test('two people and an agent share a Terminal', async ({ wireroom, people }) => {
   const ids = await wireroom.build({ Shell: 'terminal', Builder: 'agent' }, 'Builder - Shell')
+  const agent = await wireroom.actAs(ids.Builder)
   const page = await people.owner()
   const guest = await people.invite('editor', 'Guest')
   const [mine, theirs] = [await goTo(page, 'Shell'), await goTo(guest, 'Shell')]
@@ -45,8 +48,7 @@ test('two people and an agent share a Terminal', async ({ wireroom, people }) =>
   })
 
   await test.step("an agent's line is marked, also after a reload", async () => {
-    const agent = await wireroom.actAs(ids.Builder)
-    await agent.call('terminal_run', { node: ids.Shell, command: 'echo https://example.test/built' })
+    await agent.call('terminal_run', { node: ids.Shell, command: 'echo built' })
     await expect(mine.locator('[data-typed-by="Builder"]')).toBeVisible()
     await guest.reload()
     await expect((await goTo(guest, 'Shell')).locator('[data-typed-by="Builder"]')).toBeVisible()
@@ -71,14 +73,19 @@ test('two people and an agent share a Terminal', async ({ wireroom, people }) =>
     await expect(row(mine, '한글')).toBeVisible()
 
     await page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
-    await page.evaluate(
-      (text) => navigator.clipboard.writeText(text),
-      `wc -l <<END\n${'line\n'.repeat(50)}END`,
-    )
+    // bash redraws a paste that is taller than the screen over itself, without erasing. A line that is
+    // longer than the last one would show through it, as it does in any terminal.
+    const lines = Array.from({ length: 50 }, (_, index) => `${index + 1}é\n`).join('')
+    const pasted = join(wireroom.project, 'pasted.txt')
+    await page.evaluate((text) => navigator.clipboard.writeText(text), `cat > pasted.txt <<END\n${lines}END`)
     await page.keyboard.press('ControlOrMeta+v')
-    await expect(row(mine, /^END/)).toBeVisible()
+    await expect(rowsOf(mine).last()).toHaveText('END')
+    const { text } = await agent.call('terminal_read', { node: ids.Shell, view: 'screen' })
+    await expect(rowsOf(mine)).toHaveText(text.split('\n'))
+    expect(existsSync(pasted)).toBe(false)
     await page.keyboard.press('Enter')
-    await expect(row(mine, '\\s*50')).toBeVisible()
+    await expect(rowsOf(mine).last()).toHaveText('$')
+    expect(readFileSync(pasted, 'utf8')).toBe(lines)
   })
 
   await test.step('a pasted image becomes the path of a file', async () => {
@@ -93,36 +100,69 @@ test('two people and an agent share a Terminal', async ({ wireroom, people }) =>
     await expect(row(mine, '\\s*1234')).toBeVisible()
   })
 
-  await test.step('selection takes the right cells at any zoom', async () => {
-    await enter(page, `clear; for n in {10..29}; do printf "r$n-c%02d " {0..9}; echo; done`)
-    await expect(row(mine, /^r29/)).toBeVisible()
-    const width = async () => (await mine.boundingBox())?.width ?? 0
-    for (const zoom of [0.55, 1.8]) {
-      await page.mouse.move(...(await pointAt(mine, 40, 10)))
-      await page.keyboard.down('Control')
-      const direction = Math.sign((await width()) - 680 * zoom)
-      while (Math.sign((await width()) - 680 * zoom) === direction) await page.mouse.wheel(0, 5 * direction)
-      await page.keyboard.up('Control')
-      await mine.locator('.xterm-screen').hover()
+  await test.step('inverse text is easy to read, and a sign keeps to its cell', async () => {
+    await enter(page, String.raw`clear; printf '\e[7mplain\e[m \e[7;37mpale\e[m ⏸\n'`)
+    const colour = await row(mine, 'plain pale ⏸').evaluate((line) => getComputedStyle(line).color)
+    await expect(mine.getByText('plain', { exact: true })).toHaveCSS('color', 'rgb(255, 255, 255)')
+    await expect(mine.getByText('pale', { exact: true })).toHaveCSS('color', colour)
+    const overhang = await row(mine, 'plain pale ⏸').evaluate((line) => {
+      const pen = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D
+      const { fontSize, fontFamily } = getComputedStyle(line)
+      pen.font = `${fontSize} ${fontFamily}`
+      return pen.measureText('⏸').actualBoundingBoxRight - pen.measureText('W').width
+    })
+    expect(overhang).toBeLessThanOrEqual(0)
+  })
 
+  await test.step('selection, copying and links take the right cells at any zoom', async () => {
+    const link = new URL('/healthz', wireroom.url).href
+    // That page names no icon, so the browser guesses at one.
+    people.tolerate(/favicon\.ico/)
+    await enter(page, `clear; for n in {10..24}; do printf "r$n-c%02d " {0..9}; echo; done; echo ${link}`)
+    await expect(row(mine, link)).toBeVisible()
+    await page.getByRole('button', { name: 'Zoom to 100%' }).click()
+    for (const [button, steps] of [
+      ['Zoom out', [75, 50]],
+      ['Zoom in', [75, 100, 150, 200]],
+    ] as const) {
+      for (const percent of steps) {
+        await page.getByRole('button', { name: button }).click()
+        await expect(page.getByRole('button', { name: `now ${percent}%` })).toBeVisible()
+      }
+      await goTo(page, 'Shell')
+      await mine.locator('.xterm-screen').hover()
       await page.mouse.move(...(await pointAt(mine, 48.1, 12.5)))
       await page.mouse.down()
       await page.mouse.move(...(await pointAt(mine, 63.1, 12.5)), { steps: 3 })
       await page.mouse.up()
       await page.evaluate(() => navigator.clipboard.writeText(''))
       await page.keyboard.press('ControlOrMeta+c')
-      expect(await page.evaluate(() => navigator.clipboard.readText())).toBe('r22-c06 r22-c07')
+      await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe('r22-c06 r22-c07')
+
+      await page.mouse.move(...(await pointAt(mine, 20.5, 15.5)))
+      await expect(mine.locator('.xterm-cursor-pointer')).toBeVisible()
+      const opening = page.context().waitForEvent('page')
+      await page.mouse.down()
+      await page.mouse.up()
+      const opened = await opening
+      await expect(opened).toHaveURL(link)
+      await opened.close()
     }
+    await page.getByRole('button', { name: 'Zoom to 100%' }).click()
+    await (await goTo(page, 'Shell')).locator('.xterm-screen').click()
   })
 
-  await test.step('search reaches scrollback that a fresh page had not fetched', async () => {
+  await test.step('search reaches scrollback that comes only after the text was typed', async () => {
     await enter(page, 'echo needle-$((6 * 7)); seq 2000')
     await expect(row(mine, '2000')).toBeVisible()
     await page.reload()
     await expect(row(await goTo(page, 'Shell'), '2000')).toBeVisible()
     await mine.locator('.xterm-screen').click()
-    await page.keyboard.press('ControlOrMeta+Shift+f')
-    await mine.getByLabel('Find in terminal').fill('needle-42')
+    await wireroom.whilePaused('runner', async () => {
+      await page.keyboard.press('ControlOrMeta+Shift+f')
+      await mine.getByLabel('Find in terminal').fill('needle-42')
+      await expect(mine.getByText('0 found')).toBeVisible()
+    })
     await expect(row(mine, 'needle-42')).toBeVisible()
     await expect(mine.getByText('1 of 1')).toBeVisible()
     await page.keyboard.press('Escape')
