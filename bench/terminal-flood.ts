@@ -8,7 +8,9 @@ import { alternate, budgetRow, median, millisecondsOf, type Row, timeRow } from 
 import { residentMegabytes } from './process-use.ts'
 import { box, type Client, grid, prompt, startTmux, startTtyd, wireroomClient } from './terminal-peers.ts'
 
-const megabytes = 100
+const floodMegabytes = 100
+/** The comparisons run many times over, so each takes a part of the flood. */
+const drainMegabytes = 20
 const drainRounds = 3
 
 /** One megabyte, like a build's log. */
@@ -17,20 +19,20 @@ const log = Array.from({ length: 10_000 }, (_, index) => {
   return `\x1b[2m${number}\x1b[m \x1b[1;${colour}mcompiled\x1b[m ${`src/module/${number}.ts `.repeat(4).slice(0, 69)}\n`
 }).join('')
 
-/** The shell works the last line out, so that the command's own echo cannot be taken for it. */
-const floodOf = (size: number) => `cat ${'log '.repeat(size)}; echo drained-$((6 * 7))\r`
+const floodOf = (megabytes: number) => `cat${' log'.repeat(megabytes)}`
+let drains = 0
 
-async function drain([first, ...others]: Client[], size = megabytes): Promise<void> {
-  assert(first)
-  const seen = [first, ...others].map((client) => client.sees('drained-42'))
-  first.type(floodOf(size))
+async function drain(clients: Client[], megabytes = drainMegabytes): Promise<void> {
+  // The shell puts the last line together, so that neither the command's echo nor a repaint is taken for it.
+  const seen = clients.map((client) => client.sees(`drained-${drains}-end`))
+  clients[0]?.type(`${floodOf(megabytes)}; printf 'drained-%s-end\\n' ${drains++}\r`)
   await Promise.all(seen)
 }
 
 async function parseAlone(): Promise<void> {
   const terminal = new xterm.Terminal({ ...grid, scrollback: 10_000 })
   const text = log.replaceAll('\n', '\r\n')
-  for (let done = 0; done < megabytes; done += 10) {
+  for (let done = 0; done < drainMegabytes; done += 10) {
     for (let count = 0; count < 10; count++) terminal.write(text)
     await new Promise<void>((parsed) => terminal.write('', parsed))
   }
@@ -41,11 +43,6 @@ async function echo(client: Client): Promise<void> {
   const seen = client.sees('x')
   client.type('x')
   await seen
-}
-
-async function clear(...clients: Client[]): Promise<void> {
-  for (const client of clients) client.type('\x03clear\r')
-  await sleep(500)
 }
 
 async function interruptTime(client: Client): Promise<number> {
@@ -72,6 +69,7 @@ async function memoryRows(wireroom: Wireroom): Promise<Row[]> {
   }
   // The first one also pays for compiled code and a larger heap.
   await fill()
+  // Idle time lets the runner collect its garbage.
   await sleep(5000)
   const before = residentMegabytes(runner)
   const count = 8
@@ -81,7 +79,7 @@ async function memoryRows(wireroom: Wireroom): Promise<Row[]> {
   return [budgetRow(`Memory of a Terminal with full scrollback, ${grid.cols} columns`, each, 25, 'MB')]
 }
 
-/** An agent runs the flood, and meanwhile goes on calling another tool. */
+/** An agent runs the flood before a viewer that has stalled, and meanwhile goes on calling another tool. */
 async function runRows(wireroom: Wireroom): Promise<Row[]> {
   const ids = await wireroom.build(
     { Agent: 'agent', Note: 'note', Shell: 'terminal' },
@@ -89,27 +87,37 @@ async function runRows(wireroom: Wireroom): Promise<Row[]> {
     'Agent - Shell',
   )
   const agent = await wireroom.actAs(ids.Agent)
+  const viewer = await wireroomClient(wireroom, ids.Shell, true)
+  const readNote = () => agent.call('note_read', { node: ids.Note })
+  assert.equal(typeof (await readNote()).text, 'string')
+
   const runner = wireroom.pidOf('runner')
   const before = residentMegabytes(runner)
   let [peak, slowest, over] = [before, 0, false]
-  const run = agent.call('terminal_run', {
-    node: ids.Shell,
-    command: floodOf(megabytes).trim(),
-    timeoutSeconds: 55,
-  })
-  void run.finally(() => {
+  const flood = async () => {
+    let result = await agent.call('terminal_run', { node: ids.Shell, command: floodOf(floodMegabytes) })
+    while (result.pending) result = await agent.call('wait', { handle: result.handle })
     over = true
-  })
-  for (; !over; await sleep(250)) {
-    slowest = Math.max(slowest, await millisecondsOf(() => agent.call('note_read', { node: ids.Note })))
-    peak = Math.max(peak, residentMegabytes(runner))
+    assert.equal(result.exitCode, 0)
+    let { output } = result
+    while (result.truncated) {
+      result = await agent.call('wait', { handle: result.handle })
+      output += result.output
+    }
+    assert.match(output.slice(-100), /^09999 compiled/m)
   }
-  let result = await run
-  while (result.pending) result = await agent.call('wait', { handle: result.handle })
-  assert.equal(result.exitCode, 0)
-  const during = `while an agent's command prints ${megabytes} MB`
+  const watch = async () => {
+    while (!over) {
+      await sleep(100)
+      slowest = Math.max(slowest, await millisecondsOf(readNote))
+      peak = Math.max(peak, residentMegabytes(runner))
+    }
+  }
+  await Promise.all([flood(), watch()])
+  viewer.close()
+  const during = `while an agent's command prints ${floodMegabytes} MB`
   return [
-    budgetRow(`The runner's growth ${during}`, peak - before, megabytes, 'MB'),
+    budgetRow(`The runner's growth ${during}`, peak - before, floodMegabytes, 'MB'),
     budgetRow(`The slowest other call ${during}`, slowest, 1000, 'ms'),
   ]
 }
@@ -127,11 +135,10 @@ async function drainRows(wireroom: Wireroom, tmux: Peers['tmux'], ttyd: Peers['t
     times.parser.push(await millisecondsOf(parseAlone))
     if (tmuxClients) times.tmux.push(await millisecondsOf(() => drain(tmuxClients.slice(0, 4))))
     if (ttydClient) times.ttyd.push(await millisecondsOf(() => drain([ttydClient])))
-    await clear(...[ours[0], tmuxClients?.[0], ttydClient].flatMap((client) => client ?? []))
   }
   for (const client of [...ours, ...(tmuxClients ?? []), ttydClient]) client?.close()
 
-  const work = `Draining ${megabytes} MB to 5 viewers, one stalled, against`
+  const work = `Draining ${drainMegabytes} MB to 5 viewers, one stalled, against`
   const against = (name: string, peer: number[], atMost: number) =>
     peer.length > 0 ? [timeRow(`${work} ${name}`, { ours: times.ours, peer }, atMost)] : []
   return [
@@ -150,16 +157,15 @@ async function keyRows(wireroom: Wireroom, ttyd: NonNullable<Peers['ttyd']>): Pr
   const ours = await pairOf(async () => wireroomClient(wireroom, await openTerminal(wireroom)))
   const peer = await pairOf(ttyd.client)
   const quiet = await alternate(
-    1000,
+    500,
     () => echo(ours.typed),
     () => echo(peer.typed),
   )
 
   const [beside, interrupts] = [0, 1].map(() => ({ ours: [] as number[], peer: [] as number[] }))
   assert(beside && interrupts)
-  for (let round = 0; round < 7; round++) {
+  for (let round = 0; round < 5; round++) {
     for (const [side, { typed, flooded }] of [['ours', ours] as const, ['peer', peer] as const]) {
-      await clear(typed)
       const interrupted = interruptTime(flooded)
       await sleep(100)
       const echoes: number[] = []
@@ -184,21 +190,28 @@ interface Peers {
 }
 
 /** A peer that is not on PATH is named, and its rows are left out. */
-export async function terminalFlood(): Promise<Row[]> {
-  const wireroom = await startWireroom({ files: { log, '../home/.bashrc': `PS1='${prompt}'` } })
+async function peerRows(wireroom: Wireroom): Promise<Row[]> {
   const [tmuxPath, ttydPath] = ['tmux', 'ttyd'].map(
-    (name) => findProgram(name) ?? void console.error(`Install ${name} to compare with it.`),
+    (name) =>
+      findProgram(name) ?? void console.error(`Left out: the rows against ${name}, which is not installed.`),
   )
   const tmux = tmuxPath ? startTmux(tmuxPath, wireroom) : undefined
   const ttyd = ttydPath ? await startTtyd(ttydPath, wireroom) : undefined
   try {
-    const memory = await memoryRows(wireroom)
-    const run = await runRows(wireroom)
     const keys = ttyd ? await keyRows(wireroom, ttyd) : []
-    return [...(await drainRows(wireroom, tmux, ttyd)), ...keys, ...run, ...memory]
+    return [...(await drainRows(wireroom, tmux, ttyd)), ...keys]
   } finally {
     tmux?.stop()
     ttyd?.stop()
-    await wireroom.dispose()
   }
+}
+
+/** Each part gets a fresh runner, since an earlier flood leaves room in the heap and scrollback to save. */
+export async function terminalFlood(): Promise<Row[]> {
+  const rows: Row[] = []
+  for (const measure of [runRows, memoryRows, peerRows]) {
+    const wireroom = await startWireroom({ files: { log, '../home/.bashrc': `PS1='${prompt}'` } })
+    rows.push(...(await measure(wireroom).finally(() => wireroom.dispose())))
+  }
+  return rows
 }

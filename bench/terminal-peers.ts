@@ -14,6 +14,8 @@ export const box = { w: 968, h: 734 }
 /** The grid of that box. */
 export const grid = { cols: 120, rows: 40 }
 
+const patienceMs = 120_000
+
 export interface Client {
   type(keys: string): void
   /** Resolves when output that comes after this call holds the text. */
@@ -31,9 +33,14 @@ function watcher() {
       if (wanted && recent.includes(wanted.text)) wanted.found()
     },
     sees: (text: string) =>
-      new Promise<void>((found) => {
+      new Promise<void>((resolve, reject) => {
+        const giveUp = () =>
+          reject(
+            new Error(`"${text}" never came. The output ended in ${JSON.stringify(recent.slice(-200))}.`),
+          )
+        const timer = setTimeout(giveUp, patienceMs)
         recent = ''
-        wanted = { text, found }
+        wanted = { text, found: () => resolve(clearTimeout(timer)) }
       }),
   }
 }
