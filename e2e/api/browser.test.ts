@@ -148,10 +148,12 @@ describe.runIf(needs('chromium'))('Browser', () => {
     )
     await expect.poll(logged).toContainEqual(expect.stringMatching(/WebSocket.*(SOCKS|proxy)/i))
     await evaluate(
-      `new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'), { src: '${health}', onload }))).then(() => {})`,
+      `new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'), { src: '${health}?frame', onload }))).then(() => {})`,
     )
     await evaluate(`open('${health}?beside'), open('${file}'), 0`)
-    await expect.poll(logged).toContainEqual(expect.stringMatching(new RegExp(`healthz: .*${own.source}`)))
+    await expect
+      .poll(logged)
+      .toContainEqual(expect.stringMatching(new RegExp(`healthz.frame: .*${own.source}`)))
     await expect
       .poll(logged)
       .toContainEqual(expect.stringMatching(new RegExp(`healthz.beside: .*${own.source}`)))

@@ -25,6 +25,8 @@ const flags = [
   // The page's names are resolved by its proxy, so these two cut off only Chromium's own calls home.
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
   '--no-proxy-server',
+  // An error page that reloads by itself would cut into the next operation.
+  '--disable-auto-reload',
   // UDP would go around the proxy.
   '--disable-quic',
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',

@@ -7,8 +7,8 @@ import { charactersKept, Tail, textOf } from './output.ts'
 
 const linesShown = 500
 const linesShownInFlood = 100
-/** More than this many characters within a second is a flood. */
-const floodCharacters = 100_000
+/** More than either within a second is a flood. Short lines count too, because an engine's cost is by the line. */
+const flood = { characters: 100_000, lines: 1000 }
 const pauseMs = 1000
 
 /** dockerode's `logs` would gather the whole answer in memory unless it follows. */
@@ -32,8 +32,6 @@ async function* logsOf({ docker, abortSignal }: Engine, container: string, tail:
     }
   }
   const stream = (await request(40)) as IncomingMessage
-  // So that a follower learns that the log is open, even if it is empty.
-  yield ''
   yield* textOf(stream, !Config.Tty)
 }
 
@@ -48,37 +46,66 @@ export async function readLogs(engine: Engine, container: string, lines: number)
 }
 
 /**
+ * `steady` keeps its connection. The other two hang up after a calm second and start again from the latest lines,
+ * because Podman drops those that are printed while it opens a log.
+ */
+type Pace = 'first' | 'flood' | 'steady'
+
+/** Follows the log over one connection. Answers with the pace for the next, or nothing if the log has ended. */
+async function follow(
+  engine: Engine,
+  container: string,
+  sink: Sink<LogPiece>,
+  pace: Pace,
+): Promise<Pace | undefined> {
+  const flooding = pace === 'flood'
+  const calm = new AbortController()
+  const abortSignal = AbortSignal.any([engine.abortSignal, calm.signal])
+  const tail = flooding ? linesShownInFlood : linesShown
+  let second = { began: 0, characters: 0, lines: 0 }
+  let [fresh, linesRead] = [true, 0]
+  try {
+    for await (const text of logsOf({ ...engine, abortSignal }, container, tail, true)) {
+      if (fresh && pace !== 'steady') setTimeout(() => calm.abort(), pauseMs)
+      sink.send({ text: stripVTControlCharacters(text), fresh, flooding })
+      fresh = false
+      const lines = text.split('\n').length - 1
+      linesRead += lines
+      // The lines that were asked for come at once, and are no flood.
+      if (linesRead <= tail) {
+        await sink.room()
+        continue
+      }
+      if (performance.now() - second.began > pauseMs)
+        second = { began: performance.now(), characters: 0, lines: 0 }
+      second.characters += text.length
+      second.lines += lines
+      if (second.characters > flood.characters || second.lines > flood.lines || !sink.hasRoom) return 'flood'
+    }
+  } catch (error) {
+    if (!calm.signal.aborted) throw error
+  }
+  return pace === 'steady' ? undefined : 'steady'
+}
+
+/**
  * Sends the latest lines and then each new one, through restarts, until it is cancelled. It never falls behind:
  * in a flood, or for a reader with no room, it hangs up and asks for the latest lines again a moment later.
  */
 export async function streamLogs(engine: Engine, container: string, sink: Sink<LogPiece>): Promise<never> {
   const { docker, abortSignal } = engine
-  const startedAt = async () =>
-    (await docker.getContainer(container).inspect({ abortSignal })).State.StartedAt
+  const stateOf = async () => (await docker.getContainer(container).inspect({ abortSignal })).State
   const pause = () => sleep(pauseMs, undefined, { signal: abortSignal })
 
-  /** True if it hung up. */
-  async function follow(flooding: boolean): Promise<boolean> {
-    let [since, characters] = [performance.now(), 0]
-    let fresh = true
-    for await (const text of logsOf(engine, container, flooding ? linesShownInFlood : linesShown, true)) {
-      if (performance.now() - since > pauseMs) [since, characters, flooding] = [performance.now(), 0, false]
-      // In a flood, the old lines stay until there are new ones.
-      if (flooding && !text) continue
-      sink.send({ text: stripVTControlCharacters(text), fresh, flooding })
-      fresh = false
-      characters += text.length
-      if (characters > floodCharacters || !sink.hasRoom) return true
+  for (let pace: Pace = 'first'; ; await sink.room()) {
+    const { StartedAt } = await stateOf()
+    const next: Pace | undefined = await follow(engine, container, sink, pace)
+    pace = next ?? 'first'
+    if (next !== 'steady') await pause()
+    while (!next) {
+      const now = await stateOf()
+      if (now.Running || now.StartedAt !== StartedAt) break
+      await pause()
     }
-    if (flooding) sink.send({ text: '', fresh, flooding: false })
-    return false
-  }
-
-  for (let flooding = false; ; ) {
-    const run = await startedAt()
-    flooding = await follow(flooding)
-    await pause()
-    while (!flooding && (await startedAt()) === run) await pause()
-    await sink.room()
   }
 }
