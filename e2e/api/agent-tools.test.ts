@@ -64,6 +64,17 @@ describe('reach', () => {
 })
 
 describe('notes', () => {
+  test('a password in an address reaches the note, and not the activity log', async () => {
+    const ids = await wireroom.build({ Scribe: 'agent', Pad: 'note' }, 'Scribe - Pad')
+    const scribe = await wireroom.actAs(ids.Scribe)
+    const text = 'Use postgres://app:hunter2@db.example/app'
+    await scribe.call('note_write', { node: ids.Pad, text })
+    expect(await scribe.call('note_read', { node: ids.Pad })).toEqual({ text })
+    const logged = async () =>
+      (await wireroom.activity()).find(({ data }) => data?.node === ids.Pad && data.text)?.data.text
+    await expect.poll(logged).toBe('Use postgres://app:…@db.example/app')
+  })
+
   test('a replace from a stale read is refused, and loses nothing', async () => {
     const ids = await wireroom.build({ A: 'agent', B: 'agent', Log: 'note' }, 'A - Log', 'B - Log')
     const [a, b] = [await wireroom.actAs(ids.A), await wireroom.actAs(ids.B)]

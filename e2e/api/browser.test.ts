@@ -91,6 +91,9 @@ describe.runIf(needs('chromium'))('Browser', () => {
     await call('type', { target: 'select', text: 'XL' })
     expect((await call('press', { key: 'Control+Nothing' })).error.message).toMatch(/Unknown key/)
     await call('type', { target: 'input', text: 'thé "vert"' })
+    await expect
+      .poll(async () => (await wireroom.activity()).find(({ data }) => data?.target === 'input')?.data)
+      .toMatchObject({ text: '(not logged)' })
     await call('press', { key: 's' })
     await call('press', { key: 'Enter' })
     await expect

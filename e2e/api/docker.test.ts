@@ -97,6 +97,9 @@ describe.runIf(needs(...enginePrograms, 'docker-registry', 'docker-compose'))('D
     expect(
       await call('create_container', { image: published, name: 'web', command, env: { WORD: 'café $1' } }),
     ).toMatchObject({ name: 'web', state: 'running' })
+    const log = async () => JSON.stringify(await wireroom.activity())
+    await expect.poll(log).toContain('"name":"web"')
+    expect(await log()).not.toContain('café')
     const { containers, images } = await call('list')
     expect(containers).toContainEqual(expect.objectContaining({ name: 'web', state: 'running' }))
     expect(images.flatMap(({ tags }) => tags)).toContain(published)

@@ -1,6 +1,7 @@
 import { limits, type NodeId } from '@wireroom/graph'
 import { isRefusal, nameOf, type Refusal, refuse, refuseInput } from '@wireroom/rules'
 import { z } from 'zod'
+import { loggable } from '../link/activity.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { askFirst } from './ask-first.ts'
 import { Flights } from './flights.ts'
@@ -66,7 +67,14 @@ export class Gate {
     const node = 'node' in action ? graph.node(action.node) : undefined
     const summary = tool.summary !== false && tool.summary(args, node ? nameOf(node) : 'an unknown Node')
     const log = (refusal?: Refusal) => {
-      if (summary) activity.record(actor, { action: tool.name, node: node?.id, summary, data: args, refusal })
+      if (summary)
+        activity.record(actor, {
+          action: tool.name,
+          node: node?.id,
+          summary,
+          data: loggable(args, tool.unlogged),
+          refusal,
+        })
     }
     const verdict = this.workspace.pause.check(action) ?? this.#flights.decide(agent, action)
     if (!verdict.ok) {

@@ -30,6 +30,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   action(args: z.output<Input>): Action
   /** For the activity log: `read ${node}`, where `node` is the Node's name. `false` if `run` does the logging. */
   summary: ((args: z.output<Input>, node: string) => string) | false
+  /** The arguments that may hold a credential, and so are kept out of the log. */
+  unlogged?: readonly string[]
   /** Seconds before the caller gets a handle to wait on. The call itself goes on. */
   patience?(args: z.output<Input>): number | undefined
   run(args: z.output<Input>, call: ToolCall): Answer<ToolResult>
@@ -37,7 +39,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
 
 /** What a connector allows on one kind of Node. It becomes a tool of its own for each Node that grants it. */
 export interface ConnectorOperation<K extends Kind = Kind, Input extends z.ZodObject = z.ZodObject>
-  extends Pick<Tool<Input>, 'name' | 'description' | 'input' | 'patience'> {
+  extends Pick<Tool<Input>, 'name' | 'description' | 'input' | 'patience' | 'unlogged'> {
   kind: K
   summary(args: z.output<Input>, node: string): string
   run(node: CanvasNode<K>, args: z.output<Input>, call: ToolCall): Answer<ToolResult>

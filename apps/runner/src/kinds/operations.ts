@@ -3,7 +3,8 @@ import type { Call, Deed, onNode } from '@wireroom/protocol'
 import { isRefusal, nameOf, type Refusal } from '@wireroom/rules'
 import type { z } from 'zod'
 import type { Gate } from '../gate/gate.ts'
-import type { ToolCall } from '../gate/tool.ts'
+import type { Tool, ToolCall } from '../gate/tool.ts'
+import { loggable } from '../link/activity.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 
 export interface Doing {
@@ -17,6 +18,7 @@ export interface Wording<Args> {
   description: string
   /** For the activity log and the card. */
   did(args: Args): string
+  unlogged?: Tool['unlogged']
 }
 
 interface Operation<K extends ToolKind, Args, Result> extends Wording<Args> {
@@ -36,7 +38,7 @@ export class Operations<K extends ToolKind> {
   forAgents<Input extends z.ZodObject>(
     name: string,
     input: Input,
-    { description, did, run }: Operation<K, z.output<Input>, object>,
+    { description, did, unlogged, run }: Operation<K, z.output<Input>, object>,
   ): void {
     const { graph, statuses } = this.workspace
     this.gate.tools.addOperation({
@@ -44,6 +46,7 @@ export class Operations<K extends ToolKind> {
       name,
       description,
       input,
+      unlogged,
       summary: (args, node) => `${did(args)} in ${node}`,
       async run(node, args, call) {
         const deed = deedOf(graph.node(call.agent)?.label ?? '', did(args))
@@ -70,7 +73,13 @@ export class Operations<K extends ToolKind> {
       if (method.audience !== 'editor') return outcome
       const refusal = isRefusal(outcome) ? outcome : undefined
       const summary = `${deed.did} in ${nameOf(node)}`
-      activity.record(person, { action: name, node: node.id, summary, data: args, refusal })
+      activity.record(person, {
+        action: name,
+        node: node.id,
+        summary,
+        data: loggable(args, operation.unlogged),
+        refusal,
+      })
       return outcome
     })
   }

@@ -15,6 +15,7 @@ const gatherMs = 20
 const eventsPerSend = 100
 /** With one more event, at three bytes a character, this still fits a frame. */
 const charactersPerSend = 1_000_000
+const passwordInUrl = /(:\/\/[^\s/:@]{0,200}:)[^\s/@]{1,500}@/g
 const longestText = 10_000
 const longestData = 60_000
 /** Well within what the link carries. An event that it refused would hold up all that follow. */
@@ -58,13 +59,14 @@ export class Activity {
       summary: clip(summary, 500),
       refused: refusal && { code: refusal.code, message: clip(refusal.message, longestText) },
     }
-    const whole = JSON.stringify(
-      { ...event, data: isPackable(data, deepestData) ? data : undefined },
-      (_, value) => (typeof value === 'string' ? clip(value, longestText) : value),
-    )
+    const jsonWith = (details: unknown) =>
+      JSON.stringify({ ...event, data: details }, (_, value) =>
+        typeof value === 'string' ? clip(value, longestText).replace(passwordInUrl, '$1…@') : value,
+      )
+    const whole = jsonWith(isPackable(data, deepestData) ? data : undefined)
     // A batch of any size can be reverted by its id.
     const kept = data?.batch === undefined ? undefined : { batch: data.batch }
-    this.#insert.run(whole.length > longestData ? JSON.stringify({ ...event, data: kept }) : whole)
+    this.#insert.run(whole.length > longestData ? jsonWith(kept) : whole)
     this.#sendSoon()
   }
 
@@ -98,4 +100,9 @@ export class Activity {
 /** At most `length` characters, with a mark where it was cut. */
 export function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text
+}
+
+/** A call's arguments for the log, which viewers read: without those that may hold a credential. */
+export function loggable(args: object, unlogged: readonly string[] = []): Record<string, unknown> {
+  return { ...args, ...Object.fromEntries(unlogged.map((name) => [name, '(not logged)'])) }
 }

@@ -100,6 +100,7 @@ export function addBrowserOperations(
   })
   operations.forAgents('browser_type', typing, {
     description: "Replace a field's text, or pick a list's option. With `submit`, then press Enter.",
+    unlogged: ['text'],
     did: ({ target }) => `typed into ${clip(target, 80)}`,
     run: onPage(async (page, { target, text, submit }, signal) => {
       const field = locate(page, target)

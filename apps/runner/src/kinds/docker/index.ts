@@ -108,6 +108,7 @@ export function serveDocker(workspace: Workspace, gate: Gate): void {
     description:
       'Create a container from an image that the engine already has, and start it. It gets no mounts.',
     did: ({ name, image }) => `created ${name ?? 'a container'} from ${image}`,
+    unlogged: ['env'],
     seconds: 300,
     run: create,
   })
