@@ -40,7 +40,7 @@ export function installOnce(folder, install) {
 }
 
 /** The flags undo what an enclosing `npm install -g` or `npm pack --dry-run` passes down. */
-export const cleanInstall = ['ci', '--include=dev', '--global=false', '--dry-run=false']
+const cleanInstall = ['ci', '--include=dev', '--global=false', '--dry-run=false']
 
 /**
  * @param {{ installed?: boolean, turboArgs?: string[] }} [options] `installed`: npm has just installed.

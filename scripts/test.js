@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process'
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { bin, cleanInstall, installOnce, root, run, setUp } from './setup.js'
+import { bin, installOnce, root, run, setUp } from './setup.js'
 
 const scratch = mkdtempSync(join(tmpdir(), 'wireroom-test-'))
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }))
@@ -42,7 +42,8 @@ function installAgentClis() {
   const cwd = join(root, 'e2e/clis')
   installOnce(cwd, () => {
     console.error('Installing the agent CLIs that the tests drive.')
-    run('npm', [...cleanInstall, '--ignore-scripts', '--prefix', cwd], { cwd })
+    // Not `npm ci`, which refuses a lockfile that lacks some other platform's optional binary.
+    run('npm', ['install', '--no-save', '--ignore-scripts', '--prefix', cwd], { cwd })
     // These install scripts run the CLIs themselves, which must not see this machine's variables or login.
     const env = { PATH: process.env.PATH, HOME: scratch }
     run('npm', ['rebuild', '@anthropic-ai/claude-code', 'opencode-ai'], { cwd, env })
