@@ -15,6 +15,9 @@ export default {
   ...(devSync
     ? { rewrites: async () => passedOn.map((source) => ({ source, destination: devSync + source })) }
     : { output: 'export', distDir: 'dist' }),
+  // `next dev` would write an AGENTS.md into the checkout.
+  agentRules: false,
+  experimental: { agentUpgrade: false },
   turbopack: { root: join(process.cwd(), '../..') },
   // `npm run check` runs the type checker, so that a start does not wait for it.
   typescript: { ignoreBuildErrors: true },
