@@ -99,14 +99,14 @@ export const templates: Template[] = [
     subject: { label: 'The question', example: 'Why is the login test flaky?' },
     agents: Object.fromEntries(investigators.map((label) => [label, 'claude'])),
     changesFiles: false,
-    size: { w: 2440, h: 1400 },
+    size: { w: 2040, h: 1640 },
     build(choices) {
       const { node, agent, wire } = pen(choices)
       return [
-        node('note', 'Question', 1060, 0, { text: choices.subject, color: 'blue' }),
-        node('note', 'Evidence', 1060, 1140),
+        node('note', 'Question', 0, 690, { text: choices.subject, color: 'blue' }),
+        node('note', 'Evidence', 1720, 690),
         ...investigators.flatMap((label, index): Operation[] => [
-          agent(label, 'Investigator', index * 840, 440),
+          agent(label, 'Investigator', 640, index * 560),
           wire(label, 'Question'),
           wire(label, 'Evidence'),
           { op: 'guard', agent: `$${label}`, node: '$Question', on: true },

@@ -28,7 +28,9 @@ export function envelope(sender: string, message: string, mention?: RegExp): Env
 /** A prompt in one line, for the card. */
 export function taskOf(prompt: string): string {
   const bare = prompt.replace(/<\/?pasted_content[^>]*>|\(End of message \w+\.[^)]*\)/g, ' ')
-  return clip(oneLine(bare.trimStart().slice(0, 10 * longestTask)), longestTask)
+  const start = oneLine(bare.trimStart().slice(0, 10 * longestTask))
+  // A peer's message says in brackets how to answer it, which would crowd out the task itself.
+  return clip(start.replace(/^(From the Coding Agent ".*?"[^():]*) \([^()]*\):/, '$1:'), longestTask)
 }
 
 export function oneLine(text: string): string {
