@@ -2,10 +2,10 @@
 import { type LaunchReport, runnerLaunch } from '@wireroom/protocol'
 import { destination, pino } from 'pino'
 import { serveFeatures } from './features.ts'
-import { within } from './gate/gate.ts'
 import { openEndpoint } from './mcp/endpoint.ts'
 import { CannotStart } from './store/store.ts'
 import { openWorkspace } from './workspace/open.ts'
+import { within } from './workspace/within.ts'
 
 const stopSeconds = 8
 

@@ -14,7 +14,7 @@ import {
 } from '@wireroom/rules'
 import * as Y from 'yjs'
 import { causeOf } from '../files/disk.ts'
-import { within } from '../gate/gate.ts'
+import { within } from '../workspace/within.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { type FileWrite, Journal, type Receipt } from './journal.ts'
 import { Reverts } from './reverts.ts'

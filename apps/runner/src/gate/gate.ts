@@ -2,6 +2,7 @@ import { limits, type NodeId } from '@wireroom/graph'
 import { isRefusal, nameOf, type Refusal, refuse, refuseInput } from '@wireroom/rules'
 import { z } from 'zod'
 import { loggable } from '../link/activity.ts'
+import { within } from '../workspace/within.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { askFirst } from './ask-first.ts'
 import { Flights } from './flights.ts'
@@ -136,13 +137,4 @@ export class Gate {
     this.workspace.log.error({ err, tool }, 'A tool failed')
     return refuse('unavailable', "The tool failed unexpectedly. Tell a person: Wireroom's log has the cause.")
   }
-}
-
-/** The promise's value, or nothing if that takes longer. */
-export function within<T>(seconds: number, promise: Promise<T>): Promise<T | undefined> {
-  let timer: NodeJS.Timeout
-  const late = new Promise<undefined>((resolve) => {
-    timer = setTimeout(resolve, seconds * 1000, undefined)
-  })
-  return Promise.race([promise, late]).finally(() => clearTimeout(timer))
 }

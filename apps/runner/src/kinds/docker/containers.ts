@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline'
 import type { dockerControl, dockerCreate, dockerExec } from '@wireroom/protocol'
 import { refuse } from '@wireroom/rules'
 import type { z } from 'zod'
-import { within } from '../../gate/gate.ts'
+import { within } from '../../workspace/within.ts'
 import { type Engine, type EngineError, shortId } from './engine.ts'
 import { type Tail, textOf } from './output.ts'
 
