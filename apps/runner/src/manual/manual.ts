@@ -14,7 +14,8 @@ interface Section {
 const hitsShown = 8
 const excerptLength = 700
 /** Agents ask in sentences, and these words would match every page. */
-const filler = /^(an?|and|are|be|can|do|does|for|how|i|in|is|it|my|of|on|or|the|to|what|when|why|with)$/i
+const filler =
+  /^(an?|and|are|be|can|do|does|for|how|i|in|is|it|many|much|my|of|on|or|the|to|what|when|why|with)$/i
 
 /** The product's own manual: a folder of Markdown pages, read and indexed on first use. */
 export class Manual {
@@ -27,7 +28,7 @@ export class Manual {
   async search(query: string) {
     this.#index ??= this.#buildIndex()
     const hits = (await this.#index).search(query, {
-      boost: { title: 2, heading: 3 },
+      boost: { heading: 1.5 },
       prefix: true,
       fuzzy: 0.15,
     })
@@ -71,8 +72,15 @@ export class Manual {
     })
     for (const [page, markdown] of await this.#load()) {
       const title = headingOf(markdown)
+      // The padding of tables would fill an excerpt.
       for (const text of markdown.split(/^(?=#{2,3} )/m)) {
-        index.add({ id: index.documentCount, page, title, heading: headingOf(text), text: text.trim() })
+        index.add({
+          id: index.documentCount,
+          page,
+          title,
+          heading: headingOf(text),
+          text: text.trim().replace(/([ -])\1{3,}/g, '$1'),
+        })
       }
     }
     return index
