@@ -1,13 +1,15 @@
 // Remakes the README's picture from `wireroom demo`. Build first.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { chromium } from '@playwright/test'
 import { findProgram } from './support/needs.ts'
 import { cli, repository, Wireroom } from './support/wireroom.ts'
 
-const scratch = new Wireroom({ PS1: '$ ' })
+const scratch = new Wireroom()
+writeFileSync(join(scratch.home, '.bashrc'), "PS1='$ '\n")
 const browser = await chromium.launch({
   executablePath: process.env.WIREROOM_CHROMIUM || findProgram('chromium'),
 })
