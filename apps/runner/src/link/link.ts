@@ -10,6 +10,7 @@ import {
   type Welcome,
 } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
+import { version } from '../../../../package.json'
 import type { Store } from '../store/store.ts'
 import { type Dialling, dial } from './dial.ts'
 
@@ -24,6 +25,7 @@ export class Link extends EventEmitter<{ welcome: [Welcome] }> {
     private readonly dialling: Dialling,
     private readonly store: Store,
     router: Router,
+    private readonly folder: string,
   ) {
     super()
     router.call(settingsChanged, (settings) => {
@@ -51,7 +53,8 @@ export class Link extends EventEmitter<{ welcome: [Welcome] }> {
   async #greet(peer: Peer): Promise<void> {
     const { store } = this
     const known = { runner: store.fact('runner'), epoch: store.fact('epoch') }
-    const welcome = await peer.call(hello, { protocol: linkProtocol, capabilities: [], ...known })
+    const self = { protocol: linkProtocol, capabilities: [], folder: this.folder, version }
+    const welcome = await peer.call(hello, { ...self, ...known })
     if (isRefusal(welcome)) {
       if (welcome.code !== 'unavailable') this.dialling.onRejected(welcome.message)
       return

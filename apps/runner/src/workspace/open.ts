@@ -34,7 +34,7 @@ export async function openWorkspace(
   const outbox = new Store(join(launch.data, 'outbox.db'), 'NORMAL')
 
   const router = new Router((err, method) => log.error({ err, method }, 'A request failed'))
-  const link = new Link(dialling, store, router)
+  const link = new Link(dialling, store, router, launch.project)
   const [welcome] = (await once(link, 'welcome')) as [Welcome]
   const replica = new Replica(dialling, welcome)
   await replica.caughtUp()

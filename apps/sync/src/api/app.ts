@@ -9,9 +9,11 @@ import type { Services } from '../services.ts'
 import { accountRoutes } from './account-routes.ts'
 import { activityRoutes } from './activity-routes.ts'
 import { canvasRoutes } from './canvas-routes.ts'
+import { lifecycleRoutes } from './lifecycle-routes.ts'
 import { pageRoutes } from './page-routes.ts'
 import { respond } from './respond.ts'
 import { runnerRoutes } from './runner-routes.ts'
+import { runnerTokenRoutes } from './runner-token-routes.ts'
 import { socketRoutes } from './socket-routes.ts'
 import { webhookRoutes } from './webhook-routes.ts'
 import { workspaceRoutes } from './workspace-routes.ts'
@@ -49,7 +51,9 @@ export function createApp(services: Services, pageFolder: string): Hono {
       }),
     )
     .route('/api', accountRoutes(services))
+    .route('/api/workspaces', lifecycleRoutes(services))
     .route(inWorkspace, workspaceRoutes(services))
+    .route(inWorkspace, runnerTokenRoutes(services))
     .route(inWorkspace, activityRoutes(services))
     .route(inWorkspace, webhookRoutes(services))
     .route(inWorkspace, canvasRoutes(services))

@@ -20,7 +20,7 @@ import { type Person, type Refusal, refuse } from '@wireroom/rules'
 import type { z } from 'zod'
 import type { ActivityLog } from '../activity/activity-log.ts'
 import type { Attendance } from '../activity/attendance.ts'
-import type { RunnerIdentity } from '../identity/runners.ts'
+import { type RunnerIdentity, sightRunner } from '../identity/runners.ts'
 import { logFault } from '../log.ts'
 import type { Client, Visitor } from '../sockets/client.ts'
 import type { Database } from '../store/database.ts'
@@ -37,6 +37,11 @@ export const runnerOffline = refuse(
   'unavailable',
   'This Workspace\'s runner is not connected. Run "wireroom up" in its project folder.',
 )
+/** To give way to the newcomer would end every session of the runner that is at work. */
+const runnerTaken = refuse(
+  'conflict',
+  "Another runner serves this Workspace. Stop it, or remove it in the Workspace's settings, then start this one.",
+)
 const runnerBehind = refuse('busy', 'The runner is behind with its requests. Try again in a moment.')
 
 export class Relay {
@@ -52,6 +57,11 @@ export class Relay {
 
   isOnline(workspace: string): boolean {
     return this.#ready(workspace) !== undefined
+  }
+
+  /** The id of the runner that serves the Workspace now. */
+  async linkedRunner(workspace: string): Promise<string | undefined> {
+    return this.#ready(workspace)?.client.who.id
   }
 
   /** Calls the runner for a person, or with none for sync itself. */
@@ -75,7 +85,7 @@ export class Relay {
     })
     const link: Link = { client, peer, isReady: false }
 
-    router.call(hello, async ({ protocol }) => {
+    router.call(hello, async ({ protocol, folder, version }) => {
       const agreed = Math.min(protocol.max, linkProtocol.max)
       if (agreed < Math.max(protocol.min, linkProtocol.min)) {
         const older = protocol.max < linkProtocol.min ? 'runner' : 'sync server'
@@ -85,8 +95,10 @@ export class Relay {
         )
       }
       const previous = this.#links.get(workspace)
+      if (previous && previous.client.who.id !== runner) return runnerTaken
       if (previous !== link) previous?.client.close(closeCodes.replaced, 'Another runner has linked.')
       this.#links.set(workspace, link)
+      await sightRunner(this.database.sql, runner, { folder, version })
       const { epoch, settings } = await readWorkspace(this.database.sql, workspace)
       return { protocol: agreed, workspace, runner, epoch, settings }
     })
@@ -101,6 +113,7 @@ export class Relay {
     client.onClose(() => {
       if (this.#links.get(workspace) !== link) return
       this.#links.delete(workspace)
+      sightRunner(this.database.sql, runner).catch((error) => logFault(error, 'a runner leaving'))
       if (link.isReady) this.#changes.emit(workspace)
     })
   }

@@ -91,4 +91,13 @@ export const migrations = (types: { bytes: string; keyOnly: string }) => [
     primary key (workspace, id)
   );
   `,
+  `
+  alter table runners add column folder text;
+  alter table runners add column version text;
+  alter table runners add column seen_at text;
+  alter table tokens add column used_at text;
+  create index tokens_by_person on tokens (person);
+  -- The token that asked for the code, if a person made it for themselves.
+  alter table sign_in_codes add column token text references tokens on delete cascade;
+  `,
 ]

@@ -33,6 +33,9 @@ export const hello = method(
     capabilities: z.array(z.string()),
     runner: z.string().optional(),
     epoch: z.string().optional(),
+    /** For people to read: the project folder, and the runner's release. */
+    folder: z.string().max(4096).optional(),
+    version: z.string().max(100).optional(),
   }),
 ).returns<Welcome>()
 

@@ -1,0 +1,46 @@
+// The runners that may serve a Workspace.
+import { closeCodes, nameRequest, type RunnerState } from '@wireroom/protocol'
+import { isRefusal } from '@wireroom/rules'
+import { Hono } from 'hono'
+import { addRunner, removeRunner, runnersOf } from '../identity/runners.ts'
+import type { Services } from '../services.ts'
+import type { Visitor } from '../sockets/client.ts'
+import { instant } from '../store/database.ts'
+import { createGuards } from './guards.ts'
+import { respond, respondTo } from './respond.ts'
+
+export function runnerTokenRoutes(services: Services) {
+  const { database, sockets, relay, activity } = services
+  const { member } = createGuards(services)
+
+  async function list(workspace: string): Promise<RunnerState[]> {
+    const linked = await relay.linkedRunner(workspace)
+    return (await runnersOf(database.sql, workspace)).map((runner) =>
+      runner.id === linked
+        ? { ...runner, connected: true, lastSeenAt: instant() }
+        : { ...runner, connected: false },
+    )
+  }
+
+  async function add(by: Visitor, name: string) {
+    const issued = await addRunner(database.sql, by.workspace, name)
+    if (isRefusal(issued)) return issued
+    await activity.record(by.workspace, by, [{ action: 'add_runner', summary: `added the runner ${name}` }])
+    return issued
+  }
+
+  async function remove(by: Visitor, id: string) {
+    const removed = await removeRunner(database.sql, by.workspace, id)
+    if (isRefusal(removed)) return removed
+    sockets.dismiss(by.workspace, id, closeCodes.unauthenticated, 'This runner was removed.')
+    const summary = `removed the runner ${removed.name}`
+    await activity.record(by.workspace, by, [{ action: 'remove_runner', summary }])
+  }
+
+  return new Hono()
+    .get('/runners', member('viewer'), async (c) => respond(c, { runners: await list(c.var.who.workspace) }))
+    .post('/runners', member('owner'), (c) => respondTo(c, nameRequest, ({ name }) => add(c.var.who, name)))
+    .delete('/runners/:runner', member('owner'), async (c) =>
+      respond(c, await remove(c.var.who, c.req.param('runner'))),
+    )
+}

@@ -1,0 +1,50 @@
+import { closeCodes, hello, linkProtocol, runnerReady } from '@wireroom/protocol'
+import { expect } from 'vitest'
+import { linkRunner, openDocument, openPeer } from '../testing/clients.ts'
+import { test } from '../testing/shared-server.ts'
+
+const named = (name, token?) => ({ body: { name }, token })
+
+test('an owner makes a Workspace and is alone in it, and a guest makes none', async ({ workspace }) => {
+  const [owner, editor] = [await workspace.invite('owner'), await workspace.invite('editor')]
+  expect((await workspace.ask('POST /api/workspaces', named('Mine', editor.token))).status).toBe(403)
+  const { body } = await workspace.ask('POST /api/workspaces', named(' Cafe\u0301 ', owner.token))
+  expect(body).toMatchObject({ name: 'Café', role: 'owner' })
+  const members = (token?) => workspace.ask(`GET /api/workspaces/${body.id}/members`, { token })
+  expect((await members(owner.token)).body.members).toMatchObject([{ id: owner.id }])
+  expect((await members()).status).toBe(403)
+})
+
+test('a runner is listed with its state, and removing it closes its sockets', async ({ workspace }) => {
+  const { id, token } = (await workspace.ask('POST W/runners', named('Laptop'))).body
+  expect((await workspace.ask('POST W/runners', named('Laptop'))).body.error.code).toBe('conflict')
+  const state = async () => (await workspace.ask('GET W/runners')).body.runners.find((each) => each.id === id)
+  const unseen = { id, name: 'Laptop', connected: false, folder: null, version: null, lastSeenAt: null }
+  expect(await state()).toEqual(unseen)
+
+  const about = { folder: '/projects/shop', version: '9.9.9' }
+  const first = await openPeer(workspace, '/link', token)
+  await first.peer.call(hello, { protocol: linkProtocol, capabilities: [], ...about })
+  await first.peer.call(runnerReady, {})
+  expect(await state()).toMatchObject({ connected: true, ...about })
+  first.socket.close()
+  await expect.poll(state).toMatchObject({ connected: false, lastSeenAt: expect.any(String), ...about })
+
+  const sockets = [await linkRunner(workspace, token), await openDocument(workspace, token)]
+  await workspace.ask(`DELETE W/runners/${id}`)
+  for (const { closed } of sockets) expect(await closed).toBe(closeCodes.unauthenticated)
+  expect(await workspace.upgradeStatus('/link', { token })).toBe(401)
+})
+
+test('a second runner is refused while the first serves', async ({ workspace }) => {
+  const first = await linkRunner(workspace)
+  const { token } = (await workspace.ask('POST W/runners', named('Second'))).body
+  await expect(linkRunner(workspace, token)).rejects.toThrow('Another runner serves this Workspace')
+  const connected = async () =>
+    (await workspace.ask('GET W/runners')).body.runners.map((each) => each.connected)
+  expect(await connected()).toEqual([true, false])
+  first.socket.close()
+  await expect.poll(connected).toEqual([false, false])
+  await linkRunner(workspace, token)
+  expect(await connected()).toEqual([false, true])
+})
