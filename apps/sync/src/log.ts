@@ -9,3 +9,9 @@ export const log = pino(
 export function logFault(error: unknown, during: string): void {
   log.error({ err: error, during }, 'Unexpected failure')
 }
+
+/** A failure in a few words. A host with several addresses fails with a code and no message. */
+export function causeOf(error: unknown): string {
+  const { message, code } = error as NodeJS.ErrnoException
+  return message || (code ?? 'no reason given')
+}

@@ -1,9 +1,8 @@
 import { once } from 'node:events'
 import { createServer, type Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { join } from 'node:path'
 import { getRequestListener } from '@hono/node-server'
-import type { SyncLaunch } from '@wireroom/protocol'
+import type { SyncBackends, SyncLaunch } from '@wireroom/protocol'
 import { handoverMs, lockFolder } from '@wireroom/protocol/lock'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { ActivityLog } from './activity/activity-log.ts'
@@ -17,7 +16,7 @@ import type { Services } from './services.ts'
 import { Sockets } from './sockets/sockets.ts'
 import { routeUpgrades } from './sockets/upgrade.ts'
 import { lastingId } from './store/facts.ts'
-import { openSqlite } from './store/sqlite.ts'
+import { openStore } from './store/open.ts'
 import { Webhooks } from './webhook/webhooks.ts'
 
 export interface SyncServer extends Services {
@@ -25,7 +24,10 @@ export interface SyncServer extends Services {
   close(): Promise<void>
 }
 
-export async function startServer(launch: SyncLaunch, pageFolder: string): Promise<SyncServer | Refusal> {
+export async function startServer(
+  launch: SyncLaunch & SyncBackends,
+  pageFolder: string,
+): Promise<SyncServer | Refusal> {
   const lock = lockFolder(launch.data, handoverMs)
   if (!lock) return refuse('busy', `Another sync server uses ${launch.data}, so stop it first.`)
   const server = await serve(launch, pageFolder).catch(({ message }: Error) =>
@@ -39,8 +41,8 @@ export async function startServer(launch: SyncLaunch, pageFolder: string): Promi
   return server
 }
 
-async function serve(launch: SyncLaunch, pageFolder: string): Promise<SyncServer | Refusal> {
-  const database = openSqlite(join(launch.data, 'sync.db'))
+async function serve(launch: SyncLaunch & SyncBackends, pageFolder: string): Promise<SyncServer | Refusal> {
+  const database = await openStore(launch)
   if (isRefusal(database)) return database
   const serverId = await lastingId(database.sql, 'server')
 

@@ -29,6 +29,28 @@ export const syncLaunch = z.object({
 })
 export type SyncLaunch = z.infer<typeof syncLaunch>
 
+/** What a cluster shares. With neither, the server keeps SQLite in its data folder and stands alone. */
+export const syncBackends = z.object({
+  database: z
+    .url({
+      protocol: /^postgres(ql)?$/,
+      error: '--database takes a URL like postgres://USER:PASSWORD@HOST/NAME.',
+    })
+    .optional(),
+  redis: z
+    .url({ protocol: /^rediss?$/, error: '--redis takes a URL like redis://:PASSWORD@HOST.' })
+    .optional(),
+})
+export type SyncBackends = z.infer<typeof syncBackends>
+
+/** The URLs hold passwords, and anyone on a machine can read a process's arguments, so they go this way. */
+export const backendsEnv = ({ database, redis }: SyncBackends) => ({
+  WIREROOM_SYNC_BACKENDS: JSON.stringify({ database, redis }),
+})
+
+export const backendsIn = (env: Record<string, string | undefined>): SyncBackends =>
+  syncBackends.parse(JSON.parse(env.WIREROOM_SYNC_BACKENDS ?? '{}'))
+
 export interface SyncReady {
   port: number
   /** For people. */

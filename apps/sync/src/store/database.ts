@@ -6,10 +6,18 @@ export type Value = string | number | Uint8Array | null
 export type Sql = <Row = never>(text: TemplateStringsArray, ...values: Value[]) => Promise<Row[]>
 
 export interface Database {
+  /** Whether other servers may be writing to it too. */
+  readonly isShared: boolean
   /** Runs one statement. A write is on disk when it resolves. */
   sql: Sql
-  /** All or nothing. `work` must use only the `sql` that it is given, or it waits for itself. */
-  transaction<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result>
+  /**
+   * All or nothing, and one at a time among all servers, so what `work` has read no other transaction changes.
+   * One that keeps to a `scope` may run beside those of other Workspaces. `work` must use only the `sql` that
+   * it is given, or it waits for itself.
+   */
+  transaction<Result>(work: (sql: Sql) => Promise<Result>, scope?: { workspace: string }): Promise<Result>
+  /** For reading alone: `work` sees the store as it was at one instant. */
+  snapshot<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result>
   close(): Promise<void>
 }
 

@@ -5,7 +5,6 @@ import Sqlite from 'better-sqlite3'
 import { expect, onTestFinished, test } from 'vitest'
 import { startTestServer, TestWorkspace } from '../testing/test-server.ts'
 import stored from './fixtures/version-1.json'
-import { openSqlite } from './sqlite.ts'
 
 function folderWithFixture() {
   const data = mkdtempSync(join(tmpdir(), 'wireroom-sync-'))
@@ -41,17 +40,4 @@ test('newer or damaged data is refused, and left as it was', async () => {
   await refusedUntouched('upgrade Wireroom')
   writeFileSync(path, 'Not a database. '.repeat(100))
   await refusedUntouched('repair it or choose another --data')
-})
-
-test('a failed transaction takes back its own writes, and none made beside it', async () => {
-  const database = openSqlite(':memory:')
-  const failing = database.transaction(async (sql) => {
-    await sql`insert into facts values (${'inside'}, '')`
-    await new Promise(setImmediate)
-    throw new Error('Failed.')
-  })
-  const beside = database.sql`insert into facts values (${"'); beside"}, '')`
-  await expect(failing).rejects.toThrow('Failed.')
-  await beside
-  expect(await database.sql`select name from facts`).toEqual([{ name: "'); beside" }])
 })

@@ -28,19 +28,22 @@ export function openSqlite(path: string): Database | Refusal {
     return result
   }
 
+  async function within<Result>(begin: () => Promise<unknown>, work: (sql: Sql) => Promise<Result>) {
+    await begin()
+    try {
+      const result = await work(run)
+      await run`commit`
+      return result
+    } finally {
+      if (file.inTransaction) await run`rollback`
+    }
+  }
+
   return {
+    isShared: false,
     sql: (text, ...values) => inTurn(() => run(text, ...values)),
-    transaction: (work) =>
-      inTurn(async () => {
-        await run`begin immediate`
-        try {
-          const result = await work(run)
-          await run`commit`
-          return result
-        } finally {
-          if (file.inTransaction) await run`rollback`
-        }
-      }),
+    transaction: (work) => inTurn(() => within(() => run`begin immediate`, work)),
+    snapshot: (work) => inTurn(() => within(() => run`begin`, work)),
     close: () => inTurn(async () => void file.close()),
   }
 }

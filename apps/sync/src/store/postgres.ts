@@ -1,0 +1,93 @@
+import { type Refusal, refuse } from '@wireroom/rules'
+import { Pool, type PoolClient, TypeOverrides, types } from 'pg'
+import { causeOf, log } from '../log.ts'
+import type { Database, Sql, Value } from './database.ts'
+import { migrations } from './migrations.ts'
+
+/** Advisory locks are named by two numbers. The first says what kind of thing is locked. */
+const wholeStore = '1464423424, 0'
+const oneWorkspace = '1464423425'
+
+/** A server that freezes inside a transaction must not hold its locks against the others for long. */
+const begin = "begin isolation level read committed; set local idle_in_transaction_session_timeout = '30s'"
+
+/** Counters and sums come as text by default, since they could pass 2^53. Ours never do. */
+const numbers = new TypeOverrides()
+for (const type of [types.builtins.INT8, types.builtins.NUMERIC]) numbers.setTypeParser(type, Number)
+
+export async function openPostgres(url: string): Promise<Database | Refusal> {
+  const pool = new Pool({
+    connectionString: url,
+    fallback_application_name: 'wireroom',
+    types: numbers,
+    connectionTimeoutMillis: 10_000,
+    query_timeout: 60_000,
+    keepAlive: true,
+  })
+  // An `error` that nobody hears ends the process. A statement that it interrupts rejects with it too.
+  pool.on('error', (error) => log.warn({ cause: causeOf(error) }, 'Lost a connection to PostgreSQL'))
+  pool.on('connect', (client) => client.on('error', () => {}))
+
+  async function within<Result>(opening: string, work: (client: PoolClient) => Promise<Result>) {
+    const client = await pool.connect()
+    try {
+      await client.query(opening)
+      const result = await work(client)
+      await client.query('commit')
+      client.release()
+      return result
+    } catch (error) {
+      // Closing the connection rolls back, and unlike a `rollback` it works when the connection is the fault.
+      client.release(true)
+      throw error
+    }
+  }
+
+  const alone = `${begin}; select pg_advisory_xact_lock(${wholeStore})`
+  const beside = `${begin}; select pg_advisory_xact_lock_shared(${wholeStore})`
+
+  const refusal = await within(alone, migrate).catch((error) =>
+    refuse('unavailable', `PostgreSQL cannot be opened (${causeOf(error)}), so check --database.`),
+  )
+  if (refusal) {
+    await pool.end()
+    return refusal
+  }
+
+  return {
+    isShared: true,
+    sql: sqlOn(pool),
+    transaction: (work, scope) =>
+      within(scope ? beside : alone, async (client) => {
+        if (scope) {
+          await client.query(`select pg_advisory_xact_lock(${oneWorkspace}, hashtext($1))`, [scope.workspace])
+        }
+        return work(sqlOn(client))
+      }),
+    snapshot: (work) =>
+      within('begin isolation level repeatable read, read only', (client) => work(sqlOn(client))),
+    close: () => pool.end(),
+  }
+}
+
+function sqlOn(connection: Pool | PoolClient): Sql {
+  return async <Row>(text: TemplateStringsArray, ...values: Value[]) => {
+    const statement = text.reduce((before, part, index) => `${before}$${index}${part}`)
+    return (await connection.query(statement, values.map(storable))).rows as Row[]
+  }
+}
+
+/** PostgreSQL's text cannot hold a NUL, and fails the whole statement over one. */
+const storable = (value: Value) => (typeof value === 'string' ? value.replaceAll('\0', '\uFFFD') : value)
+
+async function migrate(client: PoolClient): Promise<Refusal | undefined> {
+  const steps = migrations({ bytes: 'bytea', keyOnly: '' })
+  await client.query('create table if not exists wireroom_versions (version integer primary key)')
+  const { rows } = await client.query('select coalesce(max(version), 0) as version from wireroom_versions')
+  const version: number = rows[0].version
+  if (version > steps.length) {
+    return refuse('conflict', 'A newer Wireroom wrote this database, so upgrade Wireroom to open it.')
+  }
+  for (const step of steps.slice(version)) await client.query(step)
+  await client.query('insert into wireroom_versions values ($1) on conflict do nothing', [steps.length])
+}
