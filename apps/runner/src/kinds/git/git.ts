@@ -6,6 +6,8 @@ import { type RunOptions, runProgram } from './program.ts'
 export interface GitOptions extends Partial<Pick<RunOptions, 'input' | 'signal' | 'seconds' | 'maxBytes'>> {
   /** Exit codes that are an answer and no failure. */
   succeeds?: number[]
+  /** Added to the user's environment. */
+  variables?: Environment
 }
 
 /** Set when Wireroom was started from a git hook, and they would point every command at that repository. */
@@ -21,7 +23,7 @@ export async function gitEnvironment(): Promise<Environment> {
 export async function gitOutput(
   folder: string,
   args: string[],
-  { succeeds = [0], seconds = 60, maxBytes = 16 * 1024 * 1024, ...options }: GitOptions = {},
+  { succeeds = [0], variables, seconds = 60, maxBytes = 16 * 1024 * 1024, ...options }: GitOptions = {},
 ): Promise<{ text: string; cut: boolean } | Refusal> {
   // Without optional locks, looking at a repository never makes somebody's `git add` fail.
   const env = {
@@ -29,6 +31,7 @@ export async function gitOutput(
     GIT_OPTIONAL_LOCKS: '0',
     GIT_TERMINAL_PROMPT: '0',
     LANGUAGE: 'en',
+    ...variables,
   }
   const settings = ['core.quotePath', 'log.showSignature', 'log.follow', 'diff.autoRefreshIndex'].flatMap(
     (name) => ['-c', `${name}=false`],
