@@ -9,6 +9,7 @@ import { ActivityLog } from './activity/activity-log.ts'
 import { Attendance } from './activity/attendance.ts'
 import { Retention } from './activity/retention.ts'
 import { createApp } from './api/app.ts'
+import { RateLimits } from './api/rate-limits.ts'
 import { Site } from './api/site.ts'
 import { Relay } from './relay/relay.ts'
 import { Rooms } from './rooms/rooms.ts'
@@ -64,6 +65,7 @@ async function serve(launch: SyncLaunch & SyncBackends, pageFolder: string): Pro
     retention: new Retention(database),
     webhooks,
     site,
+    rateLimits: new RateLimits(launch.trustProxy),
     sockets: new Sockets(),
     rooms,
     relay: new Relay(database, activity, attendance, webhooks),

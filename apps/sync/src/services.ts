@@ -1,5 +1,6 @@
 import type { ActivityLog } from './activity/activity-log.ts'
 import type { Retention } from './activity/retention.ts'
+import type { RateLimits } from './api/rate-limits.ts'
 import type { Site } from './api/site.ts'
 import type { Relay } from './relay/relay.ts'
 import type { Rooms } from './rooms/rooms.ts'
@@ -11,6 +12,7 @@ import type { Webhooks } from './webhook/webhooks.ts'
 export interface Services {
   database: Database
   site: Site
+  rateLimits: RateLimits
   sockets: Sockets
   rooms: Rooms
   relay: Relay

@@ -37,6 +37,7 @@ export const inviteRequest = z.object({
 })
 
 export interface Invite {
+  id: string
   code: string
   url: string
   role: Role

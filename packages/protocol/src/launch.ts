@@ -26,6 +26,8 @@ export const syncLaunch = z.object({
   orAnyPort: z.boolean().default(false),
   /** Where people reach the server, when a proxy stands in front of it. */
   publicUrl: z.url().optional(),
+  /** The addresses or ranges of the proxies whose `X-Forwarded-For` is believed. */
+  trustProxy: z.array(z.string()).optional(),
 })
 export type SyncLaunch = z.infer<typeof syncLaunch>
 

@@ -20,6 +20,14 @@ const doors = {
   'GET /api/me': 'person',
   'PATCH /api/me': 'person',
   'POST /api/workspaces': 'person',
+  'GET /api/me/tokens': 'person',
+  'POST /api/me/tokens': 'person',
+  'DELETE /api/me/tokens/:token': 'person',
+  'POST /api/me/signin-links': 'person',
+  'POST /api/signout': 'person',
+  'PATCH W': 'owner',
+  'GET W/invites': 'owner',
+  'DELETE W/invites/:invite': 'owner',
   'GET W/runners': 'viewer',
   'POST W/runners': 'owner',
   'DELETE W/runners/:runner': 'owner',
@@ -42,6 +50,8 @@ const doors = {
   ...Object.fromEntries(
     forwarded.map(([verb, path]) => [`${verb} W${path}`, verb === 'GET' ? 'viewer' : 'editor']),
   ),
+  // Last, because it works.
+  'DELETE W': 'owner',
 }
 
 function knock(workspace, door, ask) {
@@ -60,7 +70,6 @@ test('the table below lists every route', ({ server }) => {
 test('every route and socket admits exactly its callers', async ({ server, workspace }) => {
   const other = await server.workspace()
   const tokens = {
-    owner: workspace.owner,
     editor: (await workspace.invite('editor')).token,
     viewer: (await workspace.invite('viewer')).token,
     outsider: (await other.invite('owner')).token,
@@ -69,7 +78,10 @@ test('every route and socket admits exactly its callers', async ({ server, works
     agent: 'a-token-that-a-runner-gave-its-agent',
     invitation: (await workspace.ask('POST W/invites', { body: { role: 'owner' } })).body.code,
     nobody: '',
+    owner: workspace.owner,
   }
+  const spare = async (token) =>
+    (await workspace.ask('POST /api/me/tokens', { token, body: { name: 'Spare' } })).body.token ?? token
   for (const [door, allowed] of Object.entries(doors)) {
     for (const [caller, token] of Object.entries(tokens)) {
       const isMember = roles.includes(caller)
@@ -77,7 +89,9 @@ test('every route and socket admits exactly its callers', async ({ server, works
         if (roles.includes(who)) return isMember && hasRole(caller, who)
         return who === 'anyone' || who === caller || (who === 'person' && (isMember || caller === 'outsider'))
       })
-      const status = await knock(workspace, door, { token })
+      const status = await knock(workspace, door, {
+        token: door.endsWith('signout') ? await spare(token) : token,
+      })
       const isUnknown = ['agent', 'invitation', 'nobody'].includes(caller)
       const about = `${caller} at ${door}`
       if (!admitted) expect(status, about).toBe(isUnknown ? 401 : 403)

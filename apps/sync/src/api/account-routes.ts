@@ -10,10 +10,12 @@ import {
 import { isRefusal } from '@wireroom/rules'
 import { type Context, Hono } from 'hono'
 import { getCookie, setCookie } from 'hono/cookie'
+import { createMiddleware } from 'hono/factory'
 import { z } from 'zod'
 import { acceptInvite, previewInvite } from '../identity/invites.ts'
 import { workspacesOf } from '../identity/members.ts'
-import { type Profile, personOfToken, renamePerson, signIn } from '../identity/people.ts'
+import { type Profile, renamePerson, signIn } from '../identity/people.ts'
+import { personOfToken } from '../identity/tokens.ts'
 import type { Services } from '../services.ts'
 import { createGuards } from './guards.ts'
 import { respond, respondTo } from './respond.ts'
@@ -21,7 +23,7 @@ import { respond, respondTo } from './respond.ts'
 const cookieSeconds = 365 * 86_400
 
 export function accountRoutes(services: Services) {
-  const { database, site, sockets, activity } = services
+  const { database, site, sockets, activity, rateLimits } = services
   const { person } = createGuards(services)
 
   function welcome(c: Context, { token, workspace }: SignedIn): SignedIn {
@@ -30,22 +32,32 @@ export function accountRoutes(services: Services) {
     return { token, workspace }
   }
 
-  const me = async (profile: Profile): Promise<Me> => ({
-    person: profile,
-    workspaces: await workspacesOf(database.sql, profile.id),
+  const signedInAs = (c: Context) => personOfToken(database.sql, getCookie(c, site.cookie) ?? '')
+
+  const byLink = createMiddleware(async (c, next) => {
+    await next()
+    if (c.res.status === 401 || c.res.status === 404) c.res = (await rateLimits.fail(c, 'link')) ?? c.res
+  })
+
+  const me = async ({ id, name, color }: Profile): Promise<Me> => ({
+    person: { id, name, color },
+    workspaces: await workspacesOf(database.sql, id),
   })
 
   return new Hono()
-    .post('/signin', (c) =>
+    .post('/signin', byLink, (c) =>
       respondTo(c, signInRequest, async ({ code }) => {
-        const signedIn = await database.transaction((sql) => signIn(sql, code))
+        const known = await signedInAs(c)
+        const signedIn = await database.transaction((sql) => signIn(sql, code, known))
         return isRefusal(signedIn) ? signedIn : welcome(c, signedIn)
       }),
     )
-    .get('/invites/:code', async (c) => respond(c, await previewInvite(database.sql, c.req.param('code'))))
-    .post('/invites/accept', (c) =>
+    .get('/invites/:code', byLink, async (c) =>
+      respond(c, await previewInvite(database.sql, c.req.param('code'))),
+    )
+    .post('/invites/accept', byLink, (c) =>
       respondTo(c, acceptInviteRequest, async (request) => {
-        const known = await personOfToken(database.sql, getCookie(c, site.cookie) ?? '')
+        const known = await signedInAs(c)
         const accepted = await database.transaction((sql) => acceptInvite(sql, request, known?.id))
         if (isRefusal(accepted)) return accepted
         const { workspace, joined } = accepted

@@ -15,6 +15,7 @@ import { respond } from './respond.ts'
 import { runnerRoutes } from './runner-routes.ts'
 import { runnerTokenRoutes } from './runner-token-routes.ts'
 import { socketRoutes } from './socket-routes.ts'
+import { tokenRoutes } from './token-routes.ts'
 import { webhookRoutes } from './webhook-routes.ts'
 import { workspaceRoutes } from './workspace-routes.ts'
 
@@ -51,6 +52,7 @@ export function createApp(services: Services, pageFolder: string): Hono {
       }),
     )
     .route('/api', accountRoutes(services))
+    .route('/api', tokenRoutes(services))
     .route('/api/workspaces', lifecycleRoutes(services))
     .route(inWorkspace, workspaceRoutes(services))
     .route(inWorkspace, runnerTokenRoutes(services))

@@ -4,8 +4,8 @@ import type { Context } from 'hono'
 import { getCookie } from 'hono/cookie'
 import { createMiddleware } from 'hono/factory'
 import { roleOf } from '../identity/members.ts'
-import { type Profile, personOfToken } from '../identity/people.ts'
 import { type RunnerIdentity, runnerOfToken } from '../identity/runners.ts'
+import { type Bearer, personOfToken } from '../identity/tokens.ts'
 import type { Services } from '../services.ts'
 import type { Visitor } from '../sockets/client.ts'
 import { respond } from './respond.ts'
@@ -13,18 +13,28 @@ import { respond } from './respond.ts'
 const unknown = refuse('unauthenticated', 'Sign in, or send a valid token as "Authorization: Bearer TOKEN".')
 const runnersLink = refuse('forbidden', "A runner's token opens only its link and its own Canvas.")
 
+export interface Admitted<Who> {
+  who: Who
+  /** Asks the guard again. */
+  identify(): Promise<Who | Refusal>
+}
+
 const bearerOf = (c: Context) => c.req.header('authorization')?.match(/^bearer +(\S+)$/i)?.[1]
 
-export function createGuards({ database: { sql }, site }: Services) {
+export function createGuards({ database: { sql }, site, rateLimits }: Services) {
+  function tokenOf(c: Context): string | undefined {
+    // A URL ends up in logs, so it may carry a token only where a client cannot send a header.
+    const inUrl = c.env?.upgrade ? c.req.query('token') : undefined
+    return bearerOf(c) ?? inUrl ?? getCookie(c, site.cookie)
+  }
+
   async function runnerOf(c: Context): Promise<RunnerIdentity | undefined> {
     const token = bearerOf(c)
     return token === undefined ? undefined : runnerOfToken(sql, token)
   }
 
-  async function profileOf(c: Context): Promise<Profile | Refusal> {
-    // A URL ends up in logs, so it may carry a token only where a client cannot send a header.
-    const inUrl = c.env?.upgrade ? c.req.query('token') : undefined
-    const token = bearerOf(c) ?? inUrl ?? getCookie(c, site.cookie)
+  async function profileOf(c: Context): Promise<Bearer | Refusal> {
+    const token = tokenOf(c)
     const profile = token === undefined ? undefined : await personOfToken(sql, token)
     return profile ?? ((await runnerOf(c)) ? runnersLink : unknown)
   }
@@ -42,12 +52,14 @@ export function createGuards({ database: { sql }, site }: Services) {
 
   /** Middleware that refuses, or else gives the route its caller as `c.var.who`. */
   const admit = <Who>(identify: (c: Context) => Promise<Who | Refusal>) =>
-    createMiddleware<{ Variables: { who: Who } }>(async (c, next) => {
+    createMiddleware<{ Variables: Admitted<Who> }>(async (c, next) => {
       let who = await identify(c)
       // A body can take minutes to arrive, and the caller may have lost the role by then.
       if (!isRefusal(who) && c.req.method !== 'GET') who = await c.req.arrayBuffer().then(() => identify(c))
+      if (who === unknown && tokenOf(c)) return (await rateLimits.fail(c, 'token')) ?? respond(c, who)
       if (isRefusal(who)) return respond(c, who)
       c.set('who', who)
+      c.set('identify', () => identify(c))
       await next()
     })
 

@@ -2,16 +2,17 @@ import { limits } from '@wireroom/graph'
 import { closeCodes, socketPaths } from '@wireroom/protocol'
 import { hasRole, isRefusal, refuse } from '@wireroom/rules'
 import { type Context, Hono } from 'hono'
+import { logFault } from '../log.ts'
 import { firstSyncBytes, serveDocument } from '../rooms/document-socket.ts'
 import type { Services } from '../services.ts'
 import type { Caller, Client } from '../sockets/client.ts'
 import type { UpgradeBindings } from '../sockets/upgrade.ts'
 import { readWorkspace } from '../workspaces/workspaces.ts'
-import { createGuards } from './guards.ts'
+import { type Admitted, createGuards } from './guards.ts'
 import { respond } from './respond.ts'
 
 export function socketRoutes(services: Services) {
-  const { database, sockets, rooms, relay } = services
+  const { database, sockets, rooms, relay, rateLimits } = services
   const { member, memberOrRunner, runner } = createGuards(services)
 
   function accept<Who extends Caller>(
@@ -22,12 +23,17 @@ export function socketRoutes(services: Services) {
   ) {
     const { upgrade }: UpgradeBindings = c.env
     if (!upgrade) return c.json(refuse('invalid', 'This address takes a WebSocket.').toJSON(), 426)
-    upgrade(maxBytes, (socket) => serve(sockets.add(socket, who)))
+    upgrade(maxBytes, (socket) => {
+      const client = sockets.add(socket, who)
+      rateLimits.hold(client)
+      serve(client)
+      confirm(client, c.var.identify).catch((error) => logFault(error, 'a new socket'))
+    })
     return c.body(null)
   }
 
   return new Hono()
-    .get(socketPaths.document(':workspace'), memberOrRunner, async (c) => {
+    .get(socketPaths.document(':workspace'), memberOrRunner, rateLimits.opening, async (c) => {
       const { who } = c.var
       const { epoch } = await readWorkspace(database.sql, who.workspace)
       const room = await rooms.open(who.workspace)
@@ -39,11 +45,20 @@ export function socketRoutes(services: Services) {
         else client.close(closeCodes.staleEpoch, 'This Workspace was restored from a backup.')
       })
     })
-    .get(socketPaths.live(':workspace'), member('viewer'), (c) =>
+    .get(socketPaths.live(':workspace'), member('viewer'), rateLimits.opening, (c) =>
       accept(c, c.var.who, limits.frameBytes, (client) => relay.servePerson(client)),
     )
-    .get(socketPaths.link, runner, (c) =>
+    .get(socketPaths.link, runner, rateLimits.opening, (c) =>
       // One oversized answer must not cut everyone off from the runner.
       accept(c, c.var.who, firstSyncBytes, (client) => relay.serveRunner(client)),
     )
+}
+
+/** A removal between the guard and the upgrade found no socket to close. */
+async function confirm(client: Client, identify: Admitted<Caller>['identify']): Promise<void> {
+  const [before, now] = [client.who, await identify()]
+  if (isRefusal(now)) client.close(closeCodes.unauthenticated, 'You no longer have access.')
+  else if (now.type === 'person' && before.type === 'person' && now.role !== before.role) {
+    client.close(closeCodes.roleChanged, 'Your role has changed.')
+  }
 }

@@ -9,7 +9,7 @@ import {
 import { isRefusal, type Role, refuse, refuseInput, roles } from '@wireroom/rules'
 import { Hono } from 'hono'
 import { z } from 'zod'
-import { createInvite } from '../identity/invites.ts'
+import { createInvite, invitesOf, revokeInvite } from '../identity/invites.ts'
 import { changeMember, membersOf } from '../identity/members.ts'
 import type { Services } from '../services.ts'
 import type { Visitor } from '../sockets/client.ts'
@@ -29,14 +29,20 @@ export function workspaceRoutes(services: Services) {
     { role, expiresInSeconds }: z.infer<typeof inviteRequest>,
   ): Promise<Invite> {
     const expiresAt = instant(expiresInSeconds)
-    const code = await createInvite(database.sql, {
+    const { id, code } = await createInvite(database.sql, {
       workspace: by.workspace,
       role,
       invitedBy: by.id,
       expiresAt,
     })
     await record(by, 'invite', `made an invitation for the role ${role}`)
-    return { code, url: `${site.url}/join#${code}`, role, expiresAt }
+    return { id, code, url: `${site.url}/join#${code}`, role, expiresAt }
+  }
+
+  async function uninvite(by: Visitor, id: string) {
+    const revoked = await revokeInvite(database.sql, by.workspace, id)
+    if (isRefusal(revoked)) return revoked
+    await record(by, 'revoke_invite', `revoked an invitation for the role ${revoked.role}`)
   }
 
   async function setRole(by: Visitor, person: string, role: Role) {
@@ -76,6 +82,12 @@ export function workspaceRoutes(services: Services) {
   return new Hono()
     .post('/invites', member('owner'), (c) =>
       respondTo(c, inviteRequest, (request) => invite(c.var.who, request)),
+    )
+    .get('/invites', member('owner'), async (c) =>
+      respond(c, { invites: await invitesOf(database.sql, c.var.who.workspace) }),
+    )
+    .delete('/invites/:invite', member('owner'), async (c) =>
+      respond(c, await uninvite(c.var.who, c.req.param('invite'))),
     )
     .get('/members', member('viewer'), async (c) =>
       respond(c, { members: await membersOf(database.sql, c.var.who.workspace) }),

@@ -116,3 +116,17 @@ test('no secret reaches the disk', async ({ server, workspace }) => {
     expect(disk.includes(secret.slice(-32))).toBe(false)
   }
 })
+
+test('invitations are listed without their codes until they are used or revoked', async ({ workspace }) => {
+  const [used, revoked] = [
+    await invitation(workspace, { role: 'viewer' }),
+    await invitation(workspace, { role: 'owner' }),
+  ]
+  const pending = async () => (await workspace.ask('GET W/invites')).body.invites
+  await accept(workspace, used.code)
+  const { id, role, expiresAt, code } = revoked
+  expect(await pending()).toEqual([{ id, role, expiresAt, invitedBy: expect.any(String) }])
+  await workspace.ask(`DELETE W/invites/${id}`)
+  expect(await pending()).toEqual([])
+  expect((await accept(workspace, code)).status).toBe(401)
+})

@@ -5,8 +5,9 @@ import type { Sql } from '../store/database.ts'
 import { lastingId } from '../store/facts.ts'
 import { createWorkspace, workspaceOfFolder } from '../workspaces/workspaces.ts'
 import { putMember } from './members.ts'
-import { addPerson, issueSignInCode, issueToken } from './people.ts'
+import { addPerson, issueSignInCode } from './people.ts'
 import { issueRunnerToken } from './runners.ts'
+import { issueToken } from './tokens.ts'
 
 export function answerLauncher(router: Router, { database, site }: Services): void {
   router.call(adoptFolder, ({ folder, name }) =>
@@ -21,7 +22,7 @@ export function answerLauncher(router: Router, { database, site }: Services): vo
       const owner = await seatFounder(sql, workspace)
       return {
         signInUrl: `${site.url}/signin#${await issueSignInCode(sql, owner, workspace)}`,
-        ...(withToken && { token: await issueToken(sql, owner, 'wireroom up --json') }),
+        ...(withToken && { token: (await issueToken(sql, owner, 'wireroom up --json')).token }),
       }
     }),
   )

@@ -48,7 +48,12 @@ export async function changeMember(
   if (role) await putMember(sql, workspace, person, role)
   else {
     await sql`delete from members where workspace = ${workspace} and person = ${person}`
-    await sql`delete from people where id = ${person} and id not in (select person from members)`
+    await forgetIfInNone(sql, person)
   }
   return member
+}
+
+/** Someone who is left in no Workspace goes, and their tokens with them. */
+export async function forgetIfInNone(sql: Sql, person: string): Promise<void> {
+  await sql`delete from people where id = ${person} and not exists (select 1 from members where person = ${person})`
 }

@@ -1,11 +1,11 @@
 import { closeCodes } from '@wireroom/protocol'
 import type { Person } from '@wireroom/rules'
 import type { WebSocket } from 'ws'
-import type { Profile } from '../identity/people.ts'
 import type { RunnerIdentity } from '../identity/runners.ts'
+import type { Bearer } from '../identity/tokens.ts'
 import { log } from '../log.ts'
 
-export type Visitor = Person & Profile & { workspace: string }
+export type Visitor = Person & Bearer & { workspace: string }
 export type Caller = Visitor | RunnerIdentity
 
 /** How much may wait for a reader, besides the largest message that it was sent. */

@@ -16,15 +16,16 @@ export class Sockets {
   add<Who extends Caller>(socket: WebSocket, who: Who): Client<Who> {
     const client = new Client(socket, who)
     this.#all.add(client)
-    this.#byCaller.toggle(who.id, client, true)
+    const keys = who.type === 'person' ? [who.id, who.credential] : [who.id]
+    for (const key of keys) this.#byCaller.toggle(key, client, true)
     client.onClose(() => {
       this.#all.delete(client)
-      this.#byCaller.toggle(who.id, client, false)
+      for (const key of keys) this.#byCaller.toggle(key, client, false)
     })
     return client
   }
 
-  /** Closes a person's or a runner's sockets in one Workspace. */
+  /** Closes a person's, a runner's or one token's sockets in one Workspace. */
   dismiss(workspace: string, caller: string, code: number, reason: string): void {
     for (const client of this.#byCaller.get(caller)) {
       if (client.who.workspace === workspace) client.close(code, reason)

@@ -5,6 +5,7 @@ import type { Duplex } from 'node:stream'
 import { type WebSocket, WebSocketServer } from 'ws'
 
 export interface UpgradeBindings {
+  incoming: IncomingMessage
   /** Present when the request asks for a WebSocket. `onOpen` runs at once, or never if the caller has left. */
   upgrade?(maxPayload: number, onOpen: (socket: WebSocket) => void): void
 }
@@ -16,6 +17,7 @@ export function routeUpgrades(server: Server, fetch: Fetch): void {
     let upgraded = false
     const headers = incoming.headers as Record<string, string>
     const response = await fetch(new Request(`http://sync${incoming.url}`, { headers }), {
+      incoming,
       upgrade(maxPayload, onOpen) {
         upgraded = true
         const acceptor = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload })
@@ -24,9 +26,11 @@ export function routeUpgrades(server: Server, fetch: Fetch): void {
     })
     if (upgraded) return
     const [status, body] = response.ok ? [400, ''] : [response.status, await response.text()]
+    const wait = response.headers.get('retry-after')
     const lines = [
       `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
       'Connection: close',
+      ...(wait ? [`Retry-After: ${wait}`] : []),
       'Content-Type: application/json',
       `Content-Length: ${Buffer.byteLength(body)}`,
     ]

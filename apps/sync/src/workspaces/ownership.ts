@@ -1,7 +1,8 @@
-// Who may make a Workspace.
+// Who may make and delete a Workspace.
 import type { Me } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
-import { putMember, workspacesOf } from '../identity/members.ts'
+import { forgetIfInNone, membersOf, putMember, workspacesOf } from '../identity/members.ts'
+import { runnersOf } from '../identity/runners.ts'
 import type { Sql } from '../store/database.ts'
 import { createWorkspace, readWorkspace } from './workspaces.ts'
 
@@ -24,4 +25,15 @@ export async function foundWorkspace(
   const id = await createWorkspace(sql, name, null)
   await putMember(sql, id, person, 'owner')
   return { id, name, role: 'owner', epoch: (await readWorkspace(sql, id)).epoch }
+}
+
+/** Call inside a transaction. Resolves to the ids of the people and runners that were in it. */
+export async function deleteWorkspace(sql: Sql, by: string, workspace: string): Promise<string[] | Refusal> {
+  if (!(await workspacesOf(sql, by)).some(({ id, role }) => id !== workspace && role === 'owner')) {
+    return refuse('conflict', 'You could not make another Workspace without this one. Make another first.')
+  }
+  const [members, runners] = [await membersOf(sql, workspace), await runnersOf(sql, workspace)]
+  await sql`delete from workspaces where id = ${workspace}`
+  for (const { id } of members) await forgetIfInNone(sql, id)
+  return [...members, ...runners].map(({ id }) => id)
 }

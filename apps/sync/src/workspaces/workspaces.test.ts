@@ -48,3 +48,25 @@ test('a second runner is refused while the first serves', async ({ workspace }) 
   await linkRunner(workspace, token)
   expect(await connected()).toEqual([false, true])
 })
+
+test('a Workspace is renamed, and deleted once its runner is gone and its owner has another', async ({
+  server,
+  workspace,
+}) => {
+  const [{ token }, guest] = [await workspace.invite('owner'), await workspace.invite('editor')]
+  await workspace.ask('PATCH W', named('Shop'))
+  expect((await workspace.ask('GET /api/me', guest)).body.workspaces).toMatchObject([{ name: 'Shop' }])
+  const remove = async () => (await workspace.ask('DELETE W', { token })).body.error?.message
+  expect(await remove()).toContain('Make another first')
+  await workspace.ask('POST /api/workspaces', named('Next', token))
+  const runner = await linkRunner(workspace)
+  expect(await remove()).toContain('runner is connected')
+  runner.socket.close()
+
+  const { closed } = await openDocument(workspace, guest.token)
+  await expect.poll(remove).toBeUndefined()
+  expect(await closed).toBe(closeCodes.unauthenticated)
+  expect((await workspace.ask('GET /api/me', guest)).status).toBe(401)
+  expect((await workspace.ask('GET /api/me', { token })).body.workspaces).toMatchObject([{ name: 'Next' }])
+  expect(await server.parts.database.sql`select 1 from updates where workspace = ${workspace.id}`).toEqual([])
+})

@@ -38,3 +38,7 @@ export async function readWorkspace(sql: Sql, id: string): Promise<Workspace> {
 export async function saveSettings(sql: Sql, id: string, settings: WorkspaceSettings): Promise<void> {
   await sql`update workspaces set settings = ${JSON.stringify(settings)} where id = ${id}`
 }
+
+export async function renameWorkspace(sql: Sql, id: string, name: string): Promise<void> {
+  await sql`update workspaces set name = ${name} where id = ${id}`
+}

@@ -1,0 +1,55 @@
+// What proves who a person is. A token carries no rights of its own: their role is looked up at each use.
+import { randomId } from '@wireroom/graph'
+import type { IssuedToken, TokenState } from '@wireroom/protocol'
+import { type Refusal, refuse } from '@wireroom/rules'
+import { logFault } from '../log.ts'
+import { instant, type Sql } from '../store/database.ts'
+import type { Profile } from './people.ts'
+import { hashOf, newSecret } from './secrets.ts'
+
+/** A person, and the id of the token that they showed. */
+export type Bearer = Profile & { credential: string }
+
+const mostTokens = 1000
+/** How exact "last used" is. To note every use would make each read wait for the disk. */
+const useSeconds = 60
+
+export async function issueToken(sql: Sql, person: string, label: string): Promise<IssuedToken> {
+  const [id, { secret, hash }] = [randomId(), newSecret('token')]
+  await sql`
+    insert into tokens (id, hash, person, label, created_at)
+    values (${id}, ${hash}, ${person}, ${label}, ${instant()})`
+  return { id, token: secret }
+}
+
+export async function addToken(sql: Sql, person: string, name: string): Promise<IssuedToken | Refusal> {
+  if ((await tokensOf(sql, person)).length < mostTokens) return issueToken(sql, person, name)
+  return refuse('too_large', `A person has ${mostTokens} tokens at most. Revoke one first.`)
+}
+
+export function tokensOf(sql: Sql, person: string): Promise<Omit<TokenState, 'current'>[]> {
+  return sql`
+    select id, label as name, created_at as "createdAt", used_at as "lastUsedAt" from tokens
+    where person = ${person} order by created_at desc, id`
+}
+
+export async function revokeToken(sql: Sql, person: string, id: string): Promise<Refusal | undefined> {
+  const [revoked] = await sql<object>`delete from tokens where person = ${person} and id = ${id} returning id`
+  return revoked ? undefined : refuse('not_found', 'You have no such token.')
+}
+
+/** Call outside a transaction. */
+export async function personOfToken(sql: Sql, token: string): Promise<Bearer | undefined> {
+  const [row] = await sql<Bearer & { usedAt: string | null }>`
+    select people.id, name, color, tokens.id as credential, used_at as "usedAt"
+    from tokens join people on people.id = person where hash = ${hashOf(token)}`
+  if (!row) return undefined
+  const { usedAt, ...bearer } = row
+  if ((usedAt ?? '') < instant(-useSeconds)) {
+    // A full disk must not lock everyone out.
+    sql`update tokens set used_at = ${instant()} where id = ${bearer.credential}`.catch((error) =>
+      logFault(error, "noting a token's use"),
+    )
+  }
+  return bearer
+}
