@@ -1,4 +1,4 @@
-import { type CanvasNode, type Graph, type Kind, kinds, type NodeId, pathOf } from '@wireroom/graph'
+import { type CanvasNode, type Kind, kinds, type NodeId, pathOf } from '@wireroom/graph'
 import { type Actor, hasRole, nameOf } from '../actor.ts'
 import { type Refusal, refuse, refuseAgent } from '../refusal.ts'
 import {
@@ -8,6 +8,7 @@ import {
   sourceWritingOperations,
 } from '../tables/connectors.ts'
 import { guardrailFor } from '../tables/pairs.ts'
+import type { AccessGraph } from './access-graph.ts'
 import { operationsOf } from './grants.ts'
 import { checkNodeGuardrails, checkSourceGuardrails } from './guardrails.ts'
 import { checkChosenPath, type Sources, writtenSources } from './sources.ts'
@@ -38,7 +39,7 @@ const allowed: Permission = { ok: true, askFirst: false }
 
 /** May the actor do this now? Costs the same on any size of Canvas, except for a path that an agent chose. */
 export function decide(
-  graph: Graph,
+  graph: AccessGraph,
   actor: Actor,
   action: Action,
   sources: Sources = writtenSources,
@@ -67,7 +68,7 @@ export function decide(
 }
 
 function checkCoreAccess(
-  graph: Graph,
+  graph: AccessGraph,
   agent: NodeId,
   node: CanvasNode,
   access: 'read' | 'write',
@@ -85,7 +86,7 @@ function checkCoreAccess(
 }
 
 function decideOperation(
-  graph: Graph,
+  graph: AccessGraph,
   agent: NodeId,
   node: CanvasNode,
   operation: string,

@@ -1,7 +1,8 @@
-import { type CanvasNode, type Graph, type NodeId, pathOf } from '@wireroom/graph'
+import { type CanvasNode, type NodeId, pathOf } from '@wireroom/graph'
 import { nameOf } from '../actor.ts'
 import { type Refusal, refuseAgent } from '../refusal.ts'
 import { type Guardrail, guardrailFor, guardrails } from '../tables/pairs.ts'
+import type { AccessGraph } from './access-graph.ts'
 import type { Sources } from './sources.ts'
 
 export interface GuardrailInForce {
@@ -12,7 +13,7 @@ export interface GuardrailInForce {
 }
 
 /** A Graph, or the draft of a batch. */
-export type Ancestry = Pick<Graph, 'creatorsOf' | 'setting'>
+export type Ancestry = Pick<AccessGraph, 'creatorsOf' | 'setting'>
 
 /** The agent, and the agents whose restrictions it inherits, deleted ones included. */
 export function lineageOf(graph: Ancestry, agent: NodeId): ReadonlySet<NodeId> {
@@ -26,7 +27,7 @@ export function isSandboxed(graph: Ancestry, agent: NodeId): boolean {
 }
 
 /** Every Guardrail that binds the agent, whether or not it reaches the Node. */
-export function guardrailsOf(graph: Graph, agent: NodeId): GuardrailInForce[] {
+export function guardrailsOf(graph: AccessGraph, agent: NodeId): GuardrailInForce[] {
   const found = new Map<NodeId, GuardrailInForce>()
   for (const setOn of lineageOf(graph, agent)) {
     for (const id of graph.guardsOf(setOn)) {
@@ -40,7 +41,7 @@ export function guardrailsOf(graph: Graph, agent: NodeId): GuardrailInForce[] {
 
 /** Refuses a change to a Node that is guarded, or that shares its source with one that is. */
 export function checkNodeGuardrails(
-  graph: Graph,
+  graph: AccessGraph,
   agent: NodeId,
   node: CanvasNode,
   sources: Sources,
@@ -53,7 +54,7 @@ export function checkNodeGuardrails(
 }
 
 export function checkSourceGuardrails(
-  graph: Graph,
+  graph: AccessGraph,
   agent: NodeId,
   path: string,
   sources: Sources,

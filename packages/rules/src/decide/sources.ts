@@ -1,7 +1,8 @@
-import { type Graph, kindNames, kinds, type NodeId, pathOf } from '@wireroom/graph'
+import { kindNames, kinds, type NodeId, pathOf } from '@wireroom/graph'
 import { isAbsolute, normalize } from 'pathe'
 import { nameOf } from '../actor.ts'
 import { type Refusal, refuseAgent } from '../refusal.ts'
+import type { AccessGraph } from './access-graph.ts'
 
 /** Where a path leads. Both paths are relative to the project folder, and start with `..` outside it. */
 export interface Source {
@@ -51,7 +52,7 @@ const kindsWithPaths = kindNames.filter((kind) => 'path' in kinds[kind].config.s
  * git's own folder, or to the source of a tool Node or of a Node out of reach.
  */
 export function checkChosenPath(
-  graph: Graph,
+  graph: AccessGraph,
   path: string,
   sources: Sources,
   inReach: (node: NodeId) => boolean,

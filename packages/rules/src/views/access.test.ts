@@ -1,5 +1,6 @@
 import type { Graph } from '@wireroom/graph'
 import { expect, test } from 'vitest'
+import { applyUpdate, encodeStateAsUpdate } from 'yjs'
 import { decide } from '../decide/decide.ts'
 import { applyBatch, asAgent, fork, owner, sketch } from '../sketch.ts'
 import { operationsFor } from '../tables/connectors.ts'
@@ -60,8 +61,8 @@ test('the exits are shells to type in, peers to message and engines to create co
   expect(exitsOf(sketch('builder -[docker-compose]- docker'), 'builder')).toEqual({ docker: 'docker' })
 })
 
-test('the preview of every possible wire and cut is what then happens, and changes nothing itself', () => {
-  const graph = scene()
+/** Checks the preview of every possible wire and cut against what then happens, and gives all that they foretold. */
+function previewAll(graph: Graph) {
   const [before, version] = [allowed(graph), graph.version]
   const wider = (one: typeof before, other: typeof before) =>
     [...one].filter(([key, asks]) => !other.has(key) || (other.get(key) && !asks)).map(([key]) => key)
@@ -87,9 +88,24 @@ test('the preview of every possible wire and cut is what then happens, and chang
     }
   }
   expect(graph.version).toBe(version)
-  expect(seen.losses).toContain('builder file write')
+  return seen
+}
+
+test('the preview of every possible wire and cut is what then happens, and changes nothing itself', () => {
+  const graph = scene()
+  expect(previewAll(graph).losses).toContain('builder file write')
   // The cut takes Ask first away with it, and another route still carries the message.
   expect(shiftsOf(graph, owner, { op: 'disconnect', a: 'loner', b: 'peer' })).toMatchObject([
     { agent: 'loner', gains: [{ node: 'peer', abilities: [{ name: 'agent_send', askFirst: false }] }] },
   ])
+})
+
+test("cutting one of a Schedule's two targets is foreseen to give it to the other", () => {
+  const graph = sketch('builder - note, reviewer - note2, schedule')
+  const other = fork(graph)
+  applyBatch(graph, owner, [{ op: 'connect', a: 'schedule', b: 'builder' }])
+  applyBatch(other, owner, [{ op: 'connect', a: 'schedule', b: 'reviewer' }])
+  applyUpdate(graph.doc, encodeStateAsUpdate(other.doc))
+  expect(graph.reaches('reviewer', 'schedule')).toBe(false)
+  expect(previewAll(graph).gains).toContain('reviewer schedule read')
 })

@@ -1,17 +1,20 @@
 // What an agent can do, for people to read. Every answer is `decide`'s own, so the two cannot disagree.
-import { applyChanges, type CanvasNode, type Graph, type Kind, type NodeId } from '@wireroom/graph'
+import type { CanvasNode, Graph, Kind, NodeId } from '@wireroom/graph'
 import type { Person } from '../actor.ts'
 import type { Op } from '../batch/operations.ts'
 import { planBatch } from '../batch/plan.ts'
-import { type Action, decide } from '../decide/decide.ts'
+import type { AccessGraph } from '../decide/access-graph.ts'
+import { type Action, decide, isChange } from '../decide/decide.ts'
 import { isRefusal } from '../refusal.ts'
-import { fork } from '../replicas/fork.ts'
 import { operationsFor } from '../tables/connectors.ts'
+import { rewired } from './rewired.ts'
 
 export interface Ability {
   /** `read`, `write`, or the name of an operation. */
   name: string
   askFirst: boolean
+  /** Whether it changes anything, and so is refused while all agents are paused. */
+  changes: boolean
 }
 
 /** Something that can act for the agent, beyond what its wires bind. */
@@ -37,7 +40,7 @@ const exits: Partial<Record<Kind, { exit: Exit; through: string[] }>> = {
   docker: { exit: 'docker', through: ['docker_create_container', 'docker_compose'] },
 }
 
-export function abilitiesOf(graph: Graph, agent: NodeId, { id: node, kind }: CanvasNode): Ability[] {
+export function abilitiesOf(graph: AccessGraph, agent: NodeId, { id: node, kind }: CanvasNode): Ability[] {
   const actions: Action[] = [
     { type: 'read', node },
     { type: 'write', node },
@@ -46,20 +49,25 @@ export function abilitiesOf(graph: Graph, agent: NodeId, { id: node, kind }: Can
   return actions.flatMap((action) => {
     const verdict = decide(graph, { type: 'agent', id: agent }, action)
     const name = action.type === 'operate' ? action.operation : action.type
-    return verdict.ok ? { name, askFirst: verdict.askFirst } : []
+    return verdict.ok ? { name, askFirst: verdict.askFirst, changes: isChange(action) } : []
   })
+}
+
+/** One shortest path to each Node in reach, the nearest first. It walks only as far as it is read. */
+export function* pathsFrom(graph: Graph, start: NodeId): Generator<[end: NodeId, path: NodeId[]]> {
+  const paths = new Map([[start, [start]]])
+  for (const [id, path] of paths) {
+    yield [id, path]
+    // Sorted, so that everyone is shown the same one of two equal paths.
+    for (const next of [...graph.neighbours(id)].sort())
+      if (!paths.has(next)) paths.set(next, [...path, next])
+  }
 }
 
 /** Every other Node in the agent's reach, the nearest first. */
 export function accessOf(graph: Graph, agent: NodeId): NodeAccess[] {
   if (!graph.node(agent, 'agent')) return []
-  const paths = new Map([[agent, [agent]]])
-  for (const [id, path] of paths) {
-    // Sorted, so that everyone is shown the same one of two equal paths.
-    for (const next of [...graph.neighbours(id)].sort())
-      if (!paths.has(next)) paths.set(next, [...path, next])
-  }
-  return [...paths].flatMap(([id, path]) => {
+  return [...pathsFrom(graph, agent)].flatMap(([id, path]) => {
     const node = graph.node(id)
     if (!node || id === agent) return []
     const abilities = abilitiesOf(graph, agent, node)
@@ -69,15 +77,11 @@ export function accessOf(graph: Graph, agent: NodeId): NodeAccess[] {
   })
 }
 
-/**
- * Who would gain and lose what if the person added or cut this wire: nobody, if the rules would refuse it.
- * The edit is tried on a copy of the document, so ask once for each wire and not for each frame.
- */
+/** Who would gain and lose what if the person added or cut this wire: nobody, if the rules would refuse it. */
 export function shiftsOf(before: Graph, person: Person, op: Op<'connect' | 'disconnect'>): AccessShift[] {
   const plan = planBatch(before, person, [op])
   if (isRefusal(plan)) return []
-  const after = fork(before)
-  applyChanges(after, plan.changes)
+  const after = rewired(before, op, plan)
 
   const ends = [op.a, op.b]
   const concerned = new Set([before, after].flatMap((graph) => ends.flatMap((end) => [...graph.reach(end)])))
@@ -91,7 +95,7 @@ export function shiftsOf(before: Graph, person: Person, op: Op<'connect' | 'disc
         (ends.includes(agent) && ends.includes(id)) ||
         authors.path?.type === 'agent',
     )
-    const onlyIn = (graph: Graph, other: Graph) =>
+    const onlyIn = (graph: AccessGraph, other: AccessGraph) =>
       touched.flatMap((node) => {
         const held = abilitiesOf(graph, agent, node)
         const common = held.length > 0 ? abilitiesOf(other, agent, node) : []
