@@ -225,7 +225,24 @@ describe('a delegation', () => {
     expect((await waiting).reply).toBe('Done')
   })
 
-  test('whose sender has stopped waiting is answered with a message', async () => {
+  // Each of these two waits out a blocking call, so they do it together.
+  test.concurrent("whose reply waits behind a handle is subject to a hold and a person's edit", async () => {
+    const { ids, a, b } = await trio()
+    await grant(ids.A, ids.B, ['agent-delegate'])
+    const { handle } = await a.operate(ids.B, 'agent_delegate', { text: 'Take your time' })
+    const task = await nextMessage(b)
+    const { id, state } = await b.call('message_send', { to: ids.A, text: 'Unchecked', replyTo: task.id })
+    expect(state).toBe('queued')
+    await wireroom.batch({ op: 'configure', node: ids.A, config: { holdMessages: true } })
+    expect((await a.call('wait', { handle })).error.message).toContain('holds your messages')
+    expect((await stored(id)).state).toBe('held')
+
+    await wireroom.api(`POST W/messages/${id}/approve`, { text: 'Checked' })
+    expect(await a.call('wait', { handle })).toEqual({ id: task.id, reply: 'Checked' })
+    expect(await texts(a)).toEqual([])
+  })
+
+  test.concurrent('whose sender has stopped waiting is answered with a message', async () => {
     const { ids, a, b } = await trio()
     await grant(ids.A, ids.B, ['agent-delegate'])
     const { handle } = await a.operate(ids.B, 'agent_delegate', { text: 'Take your time' })

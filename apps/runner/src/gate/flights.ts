@@ -11,8 +11,8 @@ export interface Flight {
   outcome: Promise<Outcome>
   /** Answers the caller with the refusal, and aborts the handler. */
   end(refusal: Refusal): void
-  /** Tells the handler that the agent has its result. */
-  collected(): void
+  /** Tells the handler that the agent has come for its result. The handler may give a fresher one. */
+  collected(): Outcome | undefined
 }
 
 export interface FlightPlan {
@@ -61,7 +61,7 @@ export class Flights {
   start({ agent, action, askFirst, run, onFault }: FlightPlan): Flight {
     const aborter = new AbortController()
     let settle: (outcome: Outcome) => void
-    let receipt: (() => void) | undefined
+    let receipt: (() => Outcome) | undefined
     const flight: Flight = {
       action,
       outcome: new Promise((resolve) => {
@@ -84,7 +84,7 @@ export class Flights {
       if (!verdict.ok) return verdict
       return verdict.askFirst && !askFirst ? unasked : (aborter.signal.reason as Refusal | undefined)
     }
-    const onCollected = (listener: () => void) => {
+    const onCollected = (listener: () => Outcome) => {
       receipt = listener
     }
     run({ agent, signal: aborter.signal, recheck, onCollected }).then(

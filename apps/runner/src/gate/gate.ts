@@ -124,9 +124,9 @@ export class Gate {
     return verdict.ok ? this.#handOver(agent, held, outcome) : verdict
   }
 
-  #handOver(agent: NodeId, { action, collected }: Held, outcome: Outcome): Outcome {
+  #handOver(agent: NodeId, { action, collected }: Held, settled: Outcome): Outcome {
+    const outcome = isRefusal(settled) ? settled : (collected?.() ?? settled)
     if (isRefusal(outcome)) return outcome
-    collected?.()
     const { image, ...result }: WithImage = outcome
     const { page, rest } = firstPage(result, limits.toolResult)
     const handle = rest && this.#handles.add(agent, { action, outcome: Promise.resolve(rest) })

@@ -9,7 +9,7 @@ export interface Held {
   /** What the agent must still be allowed when it collects the outcome. */
   action: Action
   outcome: Promise<Outcome>
-  collected?(): void
+  collected?(): Outcome | undefined
 }
 
 const keptMs = 30 * 60_000

@@ -10,8 +10,11 @@ export interface ToolCall {
   signal: AbortSignal
   /** Checks the call again behind a fresh barrier. Use it after any wait, just before the effect. */
   recheck(): Promise<Refusal | undefined>
-  /** The listener runs whenever the agent is handed the result. After a handle, that may be never. */
-  onCollected(listener: () => void): void
+  /**
+   * For a result that can go stale behind a handle. The listener runs whenever the agent comes for the result, which
+   * may be never, and the agent gets what it returns.
+   */
+  onCollected(listener: () => ToolResult | Refusal): void
 }
 
 /** Becomes JSON text. Any length is fine: the gate cuts it into pages. See also `WithImage`. */

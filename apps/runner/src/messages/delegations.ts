@@ -1,14 +1,23 @@
 import { Multimap, type NodeId } from '@wireroom/graph'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { ToolCall } from '../gate/tool.ts'
+import type { Pause } from '../pause/pause.ts'
 import type { Letter } from './ledger.ts'
 import type { Messages, Sending } from './messages.ts'
+
+const replyIsHeld = refuse(
+  'unavailable',
+  'A person now holds your messages. If they approve the reply, it comes as a message. Do not send the task again.',
+)
 
 /** Tasks whose senders are waiting for the reply. */
 export class Delegations {
   readonly #open = new Multimap<NodeId, Letter>()
 
-  constructor(private readonly messages: Messages) {}
+  constructor(
+    private readonly messages: Messages,
+    private readonly pause: Pick<Pause, 'refusal'>,
+  ) {}
 
   async delegate(
     sending: Pick<Sending, 'sender' | 'to' | 'text'>,
@@ -28,11 +37,21 @@ export class Delegations {
     if (isRefusal(reply)) return reply
 
     // Until then it stays queued, so an agent that stops waiting still gets it, as a message.
-    call.onCollected(() => {
-      const now = messages.ledger.get(reply.id)
-      if (now?.state === 'queued' && !now.typing) messages.delivered([now])
-    })
-    return { id: task.id, reply: reply.text }
+    call.onCollected(() => this.#collect(task, reply))
+    return { id: task.id }
+  }
+
+  /** While the reply waited, people may have held, edited or rejected it, or paused all agents. */
+  #collect(task: Letter, reply: Letter): object | Refusal {
+    const { messages } = this
+    const current = () => messages.ledger.get(reply.id) ?? reply
+    if (current().state === 'queued' && !current().typing) {
+      if (this.pause.refusal) return this.pause.refusal
+      if (messages.admit(current())) messages.delivered([current()])
+    }
+    const letter = current()
+    if (letter.state === 'held') return replyIsHeld
+    return refusalFor({ ...letter, turn: undefined }, 'reply') ?? { id: task.id, reply: letter.text }
   }
 
   #replyTo(task: Letter, signal: AbortSignal): Promise<Letter | Refusal> {

@@ -25,7 +25,7 @@ export function addMessageTools(
   agents: Agents,
 ): void {
   const { ledger } = messages
-  const delegations = new Delegations(messages)
+  const delegations = new Delegations(messages, pause)
 
   /** The agent as a sender. If a person typed in its terminal since its last message came, its chain ends. */
   function senderOf(agent: NodeId) {
