@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { watchReverts } from '@wireroom/protocol'
 import { afterAll, expect, test } from 'vitest'
+import { openLive } from '../support/live-client.ts'
 import { startWireroom } from '../support/wireroom.ts'
 
 const wireroom = await startWireroom({ files: { 'a.txt': 'A' } })
@@ -66,6 +68,16 @@ test('a revert gives back the Canvas as it was, even after a crash, and a second
   expect(await picture()).toEqual(before)
   expect(await revert()).toEqual({ undone: [], kept: [] })
   expect((await wireroom.request('POST W/batches/none/revert', {})).status).toBe(404)
+
+  await wireroom.stop()
+  await wireroom.start()
+  const viewer = await openLive(wireroom, await wireroom.invite('viewer', 'Watcher'))
+  const seen = []
+  void viewer.peer.watch(watchReverts, {}, (reverts) => void seen.push(...Object.values(reverts)))
+  await expect
+    .poll(() => seen)
+    .toMatchObject([{ by: 'Owner', undone: expect.arrayContaining(['Sticky Note "New"']) }])
+  viewer.close()
 })
 
 test('later work and files stay, and are named', async () => {

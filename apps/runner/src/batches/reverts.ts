@@ -1,5 +1,5 @@
 import { randomId } from '@wireroom/graph'
-import { type Reverted, revertBatch } from '@wireroom/protocol'
+import { type Revert, type Reverted, revertBatch, watchReverts } from '@wireroom/protocol'
 import {
   isRefusal,
   operation,
@@ -9,6 +9,7 @@ import {
   type Refusal,
   refuse,
 } from '@wireroom/rules'
+import { Board } from '../workspace/board.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Batches } from './batches.ts'
 import { type Facts, factsOf, reversalOf, type Touched, touchedBy } from './reversal.ts'
@@ -21,14 +22,28 @@ const forgotten = refuse(
 
 /** Remembers what agents' batches changed, so that a person can take one back. */
 export class Reverts {
+  readonly #done = new Board<Revert>()
+
   constructor(
     private readonly workspace: Workspace,
     private readonly batches: Pick<Batches, 'apply'>,
   ) {
-    workspace.store.migrate('reverts', [
+    const { store, people } = workspace
+    store.migrate('reverts', [
       'CREATE TABLE reverts (sequence INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, facts TEXT NOT NULL) STRICT',
+      'ALTER TABLE reverts ADD COLUMN outcome TEXT',
     ])
-    workspace.people.router.call(revertBatch, ({ batch }, { person }) => this.#revert(batch, person))
+    const outcomes = store.db.prepare<[], string>('SELECT outcome FROM reverts WHERE outcome IS NOT NULL')
+    for (const outcome of outcomes.pluck().all()) {
+      const revert: Revert = JSON.parse(outcome)
+      this.#done.set(revert.batch, revert)
+    }
+    people.router.stream(watchReverts, (_, sink, { signal }) => this.#done.watch(sink, signal))
+    people.router.call(revertBatch, async ({ batch }, { person }) => {
+      const outcome = await this.#revert(batch, person)
+      if (!isRefusal(outcome)) this.#remember({ ...outcome, batch, by: person.name })
+      return outcome
+    })
   }
 
   /** Call it before the plan is applied, and what it returns right after. That gives the batch's id. */
@@ -44,9 +59,21 @@ export class Reverts {
       const { lastInsertRowid } = store.db
         .prepare('INSERT INTO reverts (id, facts) VALUES (?, ?)')
         .run(id, facts)
-      store.db.prepare('DELETE FROM reverts WHERE sequence <= ?').run(Number(lastInsertRowid) - batchesKept)
+      const forget = store.db.prepare<[number], string>(
+        'DELETE FROM reverts WHERE sequence <= ? RETURNING id',
+      )
+      for (const old of forget.pluck().all(Number(lastInsertRowid) - batchesKept))
+        this.#done.set(old, undefined)
       return id
     })
+  }
+
+  /** A repeat finds nothing left to do, and must not hide what the first one said. */
+  #remember(revert: Revert): void {
+    const { changes } = this.workspace.store.db
+      .prepare('UPDATE reverts SET outcome = ? WHERE id = ? AND outcome IS NULL')
+      .run(JSON.stringify(revert), revert.batch)
+    if (changes > 0) this.#done.set(revert.batch, revert)
   }
 
   async #revert(batch: string, person: Person): Promise<Reverted | Refusal> {

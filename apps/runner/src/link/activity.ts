@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events'
 import { type Graph, randomId } from '@wireroom/graph'
 import { type ActivityEvent, appendActivity, isPackable } from '@wireroom/protocol'
 import { type Actor, isRefusal, type Refusal } from '@wireroom/rules'
@@ -22,7 +23,7 @@ const longestData = 60_000
 const deepestData = 16
 
 /** The runner's side of the activity log: an outbox on disk, emptied as sync acknowledges it. */
-export class Activity {
+export class Activity extends EventEmitter<{ event: [ActivityEvent] }> {
   readonly #outbox: string
   readonly #insert
   readonly #oldest
@@ -34,6 +35,7 @@ export class Activity {
     private readonly link: Link,
     private readonly graph: Graph,
   ) {
+    super()
     store.migrate('outbox', [
       'CREATE TABLE outbox (sequence INTEGER PRIMARY KEY AUTOINCREMENT, event TEXT NOT NULL)',
     ])
@@ -56,17 +58,18 @@ export class Activity {
       at: new Date().toISOString(),
       actor: { type: doer.type, id, name },
       ...deed,
-      summary: clip(summary, 500),
+      summary: withoutPasswords(clip(summary, 500)),
       refused: refusal && { code: refusal.code, message: clip(refusal.message, longestText) },
     }
     const jsonWith = (details: unknown) =>
       JSON.stringify({ ...event, data: details }, (_, value) =>
-        typeof value === 'string' ? clip(value, longestText).replace(passwordInUrl, '$1…@') : value,
+        typeof value === 'string' ? withoutPasswords(clip(value, longestText)) : value,
       )
     const whole = jsonWith(isPackable(data, deepestData) ? data : undefined)
     // A batch of any size can be reverted by its id.
     const kept = data?.batch === undefined ? undefined : { batch: data.batch }
     this.#insert.run(whole.length > longestData ? jsonWith(kept) : whole)
+    this.emit('event', event)
     this.#sendSoon()
   }
 
@@ -96,6 +99,8 @@ export class Activity {
     return true
   }
 }
+
+const withoutPasswords = (text: string) => text.replace(passwordInUrl, '$1…@')
 
 /** At most `length` characters, with a mark where it was cut. */
 export function clip(text: string, length: number): string {

@@ -8,6 +8,7 @@ import type { Dialling } from '../link/dial.ts'
 import { Link } from '../link/link.ts'
 import { Pause } from '../pause/pause.ts'
 import { CannotStart, Store } from '../store/store.ts'
+import { serveDeeds } from './deeds.ts'
 import { Inbox } from './inbox.ts'
 import { People } from './people.ts'
 import { Replica } from './replica.ts'
@@ -41,6 +42,7 @@ export async function openWorkspace(
 
   const { graph } = replica
   const activity = new Activity(outbox, link, graph)
+  serveDeeds(router, activity, graph)
   const people = new People(router, replica)
   const workspace: Workspace = {
     id: welcome.workspace,

@@ -52,3 +52,15 @@ export function nodesOfEvent({ action, node, data = {}, refused }: ActivityEvent
   const others = isBatch ? Object.values(data.refs ?? {}) : [data.a, data.b]
   return [node, ...others].filter((id) => typeof id === 'string')
 }
+
+/** An agent's event, in brief. */
+export interface AgentDeed extends Pick<ActivityEvent, 'at' | 'node' | 'summary'> {
+  agent: string
+  refused: boolean
+}
+
+/**
+ * First each agent's latest deed since the runner started. Then, a few times a second, the new ones, oldest first,
+ * with only the last of those that have the same agent, Node and `refused`.
+ */
+export const watchDeeds = method('activity.deeds', 'viewer', z.object({})).streams<AgentDeed[]>()

@@ -35,3 +35,14 @@ export const revertBatch = method(
   'editor',
   z.object({ batch: z.string().max(64) }),
 ).returns<Reverted>()
+
+/** What came of the first revert of a batch. `by` is the person's name. */
+export interface Revert extends Reverted {
+  batch: string
+  by: string
+}
+
+/** By batch: all that have been reverted, and then each change. */
+export const watchReverts = method('canvas.reverts', 'viewer', z.object({})).streams<
+  Record<string, Revert | null>
+>()

@@ -1,0 +1,44 @@
+import { EventEmitter } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Graph, NodeId } from '@wireroom/graph'
+import { type ActivityEvent, type AgentDeed, type Router, watchDeeds } from '@wireroom/protocol'
+import { type Activity, clip } from '../link/activity.ts'
+
+/** However fast the agents call, a page hears of it this often at most. */
+const beatMs = 200
+const longestSummary = 120
+
+/** What each agent has just done, in brief. Every page follows this, where the log itself would flood it. */
+export function serveDeeds(router: Router, activity: Pick<Activity, 'on'>, graph: Graph): void {
+  const latest = new Map<NodeId, AgentDeed>()
+  const news = new EventEmitter<{ deed: [AgentDeed] }>().setMaxListeners(0)
+
+  activity.on('event', ({ actor, at, node, summary, refused }: ActivityEvent) => {
+    if (actor.type !== 'agent' || !graph.node(actor.id)) return
+    const deed = { agent: actor.id, at, node, summary: clip(summary, longestSummary), refused: !!refused }
+    latest.set(deed.agent, deed)
+    news.emit('deed', deed)
+  })
+  graph.subscribe(({ nodes }) => {
+    for (const id of nodes) if (!graph.node(id)) latest.delete(id)
+  })
+
+  router.stream(watchDeeds, (_, sink, { signal }) => {
+    const waiting = new Map<string, AgentDeed>()
+    async function sendSoon() {
+      await Promise.all([sleep(beatMs), sink.room()])
+      sink.send([...waiting.values()])
+      waiting.clear()
+    }
+    function gather(deed: AgentDeed) {
+      if (waiting.size === 0) void sendSoon()
+      const key = `${deed.agent} ${deed.node} ${deed.refused}`
+      // A Map keeps a key's first place, and the newest deed must come last.
+      waiting.delete(key)
+      waiting.set(key, deed)
+    }
+    sink.send([...latest.values()])
+    news.on('deed', gather)
+    signal.addEventListener('abort', () => news.off('deed', gather))
+  })
+}

@@ -1,0 +1,68 @@
+// What every page is told of agents' deeds, and what only editors may do about them.
+import {
+  type AgentDeed,
+  answerInbox,
+  pauseAgents,
+  resumeAgents,
+  revertBatch,
+  watchDeeds,
+} from '@wireroom/protocol'
+import { afterAll, expect, test } from 'vitest'
+import { openLive } from '../support/live-client.ts'
+import { startWireroom } from '../support/wireroom.ts'
+
+const wireroom = await startWireroom()
+afterAll(() => wireroom.dispose())
+const { Builder, Plan, Secret } = await wireroom.build(
+  { Builder: 'agent', Plan: 'note', Secret: 'note' },
+  'Builder - Plan',
+)
+const agent = await wireroom.actAs(Builder)
+const viewer = await openLive(wireroom, await wireroom.invite('viewer', 'Watcher'))
+
+function followDeeds(): AgentDeed[][] {
+  const items = []
+  void viewer.peer.watch(watchDeeds, {}, (deeds) => void items.push(deeds))
+  return items
+}
+
+test('a burst of calls is told in brief, with its refusal, and a latecomer gets the last', async () => {
+  const items = followDeeds()
+  await expect.poll(() => items).toEqual([[]])
+  const read = (node) => agent.call('note_read', { node })
+  await Promise.all([Secret, ...Array(50).fill(Plan)].map(read))
+  await agent.call('note_write', { node: Plan, text: 'Long. '.repeat(1000) })
+  await expect.poll(() => items.flat().at(-1).summary).not.toContain('read')
+
+  expect(items.flat()).toContainEqual(
+    expect.objectContaining({ agent: Builder, node: Secret, refused: true }),
+  )
+  for (const deeds of items) expect(deeds.length).toBeLessThanOrEqual(2)
+  expect(JSON.stringify(items)).not.toContain('Long.')
+  const late = followDeeds()
+  await expect.poll(() => late).toEqual([[items.flat().at(-1)]])
+})
+
+test("a deed's summary keeps no password", async () => {
+  const items = followDeeds()
+  const asking = agent.call('ask_human', { question: 'Use postgres://app:hunter2@db/app?' })
+  await expect.poll(() => items.flat().at(-1)?.summary).toBe('asked: Use postgres://app:…@db/app?')
+  const owner = await openLive(wireroom)
+  await expect.poll(owner.openItems).toHaveLength(1)
+  await owner.peer.call(answerInbox, { item: owner.openItems()[0].id, text: 'No' })
+  await asking
+  await expect.poll(viewer.openItems).toHaveLength(0)
+})
+
+test('a viewer sees the inbox, and can neither answer, pause, resume nor revert', async () => {
+  agent.call('ask_human', { question: 'Ship it?' }).catch(() => {})
+  await expect.poll(viewer.openItems).toMatchObject([{ title: 'Ship it?' }])
+  const answers = await Promise.all([
+    viewer.peer.call(answerInbox, { item: viewer.openItems()[0].id, text: 'Yes' }),
+    viewer.peer.call(pauseAgents, {}),
+    viewer.peer.call(resumeAgents, {}),
+    viewer.peer.call(revertBatch, { batch: 'any' }),
+  ])
+  expect(answers.map(({ code }) => code)).toEqual(Array(4).fill('forbidden'))
+  expect(viewer.openItems()).toHaveLength(1)
+})
