@@ -9,16 +9,8 @@ import { expect, onTestFinished, test } from 'vitest'
 import { WebSocket } from 'ws'
 import { WebsocketProvider } from 'y-websocket'
 import * as Y from 'yjs'
+import { run } from '../support/command.ts'
 import { cli, startWireroom, Wireroom } from '../support/wireroom.ts'
-
-/** Runs a command to its end. */
-function run({ env, project }: Wireroom, ...args: string[]) {
-  return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
-    execFile(process.execPath, [cli, ...args], { env, cwd: project }, (error, stdout, stderr) =>
-      resolve({ code: error ? error.code : 0, stdout, stderr }),
-    )
-  })
-}
 
 const statusOf = async (wireroom: Wireroom) =>
   JSON.parse((await run(wireroom, 'status', '--data', wireroom.data, '--json')).stdout)

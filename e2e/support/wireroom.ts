@@ -1,14 +1,12 @@
 // The built product, run as a user runs it, in throwaway folders.
-import { type ChildProcess, execFileSync, spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
 import type { ActivityEvent } from '@wireroom/protocol'
 import type { BatchResult, CanvasView, Role } from '@wireroom/rules'
 import { AgentClient, type Json } from './agent-client.ts'
+import { Running } from './command.ts'
 
 export const repository = fileURLToPath(new URL('../..', import.meta.url))
 export const cli = join(repository, 'apps/cli/dist/main.js')
@@ -45,9 +43,7 @@ export class Wireroom {
   signInUrl = ''
   token = ''
   workspace = ''
-  /** Standard error of every run so far. */
-  log = ''
-  #process: ChildProcess | undefined
+  readonly #runs: Running[] = []
   readonly #clients: AgentClient[] = []
 
   constructor(env: Record<string, string> = {}) {
@@ -56,36 +52,32 @@ export class Wireroom {
     this.env = { PATH, HOME: this.home, SHELL: '/bin/bash', LANG: 'C.UTF-8', ...env }
   }
 
+  /** The latest run. */
+  get running(): Running | undefined {
+    return this.#runs.at(-1)
+  }
+
+  /** Standard error of every run so far. */
+  get log(): string {
+    return this.#runs.map(({ log }) => log).join('')
+  }
+
   /** Starts it, or starts it again on the same data and port. */
   async start(): Promise<void> {
     const port = this.url ? new URL(this.url).port : '0'
-    const args = ['up', this.project, '--data', this.data, '--port', port, '--no-open', '--json']
-    const child = spawn(process.execPath, [this.cli, ...args], {
-      env: this.env,
-      stdio: ['ignore', 'pipe', 'pipe'],
-    })
-    this.#process = child
-    child.stderr.on('data', (chunk) => {
-      this.log += chunk
-    })
-    const line = await new Promise<string>((resolve, reject) => {
-      createInterface(child.stdout).once('line', resolve)
-      child.once('close', () => reject(new Error(`Wireroom did not start:\n${this.log}`)))
-    })
-    Object.assign(this, JSON.parse(line))
+    const [name = '', ...rest] = this.command()
+    const run = new Running(this, [name, '--data', this.data, '--port', port, '--no-open', ...rest])
+    this.#runs.push(run)
+    Object.assign(this, await run.ready)
   }
 
   async stop(): Promise<void> {
-    await this.#end((child) => child.kill('SIGTERM'))
+    await this.running?.stop()
   }
 
   /** `kill -9` of `up`, sync and the runner at once. */
   async crash(): Promise<void> {
-    const pids = [this.pidOf('sync'), this.pidOf('runner')]
-    await this.#end((child) => {
-      child.kill('SIGKILL')
-      for (const pid of pids) process.kill(pid, 'SIGKILL')
-    })
+    await this.running?.crash('sync', 'runner')
   }
 
   /** Stops it and removes its folders. */
@@ -97,17 +89,13 @@ export class Wireroom {
 
   /** The id of one of the processes that this `up` started. */
   pidOf(program: 'sync' | 'runner'): number {
-    const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' }).split('\n')
-    for (const row of rows) {
-      const [pid, parent] = row.trim().split(/\s+/).map(Number)
-      if (pid && parent === this.#process?.pid && row.includes(`${program}/dist/main.js`)) return pid
-    }
-    throw new Error(`The ${program} process is not running.`)
+    if (!this.running) throw new Error('Wireroom is not running.')
+    return this.running.pidOf(program)
   }
 
   /** Freezes one of its processes for as long as `during` takes. */
   async whilePaused(program: 'up' | 'sync' | 'runner', during: () => Promise<void>): Promise<void> {
-    const pid = program === 'up' ? this.#process?.pid : this.pidOf(program)
+    const pid = program === 'up' ? this.running?.process.pid : this.pidOf(program)
     if (!pid) throw new Error('Wireroom is not running.')
     process.kill(pid, 'SIGSTOP')
     await during().finally(() => process.kill(pid, 'SIGCONT'))
@@ -186,11 +174,7 @@ export class Wireroom {
     return client
   }
 
-  async #end(signal: (child: ChildProcess) => void): Promise<void> {
-    const child = this.#process
-    if (!child || child.exitCode !== null || child.signalCode !== null) return
-    const exited = once(child, 'exit')
-    signal(child)
-    await exited
+  protected command(): string[] {
+    return ['up', this.project]
   }
 }

@@ -27,9 +27,9 @@ export function projectFolder(path: string): string {
 }
 
 /** Makes the data folder, for this user alone. Agents can read the project, so it must lie outside that. */
-export function prepareDataFolder(path: string, project: string): string {
+export function prepareDataFolder(path: string, project?: string): string {
   const data = canonical(resolve(path))
-  if (relative(project, data).split(sep)[0] !== '..') {
+  if (project && relative(project, data).split(sep)[0] !== '..') {
     throw new Failure(
       `The data folder ${data} is inside the project, so name a narrower project folder or another --data.`,
     )

@@ -1,15 +1,17 @@
 #!/usr/bin/env node
-import { program } from 'commander'
+import { Option } from 'commander'
 import { version } from '../../../package.json'
 import { demo } from './commands/demo.ts'
 import { reportToParent } from './commands/detach.ts'
+import { runner } from './commands/runner.ts'
 import { open, status, stop } from './commands/running.ts'
+import { sync } from './commands/sync.ts'
 import { up } from './commands/up.ts'
 import { Failure, tell } from './failure.ts'
-import { dataOption, hostOption, portOption, publicUrlOption } from './options.ts'
+import { dataOption, logLevelOption, originOf, portOption, withServerOptions } from './options.ts'
+import { CommandWithVariables } from './variables.ts'
 
-program
-  .name('wireroom')
+const program = new CommandWithVariables('wireroom')
   .description('A multiplayer Canvas for running and supervising coding agents')
   .version(version)
 
@@ -21,24 +23,35 @@ const thenExit =
     process.stdout.write('', () => process.exit())
   }
 
-program
-  .command('up')
+withServerOptions(program.command('up'))
   .description('start Wireroom for a project folder, or add the folder to the server that is running')
   .argument('[dir]', 'the project folder', '.')
-  .addOption(portOption())
-  .addOption(hostOption())
-  .addOption(dataOption())
-  .addOption(publicUrlOption())
-  .option('--no-open', 'do not open a browser')
-  .option('--detach', 'keep running in the background')
-  .option('--json', "print one line of JSON when ready, with an owner's API token")
   .action(thenExit(up))
+
+withServerOptions(program.command('sync'))
+  .description('start the server alone, for runners on other machines')
+  .action(thenExit(sync))
+
+program
+  .command('runner')
+  .description('run a project folder for a server elsewhere, with the token in WIREROOM_RUNNER_TOKEN')
+  .argument('[dir]', 'the project folder', '.')
+  .requiredOption('--sync <url>', "the server's address", originOf)
+  .addOption(dataOption())
+  .addOption(logLevelOption())
+  .option('--json', 'print one line of JSON when ready')
+  .action(thenExit(runner))
 
 program
   .command('demo')
   .description('see Wireroom work, on a throwaway project with scripted agents')
   .addOption(portOption())
-  .option('--data <dir>', 'where to keep its data (default: a folder that is deleted afterwards)')
+  // Not WIREROOM_DATA, or a demo would land in the data that someone works with.
+  .addOption(
+    new Option('--data <dir>', 'where to keep its data (default: a folder that is deleted afterwards)').env(
+      'WIREROOM_DEMO_DATA',
+    ),
+  )
   .option('--no-open', 'do not open a browser')
   .option('--json', "print one line of JSON when ready, with an owner's API token")
   .action(thenExit(demo))

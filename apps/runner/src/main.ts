@@ -1,5 +1,5 @@
 // The runner: one process for one Workspace, started by the `wireroom` command.
-import { type LaunchReport, runnerLaunch } from '@wireroom/protocol'
+import { type LaunchReport, launchVariable, runnerLaunch } from '@wireroom/protocol'
 import { destination, pino } from 'pino'
 import { serveFeatures } from './features.ts'
 import { openEndpoint } from './mcp/endpoint.ts'
@@ -9,7 +9,7 @@ import { within } from './workspace/within.ts'
 
 const stopSeconds = 8
 
-const launch = runnerLaunch.parse(JSON.parse(process.argv[2] ?? '{}'))
+const launch = runnerLaunch.parse(JSON.parse(process.env[launchVariable] ?? '{}'))
 const token = process.env.WIREROOM_RUNNER_TOKEN ?? ''
 delete process.env.WIREROOM_RUNNER_TOKEN
 const log = pino(
@@ -38,9 +38,9 @@ function report(message: LaunchReport, then = () => {}): void {
   else then()
 }
 
-function fail(reason: string): void {
-  log.error(reason)
-  report({ failed: reason }, () => void stop(1))
+/** The command that started this says why, so it is not logged too. */
+function fail(reason: string, final = false): void {
+  if (!stopping) report({ failed: reason, final }, () => void stop(1))
 }
 
 for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => void stop(0))
@@ -50,7 +50,7 @@ if (process.connected === false) void stop(0)
 process.on('unhandledRejection', (err) => log.error({ err }, 'Unhandled rejection'))
 
 try {
-  const dialling = { sync: launch.sync, token, log, onRejected: fail }
+  const dialling = { sync: launch.sync, token, log, onRejected: (reason: string) => fail(reason, true) }
   const { workspace, link } = await openWorkspace(launch, dialling, (each) => stops.push(each))
   serveFeatures(workspace, await openEndpoint(workspace))
   await link.serve()

@@ -1,6 +1,13 @@
 // The sync server as a process. The `wireroom` command forks it.
 import { fileURLToPath } from 'node:url'
-import { backendsIn, type LaunchReport, Peer, Router, type SyncReady, syncLaunch } from '@wireroom/protocol'
+import {
+  type LaunchReport,
+  launchVariable,
+  Peer,
+  Router,
+  type SyncReady,
+  syncLaunch,
+} from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { answerLauncher } from './identity/launcher.ts'
 import { logFault } from './log.ts'
@@ -13,7 +20,7 @@ const stopDeadlineMs = 5000
 const report = (message: LaunchReport<SyncReady>, then = () => {}) => process.send?.(message, then)
 
 process.umask(0o077)
-const launch = { ...syncLaunch.parse(JSON.parse(process.argv[2] ?? '{}')), ...backendsIn(process.env) }
+const launch = syncLaunch.parse(JSON.parse(process.env[launchVariable] ?? '{}'))
 const server = await startServer(launch, fileURLToPath(new URL('../../web/dist', import.meta.url)))
 
 if (isRefusal(server)) report({ failed: server.message }, () => process.exit(1))

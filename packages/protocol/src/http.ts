@@ -116,3 +116,7 @@ export interface Presence {
   /** The Node that the person is working inside. */
   inside?: string
 }
+
+/** `GET /api/runner`: the Workspace that a runner's token is for. Its id becomes the name of a folder. */
+export const runnerSelf = z.object({ workspace: z.string().regex(/^[\w-]+$/), name: z.string() })
+export type RunnerSelf = z.infer<typeof runnerSelf>

@@ -2,7 +2,10 @@
 import { z } from 'zod'
 import { method } from './wire/method.ts'
 
-/** The runner's one argument, as JSON. Its token is in `WIREROOM_RUNNER_TOKEN`. */
+/** Holds a program's launch, as JSON. Every user of the machine could read a password in an argument. */
+export const launchVariable = 'WIREROOM_LAUNCH'
+
+/** The runner's token is in `WIREROOM_RUNNER_TOKEN`. */
 export const runnerLaunch = z.object({
   /** The project folder. */
   project: z.string(),
@@ -13,10 +16,13 @@ export const runnerLaunch = z.object({
 })
 export type RunnerLaunch = z.infer<typeof runnerLaunch>
 
-/** A program's first message to its parent. `failed` is one sentence that says what to do. */
-export type LaunchReport<Ready = object> = { ready: Ready } | { failed: string }
+/**
+ * A program's first message to its parent. `failed` is one sentence that says what to do. A runner also sends it
+ * later, as `final`, when starting it again cannot help.
+ */
+export type LaunchReport<Ready = object> = { ready: Ready } | { failed: string; final?: boolean }
 
-/** The sync server's one argument, as JSON. After its report, its IPC channel carries a `Peer`'s frames. */
+/** After the sync server's report, its IPC channel carries a `Peer`'s frames. */
 export const syncLaunch = z.object({
   /** The sync server's own data folder. */
   data: z.string(),
@@ -69,6 +75,12 @@ export const adoptFolder = method(
   'link',
   z.object({ folder: z.string(), name: z.string() }),
 ).returns<{ workspace: string; runnerToken: string }>()
+
+/** The oldest Workspace, for a server that runs alone. If there is none, it is made, with its owner. */
+export const openHome = method('launch.home', 'link', z.object({})).returns<{
+  workspace: string
+  isNew: boolean
+}>()
 
 /** A one-time sign-in link for the owner and, if asked for, an API token. */
 export const admitOwner = method(

@@ -5,19 +5,23 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import type { StatusSummary } from '@wireroom/protocol'
 import type { BatchResult } from '@wireroom/rules'
+import type { Command } from 'commander'
 import { sampleCanvas, writeSample } from '../demo/sample.ts'
 import { Failure, tell } from '../failure.ts'
 import type { Announcement } from './announce.ts'
 import { type UpOptions, up } from './up.ts'
 
 /** `up` on a throwaway project, with a team of scripted agents already at work. */
-export async function demo(options: Omit<UpOptions, 'data'> & { data?: string }): Promise<void> {
+export async function demo(
+  options: Omit<UpOptions, 'data'> & { data?: string },
+  command: Command,
+): Promise<void> {
   const root = mkdtempSync(join(tmpdir(), 'wireroom-demo-'))
   const project = join(root, 'demo')
   writeSample(project)
   tell('This is a demo: its agents are scripts, and its project is deleted when you stop it.')
   try {
-    await up(project, { port: 0, ...options, data: options.data ?? join(root, 'data'), prepare })
+    await up(project, { port: 0, ...options, data: options.data ?? join(root, 'data'), prepare }, command)
   } finally {
     rmSync(root, { recursive: true, force: true, maxRetries: 3 })
   }

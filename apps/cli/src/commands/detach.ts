@@ -2,7 +2,9 @@ import { fork } from 'node:child_process'
 import { openSync } from 'node:fs'
 import { join } from 'node:path'
 import type { LaunchReport } from '@wireroom/protocol'
+import type { Command } from 'commander'
 import { Failure } from '../failure.ts'
+import { variablesOf } from '../variables.ts'
 import type { Announcement } from './announce.ts'
 
 /** True in the background copy of the command. Nothing that it starts inherits the mark. */
@@ -10,12 +12,12 @@ export const isDetached = process.env.WIREROOM_DETACHED === '1'
 delete process.env.WIREROOM_DETACHED
 
 /** Runs this same command again in the background, and resolves when it is ready. */
-export function detach(data: string): Promise<Announcement> {
+export function detach(data: string, command: Command): Promise<Announcement> {
   const logPath = join(data, 'wireroom.log')
   const log = openSync(logPath, 'a', 0o600)
-  const child = fork(new URL('main.js', import.meta.url), process.argv.slice(2), {
+  const child = fork(new URL('main.js', import.meta.url), [command.name(), '--', ...command.args], {
     detached: true,
-    env: { ...process.env, WIREROOM_DETACHED: '1' },
+    env: { ...process.env, ...variablesOf(command), WIREROOM_DETACHED: '1' },
     stdio: ['ignore', log, log, 'ipc'],
   })
   return new Promise((resolve, reject) => {

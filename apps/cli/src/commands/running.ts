@@ -32,12 +32,12 @@ export async function status({ data, json }: Options): Promise<void> {
 /** The Workspace whose folder the person is in, or else the first. */
 export async function reachWorkspace(data: string) {
   const { peer } = await reach(data)
-  const { url, localUrl, workspaces } = await granted(peer.call(getStatus, {}))
+  const { url, localUrl, workspaces, home } = await granted(peer.call(getStatus, {}))
   const here = realpathSync.native('.') + sep
   const [innermost] = workspaces
     .filter(({ folder }) => here.startsWith(folder + sep))
     .sort((a, b) => b.folder.length - a.folder.length)
-  const workspace = (innermost ?? workspaces[0])?.id
+  const workspace = innermost?.id ?? home ?? workspaces[0]?.id
   if (!workspace) throw new Failure('The server is still starting, so try again in a moment.')
   return { peer, url, localUrl, workspace }
 }

@@ -16,6 +16,8 @@ export interface ServerStatus {
   localUrl: string
   pid: number
   syncPid?: number
+  /** The first Workspace of a server that runs alone. */
+  home?: string
   /** Those whose runner is running, and the `wireroom up` that runs each. */
   workspaces: { id: string; folder: string; pid: number }[]
 }

@@ -1,11 +1,12 @@
-// The part of `wireroom up` that only a data folder's first one plays: it runs sync, and answers the others.
+// The part that only a data folder's first command plays: it runs sync, and answers the other commands.
 import { basename, join } from 'node:path'
-import { admitOwner, adoptFolder, Peer, type SyncLaunch, type SyncReady } from '@wireroom/protocol'
+import { admitOwner, adoptFolder, openHome, Peer, type SyncLaunch, type SyncReady } from '@wireroom/protocol'
 import { isRefusal, refuse } from '@wireroom/rules'
 import {
   type Connection,
   claimFolder,
   getStatus,
+  granted,
   listenForCommands,
   stopRunner,
   stopServer,
@@ -13,10 +14,11 @@ import {
 import { Program } from './program.ts'
 import { readRecord, writeRecord } from './record.ts'
 
-export interface Address {
+export interface ServerOptions {
   port?: number
   host?: string
   publicUrl?: string
+  logLevel?: string
 }
 
 const defaultPort = 4780
@@ -28,10 +30,16 @@ export class Host {
   #launcher = new Peer(ignore, ignore)
   #claiming: Promise<unknown> = Promise.resolve()
   #stopped: Promise<void> | undefined
+  #home: string | undefined
+  #end = ignore
+  /** Resolves once it has stopped. */
+  readonly ended = new Promise<void>((resolve) => {
+    this.#end = resolve
+  })
 
   constructor(
     private readonly data: string,
-    { port, host = '127.0.0.1', publicUrl }: Address,
+    { port, host = '127.0.0.1', publicUrl, logLevel }: ServerOptions,
     private readonly lock: { release(): void },
     until: AbortSignal,
   ) {
@@ -46,6 +54,7 @@ export class Host {
     }
     this.#sync = new Program('sync', {
       until,
+      logLevel,
       launch: () => launch,
       onReady: (ready, child) => {
         launch = { ...launch, port: ready.port, orAnyPort: false }
@@ -57,10 +66,21 @@ export class Host {
     })
   }
 
-  async start(): Promise<void> {
+  async start(): Promise<SyncReady> {
     const ready = await this.#sync.start()
     const control = await listenForCommands((connection) => this.#serve(connection, ready))
     writeRecord(this.data, { port: ready.port, control })
+    return ready
+  }
+
+  async openHome(): Promise<{ workspace: string; isNew: boolean }> {
+    const home = await granted(this.#launcher.call(openHome, {}))
+    this.#home = home.workspace
+    return home
+  }
+
+  admit(workspace: string, withToken: boolean): Promise<{ signInUrl: string; token?: string }> {
+    return granted(this.#launcher.call(admitOwner, { workspace, withToken }))
   }
 
   /** Runners first, so that their last edits and events are saved. */
@@ -70,6 +90,7 @@ export class Host {
       await Promise.all(holders.map(({ peer }) => peer.call(stopRunner, {}, { deadlineMs: 15_000 })))
       await this.#sync.stop()
       this.lock.release()
+      this.#end()
     })()
     return this.#stopped
   }
@@ -83,6 +104,7 @@ export class Host {
       localUrl: ready.localUrl,
       pid: process.pid,
       syncPid: this.#sync.pid,
+      home: this.#home,
       workspaces: [...this.#claims].map(([folder, { workspace, pid }]) => ({ id: workspace, folder, pid })),
     }))
     router.call(claimFolder, (params) => {

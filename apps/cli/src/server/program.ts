@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
-import type { LaunchReport } from '@wireroom/protocol'
+import { type LaunchReport, launchVariable } from '@wireroom/protocol'
 import { Failure, tell } from '../failure.ts'
 
 const titles = { sync: 'sync server', runner: 'runner' }
@@ -14,6 +14,7 @@ export interface ProgramOptions<Ready> {
   /** Asked at each start. */
   launch(): object
   env?: Record<string, string>
+  logLevel?: string
   /** No restart follows this. A signal to the whole process group can end the child before `stop` does. */
   until: AbortSignal
   /** Called after each start, before any later message from the child. */
@@ -23,6 +24,11 @@ export interface ProgramOptions<Ready> {
 /** A child process that is started again whenever it dies. It ends by itself if this process is killed. */
 export class Program<Ready> {
   readonly #stopping = new AbortController()
+  #giveUp = (_reason: string) => {}
+  /** Resolves, to the reason, if the program says that starting it again cannot help. */
+  readonly gaveUp = new Promise<string>((resolve) => {
+    this.#giveUp = resolve
+  })
   #child: ChildProcess | undefined
   #exited: Promise<unknown> = Promise.resolve()
 
@@ -64,14 +70,24 @@ export class Program<Ready> {
   }
 
   #spawn(): Promise<Ready> {
-    const { launch, env, onReady } = this.options
+    const { launch, env, logLevel, onReady } = this.options
     const main = fileURLToPath(new URL(`../../${this.name}/dist/main.js`, import.meta.url))
-    const child = fork(main, [JSON.stringify(launch())], {
-      env: { ...process.env, ...env },
+    const child = fork(main, [], {
+      env: {
+        ...process.env,
+        ...env,
+        [launchVariable]: JSON.stringify(launch()),
+        WIREROOM_LOG_LEVEL: logLevel,
+      },
       serialization: 'advanced',
       stdio: ['ignore', 2, 2, 'ipc'],
     })
     this.#child = child
+    child.on('message', (report: LaunchReport) => {
+      if (!('failed' in report && report.final)) return
+      this.#stopping.abort()
+      this.#giveUp(report.failed)
+    })
     this.#exited = new Promise((resolve) => {
       child.once('exit', (code, signal) => resolve(signal ?? `exit code ${code}`))
       child.on('error', ({ message }) => child.pid === undefined && resolve(message))

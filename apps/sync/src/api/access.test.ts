@@ -14,6 +14,7 @@ import { forwarded } from './runner-routes.ts'
 const doors = {
   'GET /healthz': 'anyone',
   'GET /': 'anyone',
+  'GET /api/runner': 'runner otherRunner',
   'POST /api/signin': 'anyone',
   'GET /api/invites/:code': 'anyone',
   'POST /api/invites/accept': 'anyone',
@@ -114,7 +115,7 @@ test('a foreign Origin or Host is refused everywhere, even with a good token', a
     { host: `localhost.elsewhere.example:${port}`, origin: `http://localhost.elsewhere.example:${port}` },
   ]
   for (const door of Object.keys(doors)) {
-    const token = door === 'WS /link' ? workspace.runner : workspace.owner
+    const token = doors[door].startsWith('runner') ? workspace.runner : workspace.owner
     for (const headers of foreign) {
       expect(await knock(workspace, door, { token, headers }), `${door} ${JSON.stringify(headers)}`).toBe(403)
     }

@@ -9,6 +9,7 @@ import type { Services } from '../services.ts'
 import { accountRoutes } from './account-routes.ts'
 import { activityRoutes } from './activity-routes.ts'
 import { canvasRoutes } from './canvas-routes.ts'
+import { hostingRoutes } from './hosting-routes.ts'
 import { lifecycleRoutes } from './lifecycle-routes.ts'
 import { pageRoutes } from './page-routes.ts'
 import { respond } from './respond.ts'
@@ -51,6 +52,7 @@ export function createApp(services: Services, pageFolder: string): Hono {
         onError: (c) => respond(c, refuse('too_large', 'A request holds 8 MB at most.')),
       }),
     )
+    .route('/', hostingRoutes(services))
     .route('/api', accountRoutes(services))
     .route('/api', tokenRoutes(services))
     .route('/api/workspaces', lifecycleRoutes(services))

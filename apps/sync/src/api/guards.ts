@@ -73,7 +73,9 @@ export function createGuards({ database: { sql }, site, rateLimits }: Services) 
     runner: admit(async (c) => {
       const runner = await runnerOf(c)
       if (runner) return runner
-      return isRefusal(await profileOf(c)) ? unknown : refuse('forbidden', 'Only a runner can link.')
+      return isRefusal(await profileOf(c))
+        ? unknown
+        : refuse('forbidden', "That takes a runner's token, and this is a person's.")
     }),
   }
 }

@@ -1,7 +1,7 @@
 // What the `wireroom` command may ask of the server that it started.
-import { admitOwner, adoptFolder, personName, type Router } from '@wireroom/protocol'
+import { admitOwner, adoptFolder, openHome, personName, type Router } from '@wireroom/protocol'
 import type { Services } from '../services.ts'
-import type { Sql } from '../store/database.ts'
+import { instant, type Sql } from '../store/database.ts'
 import { lastingId } from '../store/facts.ts'
 import { createWorkspace, workspaceOfFolder } from '../workspaces/workspaces.ts'
 import { putMember } from './members.ts'
@@ -14,6 +14,20 @@ export function answerLauncher(router: Router, { database, site }: Services): vo
     database.transaction(async (sql) => {
       const workspace = (await workspaceOfFolder(sql, folder)) ?? (await createWorkspace(sql, name, folder))
       return { workspace, runnerToken: await issueRunnerToken(sql, workspace, 'local') }
+    }),
+  )
+
+  router.call(openHome, () =>
+    database.transaction(async (sql) => {
+      // The row's lock makes servers that start at once on one database take turns.
+      await sql`
+        insert into facts (name, value) values ('founded', ${instant()})
+        on conflict (name) do update set value = facts.value`
+      const [oldest] = await sql<{ id: string }>`select id from workspaces order by created_at, id limit 1`
+      if (oldest) return { workspace: oldest.id, isNew: false }
+      const workspace = await createWorkspace(sql, 'First Workspace', null)
+      await seatFounder(sql, workspace)
+      return { workspace, isNew: true }
     }),
   )
 

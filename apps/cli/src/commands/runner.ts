@@ -1,0 +1,32 @@
+import { Failure, tell } from '../failure.ts'
+import { prepareDataFolder, projectFolder } from '../folders.ts'
+import { identifyRunner, runnerToken } from '../remote.ts'
+import { runnerProgram } from '../server/runner.ts'
+import { inForeground } from './foreground.ts'
+
+export interface RunnerOptions {
+  sync: string
+  data: string
+  json?: boolean
+  logLevel?: string
+}
+
+/** Runs a folder's runner for a server elsewhere, until a signal or until that server turns it away. */
+export async function runner(directory: string, options: RunnerOptions): Promise<void> {
+  const { sync, logLevel } = options
+  const token = runnerToken()
+  const project = projectFolder(directory)
+  const data = prepareDataFolder(options.data, project)
+  if (/^http:\/\/(?!(localhost|127(\.\d+){3}|\[::1\])(:|$))/.test(sync)) {
+    tell(`${sync} is not encrypted, so anyone on the way can read the token and the terminals.`)
+  }
+  await inForeground(async ({ signal, onStop }) => {
+    const { workspace, name } = await identifyRunner(sync, token)
+    const program = runnerProgram({ project, data, workspace, sync, token, logLevel }, signal)
+    onStop(() => program.stop())
+    await program.start()
+    const forPeople = `${project} now runs "${name}", at ${sync}/?w=${workspace}`
+    console.log(options.json ? JSON.stringify({ url: sync, workspace }) : forPeople)
+    throw new Failure(await program.gaveUp)
+  })
+}

@@ -1,0 +1,72 @@
+// Asking a server that may be on another machine, with a sentence for each way in which that fails.
+import { type RunnerSelf, runnerSelf } from '@wireroom/protocol'
+import { z } from 'zod'
+import { Failure } from './failure.ts'
+
+const deadlineMs = 15_000
+const refusal = z.object({ error: z.object({ code: z.string(), message: z.string() }) })
+
+/** Tokens come from the environment, since every user of a machine can read a command's arguments. */
+export function tokenIn(variable: string, advice: string): string {
+  const token = process.env[variable]?.trim()
+  if (!token) throw new Failure(`${variable} is not set. ${advice}`)
+  if (/^[\w-]+$/.test(token)) return token
+  throw new Failure(`${variable} holds characters that no token has, so copy the token again.`)
+}
+
+const makeRunnerToken = "An owner makes a runner's token in the Workspace's settings."
+export const runnerToken = () => tokenIn('WIREROOM_RUNNER_TOKEN', makeRunnerToken)
+
+export function identifyRunner(url: string, token: string): Promise<RunnerSelf> {
+  return ask(url, '/api/runner', runnerSelf, {
+    token,
+    ifUnknown: `${url} does not know the token in WIREROOM_RUNNER_TOKEN, which is wrong or was revoked. ${makeRunnerToken}`,
+  })
+}
+
+/** GETs `path`, and throws a `Failure` unless the answer has this shape. */
+export async function ask<Answer>(
+  url: string,
+  path: string,
+  shape: z.ZodType<Answer>,
+  { token, ifUnknown }: { token?: string; ifUnknown?: string } = {},
+): Promise<Answer> {
+  const response = await fetch(url + path, {
+    headers: token ? { authorization: `Bearer ${token}` } : {},
+    redirect: 'manual',
+    signal: AbortSignal.timeout(deadlineMs),
+  }).catch((error) => Promise.reject(new Failure(whyUnreachable(url, error))))
+  const { status, headers } = response
+  const body: unknown = await response.json().catch(() => undefined)
+  const answer = shape.safeParse(body)
+  if (response.ok && answer.success) return answer.data
+
+  const error = refusal.safeParse(body).data?.error
+  if (error) throw new Failure((status === 401 && ifUnknown) || `${url} refused: ${error.message}`)
+  const location = headers.get('location')
+  if (location && URL.canParse(location, url)) {
+    throw new Failure(`${url} redirects to ${new URL(location, url).origin}, so give the final address.`)
+  }
+  if (status >= 502 && status <= 504) {
+    throw new Failure(`The proxy at ${url} cannot reach the server (${status}), so check that it runs.`)
+  }
+  throw new Failure(`What answers at ${url} is not Wireroom (status ${status}), so check the address.`)
+}
+
+function whyUnreachable(url: string, error: Error): string {
+  const { code = '', message } = (error.cause ?? error) as NodeJS.ErrnoException
+  if (error.name === 'TimeoutError')
+    return `${url} did not answer in time, so check the address and firewall.`
+  if (code === 'ECONNREFUSED')
+    return `Nothing listens at ${url}, so check the address and that the server runs.`
+  if (code === 'ENOTFOUND') return `No machine is named ${new URL(url).hostname}, so check the address.`
+  if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') {
+    return `The certificate of ${url} is for another name, so use that name or replace the certificate.`
+  }
+  if (code === 'CERT_HAS_EXPIRED') return `The certificate of ${url} has expired, so renew it.`
+  if (/CERT|SIGNATURE/.test(code)) {
+    return `The certificate of ${url} is not trusted (${message}). If it is your own, name its PEM file in NODE_EXTRA_CA_CERTS.`
+  }
+  if (code.startsWith('ERR_SSL')) return `${url} does not speak TLS, so check the port, or use http://.`
+  return `${url} cannot be reached (${code || message}), so check the address.`
+}
