@@ -49,11 +49,12 @@ test('what keeps a runner from its server gets one line that says what to do', a
   expect(await refusal(strangerUrl, 'any')).toContain('Nothing listens')
 })
 
-test('a runner keeps its data outside the project, and ends when another takes its place', async () => {
+test('a runner keeps its data outside the project, and ends when its token is revoked', async () => {
   const first = await server.startRunner()
   expect(readdirSync(join(server.root, 'runner/runners'))).toEqual([server.workspace])
   expect(readdirSync(server.project)).toEqual([])
-  await server.startRunner({ data: join(server.root, 'second') })
+  const { runners } = await server.api('GET W/runners')
+  await server.api(`DELETE W/runners/${runners[0].id}`)
   expect(await first.exited).toBe(1)
-  expect(first.log).toContain('Another runner')
+  expect(first.log).toContain('revoked')
 })

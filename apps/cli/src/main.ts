@@ -8,7 +8,14 @@ import { open, status, stop } from './commands/running.ts'
 import { sync } from './commands/sync.ts'
 import { up } from './commands/up.ts'
 import { Failure, tell } from './failure.ts'
-import { dataOption, logLevelOption, originOf, portOption, withServerOptions } from './options.ts'
+import {
+  backendOption,
+  dataOption,
+  logLevelOption,
+  originOf,
+  portOption,
+  withServerOptions,
+} from './options.ts'
 import { CommandWithVariables } from './variables.ts'
 
 const program = new CommandWithVariables('wireroom')
@@ -30,6 +37,8 @@ withServerOptions(program.command('up'))
 
 withServerOptions(program.command('sync'))
   .description('start the server alone, for runners on other machines')
+  .addOption(backendOption('database', 'keep everything in this PostgreSQL database, and not in SQLite'))
+  .addOption(backendOption('redis', 'the Redis or Valkey that joins several servers on one database'))
   .action(thenExit(sync))
 
 program

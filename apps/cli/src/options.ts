@@ -1,5 +1,9 @@
 // The flags that several commands share.
+
+import { type SyncBackends, syncBackends } from '@wireroom/protocol'
 import { type Command, InvalidArgumentError, Option } from 'commander'
+import { z } from 'zod'
+import { Failure } from './failure.ts'
 import { defaultDataFolder } from './folders.ts'
 
 export const dataOption = () =>
@@ -26,6 +30,31 @@ export const publicUrlOption = () =>
     originOf,
   )
 
+const proxyAddress = z.union([z.literal('loopback'), z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()])
+
+const trustProxyOption = () =>
+  new Option('--trust-proxy <addresses>', 'the proxies whose X-Forwarded-For is believed').argParser(
+    (text) => {
+      const addresses = text
+        .toLowerCase()
+        .split(/[\s,]+/)
+        .filter(Boolean)
+      if (addresses.every((each) => proxyAddress.safeParse(each).success && !each.endsWith('/0')))
+        return addresses
+      throw new InvalidArgumentError(
+        'Give addresses or ranges with commas between, such as loopback,10.0.0.0/8.',
+      )
+    },
+  )
+
+/** Commander's own error would repeat the URL, password and all. */
+export const backendOption = (name: keyof SyncBackends, description: string) =>
+  new Option(`--${name} <url>`, description).argParser((text) => {
+    const { data, error } = syncBackends.shape[name].safeParse(text)
+    if (error) throw new Failure(error.issues[0]?.message)
+    return data
+  })
+
 export const logLevelOption = () =>
   new Option('--log-level <level>', 'how much to log (default: warn)').choices([
     'debug',
@@ -49,6 +78,7 @@ export const withServerOptions = (command: Command) =>
     .addOption(hostOption())
     .addOption(dataOption())
     .addOption(publicUrlOption())
+    .addOption(trustProxyOption())
     .addOption(logLevelOption())
     .option('--no-open', 'do not open a browser')
     .option('--quiet', 'print no sign-in link')

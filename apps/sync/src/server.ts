@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { createServer, type Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { getRequestListener } from '@hono/node-server'
-import type { SyncBackends, SyncLaunch } from '@wireroom/protocol'
+import type { SyncLaunch } from '@wireroom/protocol'
 import { handoverMs, lockFolder } from '@wireroom/protocol/lock'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { ActivityLog } from './activity/activity-log.ts'
@@ -25,10 +25,7 @@ export interface SyncServer extends Services {
   close(): Promise<void>
 }
 
-export async function startServer(
-  launch: SyncLaunch & SyncBackends,
-  pageFolder: string,
-): Promise<SyncServer | Refusal> {
+export async function startServer(launch: SyncLaunch, pageFolder: string): Promise<SyncServer | Refusal> {
   const lock = lockFolder(launch.data, handoverMs)
   if (!lock) return refuse('busy', `Another sync server uses ${launch.data}, so stop it first.`)
   const server = await serve(launch, pageFolder).catch(({ message }: Error) =>
@@ -42,7 +39,7 @@ export async function startServer(
   return server
 }
 
-async function serve(launch: SyncLaunch & SyncBackends, pageFolder: string): Promise<SyncServer | Refusal> {
+async function serve(launch: SyncLaunch, pageFolder: string): Promise<SyncServer | Refusal> {
   const database = await openStore(launch)
   if (isRefusal(database)) return database
   const serverId = await lastingId(database.sql, 'server')

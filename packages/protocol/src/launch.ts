@@ -22,21 +22,6 @@ export type RunnerLaunch = z.infer<typeof runnerLaunch>
  */
 export type LaunchReport<Ready = object> = { ready: Ready } | { failed: string; final?: boolean }
 
-/** After the sync server's report, its IPC channel carries a `Peer`'s frames. */
-export const syncLaunch = z.object({
-  /** The sync server's own data folder. */
-  data: z.string(),
-  host: z.string(),
-  port: z.number().int().min(0).max(65_535),
-  /** Take a free port if `port` is in use. */
-  orAnyPort: z.boolean().default(false),
-  /** Where people reach the server, when a proxy stands in front of it. */
-  publicUrl: z.url().optional(),
-  /** The addresses or ranges of the proxies whose `X-Forwarded-For` is believed. */
-  trustProxy: z.array(z.string()).optional(),
-})
-export type SyncLaunch = z.infer<typeof syncLaunch>
-
 /** What a cluster shares. With neither, the server keeps SQLite in its data folder and stands alone. */
 export const syncBackends = z.object({
   database: z
@@ -51,13 +36,20 @@ export const syncBackends = z.object({
 })
 export type SyncBackends = z.infer<typeof syncBackends>
 
-/** The URLs hold passwords, and anyone on a machine can read a process's arguments, so they go this way. */
-export const backendsEnv = ({ database, redis }: SyncBackends) => ({
-  WIREROOM_SYNC_BACKENDS: JSON.stringify({ database, redis }),
+/** After the sync server's report, its IPC channel carries a `Peer`'s frames. */
+export const syncLaunch = syncBackends.extend({
+  /** The sync server's own data folder. */
+  data: z.string(),
+  host: z.string(),
+  port: z.number().int().min(0).max(65_535),
+  /** Take a free port if `port` is in use. */
+  orAnyPort: z.boolean().default(false),
+  /** Where people reach the server, when a proxy stands in front of it. */
+  publicUrl: z.url().optional(),
+  /** The addresses or ranges of the proxies whose `X-Forwarded-For` is believed. */
+  trustProxy: z.array(z.string()).optional(),
 })
-
-export const backendsIn = (env: Record<string, string | undefined>): SyncBackends =>
-  syncBackends.parse(JSON.parse(env.WIREROOM_SYNC_BACKENDS ?? '{}'))
+export type SyncLaunch = z.infer<typeof syncLaunch>
 
 export interface SyncReady {
   port: number

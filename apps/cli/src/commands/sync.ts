@@ -17,6 +17,8 @@ const handoverMs = 2000
 
 /** Runs the server alone, until a signal or `wireroom stop`. */
 export async function sync(options: SyncOptions, command: Command): Promise<void> {
+  // Takes the arguments, with any password in them, out of the list of processes.
+  if (options.database || options.redis) process.title = 'wireroom sync'
   const data = prepareDataFolder(options.data)
   if (options.detach && !isDetached) return announce(await detach(data, command), options)
 

@@ -1,6 +1,14 @@
 // The part that only a data folder's first command plays: it runs sync, and answers the other commands.
 import { basename, join } from 'node:path'
-import { admitOwner, adoptFolder, openHome, Peer, type SyncLaunch, type SyncReady } from '@wireroom/protocol'
+import {
+  admitOwner,
+  adoptFolder,
+  openHome,
+  Peer,
+  type SyncBackends,
+  type SyncLaunch,
+  type SyncReady,
+} from '@wireroom/protocol'
 import { isRefusal, refuse } from '@wireroom/rules'
 import {
   type Connection,
@@ -14,10 +22,11 @@ import {
 import { Program } from './program.ts'
 import { readRecord, writeRecord } from './record.ts'
 
-export interface ServerOptions {
+export interface ServerOptions extends SyncBackends {
   port?: number
   host?: string
   publicUrl?: string
+  trustProxy?: string[]
   logLevel?: string
 }
 
@@ -39,7 +48,7 @@ export class Host {
 
   constructor(
     private readonly data: string,
-    { port, host = '127.0.0.1', publicUrl, logLevel }: ServerOptions,
+    { port, host = '127.0.0.1', publicUrl, trustProxy, database, redis, logLevel }: ServerOptions,
     private readonly lock: { release(): void },
     until: AbortSignal,
   ) {
@@ -49,6 +58,9 @@ export class Host {
       data: join(data, 'sync'),
       host,
       publicUrl,
+      trustProxy,
+      database,
+      redis,
       port: port || (last ?? port ?? defaultPort),
       orAnyPort: port === 0 || (port ?? last) === undefined,
     }

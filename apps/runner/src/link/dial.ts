@@ -19,7 +19,7 @@ export interface Line {
 const pingMs = 10_000
 const longestRetryMs = 2_000
 
-const badToken = "The sync server refused this runner's token. Make a new one and start the runner with it."
+const badToken = "This runner's token was revoked. Make a new one and start the runner with it."
 const rejections: Record<number, string> = {
   [closeCodes.unauthenticated]: badToken,
   [closeCodes.staleEpoch]: 'The Workspace was restored from a backup. Start the runner with restored data.',

@@ -5,7 +5,7 @@ import { type IncomingMessage, request } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { admitOwner, adoptFolder, Peer, Router, type SyncBackends, type SyncLaunch } from '@wireroom/protocol'
+import { admitOwner, adoptFolder, Peer, Router, type SyncLaunch } from '@wireroom/protocol'
 import { isRefusal, type Refusal, type Role } from '@wireroom/rules'
 import { WebSocket } from 'ws'
 import { answerLauncher } from '../identity/launcher.ts'
@@ -23,7 +23,7 @@ export interface Ask {
   headers?: Record<string, string>
 }
 
-export async function startTestServer(launch: Partial<SyncLaunch> & SyncBackends = {}): Promise<TestServer> {
+export async function startTestServer(launch: Partial<SyncLaunch> = {}): Promise<TestServer> {
   const data = launch.data ?? mkdtempSync(join(tmpdir(), 'wireroom-sync-'))
   const settings = { host: '127.0.0.1', port: 0, orAnyPort: false, ...launch, data }
   return new TestServer(must(await startServer(settings, join(data, 'page'))), data)
