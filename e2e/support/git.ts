@@ -14,3 +14,8 @@ export function makeRepository({ project }: { project: string }): void {
   git(project, 'add', '--all')
   git(project, 'commit', '--allow-empty', '--message=Start the project')
 }
+
+/** The folder of a named worktree that Wireroom has made. */
+export function worktreeFolder(project: string, name: string): string {
+  return git(project, 'for-each-ref', '--format=%(worktreepath)', `refs/heads/wireroom/${name}`)
+}

@@ -18,6 +18,7 @@ import type { Endpoint } from './mcp/endpoint.ts'
 import { serveMcp } from './mcp/serve.ts'
 import { serveMessages } from './messages/index.ts'
 import { interruptOnPause } from './pause/interrupt.ts'
+import { serveReviews } from './review/index.ts'
 import { serveSchedules } from './schedules/index.ts'
 import { toAgent } from './schedules/to-agent.ts'
 import { toTerminal } from './schedules/to-terminal.ts'
@@ -49,5 +50,6 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   const agents = serveAgents(workspace, gate, sessions, endpoint)
   interruptOnPause(workspace, agents)
   const messages = serveMessages(workspace, gate, agents)
+  serveReviews(workspace, worktrees, messages)
   serveSchedules(workspace, { terminal: toTerminal(terminals), agent: toAgent(workspace, messages, agents) })
 }

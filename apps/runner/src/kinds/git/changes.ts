@@ -6,7 +6,7 @@ import { log } from './history.ts'
 import { statusOf } from './status.ts'
 
 /** Hooks may run a project's whole test suite. */
-const hookSeconds = 600
+export const hookSeconds = 600
 
 export async function stage(
   root: string,

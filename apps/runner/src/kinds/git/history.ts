@@ -3,9 +3,15 @@ import type { Commit, Diff } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { commitOf, git, gitOutput, pathspecs } from './git.ts'
 
-const diffBytes = 1024 * 1024
+export const diffBytes = 1024 * 1024
 const newFilesShown = 100
-const plainDiff = ['--no-color', '--no-ext-diff', '--no-textconv', '--src-prefix=a/', '--dst-prefix=b/']
+export const plainDiff = [
+  '--no-color',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--src-prefix=a/',
+  '--dst-prefix=b/',
+]
 const commitFormat = [
   '--format=%H%n%aN%n%aI%n%D%n%s%n%b',
   '-z',

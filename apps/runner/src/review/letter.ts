@@ -1,0 +1,17 @@
+import type { ReviewComment } from '@wireroom/protocol'
+
+/** The one message that carries a round of comments, in the order of files and lines. */
+export function letterOf(comments: ReviewComment[], note?: string): string {
+  const count = comments.length === 1 ? '1 comment' : `${comments.length} comments`
+  const opening = `A review of your changes, with ${count}. Paths are from the repository's root.`
+  const ordered = [...comments].sort((a, b) => a.path.localeCompare(b.path, 'en') || a.line - b.line)
+  return [opening, note, ...ordered.map(paragraphOf)].filter(Boolean).join('\n\n')
+}
+
+function paragraphOf({ path, line, side, outdated, quote, author, text }: ReviewComment): string {
+  // A line break in a name would let the file's author write what reads as a person's words.
+  const name = /\p{Cc}/u.test(path) ? JSON.stringify(path) : path
+  const remarks = [side === 'old' && ' (a removed line)', outdated && ' (outdated: it has changed since)']
+  const quoted = quote.replaceAll('\r', '␍')
+  return `${name}:${line}${remarks.filter(Boolean).join('')}\n> ${quoted}\n${author.name}: ${text}`
+}

@@ -1,0 +1,143 @@
+import type { CanvasNode, NodeId } from '@wireroom/graph'
+import type { Review } from '@wireroom/protocol'
+import { isRefusal, noSuchNode, type Refusal, refuse } from '@wireroom/rules'
+import { commitOf, currentBranch, git } from '../kinds/git/git.ts'
+import { reconcile } from '../workspace/reconcile.ts'
+import { Survey } from '../workspace/survey.ts'
+import type { Workspace } from '../workspace/workspace.ts'
+import type { Worktrees } from '../worktrees/worktrees.ts'
+import { entriesOf } from './files.ts'
+import { tryMerge } from './merge.ts'
+import { remoteFor } from './push.ts'
+import { glanceAt, takeSnapshot } from './snapshot.ts'
+
+type Glance = Exclude<Awaited<ReturnType<typeof glanceAt>>, Refusal>
+
+interface Base {
+  name?: string
+  tip: string
+  isBranch?: boolean
+}
+
+/** What each agent has changed. Nothing is looked at until somebody asks. */
+export class Reviews {
+  readonly #surveys = new Map<NodeId, Survey<Review | Refusal>>()
+  readonly #known = new Map<NodeId, { key: string; review: Review }>()
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly worktrees: Worktrees,
+  ) {
+    reconcile(workspace, ['agent'], (id, node) => {
+      if (node) return
+      this.#surveys.get(id)?.close()
+      this.#surveys.delete(id)
+      this.#known.delete(id)
+    })
+  }
+
+  async rootOf({ config }: CanvasNode<'agent'>): Promise<string | Refusal> {
+    const folder = await this.worktrees.folderOf(config.worktree)
+    return isRefusal(folder) ? folder : git(folder, ['rev-parse', '--show-toplevel'])
+  }
+
+  surveyOf(id: NodeId): Survey<Review | Refusal> {
+    const survey =
+      this.#surveys.get(id) ??
+      // A failure shows nowhere but in the review, so it is not worth a look while nobody watches.
+      new Survey({ everyMs: 1500, look: () => this.#look(id), hasFailed: () => false, onChange() {} })
+    this.#surveys.set(id, survey)
+    return survey
+  }
+
+  async #look(id: NodeId): Promise<Review | Refusal> {
+    const agent = this.workspace.graph.node(id, 'agent')
+    if (!agent) return noSuchNode(id)
+    const { worktree } = agent.config
+    const root = await this.rootOf(agent)
+    if (isRefusal(root)) return root
+    const glance = await glanceAt(root)
+    if (isRefusal(glance)) return glance
+    const { head, branch } = glance
+    if (!head) return refuse('invalid', 'A review compares with a commit. Make the first one.')
+    const base = await (worktree ? this.#baseOf(worktree) : upstreamOf(root, glance, head))
+    if (isRefusal(base)) return base
+
+    const key = JSON.stringify([root, glance.stamp, base])
+    const known = this.#known.get(id)
+    const review =
+      known?.key === key ? known.review : await compare(root, { ...glance, head }, base, worktree)
+    if (isRefusal(review)) return review
+    this.#known.set(id, { key, review })
+    return { ...review, remote: branch && (await remoteFor(root, branch)) }
+  }
+
+  /** Where the worktree's own base has gone, or was no branch, the main checkout's branch stands in. */
+  async #baseOf(worktree: string): Promise<Base | Refusal> {
+    const { project } = this.workspace
+    const find = async (name: string | undefined): Promise<Base | undefined> => {
+      if (name === undefined) return undefined
+      const asBranch = await commitOf(project, `refs/heads/${name}`)
+      const tip = isRefusal(asBranch) ? await commitOf(project, name) : asBranch
+      return isRefusal(tip) ? undefined : { name, tip, isBranch: !isRefusal(asBranch) }
+    }
+    return (
+      (await find(this.worktrees.board.values.get(worktree)?.base)) ??
+      (await find(await currentBranch(project))) ??
+      refuse('not_found', `"${worktree}" has no base branch. Check out a branch in the main checkout.`)
+    )
+  }
+}
+
+async function upstreamOf(root: string, { upstream }: Glance, head: string): Promise<Base> {
+  const tip = upstream && (await commitOf(root, '@{upstream}'))
+  return typeof tip === 'string' ? { name: upstream?.name, tip } : { tip: head }
+}
+
+async function compare(
+  root: string,
+  glance: Glance & { head: string },
+  base: Base,
+  worktree: string | undefined,
+): Promise<Review | Refusal> {
+  const { head, branch } = glance
+  const mergeBase = await git(root, ['merge-base', base.tip, head], { succeeds: [0, 1] })
+  if (isRefusal(mergeBase)) return mergeBase
+  if (!mergeBase) return refuse('invalid', `This checkout and ${base.name} have no commit in common.`)
+  const tree = await takeSnapshot(root)
+  if (isRefusal(tree)) return tree
+  const version = [mergeBase, head, tree].join('.')
+
+  const unmergeable = obstacleToMerge(glance, base, worktree)
+  const [entries, commits, changed, trial] = await Promise.all([
+    entriesOf(root, version),
+    git(root, ['rev-list', '--count', `${base.tip}..${head}`, '--']),
+    git(root, ['diff-tree', '-r', '-z', '--name-only', head, tree, '--']),
+    unmergeable || mergeBase === base.tip ? undefined : tryMerge(root, base.tip, head),
+  ])
+  if (isRefusal(entries)) return entries
+  if (isRefusal(commits)) return commits
+  if (isRefusal(changed)) return changed
+  const uncommitted = new Set(changed.split('\0').filter(Boolean))
+  return {
+    version,
+    worktree,
+    branch,
+    base: base.name,
+    commits: Number(commits),
+    uncommitted: uncommitted.size,
+    files: entries.map(({ blobs, ...file }) => ({
+      ...file,
+      uncommitted: uncommitted.has(file.path) || undefined,
+    })),
+    conflicts: isRefusal(trial) ? [] : (trial?.conflicts ?? []),
+    unmergeable: isRefusal(trial) ? trial.message : unmergeable,
+  }
+}
+
+function obstacleToMerge({ branch }: Glance, base: Base, worktree: string | undefined): string | undefined {
+  if (!worktree) return 'It works in the main checkout, so it has no branch of its own to merge.'
+  if (!branch) return 'Its worktree is on no branch, as during a rebase. Let it finish first.'
+  if (!base.isBranch) return `Its base, ${base.name}, is not a local branch. Push instead.`
+  return branch === base.name ? `It works on ${branch} itself, so there is nothing to merge.` : undefined
+}

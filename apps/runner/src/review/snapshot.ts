@@ -1,0 +1,51 @@
+// A checkout's files as they are on disk, kept as a git tree. What people read, comment on and merge is then one
+// unchanging thing, while the agent works on.
+import { createHash } from 'node:crypto'
+import { copyFile, lstat, rm, stat, utimes } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
+import { randomId } from '@wireroom/graph'
+import type { GitStatus } from '@wireroom/protocol'
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { git } from '../kinds/git/git.ts'
+import { readStatus } from '../kinds/git/status.ts'
+
+/** A snapshot copies uncommitted files into the repository, until git next collects its garbage. */
+const mostMegabytes = 100
+
+/** `stamp` changes whenever a snapshot would, and costs far less. */
+export async function glanceAt(root: string): Promise<(GitStatus & { stamp: string }) | Refusal> {
+  const read = await readStatus(root)
+  if (isRefusal(read)) return read
+  const { status, raw } = read
+  const stats = await Promise.all(status.files.map(({ path }) => lstat(join(root, path)).catch(() => {})))
+  const bytes = stats.reduce((sum, each) => sum + (each?.size ?? 0), 0)
+  if (status.limited || bytes > mostMegabytes * 1024 * 1024) {
+    const excess = status.limited ? '2,000 files are' : `${mostMegabytes} MB is`
+    return refuse('too_large', `More than ${excess} uncommitted. Add generated files to .gitignore.`)
+  }
+  const times = stats.map((each) => `${each?.ctimeMs}/${each?.size}`)
+  return { ...status, stamp: createHash('sha256').update(`${raw}${times}`).digest('base64url') }
+}
+
+/** Works on a copy of the index, so that what the agent has staged stays as it is. */
+export async function takeSnapshot(root: string): Promise<string | Refusal> {
+  const named = await git(root, ['rev-parse', '--git-path', 'index'])
+  if (isRefusal(named)) return named
+  const index = resolve(root, named)
+  const copy = `${index}.review-${randomId()}`
+  const variables = { GIT_INDEX_FILE: copy }
+  try {
+    const original = await stat(index).catch(() => undefined)
+    if (original) {
+      await copyFile(index, copy)
+      // git trusts an entry that is older than its index, so a newer copy would hide an edit of the same size.
+      await utimes(copy, original.atime, Math.floor(original.mtimeMs / 1000))
+    }
+    const added = await git(root, ['add', '--all'], { variables })
+    return isRefusal(added) ? added : await git(root, ['write-tree'], { variables })
+  } catch (error) {
+    return refuse('unavailable', `The repository's index could not be copied. ${(error as Error).message}`)
+  } finally {
+    await rm(copy, { force: true }).catch(() => {})
+  }
+}

@@ -1,0 +1,264 @@
+import { once } from 'node:events'
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
+import { dirname, join } from 'node:path'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { git, makeRepository, worktreeFolder } from '../support/git.ts'
+import { startWireroom, type Wireroom } from '../support/wireroom.ts'
+
+const numbered = (count) => Array.from({ length: count }, (_, index) => `line ${index + 1}\n`).join('')
+
+let wireroom: Wireroom
+let project: string
+let remote: string
+beforeAll(async () => {
+  wireroom = await startWireroom({
+    files: {
+      'plan.md': numbered(9),
+      'old name.txt': numbered(30),
+      'gone.txt': 'bye\n',
+      '.gitignore': '.env\n',
+    },
+    prepare: makeRepository,
+  })
+  project = wireroom.project
+  remote = join(wireroom.root, 'remote.git')
+  git(wireroom.root, 'init', '--bare', remote)
+  git(project, 'remote', 'add', 'origin', remote)
+})
+afterAll(() => wireroom.dispose())
+
+function checkout(folder) {
+  function write(path, content) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true })
+    writeFileSync(join(folder, path), content)
+  }
+  function commit(path, content) {
+    write(path, content)
+    git(folder, 'add', '--force', '--', path)
+    git(folder, 'commit', '--message=Work', '--', path)
+    return git(folder, 'rev-parse', 'HEAD')
+  }
+  return { folder, write, commit, read: (path) => readFileSync(join(folder, path), 'utf8') }
+}
+
+/** An agent in a worktree of its own, or without a name in the main checkout. */
+async function addAgent(worktree?: string) {
+  const { Builder: id } = await wireroom.build({ Builder: { kind: 'agent', worktree } })
+  const route = `W/nodes/${id}/review`
+  const review = () => wireroom.api(`GET ${route}`)
+  await review()
+  /** On the latest version, unless the body names one. */
+  const post = async (action, body = {}, token?: string) =>
+    (await wireroom.request(`POST ${route}/${action}`, { version: (await review()).version, ...body }, token))
+      .body
+  return {
+    ...checkout(worktree ? worktreeFolder(project, worktree) : project),
+    id,
+    route,
+    review,
+    post,
+    comments: async () => (await wireroom.api(`GET ${route}/comments`)).comments,
+    diff: (version, path) => wireroom.api(`GET ${route}/diff?${new URLSearchParams({ version, path })}`),
+  }
+}
+
+const refused = (code, words) => ({ error: { code, message: expect.stringContaining(words) } })
+const logOf = async ({ id }, action) =>
+  (await wireroom.activity()).filter((event) => event.node === id && event.action === action)
+
+test('a review holds commits, edits and new files since the merge base, and disturbs nothing', async () => {
+  const agent = await addAgent('reading')
+  git(agent.folder, 'mv', 'old name.txt', 'née ici.txt')
+  git(agent.folder, 'commit', '--message=Rename')
+  agent.write('plan.md', numbered(9).replace('line 5', 'line V'))
+  rmSync(join(agent.folder, 'gone.txt'))
+  const odd = ['-', '--output=x', ':(glob)*', 'tab\tand\nbreak']
+  for (const name of odd) agent.write(name, `${odd.indexOf(name)}\r\n`)
+  agent.write('logo.png', Buffer.from([137, 80, 0, 1]))
+  agent.write('huge.txt', numbered(150_000))
+  agent.write('.env', 'SECRET=1\n')
+  checkout(project).commit('elsewhere.txt', 'not the agent’s\n')
+  const status = git(agent.folder, 'status', '--porcelain')
+
+  const { version, files, ...review } = await agent.review()
+  expect(review).toMatchObject({ branch: 'wireroom/reading', base: 'main', commits: 1, uncommitted: 8 })
+  const byPath = Object.fromEntries(files.map(({ path, ...file }) => [path, file]))
+  expect(byPath).toEqual({
+    ...Object.fromEntries(odd.map((name) => [name, expect.objectContaining({ change: 'added' })])),
+    'née ici.txt': { change: 'renamed', from: 'old name.txt', lines: { added: 0, removed: 0 } },
+    'plan.md': { change: 'modified', lines: { added: 1, removed: 1 }, uncommitted: true },
+    'gone.txt': { change: 'deleted', lines: { added: 0, removed: 1 }, uncommitted: true },
+    'huge.txt': { change: 'added', lines: { added: 150_000, removed: 0 }, uncommitted: true },
+    'logo.png': { change: 'added', uncommitted: true },
+  })
+  expect(git(agent.folder, 'status', '--porcelain')).toBe(status)
+
+  agent.write('plan.md', 'rewritten since\n')
+  expect((await agent.diff(version, 'plan.md')).diff).toContain('-line 5\n+line V\n')
+  for (const [index, name] of odd.entries())
+    expect(await agent.diff(version, name)).toEqual({ diff: `@@ -0,0 +1 @@\n+${index}\r\n` })
+  expect(await agent.diff(version, 'logo.png')).toEqual({ diff: '', binary: true })
+  expect((await agent.diff(version, 'huge.txt')).limited).toBe(true)
+  await expect(agent.diff(version, '.env')).rejects.toThrow('not among the changed files')
+  await expect(agent.diff('--output=x', 'plan.md')).rejects.toThrow('version')
+
+  for (let index = 0; index <= 2000; index++) agent.write(`built/${index}`, '')
+  expect((await wireroom.request(`GET ${agent.route}`)).body).toEqual(refused('too_large', '.gitignore'))
+})
+
+test('comments are shared, follow their lines, outlast a restart, and go as one message', async () => {
+  const agent = await addAgent('comments')
+  const [guest, viewer] = [
+    await wireroom.invite('editor', 'Guest'),
+    await wireroom.invite('viewer', 'Watcher'),
+  ]
+  agent.write('a b.ts', 'one\r\ntwo\r\nthree\r\n')
+  rmSync(join(agent.folder, 'gone.txt'))
+  const moving = await agent.post('comments', { path: 'a b.ts', line: 1, text: 'Typo' }, guest)
+  await agent.post('comments', { path: 'a b.ts', line: 3, text: 'Why three?' }, guest)
+  const { author } = await agent.post('comments', { path: 'gone.txt', side: 'old', line: 1, text: 'Keep it' })
+  const dropped = await agent.post('comments', { path: 'a b.ts', line: 2, text: 'Never mind' })
+  await agent.post(`comments/${dropped.id}/delete`)
+  expect(await agent.post(`comments/${moving.id}/edit`, { text: 'Mine' })).toEqual(
+    refused('forbidden', 'Guest'),
+  )
+  await agent.post(`comments/${moving.id}/edit`, { text: 'Name it' }, guest)
+  const pastTheEnd = { path: 'a b.ts', line: 4, text: 'Hm' }
+  expect(await agent.post('comments', pastTheEnd)).toEqual(refused('invalid', 'no line 4'))
+  for (const action of ['comments', `comments/${moving.id}/delete`, 'send', 'merge', 'push'])
+    expect((await agent.post(action, {}, viewer)).error.code).toBe('forbidden')
+
+  agent.write('a b.ts', 'zero\r\none\r\ntwo\r\n3\r\n')
+  await wireroom.stop()
+  await wireroom.start()
+  expect((await wireroom.api(`GET ${agent.route}/comments`, undefined, viewer)).comments).toMatchObject([
+    { author: { name: 'Guest' }, line: 2, quote: 'one' },
+    { line: 3, quote: 'three', outdated: true },
+    { side: 'old', quote: 'bye' },
+  ])
+
+  const sends = await Promise.all([1, 2].map(() => agent.post('send', { note: 'Nearly there.' }, guest)))
+  expect(sends.filter(({ error }) => error)).toEqual([refused('conflict', 'no draft')])
+  const { messages } = await (await wireroom.actAs(agent.id)).call('messages_read', {})
+  expect(messages).toHaveLength(1)
+  expect(messages[0].text.split('\n\n').slice(1)).toEqual([
+    'Nearly there.',
+    'a b.ts:2\n> one\nGuest: Name it',
+    'a b.ts:3 (outdated: it has changed since)\n> three\nGuest: Why three?',
+    `gone.txt:1 (a removed line)\n> bye\n${author.name}: Keep it`,
+  ])
+  expect((await agent.comments()).map(({ message }) => message)).toEqual(Array(3).fill(messages[0].id))
+})
+
+test('a merge is of what was seen, and commits or leaves the rest as told', async () => {
+  const agent = await addAgent('merging')
+  const main = checkout(project)
+  agent.commit('first.txt', '1\n')
+  const early = await agent.review()
+  const head = agent.commit('second.txt', '2\n')
+  expect(await agent.post('merge', { version: early.version })).toEqual(refused('conflict', 'has moved'))
+
+  agent.write('third.txt', '3\n')
+  expect(await agent.post('merge')).toEqual(refused('invalid', 'not committed'))
+  expect(await agent.post('merge', { uncommitted: 'leave' })).toMatchObject({ into: 'main', commit: head })
+  expect([main.read('second.txt'), existsSync(join(project, 'third.txt'))]).toEqual(['2\n', false])
+
+  const { version } = await agent.review()
+  const committing = { uncommitted: 'commit', message: 'Add the third' }
+  agent.write('third.txt', '4\n')
+  expect(await agent.post('merge', { ...committing, version })).toEqual(refused('conflict', 'have changed'))
+
+  const tip = main.commit('meanwhile.txt', 'm\n')
+  main.write('meanwhile.txt', 'typing\n')
+  const { commit } = await agent.post('merge', committing)
+  expect(git(project, 'rev-parse', 'HEAD', 'HEAD^1')).toBe(`${commit}\n${tip}`)
+  expect(git(project, 'log', '-1', '--format=%s', 'HEAD^2')).toBe('Add the third')
+  expect([main.read('third.txt'), main.read('meanwhile.txt')]).toEqual(['4\n', 'typing\n'])
+  expect((await agent.review()).files).toEqual([])
+  await expect
+    .poll(async () => (await logOf(agent, 'review_merge'))[0])
+    .toMatchObject({
+      summary: expect.stringContaining('merged wireroom/merging into main'),
+      data: { commit },
+    })
+
+  git(project, 'restore', '.')
+  git(project, 'switch', '--create', 'aside')
+  onTestFinished(() => void git(project, 'switch', 'main'))
+  agent.commit('fourth.txt', '4\n')
+  expect((await agent.post('merge')).commit).toBe(git(project, 'rev-parse', 'main'))
+  expect(git(project, 'rev-parse', 'HEAD')).toBe(commit)
+})
+
+test('what a hook adds to the commit is not merged unseen', async () => {
+  const agent = await addAgent('hooked')
+  const hook = join(project, '.git/hooks/pre-commit')
+  writeFileSync(hook, '#!/bin/sh\necho more >> work.txt && git add work.txt\n', { mode: 0o755 })
+  onTestFinished(() => rmSync(hook))
+  agent.write('work.txt', 'seen\n')
+  const outcome = await agent.post('merge', { uncommitted: 'commit', message: 'Work' })
+  expect(outcome).toEqual(refused('conflict', 'Review it again'))
+  expect(existsSync(join(project, 'work.txt'))).toBe(false)
+})
+
+test('a conflict, or a file in the way, leaves the main checkout as it was', async () => {
+  const agent = await addAgent('clashing')
+  const main = checkout(project)
+  const head = agent.commit('the café.md', 'theirs\n')
+  const tip = main.commit('the café.md', 'ours\n')
+  const state = () => [git(project, 'rev-parse', 'HEAD'), git(project, 'status', '--porcelain')]
+  expect((await agent.review()).conflicts).toEqual(['the café.md'])
+  expect(await agent.post('merge')).toEqual(refused('conflict', 'the café.md'))
+  expect([...state(), git(agent.folder, 'rev-parse', 'HEAD')]).toEqual([tip, '', head])
+
+  expect(() => git(agent.folder, 'merge', 'main')).toThrow()
+  const committing = { uncommitted: 'commit', message: 'Resolve' }
+  expect(await agent.post('merge', committing)).toEqual(refused('conflict', 'still has a conflict'))
+  git(agent.folder, 'commit', '--all', '--message=Resolve')
+
+  agent.commit('.env', 'theirs\n')
+  main.write('.env', 'mine\n')
+  expect(await agent.post('merge')).toEqual(refused('conflict', '.env'))
+  expect([...state(), main.read('.env'), main.read('the café.md')]).toEqual([tip, '', 'mine\n', 'ours\n'])
+})
+
+test('a push never forces and never asks, and a rejection gives the reason', async () => {
+  const agent = await addAgent('pushing')
+  const pushed = agent.commit('pushed.txt', '1\n')
+  expect(await agent.post('push')).toEqual({ branch: 'wireroom/pushing', remote: 'origin', commit: pushed })
+  git(agent.folder, 'commit', '--amend', '--message=Rewritten')
+  expect((await agent.post('push')).error.message).toContain('non-fast-forward')
+  expect(git(remote, 'rev-parse', 'wireroom/pushing')).toBe(pushed)
+  await expect
+    .poll(() => logOf(agent, 'review_push'))
+    .toMatchObject([{ refused: {} }, { data: { commit: pushed } }])
+
+  const locked = createServer((_, response) => response.writeHead(401, { 'www-authenticate': 'Basic' }).end())
+  await once(locked.listen(0, '127.0.0.1'), 'listening')
+  const dialog = join(wireroom.root, 'ask')
+  writeFileSync(dialog, '#!/bin/sh\ntouch "$0.opened"\n')
+  chmodSync(dialog, 0o755)
+  git(project, 'config', 'core.askPass', dialog)
+  git(project, 'remote', 'set-url', 'origin', `http://127.0.0.1:${locked.address().port}/locked.git`)
+  onTestFinished(() => {
+    locked.close()
+    git(project, 'remote', 'set-url', 'origin', remote)
+  })
+  expect((await agent.post('push')).error.message).toContain('could not read Username')
+  expect(existsSync(`${dialog}.opened`)).toBe(false)
+})
+
+test('in the main checkout, a review holds what is not committed, or not pushed', async () => {
+  const agent = await addAgent()
+  agent.write('loose.txt', '1\n')
+  const paths = async () => (await agent.review()).files.map(({ path }) => path)
+  expect(await paths()).toEqual(['loose.txt'])
+  git(project, 'push', '--set-upstream', 'origin', 'main')
+  agent.commit('local.txt', '2\n')
+  expect(await agent.review()).toMatchObject({ base: 'origin/main', commits: 1 })
+  expect(await paths()).toEqual(['local.txt', 'loose.txt'])
+  expect(await agent.post('merge', { uncommitted: 'leave' })).toEqual(refused('invalid', 'main checkout'))
+  await agent.post('push', { uncommitted: 'leave' })
+  expect(await paths()).toEqual(['loose.txt'])
+})

@@ -1,0 +1,135 @@
+// People review what an agent has changed. `node` is always that agent.
+import { limits, plainText } from '@wireroom/graph'
+import { z } from 'zod'
+import { method } from '../wire/method.ts'
+import { onNode } from './canvas.ts'
+import type { Diff, FileChange } from './git.ts'
+import type { Message } from './messages.ts'
+
+export const reviewLimits = { files: 2000, comment: 4000 }
+
+export interface ReviewedFile {
+  /** From the repository's root. */
+  path: string
+  /** The path before a rename. */
+  from?: string
+  change: Exclude<FileChange, 'untracked' | 'conflicted'>
+  /** Absent for a binary file. */
+  lines?: { added: number; removed: number }
+  /** What no line shows, such as a new mode. */
+  note?: string
+  uncommitted?: true
+}
+
+export interface Review {
+  /** Names exactly this content. Its diffs stay the same whatever the agent does next. */
+  version: string
+  /** Absent in the main checkout, whose changes may be anyone's. */
+  worktree?: string
+  /** Absent when HEAD is detached. */
+  branch?: string
+  /** What it is compared with: a worktree's base, or the main checkout's upstream. Absent: the last commit. */
+  base?: string
+  /** Commits since the merge base. */
+  commits: number
+  /** How many files differ from the last commit. */
+  uncommitted: number
+  files: ReviewedFile[]
+  /** The files in which its commits conflict with the base as that is now. */
+  conflicts: string[]
+  /** Why it cannot be merged, conflicts aside. */
+  unmergeable?: string
+  /** Where a push goes. */
+  remote?: string
+}
+
+export interface ReviewComment {
+  id: string
+  at: string
+  author: { id: string; name: string }
+  path: string
+  /** `old` counts lines in the merge base, for one that was removed. */
+  side: 'old' | 'new'
+  /** It follows its line. Once outdated, this is where the line was. */
+  line: number
+  quote: string
+  text: string
+  /** Its line has changed since. */
+  outdated?: true
+  /** The id of the message that carried it. Absent from a draft. */
+  message?: string
+}
+
+const version = z
+  .string()
+  .regex(/^([0-9a-f]{40,64}\.){2}[0-9a-f]{40,64}$/, 'must be the "version" of a review')
+
+/** A version is the merge base, the last commit, and a tree of the files as they were on disk. */
+export function partsOfVersion(name: string): { mergeBase: string; head: string; tree: string } {
+  const [mergeBase = '', head = '', tree = ''] = name.split('.')
+  return { mergeBase, head, tree }
+}
+
+const onVersion = onNode.extend({ version })
+const onFile = onVersion.extend({ path: plainText(4096).min(1) })
+const commentId = z.string().max(64)
+const onComment = onNode.extend({ comment: commentId })
+const text = plainText(reviewLimits.comment).trim().min(1, 'A comment needs some text.')
+
+export const readReview = method('review.read', 'viewer', onNode).returns<Review>()
+
+export const watchReview = method('review.watch', 'viewer', onNode).streams<Review | { problem: string }>()
+
+/** One file's hunks, with no header. */
+export const reviewDiff = method('review.diff', 'viewer', onFile).returns<Diff & { binary?: true }>()
+
+/** Placed in `version`, or else in the files as they are now. */
+const placed = onNode.extend({ version: version.optional() })
+
+export const listComments = method('review.comments', 'viewer', placed).returns<{
+  comments: ReviewComment[]
+}>()
+
+export const watchComments = method('review.watchComments', 'viewer', placed).streams<ReviewComment[]>()
+
+export const addComment = method(
+  'review.comment',
+  'editor',
+  onFile.extend({ side: z.enum(['old', 'new']).default('new'), line: z.int().min(1), text }),
+).returns<ReviewComment>()
+
+/** Only its author may, and only while it is a draft. */
+export const editComment = method('review.edit', 'editor', onComment.extend({ text })).returns()
+
+export const deleteComment = method('review.delete', 'editor', onComment).returns()
+
+/** Sends the drafts named in `comments`, or else all of them, as one message that opens with `note`. */
+export const sendComments = method(
+  'review.send',
+  'editor',
+  onNode.extend({
+    comments: z.array(commentId).max(2000).optional(),
+    note: plainText(reviewLimits.comment).trim().optional(),
+  }),
+).returns<Pick<Message, 'id' | 'state'>>()
+
+const shipping = onVersion.extend({
+  /** Needed when there is uncommitted work. */
+  uncommitted: z.enum(['commit', 'leave']).optional(),
+  /** Of the commit that `uncommitted: 'commit'` makes. */
+  message: plainText(limits.message).trim().min(1).optional(),
+})
+export type Shipping = z.infer<typeof shipping>
+
+/** `commit` is the base's new tip. */
+export const mergeReview = method('review.merge', 'editor', shipping).returns<{
+  branch: string
+  into: string
+  commit: string
+}>()
+
+export const pushReview = method('review.push', 'editor', shipping).returns<{
+  branch: string
+  remote: string
+  commit: string
+}>()
