@@ -8,29 +8,38 @@ import styles from './overlay.module.css'
 import { overlayProps, overlayRoot } from './overlay.ts'
 import { Spinner } from './spinner.tsx'
 
-export interface DialogProps extends Pick<Radix.DialogContentProps, 'onCloseAutoFocus'> {
+export interface DialogProps
+  extends Pick<Radix.DialogContentProps, 'onCloseAutoFocus' | 'onEscapeKeyDown' | 'onKeyDown'> {
   title: string
   description?: ReactNode
   width?: number
   /** No heading and no padding. The title still names it. */
   bare?: boolean
+  /** It fills the window, and takes the focus itself. */
+  full?: boolean
   /** By default, a dialog is open for as long as it is mounted. */
   open?: boolean
   onClose(): void
   children: ReactNode
 }
 
+function focusItself(event: Event): void {
+  event.preventDefault()
+  if (event.target instanceof HTMLElement) event.target.focus()
+}
+
 export function Dialog(props: DialogProps) {
-  const { title, description, width = 440, bare, open = true, onClose, onCloseAutoFocus, children } = props
+  const { title, description, width = 440, bare, full, open = true, onClose, children, ...handlers } = props
   return (
     <Radix.Root open={open} onOpenChange={onClose}>
       <Radix.Portal container={overlayRoot()}>
         <Radix.Overlay {...overlayProps} className={styles.scrim}>
           <Radix.Content
             {...(description ? {} : { 'aria-describedby': undefined })}
-            onCloseAutoFocus={onCloseAutoFocus}
-            className={clsx(styles.dialog, !bare && styles.padded)}
-            style={{ width }}
+            {...handlers}
+            onOpenAutoFocus={full ? focusItself : undefined}
+            className={clsx(styles.dialog, !bare && styles.padded, full && styles.full)}
+            style={full ? undefined : { width }}
           >
             <header className={styles.heading} hidden={bare}>
               <Radix.Title>{title}</Radix.Title>

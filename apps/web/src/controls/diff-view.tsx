@@ -1,30 +1,42 @@
 import clsx from 'clsx'
-import { useMemo, useState } from 'react'
+import { Fragment, type ReactNode, useMemo, useState } from 'react'
 import { Button } from './button.tsx'
-import { readDiff } from './diff-lines.ts'
+import { type DiffLine, readDiff } from './diff-lines.ts'
 import styles from './diff-view.module.css'
 
-const linesAtOnce = 2000
+export const linesAtOnce = 2000
+
+export interface DiffViewProps {
+  diff: string
+  className?: string
+  /** Drawn inside a line, to be positioned over it. */
+  gutter?(line: DiffLine): ReactNode
+  below?(line: DiffLine): ReactNode
+}
 
 /** Draws a unified diff, of one file or many. */
-export function DiffView({ diff, className }: { diff: string; className?: string }) {
+export function DiffView({ diff, className, gutter, below }: DiffViewProps) {
   const lines = useMemo(() => readDiff(diff), [diff])
   const [shown, setShown] = useState(linesAtOnce)
   return (
     <div className={clsx(styles.diff, className)}>
-      {lines.slice(0, shown).map(({ type, text, before, after }, index) => (
-        <div key={index} className={styles.line} data-type={type}>
-          <span data-number={before} />
-          <span data-number={after} />
-          {type === 'header' || type === 'hunk' ? (
-            <code>{text}</code>
-          ) : (
-            <code>
-              <b>{text.slice(0, 1)}</b>
-              {text.slice(1)}
-            </code>
-          )}
-        </div>
+      {lines.slice(0, shown).map((line, index) => (
+        <Fragment key={index}>
+          <div className={styles.line} data-type={line.type}>
+            <span data-number={line.before} />
+            <span data-number={line.after} />
+            {line.type === 'header' || line.type === 'hunk' ? (
+              <code>{line.text}</code>
+            ) : (
+              <code>
+                <b>{line.text.slice(0, 1)}</b>
+                {line.text.slice(1)}
+              </code>
+            )}
+            {gutter?.(line)}
+          </div>
+          {below?.(line)}
+        </Fragment>
       ))}
       {lines.length > shown && (
         <Button size="sm" className={styles.more} onClick={() => setShown(shown + linesAtOnce)}>

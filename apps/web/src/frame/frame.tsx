@@ -15,6 +15,7 @@ import { linkedNode } from '../navigation/node-links.ts'
 import { Palette } from '../palette/palette.tsx'
 import { SidePanel } from '../panels/side-panel.tsx'
 import { PauseBanner } from '../pause/pause.tsx'
+import { OpenReview } from '../review/open-review.tsx'
 import { TemplateDialog } from '../templates/template-dialog.tsx'
 import type { Template } from '../templates/templates.ts'
 import { ConnectionBanner } from './connection.tsx'
@@ -90,6 +91,7 @@ export function Frame() {
             <SidePanel />
           </div>
         </div>
+        <OpenReview />
         {paletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}
         {template && <TemplateDialog template={template} onClose={() => setTemplate(undefined)} />}
       </AddNodeProvider>

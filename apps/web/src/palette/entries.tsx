@@ -1,5 +1,5 @@
 import { kinds } from '@wireroom/graph'
-import { Eye, Scan, SunMoon } from 'lucide-react'
+import { Eye, FileDiff, Scan, SunMoon } from 'lucide-react'
 import { useAddNode } from '../adding/add-node.ts'
 import { useGraph, useWorkspace } from '../document/workspace.ts'
 import { useFrame } from '../frame/frame-context.ts'
@@ -8,6 +8,7 @@ import { KindIcon } from '../kinds/kind-icon.tsx'
 import { useCommands } from '../navigation/commands.ts'
 import { useOthers } from '../navigation/use-others.ts'
 import { panels } from '../panels/index.ts'
+import { reviewedAgent } from '../review/state.ts'
 import { toggleTheme } from '../state/theme.ts'
 import { templates } from '../templates/templates.ts'
 import type { Entry, Group } from './search.ts'
@@ -20,6 +21,7 @@ export function useGroups(): Group[] {
     { heading: 'Add', entries: forEditors(useKinds()) },
     { heading: 'Templates', entries: forEditors(useTemplates()) },
     { heading: 'Go to', entries: useNodes() },
+    { heading: 'Review', entries: useReviews() },
     { heading: 'View', entries: useViews() },
   ]
 }
@@ -55,6 +57,18 @@ function useNodes(): Entry[] {
     detail: kinds[kind].title,
     run: () => showNode(id),
   }))
+}
+
+function useReviews(): Entry[] {
+  return useGraph((graph) => graph.ofKind('agent').map(({ id, label }) => ({ id, label }))).map(
+    ({ id, label }) => ({
+      id: `review.${id}`,
+      icon: <FileDiff size={15} />,
+      title: `Review changes of ${label}`,
+      detail: 'Diff, merge, push',
+      run: () => reviewedAgent.set(id),
+    }),
+  )
 }
 
 function useViews(): Entry[] {

@@ -1,7 +1,8 @@
 import { interruptAgent, startConversation } from '@wireroom/protocol'
-import { CirclePause, type LucideIcon, MessageSquarePlus } from 'lucide-react'
+import { CirclePause, FileDiff, type LucideIcon, MessageSquarePlus } from 'lucide-react'
 import { IconButton } from '../../controls/index.ts'
 import { useStatus } from '../../live/hooks.ts'
+import { reviewedAgent } from '../../review/state.ts'
 import { SessionActions } from '../../terminal/session-actions.tsx'
 import { useSession } from '../../terminal/use-session.ts'
 import type { NodeProps } from '../kind-view.ts'
@@ -25,6 +26,12 @@ export function AgentActions({ node }: NodeProps<'agent'>) {
     <>
       {offered && state === 'working' && button(CirclePause, 'Interrupt', interruptAgent, true)}
       {offered && button(MessageSquarePlus, 'New conversation', startConversation, !inTurn)}
+      <IconButton
+        size="sm"
+        icon={FileDiff}
+        label="Review changes"
+        onClick={() => reviewedAgent.set(node.id)}
+      />
       <SessionActions node={node} />
     </>
   )

@@ -1,4 +1,4 @@
-import { type ChangedFile, type FileChange, gitDiff, gitStage } from '@wireroom/protocol'
+import { type ChangedFile, gitDiff, gitStage } from '@wireroom/protocol'
 import { CircleCheck, Minus, Plus } from 'lucide-react'
 import { useState } from 'react'
 import { EmptyState, IconButton, toastRefusal } from '../../controls/index.ts'
@@ -6,6 +6,7 @@ import { useWorkspace } from '../../document/workspace.ts'
 import { useAnswer } from '../../live/use-answer.ts'
 import { folderOf, labelFor } from '../file/paths.ts'
 import panes from '../panes.module.css'
+import { ChangeLetter } from './change-letter.tsx'
 import { CommitForm } from './commit-form.tsx'
 import styles from './git.module.css'
 import { Patch } from './patch.tsx'
@@ -17,14 +18,6 @@ const sides = [
   { side: 'staged', title: 'Staged', verb: 'Unstage', icon: Minus },
   { side: 'unstaged', title: 'Not staged', verb: 'Stage', icon: Plus },
 ] as const
-const letters: Record<FileChange, string> = {
-  added: 'A',
-  modified: 'M',
-  deleted: 'D',
-  renamed: 'R',
-  untracked: 'U',
-  conflicted: '!',
-}
 const filesShown = 300
 
 /** A staged rename is two paths. */
@@ -71,9 +64,7 @@ export function Changes({ node, repository: { files, stamp } }: RepositoryProps)
                         aria-current={isPicked}
                         onClick={() => pick(isPicked ? undefined : { path, side })}
                       >
-                        <b className={styles.letter} data-change={change}>
-                          {letters[change]}
-                        </b>
+                        <ChangeLetter change={change} />
                         <span className={panes.fill}>
                           {labelFor(path)} <span className={panes.faint}>{folderOf(path).slice(0, -1)}</span>
                         </span>

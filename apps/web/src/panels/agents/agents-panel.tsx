@@ -1,9 +1,10 @@
-import { Bot, Inbox, KeyRound } from 'lucide-react'
+import { Bot, FileDiff, Inbox, KeyRound } from 'lucide-react'
 import { Badge, EmptyState, IconButton } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
 import { isPhone, useFrame } from '../../frame/frame-context.ts'
 import { rosterOf, waitingItems } from '../../live/attention.ts'
 import { useInbox } from '../../live/hooks.ts'
+import { reviewedAgent } from '../../review/state.ts'
 import { useCell } from '../../state/use-cell.ts'
 import { OpenItem } from '../inbox/inbox-item.tsx'
 import styles from './agents.module.css'
@@ -36,6 +37,11 @@ export default function AgentsPanel() {
             {inInbox && (
               <IconButton icon={Inbox} label={`Answer ${label}`} onClick={() => setPanel('Inbox')} />
             )}
+            <IconButton
+              icon={FileDiff}
+              label={`Review changes of ${label}`}
+              onClick={() => reviewedAgent.set(id)}
+            />
             <IconButton
               icon={KeyRound}
               label={`Access of ${label}`}

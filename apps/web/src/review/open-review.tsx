@@ -1,0 +1,16 @@
+import { lazy, Suspense } from 'react'
+import { useNode } from '../document/workspace.ts'
+import { useCell } from '../state/use-cell.ts'
+import { reviewedAgent } from './state.ts'
+
+const ReviewDialog = lazy(() => import('./review-dialog.tsx'))
+
+export function OpenReview() {
+  const agent = useNode(useCell(reviewedAgent) ?? '', 'agent')
+  if (!agent) return null
+  return (
+    <Suspense>
+      <ReviewDialog key={agent.id} agent={agent} onClose={() => reviewedAgent.set(undefined)} />
+    </Suspense>
+  )
+}

@@ -1,0 +1,60 @@
+import type { CanvasNode } from '@wireroom/graph'
+import { type ReviewComment, sendComments } from '@wireroom/protocol'
+import { Button, Dialog, Field, Form, FormActions, Notice, TextArea } from '../controls/index.ts'
+import { useWorkspace } from '../document/workspace.ts'
+import { useTabText } from '../state/use-tab-text.ts'
+import { Comment } from './comment.tsx'
+import styles from './review.module.css'
+import { useAction } from './use-action.ts'
+import { counted } from './wording.ts'
+
+interface SendDialogProps {
+  agent: CanvasNode<'agent'>
+  drafts: ReviewComment[]
+  onClose(news?: string): void
+}
+
+export function SendDialog({ agent: { id: node, label }, drafts, onClose }: SendDialogProps) {
+  const { live } = useWorkspace()
+  const [note, setNote] = useTabText(`review.${node}`)
+  const { busy, problem, run } = useAction()
+  const send = () =>
+    run(
+      () => live.call(sendComments, { node, note, comments: drafts.map(({ id }) => id) }),
+      () => {
+        setNote('')
+        onClose(`Sent ${counted(drafts.length, 'comment')} to ${label}. Messages shows when it has them.`)
+      },
+    )
+  return (
+    <Dialog
+      title={`Send comments to ${label}`}
+      description="Everyone’s drafts go as one message, each with its author, file and line."
+      width={560}
+      onClose={() => onClose()}
+    >
+      <Form onSubmit={send}>
+        <Field label="Opening note (optional)">
+          <TextArea
+            rows={2}
+            value={note}
+            onChange={({ target }) => setNote(target.value)}
+            onKeyDown={({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && send()}
+          />
+        </Field>
+        <div className={styles.drafts}>
+          {drafts.map((draft) => (
+            <Comment key={draft.id} node={node} comment={draft} quoted fixed />
+          ))}
+        </div>
+        {problem && <Notice tone="failed">{problem}</Notice>}
+        <FormActions>
+          <Button onClick={() => onClose()}>Cancel</Button>
+          <Button variant="primary" type="submit" busy={busy} disabled={drafts.length === 0}>
+            Send as one message
+          </Button>
+        </FormActions>
+      </Form>
+    </Dialog>
+  )
+}

@@ -1,0 +1,106 @@
+import type { CanvasNode } from '@wireroom/graph'
+import { mergeReview, pushReview, type Review, type Shipping } from '@wireroom/protocol'
+import { useState } from 'react'
+import { Button, Checkbox, Dialog, Field, Form, FormActions, Input, Notice } from '../controls/index.ts'
+import { useWorkspace } from '../document/workspace.ts'
+import { hookPatience } from '../kinds/git/repository.ts'
+import { Conflicts } from './conflicts.tsx'
+import styles from './review.module.css'
+import { useAction } from './use-action.ts'
+import { counted } from './wording.ts'
+
+interface ShipDialogProps {
+  how: 'merge' | 'push'
+  agent: CanvasNode<'agent'>
+  review: Review
+  /** Called before uncommitted work is committed. */
+  onCommit(): void
+  onClose(news?: string): void
+}
+
+function termsOf(how: ShipDialogProps['how'], { branch, base, remote, unmergeable }: Review) {
+  if (how === 'merge') {
+    return {
+      verb: 'Merge',
+      what: `${branch ?? 'the branch'} into ${base}`,
+      done: 'Merged',
+      description: `It goes in whole or not at all. Nothing is pushed, and the worktree stays.`,
+      obstacle: unmergeable,
+    }
+  }
+  const noRemote = 'There is no remote to push to. Add one: git remote add origin URL'
+  return {
+    verb: 'Push',
+    what: `${branch ?? 'the branch'}${remote ? ` to ${remote}` : ''}`,
+    done: 'Pushed',
+    description: 'To the branch of the same name, and never by force.',
+    obstacle: branch ? (remote ? undefined : noRemote) : 'The checkout is on no branch.',
+  }
+}
+
+/** Asks before a merge or a push, and what is to become of uncommitted work. */
+export function ShipDialog({ how, agent, review, onCommit, onClose }: ShipDialogProps) {
+  const { live } = useWorkspace()
+  const { verb, what, done, description, obstacle } = termsOf(how, review)
+  // In the main checkout, uncommitted work may well be somebody else's.
+  const [wantsCommit, setWantsCommit] = useState(review.worktree !== undefined)
+  const [message, setMessage] = useState(`Work by ${agent.label}`)
+  const { busy, problem, run } = useAction()
+  const commits = wantsCommit && review.uncommitted > 0
+  const isInConflict = how === 'merge' && review.conflicts.length > 0
+  // What is not committed yet may be what resolves the conflict.
+  const isBlocked = obstacle !== undefined || (commits ? !message.trim() : isInConflict)
+
+  function ship(): void {
+    const asked: Shipping = { node: agent.id, version: review.version }
+    if (commits) onCommit()
+    if (review.uncommitted > 0) asked.uncommitted = commits ? 'commit' : 'leave'
+    if (commits) asked.message = message
+    void run<object>(
+      () =>
+        live.call<typeof mergeReview.params, object>(
+          how === 'merge' ? mergeReview : pushReview,
+          asked,
+          hookPatience,
+        ),
+      () => onClose(`${done} ${what}.`),
+    )
+  }
+
+  return (
+    <Dialog title={`${verb} ${what}`} description={description} width={480} onClose={() => onClose()}>
+      <Form onSubmit={ship}>
+        {obstacle && <Notice tone="attention">{obstacle}</Notice>}
+        {!obstacle && review.uncommitted > 0 && (
+          <Checkbox
+            label={`Commit the ${counted(review.uncommitted, 'uncommitted file')} first`}
+            hint={
+              commits
+                ? 'Exactly as this review shows them.'
+                : 'They stay where they are. Only commits go, which may differ from what this review shows.'
+            }
+            checked={wantsCommit}
+            onChange={setWantsCommit}
+          />
+        )}
+        {!obstacle && commits && (
+          <Field label="Commit message">
+            <Input value={message} onChange={({ target }) => setMessage(target.value)} />
+          </Field>
+        )}
+        {problem && (
+          <Notice tone="failed" className={styles.problem}>
+            {problem}
+          </Notice>
+        )}
+        {isInConflict && <Conflicts agent={agent} review={review} onAsked={onClose} />}
+        <FormActions>
+          <Button onClick={() => onClose()}>Cancel</Button>
+          <Button variant="primary" type="submit" busy={busy} disabled={isBlocked}>
+            {commits ? `Commit and ${how}` : verb}
+          </Button>
+        </FormActions>
+      </Form>
+    </Dialog>
+  )
+}

@@ -1,0 +1,94 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { git, makeRepository, worktreeFolder } from '../support/git.ts'
+import { card, expect, test } from '../support/page.ts'
+
+const slug = (body) => `export function slug(title) {\n${body}\n}\n`
+
+test.use({ start: { files: { 'src/slug.js': slug('  return title') }, prepare: makeRepository } })
+
+test('two people comment on a diff, see a conflict resolved, and merge', async ({ wireroom, people }) => {
+  const { project } = wireroom
+  const { Builder } = await wireroom.build({ Builder: { kind: 'agent', worktree: 'slugs' } })
+  await wireroom.api(`GET W/nodes/${Builder}/review`)
+  const folder = worktreeFolder(project, 'slugs')
+  const write = (path, text) => writeFileSync(join(folder, path), text)
+  write('src/slug.js', slug("  const lower = title.toLowerCase()\n  return lower.replace(' ', '-')"))
+  write('to do.md', '<img src=x onerror=alert(1)>\n')
+  const messages = async () => (await wireroom.api('GET W/messages')).messages.map(({ text }) => text)
+
+  const deskPage = await people.owner()
+  const phonePage = await people.invite('editor', 'Guest', {
+    viewport: { width: 360, height: 700 },
+    colorScheme: 'dark',
+  })
+  const [desk, phone] = [deskPage, phonePage].map((page) =>
+    page.getByRole('dialog', { name: 'Review of Builder' }),
+  )
+
+  await test.step('one comments by keyboard and one by touch, and each sees both', async () => {
+    await card(deskPage, 'Builder').getByRole('button', { name: 'Review changes' }).click()
+    await expect(desk.getByRole('region', { name: 'Diff' })).toContainText('toLowerCase')
+    for (let line = 0; line < 4; line++) await deskPage.keyboard.press('ArrowDown')
+    await deskPage.keyboard.press('Enter')
+    await deskPage.keyboard.type('Replace every space')
+    await deskPage.keyboard.press('Escape')
+    await deskPage.keyboard.press('Enter')
+    await deskPage.keyboard.press('Control+Enter')
+    await expect(desk.getByRole('article')).toContainText('Replace every space')
+    await expect(desk.getByRole('textbox')).toHaveCount(0)
+    await deskPage.keyboard.press('j')
+
+    await phonePage.getByRole('button', { name: 'Review changes of Builder' }).click()
+    await expect(phone.getByRole('article')).toContainText('Replace every space')
+    await phone.getByRole('button', { name: 'Next file' }).click()
+    await expect(phone).toContainText('<img src=x onerror=alert(1)>')
+    await phone.getByRole('button', { name: 'Comment on line 1' }).click()
+    await phone.getByRole('textbox', { name: 'Comment' }).fill('What is this for?')
+    await phone.getByRole('button', { name: 'Add comment' }).click()
+    await expect(desk.getByRole('article', { name: 'Comment by Guest' })).toContainText('What is this for?')
+  })
+
+  await test.step('drafts outlast a reload and a changed line, and go as one message', async () => {
+    write('src/slug.js', slug("  const lower = title.toLowerCase()\n  return lower.replaceAll(' ', '-')"))
+    await deskPage.reload()
+    await expect(card(deskPage, 'Builder')).toBeVisible()
+    await deskPage.keyboard.press('Control+k')
+    await deskPage.getByRole('option', { name: 'Review changes of Builder' }).click()
+    await expect(desk.getByRole('article')).toContainText('Outdated')
+    await phone.getByRole('button', { name: 'Send 2 comments' }).click()
+    await phonePage.getByRole('button', { name: 'Send as one message' }).click()
+    await expect(desk.getByRole('article')).toContainText('Sent')
+    expect(await messages()).toEqual([expect.stringMatching(/src\/slug.js:3 .*to do.md:1/s)])
+  })
+
+  await test.step('a conflict is named, and handed to the agent', async () => {
+    wireroom.writeFile('to do.md', 'Ship\n')
+    git(project, 'add', '--all')
+    git(project, 'commit', '--message=Plan')
+    await desk.getByRole('button', { name: 'Merge' }).click()
+    const asking = deskPage.getByRole('dialog', { name: 'Merge wireroom/slugs into main' })
+    await asking.getByRole('button', { name: 'Commit and merge' }).click()
+    await expect(asking).toContainText('Conflicts with main in to do.md')
+    await asking.getByRole('button', { name: 'Ask the agent to resolve' }).click()
+    await expect.poll(messages).toContainEqual(expect.stringContaining('- "to do.md"'))
+    git(folder, 'merge', '--strategy-option=theirs', '--no-edit', 'main')
+  })
+
+  await test.step('only what a person has seen is merged', async () => {
+    await phone.getByRole('button', { name: 'Merge' }).click()
+    await phonePage.getByRole('button', { name: 'Commit and merge' }).click()
+    await expect(phonePage.getByRole('alert').filter({ hasText: 'has moved since you looked' })).toBeVisible()
+    await phonePage.getByRole('button', { name: 'Cancel' }).click()
+
+    await phone.getByRole('button', { name: 'Show latest' }).click()
+    await phone.getByRole('button', { name: 'Merge' }).click()
+    await phonePage
+      .getByRole('dialog', { name: /^Merge/ })
+      .getByRole('button', { name: 'Merge' })
+      .click()
+    await expect(phone).toContainText('Merged wireroom/slugs into main')
+    await expect(phone).toContainText('No changes')
+    expect(readFileSync(join(project, 'src/slug.js'), 'utf8')).toContain('replaceAll')
+  })
+})
