@@ -20,12 +20,13 @@ const program = (name: string) => findProgram(name, ...postgresFolders) ?? name
 /** For `needs`. */
 export const postgresPrograms = ['initdb', 'postgres'].map(program)
 export const mariadbPrograms = ['mariadb-install-db', 'mariadbd'].map(program)
+export const redisPrograms = ['redis-server'].map(program)
 
 interface Recipe {
   /** Fills the data folder. */
-  install: string[]
+  install?: string[]
   serve: string[]
-  /** On standard error, once it takes connections. */
+  /** In its output, once it takes connections. */
   ready: RegExp
   stopSignal: NodeJS.Signals
   url: string
@@ -52,18 +53,21 @@ export class DatabaseServer {
   /** Starts it, or starts it again on the same data and port. */
   async start(): Promise<this> {
     const { install, serve, ready } = this.#recipe
-    if (!this.#process) await promisify(execFile)(install[0] ?? '', install.slice(1), this.#options)
+    if (install && !this.#process)
+      await promisify(execFile)(install[0] ?? '', install.slice(1), this.#options)
     const child = spawn(serve[0] ?? '', serve.slice(1), {
       ...this.#options,
-      stdio: ['ignore', 'ignore', 'pipe'],
+      stdio: ['ignore', 'pipe', 'pipe'],
     })
     this.#process = child
     let log = ''
     return new Promise((resolve, reject) => {
-      child.stderr.on('data', (text) => {
-        log = (log + text).slice(-10_000)
-        if (ready.test(log)) resolve(this)
-      })
+      for (const output of [child.stdout, child.stderr]) {
+        output.on('data', (text) => {
+          log = (log + text).slice(-10_000)
+          if (ready.test(log)) resolve(this)
+        })
+      }
       child.once('close', () => reject(new Error(`${serve[0]} did not start:\n${log}`)))
     })
   }
@@ -115,7 +119,18 @@ export async function startMariadb(): Promise<DatabaseServer> {
   }).start()
 }
 
-/** Neither server runs as root. */
+export async function startRedis(): Promise<DatabaseServer> {
+  const port = await freePort()
+  const listening = ['--bind', '127.0.0.1', '--port', `${port}`, '--requirepass', databasePassword]
+  return new DatabaseServer(() => ({
+    serve: [program('redis-server'), ...listening, '--save', ''],
+    ready: /Ready to accept connections/,
+    stopSignal: 'SIGKILL',
+    url: `redis://:${encodeURIComponent(databasePassword)}@127.0.0.1:${port}`,
+  })).start()
+}
+
+/** None of them runs as root. */
 function unprivileged(): { uid?: number; gid?: number } {
   const id = (flag: string) => Number(execFileSync('id', [flag, 'nobody']))
   return process.getuid?.() === 0 ? { uid: id('-u'), gid: id('-g') } : {}

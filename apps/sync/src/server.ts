@@ -11,6 +11,7 @@ import { Retention } from './activity/retention.ts'
 import { createApp } from './api/app.ts'
 import { RateLimits } from './api/rate-limits.ts'
 import { Site } from './api/site.ts'
+import { joinCluster } from './cluster/cluster.ts'
 import { Relay } from './relay/relay.ts'
 import { Rooms } from './rooms/rooms.ts'
 import type { Services } from './services.ts'
@@ -40,32 +41,42 @@ export async function startServer(launch: SyncLaunch, pageFolder: string): Promi
 }
 
 async function serve(launch: SyncLaunch, pageFolder: string): Promise<SyncServer | Refusal> {
+  if (launch.redis && !launch.database) {
+    return refuse('invalid', 'Servers that share Redis must share PostgreSQL too, so add --database.')
+  }
   const database = await openStore(launch)
   if (isRefusal(database)) return database
   const serverId = await lastingId(database.sql, 'server')
+  const cluster = database.isShared ? await joinCluster(database.sql, serverId, launch.redis) : undefined
+  if (isRefusal(cluster)) {
+    await database.close()
+    return cluster
+  }
 
   const http = createServer()
   const port = await listen(http, launch)
   if (isRefusal(port)) {
+    cluster?.close()
     await database.close()
     return port
   }
 
-  const activity = new ActivityLog(database)
+  const activity = new ActivityLog(database, cluster)
   const attendance = new Attendance(database)
   const site = new Site(launch, port, serverId)
-  const rooms = new Rooms(database, activity)
+  const rooms = new Rooms(database, activity, cluster)
   const webhooks = new Webhooks(database, site, rooms)
   const services: Services = {
     database,
+    cluster,
     activity,
     retention: new Retention(database),
     webhooks,
     site,
     rateLimits: new RateLimits(launch.trustProxy),
-    sockets: new Sockets(),
+    sockets: new Sockets(cluster),
     rooms,
-    relay: new Relay(database, activity, attendance, webhooks),
+    relay: new Relay(database, activity, attendance, webhooks, cluster),
   }
   const app = createApp(services, pageFolder)
   http.on('request', getRequestListener(app.fetch))
@@ -80,6 +91,7 @@ async function serve(launch: SyncLaunch, pageFolder: string): Promise<SyncServer
       attendance.close()
       await services.retention.close()
       await services.rooms.close()
+      cluster?.close()
       await database.close()
     },
   }

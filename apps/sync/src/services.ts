@@ -2,6 +2,7 @@ import type { ActivityLog } from './activity/activity-log.ts'
 import type { Retention } from './activity/retention.ts'
 import type { RateLimits } from './api/rate-limits.ts'
 import type { Site } from './api/site.ts'
+import type { Cluster } from './cluster/cluster.ts'
 import type { Relay } from './relay/relay.ts'
 import type { Rooms } from './rooms/rooms.ts'
 import type { Sockets } from './sockets/sockets.ts'
@@ -11,6 +12,8 @@ import type { Webhooks } from './webhook/webhooks.ts'
 /** The parts of a running server, as its routes see them. */
 export interface Services {
   database: Database
+  /** Only with a store that other servers may share. */
+  cluster: Cluster | undefined
   site: Site
   rateLimits: RateLimits
   sockets: Sockets

@@ -1,8 +1,9 @@
-import { EventEmitter } from 'node:events'
 import type { ActivityEvent, ActivityFilter, ActivityPage, LoggedEvent } from '@wireroom/protocol'
+import type { Cluster } from '../cluster/cluster.ts'
 import { logFault } from '../log.ts'
 import { type Database, instant, type Sql } from '../store/database.ts'
 import { keyOf, keysOf, unfiltered } from './filters.ts'
+import { loggedOf, Timeline } from './timeline.ts'
 
 /** An event before it is given its actor and its time. */
 export type Deed = Omit<ActivityEvent, 'at' | 'actor'>
@@ -11,9 +12,14 @@ type Row = { id: number; event: string }
 
 /** Who did what in each Workspace, in the order that sync learnt of it. */
 export class ActivityLog {
-  readonly #news = new EventEmitter<Record<string, [LoggedEvent[]]>>().setMaxListeners(0)
+  readonly #timeline: Timeline
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    cluster?: Cluster,
+  ) {
+    this.#timeline = new Timeline(cluster)
+  }
 
   /** Never rejects: what the person did stands, even if the log cannot be written. */
   async record(workspace: string, { id, name }: { id: string; name: string }, deeds: Deed[]): Promise<void> {
@@ -58,17 +64,16 @@ export class ActivityLog {
             where workspace = ${workspace} and key = ${key} and id < ${before} and id > ${after}
             order by id desc limit ${limit + 1}
           ) order by id desc`)
-    const events = rows.slice(0, limit).map(({ id, event }): LoggedEvent => ({ id, ...JSON.parse(event) }))
+    const events = rows.slice(0, limit).map(loggedOf)
     return { events, ...(rows.length > limit && { next: events.at(-1)?.id }) }
   }
 
   watch(workspace: string, listener: (events: LoggedEvent[]) => void, signal: AbortSignal): void {
-    this.#news.on(workspace, listener)
-    signal.addEventListener('abort', () => this.#news.off(workspace, listener))
+    this.#timeline.watch(workspace, listener, signal)
   }
 
   async #append(workspace: string, choose: (sql: Sql) => Promise<ActivityEvent[]>): Promise<void> {
-    const logged = await this.database.transaction(async (sql) => {
+    const store = async (sql: Sql) => {
       const events = await choose(sql)
       const [counter] = await sql<{ last: number }>`
         update workspaces set last_event = last_event + ${events.length} where id = ${workspace}
@@ -82,7 +87,8 @@ export class ActivityLog {
         }
       }
       return numbered
-    })
-    if (logged.length > 0) this.#news.emit(workspace, logged)
+    }
+    const logged = await this.database.transaction(store, { workspace })
+    if (logged.length > 0) this.#timeline.tell(workspace, logged)
   }
 }

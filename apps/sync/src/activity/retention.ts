@@ -11,7 +11,7 @@ const eventsPerStep = 200
 
 /** Deletes events that are older than their Workspace keeps them: at the start, and then each hour. */
 export class Retention {
-  readonly #timer = setInterval(() => this.sweep(), sweepEveryMs).unref()
+  readonly #timer = setInterval(() => this.#sweepInTurn(), sweepEveryMs).unref()
   #sweeping: Promise<void> = Promise.resolve()
   #closed = false
 
@@ -33,11 +33,22 @@ export class Retention {
     return this.#sweeping
   }
 
+  /** Of the servers that share a store, only the first to come in each hour sweeps. */
+  #sweepInTurn(): void {
+    const hour = instant().slice(0, 'YYYY-MM-DDTHH'.length)
+    this.database.sql<object>`
+      insert into facts (name, value) values ('swept', ${hour})
+      on conflict (name) do update set value = excluded.value where facts.value <> excluded.value
+      returning name`.then(
+      ([isFirst]) => isFirst && this.sweep(),
+      (error) => logFault(error, 'retention'),
+    )
+  }
+
   async #sweepAll(): Promise<void> {
     for (const { id } of await this.database.sql<{ id: string }>`select id from workspaces`) {
-      while (!this.#closed && (await this.database.transaction((sql) => deleteOldest(sql, id)))) {
-        await yieldToOthers()
-      }
+      const step = () => this.database.transaction((sql) => deleteOldest(sql, id), { workspace: id })
+      while (!this.#closed && (await step())) await yieldToOthers()
     }
   }
 }

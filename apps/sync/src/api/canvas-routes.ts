@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { applyBatch, type BatchRequest, batchRequest } from '@wireroom/protocol'
 import { canvasView, isRefusal, needsRunner, planBatch, refuse } from '@wireroom/rules'
 import { Hono } from 'hono'
-import { runnerOffline } from '../relay/relay.ts'
+import { runnerOffline } from '../relay/link.ts'
 import type { Services } from '../services.ts'
 import type { Visitor } from '../sockets/client.ts'
 import { createGuards } from './guards.ts'
@@ -38,8 +38,8 @@ export function canvasRoutes(services: Services) {
     })
     .post('/batch', member('editor'), (c) => {
       const { who } = c.var
-      return respondTo(c, batchRequest, (batch) =>
-        relay.isOnline(who.workspace)
+      return respondTo(c, batchRequest, async (batch) =>
+        (await relay.linkedRunner(who.workspace))
           ? relay.call(who.workspace, applyBatch, batch, who)
           : applyAlone(who, batch),
       )

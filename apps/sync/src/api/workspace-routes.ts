@@ -1,11 +1,5 @@
 // A Workspace's members and settings.
-import {
-  closeCodes,
-  type Invite,
-  inviteRequest,
-  settingsChanged,
-  workspaceSettings,
-} from '@wireroom/protocol'
+import { closeCodes, type Invite, inviteRequest, workspaceSettings } from '@wireroom/protocol'
 import { isRefusal, type Role, refuse, refuseInput, roles } from '@wireroom/rules'
 import { Hono } from 'hono'
 import { z } from 'zod'
@@ -72,8 +66,7 @@ export function workspaceRoutes(services: Services) {
       return merged.data
     })
     if (isRefusal(settings) || names.length === 0) return settings
-    // A runner that misses this gets the settings in its next welcome.
-    void relay.call(by.workspace, settingsChanged, settings)
+    relay.tellSettings(by.workspace, settings)
     void retention.sweep()
     await record(by, 'settings', `changed ${names.join(', ')} in the Workspace's settings`)
     return settings

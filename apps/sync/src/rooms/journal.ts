@@ -1,7 +1,8 @@
 import * as Y from 'yjs'
 import { logFault } from '../log.ts'
-import type { Database } from '../store/database.ts'
-import { appendUpdate, compactUpdates, type StoredUpdate } from '../store/updates.ts'
+import type { Database, Sql } from '../store/database.ts'
+import { appendUpdate, dropUpdates, type StoredUpdate } from '../store/updates.ts'
+import type { Feed } from './feed.ts'
 
 /** How long updates gather for one commit, when nobody waits for them. */
 const gatherMs = 20
@@ -24,11 +25,12 @@ export class Journal {
   constructor(
     private readonly database: Database,
     private readonly workspace: string,
-    [first, ...tail]: StoredUpdate[],
+    stored: StoredUpdate[],
     private readonly snapshot: () => Uint8Array,
+    private readonly feed?: Feed,
   ) {
-    this.#snapshotBytes = first?.data.length ?? 0
-    this.#tailBytes = tail.reduce((sum, { data }) => sum + data.length + rowBytes, 0)
+    this.#snapshotBytes = stored.reduce((most, { data }) => Math.max(most, data.length), 0)
+    this.#tailBytes = stored.reduce((sum, { data }) => sum + data.length + rowBytes, -this.#snapshotBytes)
   }
 
   get isSaved(): boolean {
@@ -38,7 +40,10 @@ export class Journal {
   append(update: Uint8Array): void {
     this.#queue.push(update)
     this.#appended++
-    this.#writeIn(gatherMs)
+    if (this.#writing) return
+    // People on other servers see an edit only once it is stored, so the first of a burst does not wait.
+    if (this.feed && this.#queue.length === 1) setImmediate(this.#write)
+    else this.#writeIn(gatherMs)
   }
 
   /** Resolves, in the order of asking, once all that was appended is on disk. A failed write is tried again. */
@@ -53,9 +58,10 @@ export class Journal {
   }
 
   readonly #write = async (): Promise<void> => {
+    if (this.#writing) return
     clearTimeout(this.#timer)
     this.#timer = undefined
-    if (this.#writing || this.isSaved) return
+    if (this.isSaved) return
     this.#writing = true
     let pause = gatherMs
     try {
@@ -72,18 +78,32 @@ export class Journal {
   async #commit(): Promise<void> {
     const group = [...this.#queue]
     const data = mergeAll(group)
-    const sequence = await this.database.transaction((sql) => appendUpdate(sql, this.workspace, data))
+    const sequence = await this.#store(data)
+    if (sequence !== undefined) this.feed?.passOn({ sequence, data })
     this.#queue.splice(0, group.length)
     this.#written += group.length
     const ready = this.#waiters.findLastIndex(({ count }) => count <= this.#written) + 1
     for (const { resolve } of this.#waiters.splice(0, ready)) resolve()
+  }
 
-    this.#tailBytes += data.length + rowBytes
-    if (this.#tailBytes < Math.max(leastTailBytes, this.#snapshotBytes)) return
-    const snapshot = this.snapshot()
-    await compactUpdates(this.database, this.workspace, { sequence, data: snapshot })
-    this.#snapshotBytes = snapshot.length
-    this.#tailBytes = 0
+  /**
+   * A snapshot takes the group's place, and its new number, so it tells any server all that the group would
+   * have. It replaces only the rows that this room has seen: later ones may be another server's.
+   */
+  async #store(group: Uint8Array): Promise<number | undefined> {
+    const { database, workspace } = this
+    const tailBytes = this.#tailBytes + group.length + rowBytes
+    const snapshot = tailBytes < Math.max(leastTailBytes, this.#snapshotBytes) ? undefined : this.snapshot()
+    const seen = this.feed?.sequence
+    const write = async (sql: Sql) => {
+      const sequence = await appendUpdate(sql, workspace, snapshot ?? group)
+      if (snapshot && sequence) await dropUpdates(sql, workspace, seen ?? sequence - 1)
+      return sequence
+    }
+    const sequence = await database.transaction(write, { workspace })
+    this.#snapshotBytes = snapshot?.length ?? this.#snapshotBytes
+    this.#tailBytes = snapshot ? 0 : tailBytes
+    return sequence
   }
 }
 

@@ -6,6 +6,8 @@ import { watchEdits } from '../activity/edits.ts'
 
 import { checkPlaces, decodeSound } from './soundness.ts'
 
+const mostAccepted = 2000
+
 export interface Edit {
   /** What the document gained. */
   updates: Uint8Array[]
@@ -69,6 +71,13 @@ export class Replica {
     }
   }
 
+  /** Takes updates that another server has checked and stored. They are applied as one, so no gap shows. */
+  merge(updates: Uint8Array[]): Edit {
+    // A server that only reads never has a snapshot to store, and would keep every update for ever.
+    if (this.#accepted.length > mostAccepted) this.snapshot()
+    return this.edit(({ doc }) => applyAll(doc, updates))
+  }
+
   snapshot(): Uint8Array {
     const snapshot = Y.encodeStateAsUpdate(this.#graph.doc)
     this.#accepted = [snapshot]
@@ -77,9 +86,7 @@ export class Replica {
 
   #build(): Graph {
     const doc = new Y.Doc()
-    doc.transact(() => {
-      for (const update of this.#accepted) Y.applyUpdate(doc, update)
-    })
+    applyAll(doc, this.#accepted)
     const graph = openGraph(doc)
     doc.on('update', (update) => this.#edit.updates.push(update))
     watchEdits(graph, (deed) => this.#edit.deeds.push(deed))
@@ -88,6 +95,12 @@ export class Replica {
 }
 
 class Gap extends Error {}
+
+function applyAll(doc: Y.Doc, updates: Uint8Array[]): void {
+  doc.transact(() => {
+    for (const update of updates) Y.applyUpdate(doc, update)
+  })
+}
 
 /** The usual gap, found without a rebuild: an edit sent on reconnecting, ahead of those made offline. */
 function startsAhead({ store }: Y.Doc, [first]: Y.AbstractStruct[]): boolean {

@@ -1,9 +1,11 @@
 import { applyChanges, type Change, type Graph } from '@wireroom/graph'
 import * as Y from 'yjs'
 import type { ActivityLog } from '../activity/activity-log.ts'
+import type { Cluster } from '../cluster/cluster.ts'
 import type { Caller, Client, Visitor } from '../sockets/client.ts'
 import type { Database } from '../store/database.ts'
 import type { StoredUpdate } from '../store/updates.ts'
+import { Feed } from './feed.ts'
 import { Journal, mergeAll } from './journal.ts'
 import { encodeAwareness, encodeSync } from './messages.ts'
 import { Pacer } from './pacer.ts'
@@ -18,6 +20,8 @@ export class Room {
   readonly #clients = new Set<Client>()
   readonly #replica: Replica
   readonly #journal: Journal
+  readonly #feed: Feed | undefined
+  readonly #closer = new AbortController()
   readonly #outgoing = new Pacer<{ update: Uint8Array; from?: Client }>((items) => {
     const author = items[0]?.from
     const message = encodeSync('update', mergeAll(items.map(({ update }) => update)))
@@ -30,9 +34,15 @@ export class Room {
     stored: StoredUpdate[],
     database: Database,
     private readonly activity: ActivityLog,
+    cluster?: Cluster,
   ) {
     this.#replica = new Replica(stored.map(({ data }) => data))
-    this.#journal = new Journal(database, workspace, stored, () => this.#replica.snapshot())
+    if (cluster) {
+      const [sequence, { signal }] = [stored.at(-1)?.sequence ?? 0, this.#closer]
+      this.#feed = new Feed(cluster, workspace, sequence, (updates) => this.#merge(updates), signal)
+      this.presence.share(cluster.bus, workspace, signal)
+    }
+    this.#journal = new Journal(database, workspace, stored, () => this.#replica.snapshot(), this.#feed)
   }
 
   get graph(): Graph {
@@ -75,14 +85,36 @@ export class Room {
     )
   }
 
-  /** Resolves, in the order of asking, once all received so far is on disk and has been sent to everyone. */
-  settled(): Promise<void> {
-    return this.#journal.saved().then(() => this.#outgoing.flush())
+  /** Resolves once the room holds all that any server has stored. A server that stands alone has no wait. */
+  catchUp(): Promise<void> | undefined {
+    return this.#feed?.catchUp()
+  }
+
+  /**
+   * Resolves, in the order of asking, once all received so far is on disk, and all on disk has been sent to
+   * everyone. That is asked of the store, since the bus may have dropped the very edit that cut a wire.
+   */
+  async settled(): Promise<void> {
+    await this.#journal.saved()
+    await this.catchUp()
+    this.#outgoing.flush()
+  }
+
+  /** Resolves once all received so far is on disk. */
+  async close(): Promise<void> {
+    await this.#journal.saved()
+    this.#closer.abort()
   }
 
   /** A browser cannot see pings, and a y-websocket client hangs up when it hears no message for 30 s. */
   keepAlive(): void {
     this.#broadcast(nothing)
+    this.presence.expire()
+  }
+
+  /** The server that stored them has also logged them. */
+  #merge(stored: Uint8Array[]): void {
+    for (const update of this.#replica.merge(stored).updates) this.#outgoing.push({ update })
   }
 
   #publish({ updates, deeds }: Edit, by: Caller, from?: Client): void {

@@ -1,6 +1,7 @@
 import { isTooNew } from '@wireroom/graph'
 import { type Refusal, refuse } from '@wireroom/rules'
 import type { ActivityLog } from '../activity/activity-log.ts'
+import type { Cluster } from '../cluster/cluster.ts'
 import { heartbeatMs } from '../sockets/sockets.ts'
 import type { Database } from '../store/database.ts'
 import { readUpdates } from '../store/updates.ts'
@@ -17,26 +18,30 @@ export class Rooms {
   constructor(
     private readonly database: Database,
     private readonly activity: ActivityLog,
+    private readonly cluster?: Cluster,
   ) {}
 
   /** Join or edit the room before awaiting anything else. */
   async open(workspace: string): Promise<Room | Refusal> {
     const room = this.#loaded.get(workspace)?.room ?? (await this.#load(workspace))
     this.#loaded.set(workspace, { room, usedAt: Date.now() })
+    await room.catchUp()
+    // An outage of the store can outlast an idle room.
+    if (this.#loaded.get(workspace)?.room !== room) return this.open(workspace)
     if (!isTooNew(room.graph.doc)) return room
     return refuse('conflict', 'A newer Wireroom wrote this Canvas, so upgrade Wireroom to open it.')
   }
 
   async close(): Promise<void> {
     clearInterval(this.#sweeper)
-    await Promise.all([...this.#loaded.values()].map(({ room }) => room.settled()))
+    await Promise.all([...this.#loaded.values()].map(({ room }) => room.close()))
   }
 
   #load(workspace: string): Promise<Room> {
     const loading =
       this.#loading.get(workspace) ??
       readUpdates(this.database.sql, workspace)
-        .then((stored) => new Room(workspace, stored, this.database, this.activity))
+        .then((stored) => new Room(workspace, stored, this.database, this.activity, this.cluster))
         .finally(() => this.#loading.delete(workspace))
     this.#loading.set(workspace, loading)
     return loading
@@ -46,7 +51,10 @@ export class Rooms {
     for (const [workspace, entry] of this.#loaded) {
       entry.room.keepAlive()
       if (!entry.room.isIdle) entry.usedAt = Date.now()
-      else if (Date.now() - entry.usedAt >= idleMs) this.#loaded.delete(workspace)
+      else if (Date.now() - entry.usedAt >= idleMs) {
+        this.#loaded.delete(workspace)
+        void entry.room.close()
+      }
     }
   }
 }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import { closeCodes } from '@wireroom/protocol'
 import type { Person } from '@wireroom/rules'
 import type { WebSocket } from 'ws'
@@ -23,6 +24,7 @@ export class Client<Who extends Caller = Caller> {
     private readonly socket: WebSocket,
     readonly who: Who,
   ) {
+    setMaxListeners(0, this.signal)
     socket.on('close', () => this.#aborter.abort())
     // The library has already begun to close the socket, with a code that names the fault.
     socket.on('error', () => this.#aborter.abort())
@@ -31,9 +33,15 @@ export class Client<Who extends Caller = Caller> {
     })
   }
 
-  /** Runs the moment that either side closes, without waiting for the other to agree. */
+  /** Aborts the moment that either side closes, without waiting for the other to agree. */
+  get signal(): AbortSignal {
+    return this.#aborter.signal
+  }
+
+  /** Runs at once if the socket has already closed. */
   onClose(listener: () => void): void {
-    this.#aborter.signal.addEventListener('abort', listener)
+    if (this.signal.aborted) listener()
+    else this.signal.addEventListener('abort', listener)
   }
 
   /** If the listener throws, the message was malformed and the socket is closed. */

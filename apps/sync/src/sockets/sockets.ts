@@ -1,9 +1,15 @@
 import { Multimap } from '@wireroom/graph'
 import type { WebSocket } from 'ws'
+import { z } from 'zod'
+import { Chore } from '../cluster/chore.ts'
+import type { Cluster } from '../cluster/cluster.ts'
+import { audit } from './audit.ts'
 import { type Caller, Client } from './client.ts'
 
 /** Well inside the 30 s after which proxies, and y-websocket clients, give up on a silent socket. */
 export const heartbeatMs = 12_000
+
+const accessChanged = { name: 'access', schema: z.null() }
 
 /** Every open socket, so that a change of who may do what reaches those who are already in. */
 export class Sockets {
@@ -12,6 +18,13 @@ export class Sockets {
   readonly #heartbeat = setInterval(() => {
     for (const client of this.#all) client.ping()
   }, heartbeatMs)
+
+  constructor(private readonly cluster?: Cluster) {
+    if (!cluster) return
+    const auditing = new Chore('checking sockets', () => audit(cluster.sql, [...this.#all]))
+    cluster.everyRound(auditing.run)
+    cluster.bus.subscribe(accessChanged, auditing.run, cluster.signal)
+  }
 
   add<Who extends Caller>(socket: WebSocket, who: Who): Client<Who> {
     const client = new Client(socket, who)
@@ -25,15 +38,17 @@ export class Sockets {
     return client
   }
 
-  /** Closes a person's, a runner's or one token's sockets in one Workspace. */
+  /** Closes a person's, a runner's or one token's sockets in one Workspace. Call once the change is stored. */
   dismiss(workspace: string, caller: string, code: number, reason: string): void {
     for (const client of this.#byCaller.get(caller)) {
       if (client.who.workspace === workspace) client.close(code, reason)
     }
+    this.cluster?.bus.publish(accessChanged, null)
   }
 
   rename(person: string, name: string): void {
     for (const { who } of this.#byCaller.get(person)) if (who.type === 'person') who.name = name
+    this.cluster?.bus.publish(accessChanged, null)
   }
 
   close(): void {

@@ -100,4 +100,23 @@ export const migrations = (types: { bytes: string; keyOnly: string }) => [
   -- The token that asked for the code, if a person made it for themselves.
   alter table sign_in_codes add column token text references tokens on delete cascade;
   `,
+  `
+  -- In a cluster, the server that each Workspace's runner is linked to. It expires in seconds since 1970.
+  create table leases (
+    workspace text primary key references workspaces on delete cascade,
+    runner text not null,
+    server text not null,
+    term bigint not null,
+    is_ready integer not null,
+    expires_at bigint not null
+  );
+
+  -- The inbox items that the webhook has been told of.
+  create table announcements (
+    workspace text not null references workspaces on delete cascade,
+    item text not null,
+    primary key (workspace, item)
+  );
+  alter table workspaces add column webhook_failure text;
+  `,
 ]

@@ -54,19 +54,32 @@ export async function openPostgres(url: string): Promise<Database | Refusal> {
     return refusal
   }
 
+  // An ending pool never serves a statement that still waits for its connection, so closing waits for those.
+  const unfinished = new Set<Promise<unknown>>()
+  function tracked<Result>(work: Promise<Result>): Promise<Result> {
+    const settled: Promise<unknown> = work.catch(() => {}).then(() => unfinished.delete(settled))
+    unfinished.add(settled)
+    return work
+  }
+  const run = sqlOn(pool)
+
   return {
     isShared: true,
-    sql: sqlOn(pool),
+    sql: (text, ...values) => tracked(run(text, ...values)),
     transaction: (work, scope) =>
-      within(scope ? beside : alone, async (client) => {
-        if (scope) {
-          await client.query(`select pg_advisory_xact_lock(${oneWorkspace}, hashtext($1))`, [scope.workspace])
-        }
-        return work(sqlOn(client))
-      }),
+      tracked(
+        within(scope ? beside : alone, async (client) => {
+          if (scope) {
+            await client.query(`select pg_advisory_xact_lock(${oneWorkspace}, hashtext($1))`, [
+              scope.workspace,
+            ])
+          }
+          return work(sqlOn(client))
+        }),
+      ),
     snapshot: (work) =>
       within('begin isolation level repeatable read, read only', (client) => work(sqlOn(client))),
-    close: () => pool.end(),
+    close: () => Promise.all(unfinished).then(() => pool.end()),
   }
 }
 

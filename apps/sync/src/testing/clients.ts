@@ -98,8 +98,13 @@ export const openLive = (workspace: TestWorkspace, token?: string) =>
   openPeer(workspace, socketPaths.live(workspace.id), token)
 
 /** A linked runner that answers only the methods that the test adds to its router. */
-export async function linkRunner(workspace: TestWorkspace, token = workspace.runner) {
+export async function linkRunner(
+  workspace: TestWorkspace,
+  token = workspace.runner,
+  prepare?: (router: Router) => void,
+) {
   const link = await openPeer(workspace, socketPaths.link, token)
+  prepare?.(link.router)
   const welcome = must(await link.peer.call(hello, { protocol: linkProtocol, capabilities: [] }))
   must(await link.peer.call(runnerReady, {}))
   return { ...link, welcome }

@@ -6,6 +6,7 @@ import { logFault } from '../log.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import type { Database } from '../store/database.ts'
 import { readWorkspace } from '../workspaces/workspaces.ts'
+import { claimItems } from './announced.ts'
 import { asChatText, post } from './post.ts'
 
 /** Slack takes one message a second. What comes meanwhile goes into the next. */
@@ -18,7 +19,6 @@ interface Outbox {
   open: Set<string>
   unsent: Map<string, InboxItem>
   sending: boolean
-  failure?: string
 }
 
 /** Tells each Workspace's webhook of new inbox items. Nothing waits for it, and a failed post is not repeated. */
@@ -32,14 +32,14 @@ export class Webhooks {
   ) {}
 
   async read(workspace: string): Promise<Webhook> {
-    const [row] = await this.database
-      .sql<Webhook>`select webhook as url from workspaces where id = ${workspace}`
-    return { url: row?.url ?? null, failure: this.#outboxOf(workspace).failure }
+    const [row] = await this.database.sql<Record<keyof Webhook, string | null>>`
+      select webhook as url, webhook_failure as failure from workspaces where id = ${workspace}`
+    return { url: row?.url ?? null, failure: row?.failure ?? undefined }
   }
 
   async set(workspace: string, url: string | null): Promise<void> {
-    await this.database.sql`update workspaces set webhook = ${url} where id = ${workspace}`
-    this.#outboxOf(workspace).failure = undefined
+    await this.database
+      .sql`update workspaces set webhook = ${url}, webhook_failure = null where id = ${workspace}`
   }
 
   async test(workspace: string): Promise<Refusal | undefined> {
@@ -69,8 +69,8 @@ export class Webhooks {
     outbox.sending = true
     try {
       while (outbox.unsent.size > 0) {
-        const items = [...outbox.unsent.values()]
-        outbox.unsent.clear()
+        const items = await this.#takeUnsent(workspace, outbox)
+        if (items.length === 0) continue
         const titles = await Promise.all(items.map((item) => this.#lineOf(workspace, item)))
         const others = titles.splice(titlesPerPost).length
         await this.#post(
@@ -83,6 +83,13 @@ export class Webhooks {
     } finally {
       outbox.sending = false
     }
+  }
+
+  async #takeUnsent(workspace: string, { open, unsent }: Outbox): Promise<InboxItem[]> {
+    const items = [...unsent]
+    const claimed = await claimItems(this.database, workspace, [...unsent.keys()], open)
+    for (const [id] of items) unsent.delete(id)
+    return items.filter(([id]) => claimed.has(id)).map(([, item]) => item)
   }
 
   /** An item's detail is left out, since a command or a diff can hold a secret. */
@@ -103,7 +110,8 @@ export class Webhooks {
       '\n',
     )
     const failure = await post(url, text)
-    this.#outboxOf(workspace).failure = failure
+    await this.database.sql`
+      update workspaces set webhook_failure = ${failure ?? null} where id = ${workspace} and webhook = ${url}`
     return failure
   }
 
