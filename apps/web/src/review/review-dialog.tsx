@@ -17,10 +17,11 @@ const isTyping = ({ target }: { target: EventTarget | null }) =>
 
 export default function ReviewDialog({ agent, onClose }: { agent: CanvasNode<'agent'>; onClose(): void }) {
   const { canEdit } = useWorkspace()
-  const { review, comments, problem, isBehind, showLatest, expectCommit } = useReview(agent.id)
   const [picked, pick] = useState<string>()
   const [step, setStep] = useState<'send' | 'merge' | 'push'>()
   const [news, setNews] = useState<string>()
+  const isShipping = step === 'merge' || step === 'push'
+  const { review, comments, problem, isBehind, showLatest, expectMove } = useReview(agent.id, isShipping)
   const pages = pagesOf(review?.files ?? [], comments)
   const page = pages.find(({ path }) => path === picked) ?? pages[0]
   const drafts = comments.filter(({ message }) => !message)
@@ -85,7 +86,13 @@ export default function ReviewDialog({ agent, onClose }: { agent: CanvasNode<'ag
             <Notice
               tone="accent"
               action={
-                <Button size="sm" onClick={showLatest}>
+                <Button
+                  size="sm"
+                  onClick={() => {
+                    setNews(undefined)
+                    showLatest()
+                  }}
+                >
                   Show latest
                 </Button>
               }
@@ -121,8 +128,8 @@ export default function ReviewDialog({ agent, onClose }: { agent: CanvasNode<'ag
         )}
       </div>
       {step === 'send' && <SendDialog agent={agent} drafts={drafts} onClose={finish} />}
-      {review && (step === 'merge' || step === 'push') && (
-        <ShipDialog how={step} agent={agent} review={review} onCommit={expectCommit} onClose={finish} />
+      {review && isShipping && (
+        <ShipDialog how={step} agent={agent} review={review} onShip={expectMove} onClose={finish} />
       )}
     </Dialog>
   )

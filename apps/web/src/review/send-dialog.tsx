@@ -23,7 +23,7 @@ export function SendDialog({ agent: { id: node, label }, drafts, onClose }: Send
       () => live.call(sendComments, { node, note, comments: drafts.map(({ id }) => id) }),
       () => {
         setNote('')
-        onClose(`Sent ${counted(drafts.length, 'comment')} to ${label}. Messages shows when it has them.`)
+        onClose(`Sent ${counted(drafts.length, 'comment')} to ${label} as one message.`)
       },
     )
   return (

@@ -13,8 +13,8 @@ interface ShipDialogProps {
   how: 'merge' | 'push'
   agent: CanvasNode<'agent'>
   review: Review
-  /** Called before uncommitted work is committed. */
-  onCommit(): void
+  /** Called before any branch moves. */
+  onShip(): void
   onClose(news?: string): void
 }
 
@@ -24,7 +24,7 @@ function termsOf(how: ShipDialogProps['how'], { branch, base, remote, unmergeabl
       verb: 'Merge',
       what: `${branch ?? 'the branch'} into ${base}`,
       done: 'Merged',
-      description: `It goes in whole or not at all. Nothing is pushed, and the worktree stays.`,
+      description: 'It goes in whole or not at all. Nothing is pushed.',
       obstacle: unmergeable,
     }
   }
@@ -39,7 +39,7 @@ function termsOf(how: ShipDialogProps['how'], { branch, base, remote, unmergeabl
 }
 
 /** Asks before a merge or a push, and what is to become of uncommitted work. */
-export function ShipDialog({ how, agent, review, onCommit, onClose }: ShipDialogProps) {
+export function ShipDialog({ how, agent, review, onShip, onClose }: ShipDialogProps) {
   const { live } = useWorkspace()
   const { verb, what, done, description, obstacle } = termsOf(how, review)
   // In the main checkout, uncommitted work may well be somebody else's.
@@ -53,7 +53,7 @@ export function ShipDialog({ how, agent, review, onCommit, onClose }: ShipDialog
 
   function ship(): void {
     const asked: Shipping = { node: agent.id, version: review.version }
-    if (commits) onCommit()
+    onShip()
     if (review.uncommitted > 0) asked.uncommitted = commits ? 'commit' : 'leave'
     if (commits) asked.message = message
     void run<object>(

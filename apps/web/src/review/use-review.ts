@@ -14,26 +14,30 @@ const treeOf = ({ version }: Review) => partsOfVersion(version).tree
 const isEmpty = ({ files }: Review) => files.length === 0
 
 /**
- * An agent's changes, held still: a person merges what they read, so newer work waits until they ask for it.
- * After `expectCommit`, a version that differs only in being committed is taken without asking.
+ * An agent's changes, held still: a person merges what they read, so newer work waits until they ask for it. An
+ * empty review has nothing to hold, unless they are about to ship it. After `expectMove`, which is for their own
+ * commit or merge, the next version with the same files is taken without asking.
  */
-export function useReview(node: NodeId) {
+export function useReview(node: NodeId, isShipping: boolean) {
   const [review, setReview] = useState<Review>()
   const [latest, setLatest] = useState<Review>()
   const [problem, setProblem] = useState<string>()
-  const [isCommitExpected, setCommitExpected] = useState(false)
+  const [isMoveExpected, setMoveExpected] = useState(false)
   const [comments, setComments] = useState<ReviewComment[]>([])
 
+  if (latest && latest !== review) {
+    if (!review || review.version === latest.version) setReview(latest)
+    else if (isMoveExpected && treeOf(review) === treeOf(latest)) showLatest()
+    else if (!isShipping && (isEmpty(review) || isEmpty(latest))) showLatest()
+  }
+  function showLatest(): void {
+    setReview(latest)
+    setMoveExpected(false)
+  }
+
   const down = useStream(watchReview, { node }, (item) => {
-    if ('problem' in item) return setProblem(item.problem)
-    setProblem(undefined)
-    setLatest(item)
-    const isSame = review?.version === item.version
-    if (!review || isSame || isEmpty(review) || isEmpty(item)) setReview(item)
-    else if (isCommitExpected && treeOf(review) === treeOf(item)) {
-      setReview(item)
-      setCommitExpected(false)
-    }
+    setProblem('problem' in item ? item.problem : undefined)
+    if (!('problem' in item)) setLatest(item)
   })
   useStream(watchComments, review ? { node, version: review.version } : null, setComments)
 
@@ -42,7 +46,7 @@ export function useReview(node: NodeId) {
     comments,
     problem: down?.message ?? problem,
     isBehind: review?.version !== latest?.version,
-    showLatest: () => setReview(latest),
-    expectCommit: () => setCommitExpected(true),
+    showLatest,
+    expectMove: () => setMoveExpected(true),
   }
 }

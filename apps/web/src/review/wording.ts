@@ -10,7 +10,7 @@ export function scopeOf({ worktree, branch = 'No branch', base, commits, uncommi
     : `Main checkout: everyone’s changes ${base ? `that are not on ${base}` : 'since the last commit'}`
   const counts = [
     commits > 0 && counted(commits, 'commit'),
-    uncommitted > 0 && counted(uncommitted, 'uncommitted file'),
+    uncommitted > 0 && `${uncommitted.toLocaleString('en')} uncommitted`,
   ]
   return [where, ...counts].filter(Boolean).join(' · ')
 }
