@@ -77,19 +77,6 @@ describe('without any CLI', () => {
     await agent.is('failed', 'Gemini CLI is not installed: run "npm install -g @google/gemini-cli"')
   })
 
-  test('an agent that must be sandboxed does not start, until that is turned off', async () => {
-    const agent = await add({
-      provider: 'custom',
-      command: 'sh',
-      args: ['-c', 'echo ran; cat'],
-      sandbox: true,
-    })
-    await agent.is('failed', 'has no sandbox')
-    expect(agent.screen.text()).toBe('')
-    await wireroom.batch({ op: 'configure', node: agent.id, config: { sandbox: false } })
-    await agent.shows('ran')
-  })
-
   test('an external agent has no process', async () => {
     const agent = await add({ provider: 'external' })
     await agent.is('unknown')

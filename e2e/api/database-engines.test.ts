@@ -266,8 +266,19 @@ for (const { engine, programs, startServer } of engines) {
       await server.start()
       await expect.poll(summary).toMatchObject({ state: 'connected' })
 
+      // A refused login is not tried again, even once it would work, until a person asks.
+      const readersUrl = server.url.replace(/owner:.*@/, 'reader:reading@')
+      const { Early } = await wireroom.build({ Early: { kind: 'database', engine } })
+      await wireroom.batch({ op: 'connect', a: ids.Analyst, b: Early })
+      await wireroom.api(`POST W/nodes/${Early}/secret`, { value: readersUrl })
+      await expect.poll(() => live.statuses.get(Early)?.summary?.detail).toContain('password')
       await write(dialect.addReader)
-      await setUrl(server.url.replace(/owner:.*@/, 'reader:reading@'))
+      expect((await agent.operate(Early, 'db_list_tables')).error.message).toContain('password')
+      expect(await live.peer.call(testDatabase, { node: Early })).toMatchObject({ state: 'connected' })
+      await wireroom.api(`POST W/nodes/${Early}/secret`, { value: null })
+      await wireroom.batch({ op: 'delete', node: Early })
+
+      await setUrl(readersUrl)
       answers.push(await live.peer.call(testDatabase, { node: ids.Data }))
       expect(answers.at(-1)).toMatchObject({ state: 'connected', superuser: false })
       await setUrl(server.url)

@@ -82,7 +82,7 @@ test('two people wire, restrict and cut, and the agent gains and loses access as
     const popover = await openChip(owner, 'Builder', 'Check')
     await popover.getByRole('switch').click()
     const off = popover.getByRole('listitem').filter({ has: owner.getByLabel('Not in force') })
-    await expect(off).toHaveText([/^Pre-edit hook/])
+    await expect(off).toHaveText([/^Pre-edit hook/, /^Kernel cannot confine an external agent/])
     await owner.keyboard.press('Escape')
   })
 

@@ -19,6 +19,7 @@ import { serveMcp } from './mcp/serve.ts'
 import { serveMessages } from './messages/index.ts'
 import { interruptOnPause } from './pause/interrupt.ts'
 import { serveReviews } from './review/index.ts'
+import { Sandboxes } from './sandbox/sandboxes.ts'
 import { serveSchedules } from './schedules/index.ts'
 import { toAgent } from './schedules/to-agent.ts'
 import { toTerminal } from './schedules/to-terminal.ts'
@@ -30,15 +31,16 @@ import { serveWorktrees } from './worktrees/index.ts'
 export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   const gate = new Gate(workspace)
   const batches = new Batches(workspace)
-  const worktrees = serveWorktrees(workspace)
-  const sessions = new Sessions(workspace, worktrees)
+  const sandboxes = new Sandboxes(workspace)
+  const worktrees = serveWorktrees(workspace, sandboxes)
+  const sessions = new Sessions(workspace, worktrees, sandboxes)
   batches.isStopped = sessions.isStopped
   serveMcp(workspace, gate, endpoint)
   addCanvasTools(workspace, gate, batches)
   addManualTools(gate)
   serveNotes(workspace, gate)
   serveDatabases(workspace, gate)
-  serveGit(workspace, gate, worktrees)
+  serveGit(workspace, gate, worktrees, sandboxes)
   serveDocker(workspace, gate)
   serveBrowsers(workspace, gate, endpoint)
   const projectFiles = serveProjectFiles(workspace)

@@ -11,6 +11,8 @@ export const runnerLaunch = z.object({
   project: z.string(),
   /** This runner's own data folder. */
   data: z.string(),
+  /** Wireroom's other data folders on this machine, which no sandbox may see. */
+  otherData: z.array(z.string()).optional(),
   /** The sync server's HTTP address. */
   sync: z.url(),
 })

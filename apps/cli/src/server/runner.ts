@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import type { RunnerLaunch } from '@wireroom/protocol'
+import { defaultDataFolder } from '../folders.ts'
 import { Program } from './program.ts'
 
 interface Assignment {
@@ -14,7 +15,12 @@ interface Assignment {
 
 export function runnerProgram(assignment: Assignment, until: AbortSignal): Program<object> {
   const { project, data, workspace, sync, token, logLevel } = assignment
-  const launch: RunnerLaunch = { project, data: join(data, 'runners', workspace), sync }
+  const launch: RunnerLaunch = {
+    project,
+    data: join(data, 'runners', workspace),
+    otherData: [data, defaultDataFolder()],
+    sync,
+  }
   return new Program('runner', {
     until,
     logLevel,

@@ -1,4 +1,6 @@
-import { hookCommand, option, writeIn } from './launching.ts'
+import { join } from 'node:path'
+import { homeOf } from '../sandbox/machine.ts'
+import { companionsIn, hookCommand, inFolder, option, writeIn } from './launching.ts'
 import { type Provider, type Screen, type Sight, serverName, toolTimeoutMs } from './provider.ts'
 import { dialogOn } from './screens.ts'
 import { standardHooks } from './standard-hooks.ts'
@@ -59,6 +61,26 @@ export const claude: Provider = {
       ],
       // A call that went to the background would end the turn, and start another with its result.
       env: { CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: '0' },
+    }
+  },
+
+  footprint({ env }) {
+    const own = env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude')
+    const settings = [
+      'agents',
+      'commands',
+      'hooks',
+      'keybindings.json',
+      'output-styles',
+      'plugins',
+      'rules',
+      'skills',
+    ]
+    return {
+      empty: [`${own}/`],
+      read: [...inFolder(own, ...settings, 'local'), ...companionsIn(own)],
+      copy: [join(env.CLAUDE_CONFIG_DIR || homeOf(env), '.claude.json'), join(own, 'settings.json')],
+      write: inFolder(own, 'projects/', '.credentials.json'),
     }
   },
 

@@ -1,7 +1,9 @@
 import { spawn } from 'node:child_process'
+import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { z } from 'zod'
-import { hookCommand, option } from './launching.ts'
+import { homeOf } from '../sandbox/machine.ts'
+import { companionsIn, hookCommand, inFolder, option } from './launching.ts'
 import {
   type LaunchPlan,
   type Provider,
@@ -47,10 +49,14 @@ const hookListing = z.object({
  * Vouches, for one run, for the hooks in `flags` and no others. Only Codex can compute their hashes. If it does
  * not answer, it asks the person to review them instead.
  */
-async function trustFlags({ program, cwd, env }: LaunchPlan, flags: string[]): Promise<string[]> {
-  const server = spawn(program, [...flags, 'app-server'], {
+async function trustFlags({ program, cwd, env, confine }: LaunchPlan, flags: string[]): Promise<string[]> {
+  const command = confine({ program, args: [...flags, 'app-server'], cwd, env })
+  // A sandbox ignores gentler signals.
+  const killSignal = command.program === program ? 'SIGTERM' : 'SIGKILL'
+  const server = spawn(command.program, command.args, {
     cwd,
-    env,
+    env: command.env,
+    killSignal,
     stdio: ['pipe', 'pipe', 'ignore'],
     timeout: hookListingMs,
   })
@@ -75,7 +81,7 @@ async function trustFlags({ program, cwd, env }: LaunchPlan, flags: string[]): P
     return []
   } finally {
     server.stdin.end()
-    server.kill()
+    server.kill(killSignal)
   }
 }
 
@@ -113,6 +119,17 @@ export const codex: Provider = {
         ...option('--sandbox', permissionMode),
         ...(conversation ? ['--', conversation] : []),
       ],
+    }
+  },
+
+  footprint({ env }) {
+    const own = env.CODEX_HOME || join(homeOf(env), '.codex')
+    const settings = ['agents', 'hooks', 'hooks.json', 'plugins', 'prompts', 'rules', 'skills']
+    return {
+      empty: [`${own}/`],
+      read: [...inFolder(own, ...settings, 'packages'), ...companionsIn(own)],
+      copy: inFolder(own, 'config.toml'),
+      write: inFolder(own, 'sessions/', 'auth.json'),
     }
   },
 

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { refuse } from '@wireroom/rules'
 import stripJsonComments from 'strip-json-comments'
 import { z } from 'zod'
-import { hookCommand, option, writeIn } from './launching.ts'
+import { homeOf } from '../sandbox/machine.ts'
+import { hookCommand, inFolder, option, writeIn } from './launching.ts'
 import { type Hooks, type LaunchPlan, type Provider, serverName, toolTimeoutMs } from './provider.ts'
 import { dialogOn, errorAfterPrompt } from './screens.ts'
 
@@ -19,6 +19,8 @@ const settingsSchema = z.looseObject({
 type Settings = z.infer<typeof settingsSchema>
 
 const instructionsFile = 'WIREROOM.md'
+
+const userHomeOf = (env: LaunchPlan['env']) => env.GEMINI_CLI_HOME || homeOf(env)
 
 function readSettings(path: string): Settings | undefined {
   try {
@@ -133,7 +135,7 @@ export const gemini: Provider = {
    */
   async launch(plan) {
     const { env, folder, instructions, conversation, model, permissionMode } = plan
-    const userHome = env.GEMINI_CLI_HOME || env.HOME || homedir()
+    const userHome = userHomeOf(env)
     const path = join(userHome, '.gemini', 'settings.json')
     const settings = readSettings(path)
     if (!settings)
@@ -155,6 +157,15 @@ export const gemini: Provider = {
         GEMINI_CLI_TRUSTED_FOLDERS_PATH:
           env.GEMINI_CLI_TRUSTED_FOLDERS_PATH ?? join(userHome, '.gemini', 'trustedFolders.json'),
       },
+    }
+  },
+
+  footprint({ env, folder }) {
+    const [users, own] = [join(userHomeOf(env), '.gemini'), join(folder, 'gemini', '.gemini')]
+    return {
+      // The runner writes these two at each launch, and would follow a link that was left in their place.
+      read: [...inFolder(own, 'settings.json', instructionsFile), join(users, 'tmp/bin/')],
+      write: [`${own}/`, ...inFolder(users, 'tmp/', 'oauth_creds.json')],
     }
   },
 

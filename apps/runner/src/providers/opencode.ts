@@ -1,7 +1,9 @@
+import { join } from 'node:path'
 import { refuse } from '@wireroom/rules'
 import stripJsonComments from 'strip-json-comments'
 import { z } from 'zod'
-import { entry, option, writeIn } from './launching.ts'
+import { homeOf } from '../sandbox/machine.ts'
+import { entriesOf, entry, inFolder, option, writeIn } from './launching.ts'
 import { type Provider, serverName, toolTimeoutMs } from './provider.ts'
 import { dialogOn } from './screens.ts'
 import { standardHooks } from './standard-hooks.ts'
@@ -46,6 +48,19 @@ export const opencode: Provider = {
         ...option('--agent', permissionMode),
       ],
       env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
+    }
+  },
+
+  footprint({ env }) {
+    const data = join(env.XDG_DATA_HOME || join(homeOf(env), '.local/share'), 'opencode/')
+    const state = join(env.XDG_STATE_HOME || join(homeOf(env), '.local/state'), 'opencode/')
+    // It needs to write beside its settings.
+    const config = join(env.XDG_CONFIG_HOME || join(homeOf(env), '.config'), 'opencode/')
+    // It runs the programs in `bin`, and git in the repositories of `snapshot`.
+    return {
+      empty: [state, config, ...inFolder(data, 'bin/', 'snapshot/')],
+      read: entriesOf(config),
+      write: [data],
     }
   },
 

@@ -1,6 +1,8 @@
 // What Wireroom needs to know of an agent CLI. Each adapter beside this file is one CLI's answer.
 import type { InboxQuestion } from '@wireroom/protocol'
 import type { Refusal } from '@wireroom/rules'
+import type { Footprint } from '../sandbox/sandbox.ts'
+import type { Command } from '../sessions/session.ts'
 
 /** The name of Wireroom's MCP server in every CLI, and so the prefix of its tools. */
 export const serverName = 'wireroom'
@@ -22,6 +24,8 @@ export interface LaunchPlan {
   conversation?: string
   model?: string
   permissionMode?: string
+  /** Puts a program that the adapter itself runs into the agent's sandbox, if it has one. */
+  confine(command: Command): Command
 }
 
 export interface Launch {
@@ -89,6 +93,8 @@ export interface Provider {
   /** The npm package that installs it, and the version whose screens `look` was written against. */
   release: { name: string; version: string }
   launch(plan: LaunchPlan): Promise<Launch | Refusal>
+  /** What it needs in a sandbox. It may write its conversations and its login, and none of the user's settings. */
+  footprint(plan: Pick<LaunchPlan, 'env' | 'folder'>): Footprint
   hooks: Hooks
   /** Whether a hook says that it has started. If so, an input that shows earlier is not to be used. */
   announcesStart: boolean

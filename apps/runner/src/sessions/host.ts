@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { gridOf } from '@wireroom/protocol'
 import { isRefusal, noSuchNode, type Refusal, refuse } from '@wireroom/rules'
+import type { Sandboxes } from '../sandbox/sandboxes.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import { childEnvironment, findProgram } from './environment.ts'
@@ -19,6 +20,7 @@ const saveShare = 40
 export interface Hosting {
   workspace: Workspace
   worktrees: Worktrees
+  sandboxes: Sandboxes
   records: SessionRecords
   /** Starts the mark of each of this runner's processes. */
   owner: string
@@ -148,7 +150,7 @@ export class Host {
   }
 
   async #spawn(): Promise<Refusal | undefined> {
-    const { worktrees, records, owner } = this.hosting
+    const { worktrees, sandboxes, records, owner } = this.hosting
     const { id } = this.node
     await this.#last?.ended
     const [configured, env] = await Promise.all([workingFolder(worktrees, this.node), childEnvironment()])
@@ -157,7 +159,9 @@ export class Host {
     if (this.#last) records.forgetLastFolder(id)
     const last = records.lastFolder(id, configured)
     const cwd = last && canEnter(last) ? last : configured
-    const launch = await this.kind.launch(this.node, { cwd, env })
+    const sandbox = await sandboxes.open([id], worktrees.rootOf(this.node.config.worktree))
+    if (isRefusal(sandbox)) return sandbox
+    const launch = await this.kind.launch(this.node, { cwd, env, sandbox })
     if (isRefusal(launch)) return launch
     if (this.#closed) return noSuchNode(id)
     const program = findProgram(launch.program, launch.env, launch.cwd)
@@ -170,13 +174,15 @@ export class Host {
 
     this.screen.resize(gridOf(this.node.box))
     this.screen.turnPage(launch.blank ?? false)
-    const session = new Session({ ...launch, program }, this.screen, owner)
+    const command = { ...launch, program }
+    const session = new Session(sandbox?.wrap(command, launch.footprint) ?? command, this.screen, owner)
     this.#last = session
     session.arbiter.on('holder', () => this.#publish())
     session.on('folder', (path) => this.#record(() => records.setLastFolder(id, configured, path)))
     session.once('exit', (exit) => exit.asked || this.#enter({ phase: 'exited', exit }))
     this.state = { phase: 'running', session }
     launch.started?.(session)
+    sandboxes.follow(id, session, sandbox, () => this.#publish())
     this.#publish()
     return undefined
   }

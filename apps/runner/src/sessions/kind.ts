@@ -1,6 +1,7 @@
 // What a kind of Node tells `Sessions`, and what it is told back.
 import type { CanvasNode, NodeId } from '@wireroom/graph'
 import type { Answer, StatusSummary } from '@wireroom/protocol'
+import type { Footprint, Sandbox } from '../sandbox/sandbox.ts'
 import type { Environment } from './environment.ts'
 import type { Command, Exit, Session } from './session.ts'
 
@@ -10,15 +11,24 @@ export type SessionNode = CanvasNode<(typeof sessionKinds)[number]>
 export interface Launch extends Command {
   /** Scrolls the last session's text away first, for a kind that reads its state off the screen. */
   blank?: boolean
+  /** What it needs if it runs in a sandbox. */
+  footprint?: Footprint
   /** Called before any output. Listen to the session here. */
   started?(session: Session): void
+}
+
+export interface Around {
+  cwd: string
+  env: Environment
+  /** The session will be put in it. Whatever else is run to prepare the launch must be too. */
+  sandbox: Sandbox | undefined
 }
 
 export interface SessionKind<Node extends SessionNode = SessionNode> {
   /** False for a Node with no process, such as an external agent. One that was running is ended. */
   hasSession?(node: Node): boolean
   /** How to start the Node in the user's environment, or one sentence that says what to do. */
-  launch(node: Node, around: { cwd: string; env: Environment }): Answer<Launch>
+  launch(node: Node, around: Around): Answer<Launch>
   /** The session's state, the Node or one of its Connections has changed. Publish the summary here. */
   changed(node: Node, state: SessionState): void
   /** The Node was deleted. */

@@ -12,7 +12,7 @@ import { serveDeeds } from './deeds.ts'
 import { Inbox } from './inbox.ts'
 import { People } from './people.ts'
 import { Replica } from './replica.ts'
-import { sourcesIn } from './sources.ts'
+import { realPathOf, sourcesIn } from './sources.ts'
 import { Statuses } from './statuses.ts'
 import type { Workspace } from './workspace.ts'
 
@@ -48,6 +48,7 @@ export async function openWorkspace(
     id: welcome.workspace,
     project,
     data: launch.data,
+    dataFolders: [launch.data, ...(launch.otherData ?? [])].map((folder) => realPathOf(folder)),
     syncUrl: launch.sync,
     settings: welcome.settings,
     log,

@@ -26,6 +26,8 @@ export interface Workspace {
   readonly project: string
   /** The runner's private folder. */
   readonly data: string
+  /** The real paths of that folder, and of Wireroom's others on this machine. */
+  readonly dataFolders: readonly string[]
   /** The sync server's HTTP address. */
   readonly syncUrl: string
   /** Always current. */

@@ -23,7 +23,11 @@ export async function gitFolderOf({ root }: Checkout): Promise<string | undefine
 }
 
 /** A branch that an earlier worktree of this name left is taken up again, and then `base` plays no part. */
-export async function addCheckout(checkout: Checkout, base = 'HEAD'): Promise<Refusal | undefined> {
+export async function addCheckout(
+  checkout: Checkout,
+  base = 'HEAD',
+  { hooks = true } = {},
+): Promise<Refusal | undefined> {
   const { project, root } = checkout
   const branch = branchOf(checkout)
   const branches = await branchesOf(project)
@@ -39,7 +43,10 @@ export async function addCheckout(checkout: Checkout, base = 'HEAD'): Promise<Re
     target = ['-b', branch, root, start]
   }
   await clearAway(checkout)
-  const added = await git(project, ['worktree', 'add', '--quiet', ...target], { seconds: checkoutSeconds })
+  const settings = hooks ? [] : ['-c', 'core.hooksPath=/dev/null']
+  const added = await git(project, [...settings, 'worktree', 'add', '--quiet', ...target], {
+    seconds: checkoutSeconds,
+  })
   return isRefusal(added) ? added : undefined
 }
 

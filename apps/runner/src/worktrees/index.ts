@@ -1,7 +1,8 @@
 import type { NodeId } from '@wireroom/graph'
 import { createWorktree, listWorktreeBases, removeWorktree, watchWorktrees } from '@wireroom/protocol'
-import { isRefusal, nameOf, refuse } from '@wireroom/rules'
+import { isRefusal, isSandboxed, nameOf, refuse } from '@wireroom/rules'
 import { branchesOf, currentBranch } from '../kinds/git/git.ts'
+import type { Sandboxes } from '../sandbox/sandboxes.ts'
 import { reconcile } from '../workspace/reconcile.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { Worktrees } from './worktrees.ts'
@@ -9,12 +10,15 @@ import { Worktrees } from './worktrees.ts'
 const workingKinds = ['agent', 'terminal', 'git'] as const
 
 /** Makes each worktree that a Node names, shows its branch on that Node's card, and serves the picker. */
-export function serveWorktrees(workspace: Workspace): Worktrees {
+export function serveWorktrees(workspace: Workspace, sandboxes: Sandboxes): Worktrees {
   const { graph, replica, statuses, activity, project } = workspace
   const { router } = workspace.people
-  const worktrees = new Worktrees(workspace)
   const named = new Map<NodeId, string>()
   const usersOf = (name: string) => [...named].flatMap(([id, each]) => (each === name ? [id] : []))
+  const worktrees = new Worktrees(workspace, {
+    isWanted: (name) => usersOf(name).some((id) => isSandboxed(graph, id)),
+    open: (name, root) => sandboxes.open(usersOf(name), root),
+  })
 
   reconcile(workspace, workingKinds, (id, node) => {
     const name = node?.config.worktree

@@ -5,6 +5,7 @@ import type { Worktree } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { currentBranch, git, gitEnvironment } from '../kinds/git/git.ts'
 import { runProgram } from '../kinds/git/program.ts'
+import type { Sandbox } from '../sandbox/sandbox.ts'
 import { userShell } from '../sessions/environment.ts'
 import { Board } from '../workspace/board.ts'
 import { realPathOf } from '../workspace/sources.ts'
@@ -15,6 +16,12 @@ import { Turns } from './turns.ts'
 
 const setupSeconds = 15 * 60
 
+/** The sandbox of the Nodes that work in a worktree, if any of them has one. */
+interface Confinement {
+  isWanted(name: string): boolean
+  open(name: string, root: string): Promise<Sandbox | Refusal | undefined>
+}
+
 /** The Workspace's named git worktrees. They live in the runner's folder, so the project's stays as it was. */
 export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   readonly board = new Board<Worktree>()
@@ -23,7 +30,10 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   readonly #watchers = new Map<string, FSWatcher>()
   readonly #stopping = new AbortController()
 
-  constructor(private readonly workspace: Pick<Workspace, 'project' | 'data' | 'store' | 'onStop'>) {
+  constructor(
+    private readonly workspace: Pick<Workspace, 'project' | 'data' | 'store' | 'onStop'>,
+    private readonly confinement?: Confinement,
+  ) {
     super()
     this.#recipes = new Recipes(workspace.store)
     for (const { name } of this.#recipes.all()) void this.#turns.take(name, () => this.#look(name))
@@ -42,6 +52,11 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
     if (name === undefined) return project
     const refusal = await this.#turns.take(name, async () => (await this.#make(name)) ?? this.#setUp(name))
     return refusal ?? this.#projectIn(name)
+  }
+
+  /** The whole of the named worktree's folder, or the project folder. */
+  rootOf(name: string | undefined): string {
+    return name === undefined ? this.workspace.project : this.#checkout(name).root
   }
 
   /** Resolves once the folder exists, while its set-up goes on. */
@@ -76,7 +91,8 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
     const { project } = this.workspace
     const { base = await currentBranch(project), setup } = asked ?? known ?? {}
     this.#publish(name, { name, state: 'preparing', base })
-    const refusal = exists ? undefined : await this.#inRepository(() => addCheckout(checkout, base))
+    const add = () => addCheckout(checkout, base, { hooks: !this.confinement?.isWanted(name) })
+    const refusal = exists ? undefined : await this.#inRepository(add)
     if (refusal) {
       const problem = `The worktree "${name}" could not be made. ${refusal.message}`
       this.#publish(name, { name, state: 'failed', base, problem })
@@ -88,13 +104,24 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   }
 
   /** A failure is shown and blocks nothing, since mending it takes a Terminal in that very worktree. */
-  async #setUp(name: string): Promise<undefined> {
+  async #setUp(name: string): Promise<Refusal | undefined> {
     const recipe = this.#recipes.get(name)
     if (!recipe?.pending) return
     const env = { ...(await gitEnvironment()), WIREROOM_PROJECT: this.workspace.project }
-    const { how, code, errors } = await runProgram(userShell(env), ['-c', recipe.setup ?? ''], {
+    const sandbox = await this.confinement?.open(name, this.rootOf(name))
+    if (isRefusal(sandbox)) {
+      this.#publish(name, { name, base: recipe.base, state: 'failed', problem: sandbox.message })
+      return sandbox
+    }
+    const plain = {
+      program: userShell(env),
+      args: ['-c', recipe.setup ?? ''],
       cwd: await this.#projectIn(name),
       env,
+    }
+    const command = sandbox?.wrap(plain) ?? plain
+    const { how, code, errors } = await runProgram(command.program, command.args, {
+      ...command,
       mergeOutput: true,
       seconds: setupSeconds,
       signal: this.#stopping.signal,

@@ -3,8 +3,9 @@ import { accessOf, isSandboxed } from '@wireroom/rules'
 import { KeyRound } from 'lucide-react'
 import { useState } from 'react'
 import { EmptyState, Field, Select } from '../controls/index.ts'
-import { useGraph, useNode } from '../document/workspace.ts'
+import { useGraph, useNode, useWorkspace } from '../document/workspace.ts'
 import { useFrame, useSelectedNode } from '../frame/frame-context.ts'
+import { useCell } from '../state/use-cell.ts'
 import styles from './access.module.css'
 import { AccessRow } from './access-row.tsx'
 import { useAccess } from './use-access.ts'
@@ -41,8 +42,13 @@ export default function AccessPanel() {
 }
 
 function Reach({ agent }: { agent: NodeId }) {
-  const reach = useAccess(agent, (graph) => accessOf(graph, agent))
-  const sandboxed = useGraph((graph) => isSandboxed(graph, agent))
+  const statuses = useCell(useWorkspace().live.statuses)
+  const sandboxOf = (id: NodeId) => statuses.get(id)?.sandbox
+  const sandboxes = [...statuses].flatMap(([id, { sandbox }]) => (sandbox ? { id, sandbox } : []))
+  const reach = useAccess(JSON.stringify([agent, sandboxes]), (graph) => accessOf(graph, agent, sandboxOf))
+  const isExternal = useNode(agent, 'agent')?.config.provider === 'external'
+  const wanted = useGraph((graph) => isSandboxed(graph, agent))
+  const sandboxed = sandboxOf(agent)?.inside ?? (wanted && !isExternal)
   const sections = [
     { title: 'Exits: these can act for it', rows: reach.filter(({ exit }) => exit) },
     { title: 'In reach', rows: reach.filter(({ exit }) => !exit) },
@@ -62,12 +68,11 @@ function Reach({ agent }: { agent: NodeId }) {
           </ul>
         </section>
       ))}
-      {!sandboxed && (
-        <p className={styles.remark}>
-          Wires bind what goes through Wireroom. With no sandbox, the agent's own commands can do whatever its
-          user can.
-        </p>
-      )}
+      <p className={styles.remark}>
+        {sandboxed
+          ? "In its sandbox, the agent's own commands write only in its folder. They still read its user's files, and use the network."
+          : "Wires bind what goes through Wireroom. With no sandbox, the agent's own commands can do whatever its user can."}
+      </p>
     </>
   )
 }

@@ -18,6 +18,7 @@ export function describeAbilities(kind: Kind, abilities: Ability[]): string {
 
 export const exitWarnings: Record<Exit, string> = {
   shell: "A shell with no sandbox. What is typed there runs as the runner's user.",
+  looser_shell: 'Its sandbox leaves open a file that is guarded for this agent, or is waiting for a restart.',
   peer: 'It can ask this agent to do what it may not do itself.',
   docker: "A container that it creates can be given the host's files.",
 }

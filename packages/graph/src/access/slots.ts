@@ -16,7 +16,7 @@ export const slots = {
   wire: (a: NodeId, b: NodeId) => `wire:${sortedPair(a, b).join(':')}`,
   guard: (agent: NodeId, node: NodeId) => `guard:${agent}:${node}`,
   setting: (agent: NodeId, name: SafetySetting) => `${name}:${agent}`,
-  /** Whose Guardrails and sandbox bind an agent that another agent created. */
+  /** Whose Guardrails and sandbox bind an agent or a Terminal that an agent created. */
   bound: (agent: NodeId) => `bound:${agent}`,
   /** Written when a Node is deleted or restored. Each entry that says "on" names one incarnation. */
   life: (node: NodeId) => `life:${node}`,

@@ -158,14 +158,14 @@ export class Graph {
     return this.#guards.get(agent)
   }
 
-  /** The agents, deleted ones included, that created this one and still bind it. */
+  /** The agents, deleted ones included, that created this agent or Terminal and still bind it. */
   creatorsOf(agent: NodeId): readonly NodeId[] {
     return this.#creators.get(agent) ?? []
   }
 
   /** The existing agents that another agent created and no person has released. */
   boundAgents(): NodeId[] {
-    return [...this.#creators.keys()].filter((id) => this.#nodes.has(id))
+    return [...this.#creators.keys()].filter((id) => this.node(id, 'agent'))
   }
 
   /** Readable after the agent is deleted, since the agents that it created stay bound by it. */

@@ -25,6 +25,21 @@ export interface Deed {
   at: string
 }
 
+/**
+ * Whether the kernel refuses writes to a guarded source. `restart`: it was guarded or replaced after the launch.
+ * `missing`: there is no file to mount. `linked`: a symbolic or hard link leads around the mount.
+ */
+export type KernelLayer = 'enforced' | 'restart' | 'missing' | 'linked'
+
+/** Of a running session that is in a sandbox, or should be. */
+export interface SandboxStatus {
+  inside: boolean
+  /** By guarded File or Specification. */
+  sources: Record<NodeId, KernelLayer>
+  /** What a restart would mend. */
+  outdated?: string
+}
+
 /** A Node's live state, which stays out of the document. Each part has one publisher on the runner. */
 export interface NodeStatus {
   summary?: StatusSummary
@@ -34,6 +49,7 @@ export interface NodeStatus {
   /** The latest thing that an agent did through a tool Node. */
   deed?: Deed
   session?: SessionStatus
+  sandbox?: SandboxStatus
   /** Why a Terminal's shell no longer matches its Node, until it is restarted. */
   restartPending?: string
 }

@@ -111,7 +111,9 @@ export function grant(context: BatchContext, op: Op<'grant'>): Outcome {
 export function release(context: BatchContext, op: Op<'release'>): Outcome {
   const agent = context.find(op.agent)
   if (isRefusal(agent)) return agent
-  if (agent.kind !== 'agent') return refuse('invalid', `${nameOf(agent)} is not a Coding Agent.`)
+  if (agent.kind !== 'agent' && agent.kind !== 'terminal') {
+    return refuse('invalid', `${nameOf(agent)} is not a Coding Agent or a Terminal.`)
+  }
   context.draft.setSlot(slots.bound(agent.id), off)
   context.touchedNodes.add(agent.id)
 }

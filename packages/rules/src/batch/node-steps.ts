@@ -52,7 +52,8 @@ export function create(context: BatchContext, op: Op<'create'>): Outcome {
   // A safety setting that was never written is off, so a new agent stores only those that are on.
   const names = Object.keys(config).filter((name) => op.kind !== 'agent' || config[name] !== false)
   storeSettings(context, { id, kind: op.kind }, config, names)
-  if (agent !== undefined && op.kind === 'agent') draft.setSlot(slots.bound(id), { on: true, to: agent })
+  const runsPrograms = op.kind === 'agent' || op.kind === 'terminal'
+  if (agent !== undefined && runsPrograms) draft.setSlot(slots.bound(id), { on: true, to: agent })
 
   if (ref !== undefined) context.refs.set(ref, id)
   if (!isPositioned(op.box)) context.unplaced.add(id)

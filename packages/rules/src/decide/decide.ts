@@ -11,7 +11,7 @@ import { guardrailFor } from '../tables/pairs.ts'
 import type { AccessGraph } from './access-graph.ts'
 import { operationsOf } from './grants.ts'
 import { checkNodeGuardrails, checkSourceGuardrails } from './guardrails.ts'
-import { checkChosenPath, type Sources, writtenSources } from './sources.ts'
+import { checkChosenPath, checkSandboxedPath, type Sources, writtenSources } from './sources.ts'
 
 export type Action =
   /** Needs no Node: seeing the layout, reading the manual, asking the people. */
@@ -54,6 +54,8 @@ export function decide(
   const node = graph.node(action.node)
   if (!node) return noSuchNode(action.node)
   if (actor.type === 'agent' && !graph.reaches(actor.id, node.id)) return outOfReach(node)
+  const detour = actor.type === 'agent' && checkSandboxedPath(graph, actor.id, node, sources)
+  if (detour) return detour
 
   if (action.type === 'operate') {
     if (!operationsFor(node.kind).includes(action.operation)) return noSuchOperation(node, action.operation)

@@ -1,8 +1,9 @@
-import { kindNames, kinds, type NodeId, pathOf } from '@wireroom/graph'
+import { type CanvasNode, kindNames, kinds, type NodeId, pathOf } from '@wireroom/graph'
 import { isAbsolute, normalize } from 'pathe'
 import { nameOf } from '../actor.ts'
 import { type Refusal, refuseAgent } from '../refusal.ts'
 import type { AccessGraph } from './access-graph.ts'
+import { isSandboxed } from './guardrails.ts'
 
 /** Where a path leads. Both paths are relative to the project folder, and start with `..` outside it. */
 export interface Source {
@@ -45,6 +46,23 @@ export function leavesProject(path: string): boolean {
   return path === '..' || path.startsWith('../') || isAbsolute(path)
 }
 
+const isInGit = (path: string) => /(^|\/)\.git(\/|$)/i.test(path)
+
+/** The runner is outside the sandbox, and would follow a link that the agent put in the place of a Node's source. */
+export function checkSandboxedPath(
+  graph: AccessGraph,
+  agent: NodeId,
+  node: CanvasNode,
+  sources: Sources,
+): Refusal | undefined {
+  const path = pathOf(node)
+  if (path === undefined || !isSandboxed(graph, agent)) return undefined
+  const { real } = sources.resolve(path)
+  if (!leavesProject(real) && !isInGit(real)) return undefined
+  const reason = `${nameOf(node)} leads outside the project folder or into .git, and you are in a sandbox.`
+  return refuseAgent('forbidden', reason, 'point it at a file in the project', node.id)
+}
+
 const kindsWithPaths = kindNames.filter((kind) => 'path' in kinds[kind].config.shape)
 
 /**
@@ -62,7 +80,7 @@ export function checkChosenPath(
   if ([source.path, source.real].some(leavesProject)) {
     return refuseAgent('forbidden', `"${path}" leads outside the project folder.`, remedy)
   }
-  if ([source.path, source.real].some((each) => /(^|\/)\.git(\/|$)/i.test(each))) {
+  if ([source.path, source.real].some(isInGit)) {
     return refuseAgent('forbidden', `"${path}" is inside .git.`, remedy)
   }
 

@@ -2,7 +2,7 @@ import type { Graph } from '@wireroom/graph'
 import { expect, test } from 'vitest'
 import { applyUpdate, encodeStateAsUpdate } from 'yjs'
 import { decide } from '../decide/decide.ts'
-import { applyBatch, asAgent, fork, owner, sketch } from '../sketch.ts'
+import { applyBatch, asAgent, fork, mustApply, owner, sketch } from '../sketch.ts'
 import { operationsFor } from '../tables/connectors.ts'
 import { accessOf, shiftsOf } from './access.ts'
 
@@ -50,6 +50,25 @@ test('each Node comes with a shortest path, and a Tool behind a peer with nothin
   expect(access.note).toMatchObject({ path: ['builder', 'note'], abilities: [{ name: 'read' }] })
   expect(access.file.path).toEqual(['builder', 'reviewer', 'terminal', 'file'])
   expect(access.docker.abilities).toEqual([])
+})
+
+test("a Terminal is no exit while its sandbox is as tight as the agent's", () => {
+  const graph = sketch('builder -ro- file, builder - peer, peer -ro- spec', {
+    builder: { allowEditing: true },
+  })
+  const ops = [
+    { op: 'create', ref: 'shell', kind: 'terminal', label: 'Shell' },
+    { op: 'connect', a: 'builder', b: '$shell' },
+  ]
+  const { shell } = mustApply(graph, ops, asAgent('builder')).refs
+  const exitFor = (agent: string, running?: { inside: boolean; outdated?: string }) =>
+    accessOf(graph, agent, () => running).find(({ node }) => node === shell)?.exit
+  expect(exitFor('builder')).toBe('shell')
+  mustApply(graph, [{ op: 'configure', node: 'builder', config: { sandbox: true } }])
+  expect([exitFor('builder'), exitFor('peer')]).toEqual([undefined, 'looser_shell'])
+  expect(exitFor('builder', { inside: false })).toBe('shell')
+  expect(exitFor('builder', { inside: true, outdated: 'a file was replaced' })).toBe('looser_shell')
+  expect(graph.boundAgents()).toEqual([])
 })
 
 test('the exits are shells to type in, peers to message and engines to create containers on', () => {

@@ -1,10 +1,11 @@
 // What an agent can do, for people to read. Every answer is `decide`'s own, so the two cannot disagree.
-import type { CanvasNode, Graph, Kind, NodeId } from '@wireroom/graph'
+import { type CanvasNode, type Graph, type Kind, type NodeId, pathOf } from '@wireroom/graph'
 import type { Person } from '../actor.ts'
 import type { Op } from '../batch/operations.ts'
 import { planBatch } from '../batch/plan.ts'
 import type { AccessGraph } from '../decide/access-graph.ts'
 import { type Action, decide, isChange } from '../decide/decide.ts'
+import { guardrailsOf, isSandboxed } from '../decide/guardrails.ts'
 import { isRefusal } from '../refusal.ts'
 import { operationsFor } from '../tables/connectors.ts'
 import { rewired } from './rewired.ts'
@@ -18,7 +19,7 @@ export interface Ability {
 }
 
 /** Something that can act for the agent, beyond what its wires bind. */
-export type Exit = 'shell' | 'peer' | 'docker'
+export type Exit = 'shell' | 'looser_shell' | 'peer' | 'docker'
 
 export interface NodeAccess {
   node: NodeId
@@ -64,16 +65,29 @@ export function* pathsFrom(graph: Graph, start: NodeId): Generator<[end: NodeId,
   }
 }
 
+/** What only the runner knows: whether a Terminal's running shell is in a sandbox, and whether that is out of date. */
+export type SandboxOf = (terminal: NodeId) => { inside: boolean; outdated?: string } | undefined
+
+/** A Terminal is no exit if it has a sandbox, which guards every file that is guarded for the agent. */
+function shellExit(graph: Graph, agent: NodeId, terminal: NodeId, sandboxOf?: SandboxOf): Exit | undefined {
+  const running = sandboxOf?.(terminal)
+  if (!isSandboxed(graph, terminal) || running?.inside === false) return 'shell'
+  const pathsOf = (id: NodeId) => guardrailsOf(graph, id).flatMap(({ node }) => pathOf(node) ?? [])
+  const guarded = new Set(pathsOf(terminal))
+  return !running?.outdated && pathsOf(agent).every((path) => guarded.has(path)) ? undefined : 'looser_shell'
+}
+
 /** Every other Node in the agent's reach, the nearest first. */
-export function accessOf(graph: Graph, agent: NodeId): NodeAccess[] {
+export function accessOf(graph: Graph, agent: NodeId, sandboxOf?: SandboxOf): NodeAccess[] {
   if (!graph.node(agent, 'agent')) return []
   return [...pathsFrom(graph, agent)].flatMap(([id, path]) => {
     const node = graph.node(id)
     if (!node || id === agent) return []
     const abilities = abilitiesOf(graph, agent, node)
     const way = exits[node.kind]
-    const isExit = way && abilities.some(({ name }) => way.through.includes(name))
-    return { node: id, path, abilities, ...(isExit && { exit: way.exit }) }
+    const isOpen = way && abilities.some(({ name }) => way.through.includes(name))
+    const exit = isOpen && (way.exit === 'shell' ? shellExit(graph, agent, id, sandboxOf) : way.exit)
+    return { node: id, path, abilities, ...(exit && { exit }) }
   })
 }
 

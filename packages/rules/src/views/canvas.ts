@@ -91,7 +91,8 @@ export function nodeView(node: CanvasNode, forAgent?: NodeId): NodeView {
 export function boundNodeView(graph: Ancestry, node: CanvasNode, forAgent?: NodeId): NodeView {
   const view = nodeView(node, forAgent)
   const boundTo = graph.creatorsOf(node.id)
-  if (node.kind !== 'agent' || boundTo.length === 0) return view
+  if (boundTo.length === 0) return view
+  if (node.kind !== 'agent') return { ...view, boundTo }
   return { ...view, config: { ...view.config, sandbox: isSandboxed(graph, node.id) }, boundTo }
 }
 

@@ -6,8 +6,7 @@ import { isRefusal, noSuchNode, type Refusal, refuse } from '@wireroom/rules'
 import type { Endpoint } from '../../mcp/endpoint.ts'
 import { providers } from '../../providers/index.ts'
 import type { Typist } from '../../sessions/arbiter.ts'
-import type { Environment } from '../../sessions/environment.ts'
-import type { Launch, SessionState } from '../../sessions/kind.ts'
+import type { Around, Launch, SessionState } from '../../sessions/kind.ts'
 import type { Sessions } from '../../sessions/sessions.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Conversations } from './conversations.ts'
@@ -91,7 +90,7 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
     return { code: 'stopped', reason: 'It is not running.' }
   }
 
-  async #launch(node: Agent, around: { cwd: string; env: Environment }): Promise<Launch | Refusal> {
+  async #launch(node: Agent, around: Around): Promise<Launch | Refusal> {
     const { id, config } = node
     const { origin, tokens } = this.endpoint
     const provider = providers[config.provider]
@@ -130,7 +129,8 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
     const { statuses } = this.workspace
     const running = this.runOf(node.id)
     statuses.set(node.id, 'summary', summaryOf(state, this.#runs.get(node.id)))
-    statuses.set(node.id, 'restartPending', running && restartPending(node, running.node))
+    const pending = running && (statuses.get(node.id).sandbox?.outdated ?? restartPending(node, running.node))
+    statuses.set(node.id, 'restartPending', pending)
     // Listeners may call back in, so they run once the session's own step is over.
     queueMicrotask(() => this.emit('change', node.id))
   }

@@ -1,16 +1,16 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { CanvasNode, NodeId } from '@wireroom/graph'
-import { isRefusal, isSandboxed, type Refusal, refuse } from '@wireroom/rules'
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { providers } from '../../providers/index.ts'
 import { writeIn } from '../../providers/launching.ts'
 import { type Environment, findProgram } from '../../sessions/environment.ts'
+import type { Around, Launch } from '../../sessions/kind.ts'
 import type { Command } from '../../sessions/session.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { instructionsFor } from './context.ts'
 
-export interface Surroundings {
-  cwd: string
-  env: Environment
+export interface Surroundings extends Around {
   /** The runner's loopback endpoint, and the agent's token for it. */
   origin: string
   token: string
@@ -24,14 +24,8 @@ export const folderOf = ({ data }: Workspace, agent: NodeId) => join(data, 'agen
 export async function commandFor(
   workspace: Workspace,
   node: CanvasNode<'agent'>,
-  { cwd, origin, token, conversation, ...around }: Surroundings,
-): Promise<Command | Refusal> {
-  if (isSandboxed(workspace.graph, node.id)) {
-    return refuse(
-      'unavailable',
-      'This Wireroom has no sandbox, so it does not start an agent that must run in one. Turn that off in its settings.',
-    )
-  }
+  { cwd, origin, token, conversation, sandbox, ...around }: Surroundings,
+): Promise<Launch | Refusal> {
   const { command, args = [], model, permissionMode } = node.config
   const folder = folderOf(workspace, node.id)
   const instructions = instructionsFor(workspace.graph, node)
@@ -48,7 +42,7 @@ export async function commandFor(
   if (!provider) {
     if (!command) return refuse('invalid', 'It has no command. Give it one in its settings.')
     const WIREROOM_INSTRUCTIONS = writeIn(folder, 'instructions.md', instructions)
-    const own = { cwd, env: { ...env, WIREROOM_INSTRUCTIONS } }
+    const own = { cwd, env: { ...env, WIREROOM_INSTRUCTIONS }, footprint: { read: [folder] } }
     // A command with spaces is a line for the shell, unless it is a program's own path.
     if (!/\s/.test(command) || findProgram(command, env, cwd)) return { ...own, program: command, args }
     const line = args.length > 0 ? `${command} "$@"` : command
@@ -61,8 +55,14 @@ export async function commandFor(
     return refuse('not_found', `${provider.title} is not installed: run "${install}", then start it again.`)
   }
   const plan = { program, cwd, env, folder, mcpUrl, instructions, conversation, model, permissionMode }
-  const launch = await provider.launch(plan)
-  return isRefusal(launch) ? launch : { program, cwd, args: launch.args, env: { ...env, ...launch.env } }
+  const needs = sandbox && provider.footprint(plan)
+  const footprint = { ...needs, read: [`${folder}/`, ...(needs?.read ?? [])] }
+  // A login that is renewed outside, by a rename, vanishes inside.
+  sandbox?.seals.watch(footprint.write?.filter((path) => !path.endsWith('/') && existsSync(path)) ?? [])
+  const confine = (helper: Command) => sandbox?.wrap(helper, footprint) ?? helper
+  const launch = await provider.launch({ ...plan, confine })
+  if (isRefusal(launch)) return launch
+  return { program, cwd, args: launch.args, env: { ...env, ...launch.env }, footprint }
 }
 
 /** A user's HTTP proxy must get neither the agent's calls nor its token. */

@@ -59,7 +59,6 @@ const launchSettings = {
   role: 'role',
   model: 'model',
   permissionMode: 'permission mode',
-  sandbox: 'sandbox setting',
   worktree: 'worktree',
   command: 'command',
   args: 'arguments',

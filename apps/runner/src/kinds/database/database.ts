@@ -8,7 +8,7 @@ import { type Engine, type Outcome, rowTooLarge, type Statement } from './engine
 import { type Bounds, Pool } from './pool.ts'
 import { Runs } from './runs.ts'
 import { catalogLimit, Schema } from './schema.ts'
-import { parseServerUrl, type ServerUrl } from './server-url.ts'
+import { isWrongPassword, parseServerUrl, type ServerUrl } from './server-url.ts'
 
 /** A file's path or a server's URL, and the engine that opens it. */
 export type Target = { engine: Config<'database'>['engine']; href: string } & Partial<ServerUrl>
@@ -42,6 +42,8 @@ export class Database {
   #target: Target | Refusal = noUrl
   #opened: Promise<{ engine: Engine; pool: Pool }> | undefined
   #surveyedFile: string | undefined
+  /** Servers lock an account after a few wrong passwords, so this answers until the URL changes or a person retries. */
+  #refusedLogin: Refusal | undefined
 
   constructor(onChange: (state: DatabaseState) => void) {
     const hasFailed = ({ state }: DatabaseState) => state === 'failed'
@@ -55,6 +57,12 @@ export class Database {
     else if (!isRefusal(target)) return
     this.#target = target
     if (this.survey.latest || isRefusal(target)) void this.survey.refresh()
+  }
+
+  /** For a person, who may have mended the account on the server. */
+  retry(): Promise<DatabaseState> {
+    this.#refusedLogin = undefined
+    return this.survey.refresh()
   }
 
   /** The Node's state follows what the statement finds out. */
@@ -79,8 +87,12 @@ export class Database {
   async #run(statement: Statement, bounds: Bounds): Promise<Outcome> {
     const target = this.#target
     if (isRefusal(target)) return target
+    if (this.#refusedLogin) return this.#refusedLogin
     const outcome = await (await this.#open(target)).pool.run(statement, bounds)
-    if (isRefusal(outcome)) return outcome
+    if (isRefusal(outcome)) {
+      if (isWrongPassword(outcome) && target === this.#target) this.#refusedLogin = outcome
+      return outcome
+    }
     return outcome.limited && outcome.rows.length === 0 && !statement.writes ? rowTooLarge : outcome
   }
 
@@ -100,6 +112,7 @@ export class Database {
   #disconnect(): void {
     void this.#opened?.then(({ pool }) => pool.close())
     this.#opened = undefined
+    this.#refusedLogin = undefined
   }
 
   async #look(): Promise<DatabaseState> {

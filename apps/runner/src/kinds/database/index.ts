@@ -53,7 +53,7 @@ export function serveDatabases(workspace: Workspace, { tools }: Gate): void {
     databaseOf(node).runs.board.watch(sink, signal),
   )
   people.call(readQueryResult, on, (node, { run }) => databaseOf(node).runs.resultOf(run))
-  people.call(testDatabase, on, (node) => databaseOf(node).survey.refresh())
+  people.call(testDatabase, on, (node) => databaseOf(node).retry())
 
   people.call(describeTable, on, async (node, { table }, { signal }) => {
     const schema = await databaseOf(node).schema(signal)
@@ -91,7 +91,7 @@ export function serveDatabases(workspace: Workspace, { tools }: Gate): void {
     secrets.set(node.id, url?.href)
     const summary = `${url ? 'set' : 'forgot'} the URL of ${nameOf(node)}`
     activity.record(person, { action: 'set_secret', node: node.id, summary })
-    void follow(node).survey.refresh()
+    void follow(node).retry()
   })
 }
 

@@ -37,7 +37,9 @@ export function parseServerUrl(engine: keyof typeof servers, typed: string): Ser
   }
 }
 
-const wrongPassword = 'The server refused the user name or password. Enter the URL again in the settings.'
+const wrongPassword =
+  'The server refused the user name or password. Enter the URL again in the settings, or test the connection there.'
+export const isWrongPassword = ({ message }: Refusal) => message === wrongPassword
 const unknownDatabase =
   'The server has no such database, or this user may not open it. Check its name in the URL.'
 const noAnswer = 'The server does not answer. Check the host and port in the URL, and the network.'
@@ -46,6 +48,7 @@ const unknownHost = 'The host name is unknown. Check it in the URL, and check th
 const causes: Record<string, string> = {
   '28P01': wrongPassword,
   ER_ACCESS_DENIED_ERROR: wrongPassword,
+  ER_ACCESS_DENIED_NO_PASSWORD_ERROR: wrongPassword,
   '3D000': unknownDatabase,
   ER_BAD_DB_ERROR: unknownDatabase,
   ER_DBACCESS_DENIED_ERROR: unknownDatabase,

@@ -1,5 +1,7 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
 import { stat } from 'node:fs/promises'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import type { Sandbox } from '../../sandbox/sandbox.ts'
 import { childEnvironment, type Environment } from '../../sessions/environment.ts'
 import { type RunOptions, runProgram } from './program.ts'
 
@@ -13,11 +15,19 @@ export interface GitOptions extends Partial<Pick<RunOptions, 'input' | 'signal' 
 /** Set when Wireroom was started from a git hook, and they would point every command at that repository. */
 const inherited = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)$/
 
+/** Looking into a nested repository obeys its settings, which a sandboxed agent may have written. */
+export const notInSubmodules = '--ignore-submodules=dirty'
+
 export async function gitEnvironment(): Promise<Environment> {
   return Object.fromEntries(
     Object.entries(await childEnvironment()).filter(([name]) => !inherited.test(name)),
   )
 }
+
+const confinement = new AsyncLocalStorage<Sandbox | undefined>()
+
+/** Every git that `work` runs is in the sandbox. It is no parameter, so that no call can forget it. */
+export const withGitIn = <T>(sandbox: Sandbox | undefined, work: () => T): T => confinement.run(sandbox, work)
 
 /** Runs the user's own `git`, with their configuration and hooks. Output past `maxBytes` is `cut`. */
 export async function gitOutput(
@@ -36,11 +46,15 @@ export async function gitOutput(
   const settings = ['core.quotePath', 'log.showSignature', 'log.follow', 'diff.autoRefreshIndex'].flatMap(
     (name) => ['-c', `${name}=false`],
   )
-  const run = { ...options, cwd: folder, env, seconds, maxBytes }
+  // A sandbox can lay a bare repository's files out in the project, settings and all.
+  settings.push('-c', 'safe.bareRepository=explicit')
+  const plain = { program: 'git', args: [...settings, ...args], cwd: folder, env }
+  const command = confinement.getStore()?.wrap(plain) ?? plain
+  const run = { ...options, ...command, seconds, maxBytes }
   const found = await stat(folder).catch(() => undefined)
   if (!found?.isDirectory())
     return refuse('not_found', `There is no folder ${folder}. Create it, or choose another.`)
-  const { how, code, output, errors } = await runProgram('git', [...settings, ...args], run)
+  const { how, code, output, errors } = await runProgram(command.program, command.args, run)
 
   if (how === 'absent') {
     return refuse('unavailable', "git is not installed on the runner's machine. Install it there.")

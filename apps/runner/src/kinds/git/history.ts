@@ -1,7 +1,7 @@
 // Reading commits and diffs. The options here make the output the same whatever the user has configured.
 import type { Commit, Diff } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
-import { commitOf, git, gitOutput, pathspecs } from './git.ts'
+import { commitOf, git, gitOutput, notInSubmodules, pathspecs } from './git.ts'
 
 export const diffBytes = 1024 * 1024
 const newFilesShown = 100
@@ -78,9 +78,13 @@ export async function diff(
   const base = staged === false && !ref ? undefined : await baseOf(root, ref)
   if (isRefusal(base)) return base
   const sides = [...(staged ? ['--cached'] : []), ...(base ? [base] : [])]
-  const tracked = await gitOutput(root, ['diff', ...plainDiff, ...sides, ...pathspecs(paths)], {
-    maxBytes: diffBytes,
-  })
+  const tracked = await gitOutput(
+    root,
+    ['diff', ...plainDiff, notInSubmodules, ...sides, ...pathspecs(paths)],
+    {
+      maxBytes: diffBytes,
+    },
+  )
   if (isRefusal(tracked)) return tracked
   const listed = staged
     ? ''

@@ -16,11 +16,13 @@ import type { z } from 'zod'
 import type { Gate } from '../../gate/gate.ts'
 import type { ToolCall } from '../../gate/tool.ts'
 import { clip } from '../../link/activity.ts'
+import type { Sandboxes } from '../../sandbox/sandboxes.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Turns } from '../../worktrees/turns.ts'
 import type { Worktrees } from '../../worktrees/worktrees.ts'
 import { type NodeParams, Operations, type Wording } from '../operations.ts'
 import { branch, commit, stage, switchTo } from './changes.ts'
+import { withGitIn } from './git.ts'
 import { diff, log, show } from './history.ts'
 import { Repositories } from './repositories.ts'
 import { statusOf } from './status.ts'
@@ -30,7 +32,7 @@ interface RepositoryOperation<Args, Result> extends Wording<Args> {
   run(root: string, args: Args, call?: ToolCall): Promise<Result | Refusal>
 }
 
-export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees): void {
+export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees, sandboxes: Sandboxes): void {
   const { graph, people, sources } = workspace
   const operations = new Operations(workspace, gate, 'git')
   const repositories = new Repositories(workspace, worktrees)
@@ -45,9 +47,12 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees)
       async run(node, args, { call }) {
         const root = await repositories.rootOf(node)
         if (isRefusal(root)) return root
-        if (method.audience !== 'editor') return run(root, args, call)
+        const sandbox = call && (await sandboxes.open([call.agent], worktrees.rootOf(node.config.worktree)))
+        if (isRefusal(sandbox)) return sandbox
+        const work = () => withGitIn(sandbox, () => run(root, args, call))
+        if (method.audience !== 'editor') return work()
         // git refuses a second change while the first holds its lock.
-        const outcome = await turns.take(root, async () => (await call?.recheck()) ?? run(root, args, call))
+        const outcome = await turns.take(root, async () => (await call?.recheck()) ?? work())
         if (graph.node(node.id)) await repositories.surveyOf(node.id).refresh()
         return outcome
       },

@@ -1,6 +1,6 @@
 import type { ChangedFile, FileChange, GitStatus } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
-import { gitOutput } from './git.ts'
+import { gitOutput, notInSubmodules } from './git.ts'
 
 const filesListed = 2000
 const changes: Record<string, FileChange> = {
@@ -16,7 +16,7 @@ const fieldsBeforePath: Record<string, number> = { '1': 8, '2': 9, u: 10, '?': 1
 
 /** `raw` also holds the id of each staged file's content. */
 export async function readStatus(root: string): Promise<{ status: GitStatus; raw: string } | Refusal> {
-  const args = ['status', '--porcelain=v2', '--branch', '--untracked-files=all', '-z']
+  const args = ['status', '--porcelain=v2', '--branch', '--untracked-files=all', notInSubmodules, '-z']
   const output = await gitOutput(root, args, { maxBytes: 1024 * 1024 })
   if (isRefusal(output)) return output
 

@@ -91,6 +91,7 @@ export class Terminals {
     return {
       program,
       cwd,
+      footprint: { read: [this.#folder], chosenVariables: Object.keys(setup.variables) },
       ...(integrate(program, plain.env, { folder: this.#folder, key }) ?? plain),
       started: (session) => {
         const running = { shell: new Shell(session, basename(program), key), setup }
@@ -109,7 +110,8 @@ export class Terminals {
 
   #publish(node: CanvasNode<'terminal'>): void {
     const setup = this.#running.get(node.id)?.setup
-    const pending = setup && differenceOf(setup, setupOf(this.workspace, node))
+    const outdated = this.workspace.statuses.get(node.id).sandbox?.outdated
+    const pending = setup && (outdated ?? differenceOf(setup, setupOf(this.workspace, node)))
     this.workspace.statuses.set(node.id, 'restartPending', pending)
     this.#summarize(node.id)
   }

@@ -2,6 +2,7 @@ import { type CanvasNode, limits, type NodeId } from '@wireroom/graph'
 import { Ellipsis, Link, Maximize2, Pencil, Settings2, Trash2 } from 'lucide-react'
 import { type KeyboardEvent, Suspense, useRef, useState } from 'react'
 import { useEditor, useValue } from 'tldraw'
+import { SandboxBadge } from '../../access/sandbox-badge.tsx'
 import { Badge, Contained, IconButton, isolated, Menu, MenuItem, Popover } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { KindView } from '../../kinds/kind-view.ts'
@@ -30,6 +31,7 @@ export function CardHeader({ id, label, icon: Icon, summary, node, view }: CardH
           {summary.label}
         </Badge>
       )}
+      <SandboxBadge node={id} />
       <BranchBadge node={id} />
       <span className={styles.detail} title={summary?.detail}>
         {summary?.detail}

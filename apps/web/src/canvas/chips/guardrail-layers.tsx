@@ -1,12 +1,39 @@
-import type { CanvasNode } from '@wireroom/graph'
-import { Check, Minus } from 'lucide-react'
-import { useRunnerOnline } from '../../live/hooks.ts'
+import type { CanvasNode, NodeId } from '@wireroom/graph'
+import { type KernelLayer, restartSession } from '@wireroom/protocol'
+import { isSandboxed } from '@wireroom/rules'
+import { Check, Minus, RotateCw } from 'lucide-react'
+import { Button } from '../../controls/index.ts'
+import { useGraph } from '../../document/workspace.ts'
+import { useRunnerOnline, useStatus } from '../../live/hooks.ts'
+import { useSession } from '../../terminal/use-session.ts'
 import styles from './chip.module.css'
 
+type Kernel = KernelLayer | 'external' | 'off' | 'resting'
+
+const kernelWording: Record<Kernel, string> = {
+  enforced: 'refuses every write, from its shell too',
+  restart: 'does not protect this file until the agent restarts',
+  missing: 'cannot protect a file that does not exist',
+  linked: 'cannot protect a file that is reached through a link',
+  external: 'cannot confine an external agent',
+  off: "needs the sandbox, in the agent's settings",
+  resting: 'waits for the agent to run',
+}
+
+function useKernel({ id, config }: CanvasNode<'agent'>, source: NodeId): Kernel {
+  const wanted = useGraph((graph) => isSandboxed(graph, id))
+  const sandbox = useStatus(id)?.sandbox
+  if (config.provider === 'external') return 'external'
+  if (sandbox) return sandbox.sources[source] ?? 'restart'
+  return wanted ? 'resting' : 'off'
+}
+
 /** An agent's own file tools do not pass through Wireroom, so a guarded file has several lines of defence. */
-export function GuardrailLayers({ agent }: { agent: CanvasNode<'agent'> }) {
+export function GuardrailLayers({ agent, source }: { agent: CanvasNode<'agent'>; source: NodeId }) {
   const watched = useRunnerOnline() === true
   const hooked = agent.config.provider !== 'custom' && agent.config.provider !== 'external'
+  const kernel = useKernel(agent, source)
+  const { canEdit, busy, control } = useSession(agent.id)
   const layers = [
     { name: 'Wireroom tools', on: true, says: 'refuse every change' },
     {
@@ -21,17 +48,25 @@ export function GuardrailLayers({ agent }: { agent: CanvasNode<'agent'> }) {
       on: watched,
       says: watched ? 'reports other changes, with Restore' : 'waits for the runner',
     },
+    { name: 'Kernel', on: kernel === 'enforced', says: kernelWording[kernel] },
   ]
   return (
-    <ul aria-label="Layers" className={styles.layers}>
-      {layers.map(({ name, on, says }) => (
-        <li key={name} data-on={on}>
-          {on ? <Check size={13} aria-label="In force" /> : <Minus size={13} aria-label="Not in force" />}
-          <span>
-            <strong>{name}</strong> {says}
-          </span>
-        </li>
-      ))}
-    </ul>
+    <>
+      <ul aria-label="Layers" className={styles.layers}>
+        {layers.map(({ name, on, says }) => (
+          <li key={name} data-on={on}>
+            {on ? <Check size={13} aria-label="In force" /> : <Minus size={13} aria-label="Not in force" />}
+            <span>
+              <strong>{name}</strong> {says}
+            </span>
+          </li>
+        ))}
+      </ul>
+      {kernel === 'restart' && canEdit && (
+        <Button size="sm" icon={RotateCw} busy={busy} onClick={() => control(restartSession)}>
+          Restart the agent
+        </Button>
+      )}
+    </>
   )
 }

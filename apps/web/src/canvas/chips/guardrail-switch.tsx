@@ -39,7 +39,7 @@ export function GuardrailSwitch({ agent: id, node, guardrail, tether }: Guardrai
           that it inherits, the sandbox included.
         </Notice>
       )}
-      {setOn.length > 0 && pathOf(node) !== undefined && <GuardrailLayers agent={agent} />}
+      {setOn.length > 0 && pathOf(node) !== undefined && <GuardrailLayers agent={agent} source={node.id} />}
     </section>
   )
 }

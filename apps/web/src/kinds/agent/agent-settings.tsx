@@ -1,7 +1,9 @@
 import type { Provider } from '@wireroom/graph'
 import { restartSession } from '@wireroom/protocol'
-import { Link2, RotateCw } from 'lucide-react'
+import { isSandboxed } from '@wireroom/rules'
+import { RotateCw } from 'lucide-react'
 import { useState } from 'react'
+import { CreatorNotice } from '../../access/creator-notice.tsx'
 import { Button, Field, Form, Input, Notice, Select, Switch } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
 import { useSession } from '../../terminal/use-session.ts'
@@ -36,6 +38,7 @@ export default function AgentSettings({ node }: NodeProps<'agent'>) {
     configure({ ...switchTo('custom'), command: text.trim() })
     setAwaitsCommand(false)
   })
+  const inheritsSandbox = useGraph((graph) => graph.creatorsOf(node.id).some((id) => isSandboxed(graph, id)))
   const { modes } = providerFacts[provider]
   const mode = config.permissionMode ?? ''
 
@@ -81,18 +84,17 @@ export default function AgentSettings({ node }: NodeProps<'agent'>) {
         checked={config.holdMessages}
         onChange={(holdMessages) => configure({ holdMessages })}
       />
-      {config.sandbox && (
-        <Notice
-          tone="failed"
-          action={
-            <Button size="sm" onClick={() => configure({ sandbox: false })}>
-              Turn off
-            </Button>
-          }
-        >
-          It is set to run in a sandbox, which this Wireroom does not have.
-        </Notice>
-      )}
+      <Switch
+        label="Run in a sandbox"
+        hint={
+          provider === 'external'
+            ? 'Covers the Terminals and agents that it creates, and git that is run for it. Its own process is not Wireroom’s.'
+            : 'The kernel keeps it from writing guarded files or outside its folder. Needs Linux and bubblewrap.'
+        }
+        checked={config.sandbox || inheritsSandbox}
+        disabled={inheritsSandbox}
+        onChange={(sandbox) => configure({ sandbox })}
+      />
       <CreatorNotice node={node} />
       <RestartNotice node={node} />
     </Form>
@@ -110,27 +112,6 @@ function RestartNotice({ node }: NodeProps<'agent'>) {
   return (
     <Notice icon={RotateCw} action={restart}>
       Restart to apply: {restartPending}
-    </Notice>
-  )
-}
-
-function CreatorNotice({ node }: NodeProps<'agent'>) {
-  const { edit } = useWorkspace()
-  const creators = useGraph((graph) =>
-    graph
-      .creatorsOf(node.id)
-      .map((id) => graph.node(id)?.label ?? 'a deleted agent')
-      .join(' and '),
-  )
-  if (!creators) return null
-  const release = (
-    <Button size="sm" onClick={() => edit([{ op: 'release', agent: node.id }])}>
-      Release
-    </Button>
-  )
-  return (
-    <Notice icon={Link2} action={release}>
-      Created by {creators}, whose Guardrails bind it too.
     </Notice>
   )
 }

@@ -1,4 +1,5 @@
 import { variablesOf } from '@wireroom/rules'
+import { CreatorNotice } from '../../access/creator-notice.tsx'
 import { Field, Form, Input } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
 import type { NodeProps } from '../kind-view.ts'
@@ -51,6 +52,7 @@ export default function TerminalSettings({ node }: NodeProps<'terminal'>) {
         ))}
         {variables.length === 0 && <p>Wire a File or a Specification here to get its path as a variable.</p>}
       </section>
+      <CreatorNotice node={node} />
     </Form>
   )
 }
