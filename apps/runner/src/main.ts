@@ -51,8 +51,9 @@ process.on('unhandledRejection', (err) => log.error({ err }, 'Unhandled rejectio
 
 try {
   const dialling = { sync: launch.sync, token, log, onRejected: (reason: string) => fail(reason, true) }
-  const { workspace, link } = await openWorkspace(launch, dialling, (each) => stops.push(each))
+  const { workspace, link, commit } = await openWorkspace(launch, dialling, (each) => stops.push(each))
   serveFeatures(workspace, await openEndpoint(workspace))
+  commit()
   await link.serve()
   report({ ready: {} })
 } catch (error) {

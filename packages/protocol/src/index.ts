@@ -1,3 +1,4 @@
+export * from './backups.ts'
 export * from './http.ts'
 export * from './launch.ts'
 export * from './methods/activity.ts'

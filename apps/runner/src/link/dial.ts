@@ -22,7 +22,8 @@ const longestRetryMs = 2_000
 const badToken = "This runner's token was revoked. Make a new one and start the runner with it."
 const rejections: Record<number, string> = {
   [closeCodes.unauthenticated]: badToken,
-  [closeCodes.staleEpoch]: 'The Workspace was restored from a backup. Start the runner with restored data.',
+  [closeCodes.staleEpoch]:
+    'The Workspace was restored from a backup. Start the runner again, with a new token.',
   [closeCodes.replaced]: 'Another runner linked with the same token. Give each runner its own.',
 }
 

@@ -60,7 +60,6 @@ export class Link extends EventEmitter<{ welcome: [Welcome] }> {
       return
     }
     store.setFact('runner', welcome.runner)
-    store.setFact('epoch', welcome.epoch)
     // The first welcome's settings object stays the live one.
     this.#welcome ??= welcome
     Object.assign(this.#welcome.settings, welcome.settings)

@@ -71,16 +71,25 @@ export class Pause extends EventEmitter<{ pause: [by: Person]; resume: []; chang
     if (this.#current) await once(this, 'resume', { signal }).catch(() => {})
   }
 
+  /** For a pause that no person asked for, before any agent runs. `cause` stands where their name would. */
+  impose(cause: string): void {
+    if (!this.#current) this.#record({ id: 'system', name: cause })
+  }
+
   reportUnstopped(agent: NodeId): void {
     const current = this.#current
     if (current) this.#set({ ...current, unstopped: [...new Set([...current.unstopped, agent])] })
   }
 
   #start(person: Person): void {
-    const [{ id, name }, at] = [person, new Date().toISOString()]
+    this.#record(person)
+    this.emit('pause', person)
+  }
+
+  #record({ id, name }: Paused['by']): void {
+    const at = new Date().toISOString()
     this.store.db.prepare('INSERT INTO pause VALUES (?, ?, ?)').run(id, name, at)
     this.#set({ by: { id, name }, at, unstopped: [] })
-    this.emit('pause', person)
   }
 
   #end(): void {

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { Router, type RunnerLaunch, type Welcome } from '@wireroom/protocol'
+import { Router, type RunnerLaunch, runnerFiles, type Welcome } from '@wireroom/protocol'
 import { handoverMs, lockFolder } from '@wireroom/protocol/lock'
 import { Activity } from '../link/activity.ts'
 import type { Dialling } from '../link/dial.ts'
@@ -9,6 +9,7 @@ import { Link } from '../link/link.ts'
 import { Pause } from '../pause/pause.ts'
 import { CannotStart, Store } from '../store/store.ts'
 import { serveDeeds } from './deeds.ts'
+import { enterEpoch } from './epoch.ts'
 import { Inbox } from './inbox.ts'
 import { People } from './people.ts'
 import { Replica } from './replica.ts'
@@ -16,12 +17,15 @@ import { realPathOf, sourcesIn } from './sources.ts'
 import { Statuses } from './statuses.ts'
 import type { Workspace } from './workspace.ts'
 
-/** Dials sync, and resolves once the runner holds the whole Canvas. */
+/**
+ * Dials sync, and resolves once the runner holds the whole Canvas. Nothing is written to the store until `commit`,
+ * because any feature may yet find that its tables are from a newer Wireroom.
+ */
 export async function openWorkspace(
   launch: RunnerLaunch,
   dialling: Dialling,
   onStop: Workspace['onStop'],
-): Promise<{ workspace: Workspace; link: Link }> {
+): Promise<{ workspace: Workspace; link: Link; commit(): void }> {
   if (!statSync(launch.project, { throwIfNoEntry: false })?.isDirectory()) {
     throw new CannotStart(`There is no folder ${launch.project}. Create it, or name another.`)
   }
@@ -30,7 +34,8 @@ export async function openWorkspace(
   if (!lockFolder(launch.data, handoverMs)) {
     throw new CannotStart(`Another runner uses ${launch.data}. Stop it first.`)
   }
-  const store = new Store(join(launch.data, 'runner.db'))
+  const store = new Store(join(launch.data, runnerFiles.store))
+  store.db.exec('BEGIN')
   // Every tool call is logged before it runs, and should not wait for the disk to do so.
   const outbox = new Store(join(launch.data, 'outbox.db'), 'NORMAL')
 
@@ -64,5 +69,10 @@ export async function openWorkspace(
     briefs: {},
     onStop,
   }
-  return { workspace, link }
+  const entered = enterEpoch(workspace, welcome.epoch)
+  function commit(): void {
+    store.db.exec('COMMIT')
+    entered()
+  }
+  return { workspace, link, commit }
 }

@@ -91,7 +91,8 @@ function sqlOn(connection: Pool | PoolClient): Sql {
 }
 
 /** PostgreSQL's text cannot hold a NUL, and fails the whole statement over one. */
-const storable = (value: Value) => (typeof value === 'string' ? value.replaceAll('\0', '\uFFFD') : value)
+export const storable = (value: Value) =>
+  typeof value === 'string' ? value.replaceAll('\0', '\uFFFD') : value
 
 async function migrate(client: PoolClient): Promise<Refusal | undefined> {
   const steps = migrations({ bytes: 'bytea', keyOnly: '' })

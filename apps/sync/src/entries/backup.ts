@@ -1,0 +1,20 @@
+// One backup or restore, as a process. The job comes as a message, since an argument would show a password to `ps`.
+import { once } from 'node:events'
+import type { BackupJob, BackupSummary, LaunchReport, RestoreJob } from '@wireroom/protocol'
+import { isRefusal, refuse } from '@wireroom/rules'
+import { backUp } from '../backup/backup.ts'
+import { restore } from '../backup/restore.ts'
+import { causeOf } from '../log.ts'
+
+process.umask(0o077)
+// Unlike being killed, exiting removes the scratch folders.
+for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => process.exit(1))
+
+const [job] = (await once(process, 'message')) as [BackupJob | RestoreJob]
+const outcome = await (job.type === 'backup' ? backUp(job) : restore(job)).catch((error) =>
+  refuse('unavailable', `The ${job.type} failed (${causeOf(error)}).`),
+)
+const report: LaunchReport<BackupSummary> = isRefusal(outcome)
+  ? { failed: outcome.message }
+  : { ready: outcome }
+process.send?.(report, () => process.exit())

@@ -1,0 +1,45 @@
+// Between `wireroom backup` or `restore` and the program that does the work, and what a runner finds afterwards.
+
+/** At least one is given. With `database`, `data` stands only for the runners that keep their data there. */
+export interface DataPlace {
+  /** A data folder, as an absolute path. */
+  data?: string
+  /** A PostgreSQL URL. */
+  database?: string
+}
+
+export interface BackupJob extends DataPlace {
+  type: 'backup'
+  file: string
+  /** Wireroom's version, for whoever finds the file. */
+  release: string
+}
+
+export interface RestoreJob extends DataPlace {
+  type: 'restore'
+  file: string
+  /** Project folders that have moved. `workspace` is an id, a name or the old path, unless there is only one. */
+  projects: { workspace?: string; folder: string }[]
+}
+
+export interface BackupSummary {
+  createdAt: string
+  workspaces: { id: string; name: string; folder: string | null }[]
+  /** How many runners' data was written. */
+  runners: number
+}
+
+export interface RestoreSummary extends BackupSummary {
+  /** How many runners' data the backup holds that had no data folder to go to. */
+  runnersLeftOut: number
+  /** One for each member. It follows the server's address, works once, and signs them in as who they were. */
+  signIns: { name: string; path: string }[]
+  signInsExpireAt?: string
+}
+
+/** In a runner's own folder. */
+export const runnerFiles = {
+  store: 'runner.db',
+  /** There while the store has come out of a backup, and no runner has opened it yet. */
+  restoredMark: 'restored',
+} as const
