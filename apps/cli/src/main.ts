@@ -1,11 +1,13 @@
 #!/usr/bin/env node
 import { Option } from 'commander'
 import { version } from '../../../package.json'
+import { backup, restore } from './commands/backups.ts'
 import { demo } from './commands/demo.ts'
 import { reportToParent } from './commands/detach.ts'
 import { runner } from './commands/runner.ts'
 import { open, status, stop } from './commands/running.ts'
 import { sync } from './commands/sync.ts'
+import { exportCanvas, importCanvas } from './commands/transfer.ts'
 import { up } from './commands/up.ts'
 import { Failure, tell } from './failure.ts'
 import {
@@ -14,6 +16,7 @@ import {
   logLevelOption,
   originOf,
   portOption,
+  publicUrlOption,
   withServerOptions,
 } from './options.ts'
 import { CommandWithVariables } from './variables.ts'
@@ -93,6 +96,51 @@ program
   .description('stop the server and its runners')
   .addOption(dataOption())
   .action(thenExit(stop))
+
+program
+  .command('backup')
+  .description('write all of the data to one file, while Wireroom keeps running')
+  .argument('<file>', 'the backup to write, such as wireroom.tar.gz')
+  .addOption(dataOption())
+  .addOption(backendOption('database', 'the PostgreSQL database to back up'))
+  .option('--json', 'print one line of JSON')
+  .action(thenExit(backup))
+
+program
+  .command('restore')
+  .description('fill an empty data folder or database from a backup')
+  .argument('<file>', 'what "wireroom backup" wrote')
+  .addOption(dataOption())
+  .addOption(backendOption('database', 'the PostgreSQL database to restore into'))
+  .option(
+    '--project <[workspace=]dir>',
+    'where a project folder is now, if it has moved; repeat it for each',
+    (text, earlier: string[] = []) => [...earlier, text],
+  )
+  .addOption(publicUrlOption())
+  .option('--json', 'print one line of JSON')
+  .action(thenExit(restore))
+
+const workspaceOption = () =>
+  new Option('--workspace <id>', 'which Workspace (default: the one whose folder you are in, or the first)')
+
+program
+  .command('export')
+  .description('write a Canvas as JSON, with no secrets')
+  .argument('[file]', 'the file to write, or - for standard output', '-')
+  .addOption(dataOption())
+  .addOption(workspaceOption())
+  .action(thenExit(exportCanvas))
+
+program
+  .command('import')
+  .description('add an exported Canvas to a Workspace, with nothing in it running')
+  .argument('<file>', 'the file to read, or - for standard input')
+  .addOption(dataOption())
+  .addOption(workspaceOption())
+  .option('--dry-run', 'only say what it would add')
+  .option('--json', 'print one line of JSON')
+  .action(thenExit(importCanvas))
 
 program
   .command('docs-mcp')

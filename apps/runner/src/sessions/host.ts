@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { applyChanges, dormantField } from '@wireroom/graph'
 import { gridOf } from '@wireroom/protocol'
 import { isRefusal, noSuchNode, type Refusal, refuse } from '@wireroom/rules'
 import type { Sandboxes } from '../sandbox/sandboxes.ts'
@@ -77,7 +78,8 @@ export class Host {
     const { phase } = this.state
     if (!this.#hasSession) {
       if (phase !== 'none') void this.#inTurn(() => this.#end({ phase: 'none' }))
-    } else if (phase === 'none' && this.hosting.records.isStopped(node.id)) this.state = { phase: 'stopped' }
+    } else if (phase === 'none' && (this.#isDormant || this.hosting.records.isStopped(node.id)))
+      this.state = { phase: 'stopped' }
     // New settings may be the cure for a failure.
     else if (phase === 'none' || (phase === 'failed' && reconfigured)) void this.start()
     this.#publish()
@@ -119,6 +121,10 @@ export class Host {
     return this.kind.hasSession?.(this.node) ?? true
   }
 
+  get #isDormant(): boolean {
+    return this.hosting.workspace.graph.fields(this.node.id)?.[dormantField] === true
+  }
+
   #inTurn<T>(work: () => Promise<T>): Promise<T> {
     const turn = this.#turns.then(work)
     this.#turns = turn.catch(() => {})
@@ -140,6 +146,10 @@ export class Host {
       return noProcess
     }
     this.hosting.records.setStopped(this.node.id, false)
+    if (this.#isDormant) {
+      const woken = { type: 'field', node: this.node.id, key: dormantField, value: undefined } as const
+      applyChanges(this.hosting.workspace.graph, [woken], this)
+    }
     this.#enter({ phase: 'starting' })
     const refusal = await this.#spawn().catch((err: Error) => {
       this.hosting.workspace.log.error({ err, node: this.node.id }, 'A session could not start')

@@ -9,6 +9,7 @@ import type { Services } from '../services.ts'
 import { accountRoutes } from './account-routes.ts'
 import { activityRoutes } from './activity-routes.ts'
 import { canvasRoutes } from './canvas-routes.ts'
+import { epochRoutes } from './epoch-routes.ts'
 import { hostingRoutes } from './hosting-routes.ts'
 import { lifecycleRoutes } from './lifecycle-routes.ts'
 import { pageRoutes } from './page-routes.ts'
@@ -61,6 +62,7 @@ export function createApp(services: Services, pageFolder: string): Hono {
     .route(inWorkspace, activityRoutes(services))
     .route(inWorkspace, webhookRoutes(services))
     .route(inWorkspace, canvasRoutes(services))
+    .route(inWorkspace, epochRoutes(services))
     .route(inWorkspace, runnerRoutes(services))
     .all('/api/*', nothingHere)
     .notFound(nothingHere)

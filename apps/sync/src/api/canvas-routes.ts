@@ -1,8 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Change } from '@wireroom/graph'
 import { applyBatch, type BatchRequest, batchRequest } from '@wireroom/protocol'
-import { canvasView, isRefusal, needsRunner, planBatch, refuse } from '@wireroom/rules'
+import {
+  canvasView,
+  exportCanvas,
+  isRefusal,
+  needsRunner,
+  planBatch,
+  planImport,
+  readCanvasFile,
+  refuse,
+  refuseInput,
+  writeCanvasFile,
+} from '@wireroom/rules'
 import { Hono } from 'hono'
+import { z } from 'zod'
 import { runnerOffline } from '../relay/link.ts'
+import type { Room } from '../rooms/room.ts'
 import type { Services } from '../services.ts'
 import type { Visitor } from '../sockets/client.ts'
 import { createGuards } from './guards.ts'
@@ -10,6 +24,8 @@ import { respond, respondTo } from './respond.ts'
 
 const saveDeadlineMs = 15_000
 const unsaved = refuse('unavailable', "The batch is applied, but not yet saved. Check the server's disk.")
+
+const importQuery = z.object({ dryRun: z.stringbool().optional() })
 
 export function canvasRoutes(services: Services) {
   const { rooms, relay } = services
@@ -23,7 +39,10 @@ export function canvasRoutes(services: Services) {
     const plan = planBatch(room.graph, by, ops)
     if (isRefusal(plan)) return plan
     if (needsRunner(plan)) return runnerOffline
-    if (dryRun) return plan.result
+    return dryRun ? plan.result : write(room, plan, by)
+  }
+
+  function write<Result>(room: Room, plan: { changes: Change[]; result: Result }, by: Visitor) {
     room.write(plan.changes, by)
     return Promise.race([
       room.settled().then(() => plan.result),
@@ -35,6 +54,23 @@ export function canvasRoutes(services: Services) {
     .get('/canvas', member('viewer'), async (c) => {
       const room = await rooms.open(c.var.who.workspace)
       return respond(c, isRefusal(room) ? room : canvasView(room.graph))
+    })
+    .get('/export', member('viewer'), async (c) => {
+      const room = await rooms.open(c.var.who.workspace)
+      if (isRefusal(room)) return respond(c, room)
+      return c.body(writeCanvasFile(exportCanvas(room.graph)), 200, { 'Content-Type': 'application/json' })
+    })
+    .post('/import', member('editor'), async (c) => {
+      const { who } = c.var
+      const query = importQuery.safeParse(c.req.query())
+      if (!query.success) return respond(c, refuseInput(query.error))
+      const file = readCanvasFile(await c.req.arrayBuffer())
+      if (isRefusal(file)) return respond(c, file)
+      const room = await rooms.open(who.workspace)
+      if (isRefusal(room)) return respond(c, room)
+      const plan = planImport(room.graph, who, file)
+      if (isRefusal(plan)) return respond(c, plan)
+      return respond(c, query.data.dryRun ? plan.result : await write(room, plan, who))
     })
     .post('/batch', member('editor'), (c) => {
       const { who } = c.var

@@ -40,6 +40,9 @@ const envelope = z.object({
 
 const authoredValue = z.object({ value: z.unknown(), by: author })
 
+/** True on a Node that came from a file. Its program waits until a person has started it once. */
+export const dormantField = 'dormant'
+
 export const settingKey = (name: string) => `config.${name}`
 
 /** The stored form of one setting. Its author is in the same value, so no merge can part them. */

@@ -1,4 +1,4 @@
-import type { CanvasNode, Graph, NodeId } from '@wireroom/graph'
+import { type CanvasNode, type Graph, type NodeId, randomId } from '@wireroom/graph'
 import type { Actor } from '../actor.ts'
 import { noSuchNode, outOfReach } from '../decide/decide.ts'
 import { checkNodeGuardrails } from '../decide/guardrails.ts'
@@ -32,6 +32,7 @@ export class BatchContext {
     readonly sources: Sources,
     /** How many more agents may be created by agents. */
     public spareAgents: number,
+    readonly idFor: (ref: string | undefined) => NodeId = randomId,
   ) {
     this.draft = new Draft(graph)
     this.agent = actor.type === 'agent' ? actor.id : undefined

@@ -1,5 +1,5 @@
 // The operations on one Node.
-import { type Box, type Fields, kinds, limits, type NodeId, randomId, slots } from '@wireroom/graph'
+import { type Box, type Fields, kinds, limits, type NodeId, slots } from '@wireroom/graph'
 import { authorOf, nameOf } from '../actor.ts'
 import { checkSourceGuardrails } from '../decide/guardrails.ts'
 import { isRefusal, type Refusal, refuse, refuseAgent, refuseInput } from '../refusal.ts'
@@ -42,7 +42,7 @@ export function create(context: BatchContext, op: Op<'create'>): Outcome {
   const config = mergeSettings(context, op.kind, undefined, Object.fromEntries(given))
   if (isRefusal(config)) return config
 
-  const id = randomId()
+  const id = context.idFor(ref)
   const specRefusal = op.kind === 'spec' ? planSpecFile(context, id, op.label, config, body) : undefined
   if (specRefusal) return specRefusal
 

@@ -34,6 +34,9 @@ export interface PlanOptions {
   sources?: Sources
   /** How many more agents may be created by agents. By default, every such agent counts as running. */
   spareAgents?: number
+  /** For an import, which is one batch however much it holds, and keeps the ids that it can. */
+  mostOperations?: number
+  idFor?(ref: string | undefined): NodeId
 }
 
 export const defaultCreatedAgentLimit = 8
@@ -68,7 +71,7 @@ export function planBatch(
 ): Plan | Refusal {
   if (actor.type === 'person' && !hasRole(actor.role, 'editor')) return viewersWatch
   if (actor.type === 'agent' && !graph.node(actor.id, 'agent')) return agentIsGone
-  if (ops.length > limits.batchOperations) {
+  if (ops.length > (options.mostOperations ?? limits.batchOperations)) {
     return refuse(
       'too_large',
       `A batch has ${limits.batchOperations.toLocaleString('en')} operations at most.`,
@@ -76,7 +79,8 @@ export function planBatch(
   }
 
   const spareAgents = options.spareAgents ?? defaultCreatedAgentLimit - graph.boundAgents().length
-  const context = new BatchContext(graph, actor, remembering(options.sources ?? writtenSources), spareAgents)
+  const sources = remembering(options.sources ?? writtenSources)
+  const context = new BatchContext(graph, actor, sources, spareAgents, options.idFor)
   for (const [index, raw] of ops.entries()) {
     const parsed = operation.safeParse(raw)
     const refusal = parsed.success ? runStep(context, parsed.data) : refuseInput(parsed.error)

@@ -1,0 +1,58 @@
+// `wireroom export` and `wireroom import`, which ask the running server as the person who started it.
+import { readFile, writeFile } from 'node:fs/promises'
+import { resolve } from 'node:path'
+import { buffer } from 'node:stream/consumers'
+import { inspect, stripVTControlCharacters } from 'node:util'
+import { admitOwner } from '@wireroom/protocol'
+import { describeImport, type ImportResult, isRefusal, readCanvasFile } from '@wireroom/rules'
+import { Failure } from '../failure.ts'
+import { granted } from '../server/control.ts'
+import { reachWorkspace } from './running.ts'
+
+interface Options {
+  data: string
+  workspace?: string
+}
+
+export async function exportCanvas(file: string, options: Options): Promise<void> {
+  const text = await ask(options, 'export')
+  if (file === '-') process.stdout.write(text)
+  else await writeFile(file, text).catch(cannotBe('written', file))
+}
+
+export async function importCanvas(file: string, options: Options & { dryRun?: boolean; json?: boolean }) {
+  const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file).catch(cannotBe('read', file)))
+  const canvas = readCanvasFile(bytes)
+  if (isRefusal(canvas)) throw new Failure(stripVTControlCharacters(canvas.message))
+  // Without its indentation, more of it fits in a request.
+  const answer = await ask(options, `import?dryRun=${options.dryRun === true}`, JSON.stringify(canvas))
+  if (options.json) return console.log(answer)
+
+  const result: ImportResult = JSON.parse(answer)
+  console.log(`${options.dryRun ? 'It would add' : 'Added'} ${describeImport(result)}.`)
+  if (result.review.length === 0) return
+  console.log('Agents and Terminals arrive stopped, and Schedules paused. Check these before you start them:')
+  for (const { label, setting, value } of result.review) {
+    // Quoted, or a carriage return or an escape sequence could hide part of a command.
+    console.log(`  ${label}, ${setting}: ${inspect(value, { maxStringLength: null, breakLength: Infinity })}`)
+  }
+}
+
+async function ask({ data, workspace: named }: Options, route: string, body?: string): Promise<string> {
+  const { peer, localUrl, workspace: usual } = await reachWorkspace(data)
+  const workspace = named ?? usual
+  const { token } = await granted(peer.call(admitOwner, { workspace: usual, withToken: true }))
+  const response = await fetch(`${localUrl}/api/workspaces/${encodeURIComponent(workspace)}/${route}`, {
+    method: body === undefined ? 'GET' : 'POST',
+    headers: { authorization: `Bearer ${token}` },
+    body,
+  }).catch(() =>
+    Promise.reject(new Failure('The server cannot be reached, so check it with "wireroom status".')),
+  )
+  const text = await response.text()
+  if (response.ok) return text
+  throw new Failure(stripVTControlCharacters(JSON.parse(text).error.message))
+}
+
+const cannotBe = (verb: string, file: string) => (error: NodeJS.ErrnoException) =>
+  Promise.reject(new Failure(`${resolve(file)} cannot be ${verb} (${error.code}), so check its name.`))

@@ -1,0 +1,55 @@
+import { type Graph, rootsOf, textOf } from '@wireroom/graph'
+import { pairOf } from '../tables/pairs.ts'
+import { type ConnectionView, canvasView, type NodeView } from '../views/canvas.ts'
+import { type CanvasFile, drawing, stamp } from './canvas-file.ts'
+
+/**
+ * The Canvas with the access that is in force: a conflict is written as its narrowest side, and what an agent
+ * inherits from its creator as its own. The same Canvas gives the same file on every replica.
+ */
+export function exportCanvas(graph: Graph): CanvasFile {
+  const { nodes, connections, guardrails } = canvasView(graph)
+  const drawings = [...rootsOf(graph.doc).annotations].flatMap(([id, value]) => {
+    const parsed = drawing.safeParse(value).data
+    return parsed?.record.id === id ? parsed : []
+  })
+  return {
+    ...stamp,
+    nodes: sortedBy(nodes, ({ id }) => id).map((node) => {
+      const { id, kind, label, box } = node
+      return { id, kind, label, box, config: settingsOf(graph, node) }
+    }),
+    connections: sortedBy(connections, ({ a, b }) => `${a} ${b}`).filter((each) => isSettled(graph, each)),
+    guardrails: sortedBy(guardrails, ({ agent, node }) => `${agent} ${node}`).map(({ agent, node }) => ({
+      agent,
+      node,
+    })),
+    drawings: sortedBy(drawings, ({ record }) => record.id),
+  }
+}
+
+/** Whether a Schedule is paused is left out, like whether a session runs. */
+function settingsOf(graph: Graph, { id, kind, config }: NodeView): Record<string, unknown> {
+  const { paused, ...settings } = config ?? {}
+  for (const name of ['url', 'socket']) {
+    const address = settings[name]
+    if (typeof address === 'string') settings[name] = withoutCredentials(address)
+  }
+  return kind === 'note' ? { ...settings, text: textOf(graph.doc, id)?.toString() ?? '' } : settings
+}
+
+/** Also for an address that was typed without its scheme, which `URL` would misread. */
+const withoutCredentials = (address: string) => address.replace(/^(\s*[a-z][\w+.-]*:\/\/)?[^/?#]*@/i, '$1')
+
+/** A wire whose variable is in dispute exports none, and no batch could draw it again. */
+function isSettled(graph: Graph, { a, b, env }: ConnectionView): boolean {
+  const [first, second] = [graph.node(a), graph.node(b)]
+  if (!first || !second || !pairOf(first.kind, second.kind)?.env) return true
+  const wires = [...graph.connectionsOf(first.kind === 'terminal' ? a : b)]
+  return env !== undefined && wires.filter((wire) => wire.env === env).length === 1
+}
+
+/** By code unit, since a locale's order differs from one machine to the next. */
+function sortedBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
+  return items.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1))
+}

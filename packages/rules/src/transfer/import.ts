@@ -1,0 +1,185 @@
+// An import is one long batch by the person who asks for it, so it can make nothing that they could not.
+import {
+  type Box,
+  type Change,
+  dormantField,
+  type Graph,
+  isKind,
+  type NodeId,
+  randomId,
+  rootsOf,
+  slots,
+} from '@wireroom/graph'
+import { z } from 'zod'
+import type { Person } from '../actor.ts'
+import { planBatch } from '../batch/plan.ts'
+import { isRefusal, type Refusal, refuse } from '../refusal.ts'
+import { connectorsFor } from '../tables/connectors.ts'
+import { type CanvasFile, type Drawing, drawing } from './canvas-file.ts'
+import { type ImportPreview, previewOf } from './preview.ts'
+
+export interface ImportResult extends ImportPreview {
+  /** The id that each of the file's Nodes has on the Canvas: its own, unless that was ever used there. */
+  ids: Record<NodeId, NodeId>
+}
+
+export interface ImportPlan {
+  ok: true
+  changes: Change[]
+  result: ImportResult
+}
+
+/** An operation, and the part of the file that it stands for. */
+interface Step {
+  op: object
+  source: string
+}
+
+/** Between what is on the Canvas and what arrives, in Canvas units. */
+const gap = 280
+
+/** Nothing that it adds runs until a person starts or resumes it, and it writes no file of the project. */
+export function planImport(graph: Graph, person: Person, file: CanvasFile): ImportPlan | Refusal {
+  const fault = checkIds(file)
+  if (fault) return fault
+  const dx = clearance(graph, file)
+  const steps = [...nodeSteps(file, dx), ...accessSteps(file)]
+  const ops = steps.map(({ op }) => op)
+  const plan = planBatch(graph, person, ops, {
+    mostOperations: Infinity,
+    idFor: (ref) => (ref === undefined || wasUsed(graph, ref) ? randomId() : ref),
+  })
+  if (isRefusal(plan)) {
+    const source = steps[plan.about.op ?? -1]?.source
+    // What is not found is a fault of the file, and not a missing page.
+    const code = plan.code === 'not_found' ? 'invalid' : plan.code
+    return source ? refuse(code, `${source}: ${plan.message}`) : plan
+  }
+  return {
+    ok: true,
+    changes: [...plan.changes.map(leftDormant), ...drawingChanges(graph, file.drawings, dx)],
+    result: { ids: plan.result.refs, ...previewOf(file, plan.result.nodes) },
+  }
+}
+
+function checkIds({ nodes, connections, guardrails, drawings }: CanvasFile): Refusal | undefined {
+  const ids = new Set<string>()
+  for (const id of [...nodes.map(({ id }) => id), ...drawings.map(({ record }) => record.id)]) {
+    if (ids.has(id)) return refuse('invalid', `The file uses the id "${id.slice(0, 64)}" twice.`)
+    ids.add(id)
+  }
+  const stray = [
+    ...connections.flatMap(({ a, b }) => [a, b]),
+    ...guardrails.flatMap(({ agent, node }) => [agent, node]),
+  ].find((id) => !ids.has(id))
+  if (stray) return refuse('invalid', `The file refers to "${stray}", which is not one of its Nodes.`)
+
+  const pairs = new Set<string>()
+  for (const [index, { a, b, grants }] of connections.entries()) {
+    const problem = pairs.has(slots.wire(a, b))
+      ? 'An earlier Connection joins the same two Nodes.'
+      : grants?.some(({ agent }) => agent !== a && agent !== b) && 'A grant is for an agent at neither end.'
+    if (problem) return refuse('invalid', `connections.${index}: ${problem}`)
+    pairs.add(slots.wire(a, b))
+  }
+  const seeded = nodes.findIndex(({ config }) => 'body' in config)
+  return seeded < 0
+    ? undefined
+    : refuse('invalid', `nodes.${seeded}: An import writes no file, so leave "body" out.`)
+}
+
+function nodeSteps({ nodes }: CanvasFile, dx: number): Step[] {
+  return nodes.map(({ id, kind, label, box, config }, index) => ({
+    source: `nodes.${index} ("${label.slice(0, 64)}")`,
+    op: {
+      op: 'create',
+      ref: id,
+      kind,
+      label,
+      box: { ...box, x: box.x + dx },
+      config: kind === 'schedule' ? { ...config, paused: true } : config,
+    },
+  }))
+}
+
+function accessSteps({ nodes, connections, guardrails }: CanvasFile): Step[] {
+  const kindOf = new Map(nodes.map(({ id, kind }) => [id, kind]))
+  const wired = new Set(connections.map(({ a, b }) => slots.wire(a, b)))
+
+  const wires = connections.flatMap(({ a, b, env, grants = [] }, index) => {
+    // A wire that a person draws gets a connector by default, which the file may not have.
+    const holders = [a, b].filter((end) => kindOf.get(end) === 'agent')
+    const defaults = holders.filter((agent) => hasConnectors(kindOf.get(agent === a ? b : a)))
+    const granted = [...defaults.map((agent) => ({ agent, connectors: [] })), ...grants]
+    return [
+      { op: 'connect', a: `$${a}`, b: `$${b}`, env },
+      ...granted.map(({ agent, ...grant }) => ({
+        op: 'grant',
+        agent: `$${agent}`,
+        node: `$${agent === a ? b : a}`,
+        ...grant,
+      })),
+    ].map((op) => ({ op, source: `connections.${index}` }))
+  })
+
+  const guards = guardrails.flatMap(({ agent, node }, index) => {
+    const [a, b] = [`$${agent}`, `$${node}`]
+    const guard = { op: 'guard', agent: a, node: b, on: true }
+    // A Guardrail is set on a wire, and stays when that is cut.
+    const ops = wired.has(slots.wire(agent, node))
+      ? [guard]
+      : [{ op: 'connect', a, b }, guard, { op: 'disconnect', a, b }]
+    return ops.map((op) => ({ op, source: `guardrails.${index}` }))
+  })
+  return [...wires, ...guards]
+}
+
+const hasConnectors = (kind = '') => isKind(kind) && connectorsFor(kind).length > 0
+
+/** A deleted Node's id still has its Guardrails, and an undo may bring it back. */
+function wasUsed(graph: Graph, id: NodeId): boolean {
+  return rootsOf(graph.doc).nodes.has(id) || graph.slots.values(slots.life(id)).length > 0
+}
+
+function leftDormant(change: Change): Change {
+  if (change.type !== 'create' || !['agent', 'terminal'].includes(String(change.fields.kind))) return change
+  return { ...change, fields: { ...change.fields, [dormantField]: true } }
+}
+
+/** How far right the file's content moves, as a whole, to lie beside what is on the Canvas. */
+function clearance(graph: Graph, file: CanvasFile): number {
+  const drawn = [...rootsOf(graph.doc).annotations.values()].flatMap(
+    (each) => drawing.safeParse(each).data ?? [],
+  )
+  const present = spansOf([...graph.nodes.values(), ...graph.placeholders.values()], drawn)
+  const arriving = spansOf(file.nodes, file.drawings)
+  if (present.length === 0 || arriving.length === 0) return 0
+  const right = present.reduce((most, { x, w }) => Math.max(most, x + w), -Infinity)
+  return Math.ceil(right + gap - arriving.reduce((least, { x }) => Math.min(least, x), Infinity))
+}
+
+const sized = z.object({ w: z.number() })
+
+function spansOf(nodes: { box: Box }[], drawings: Drawing[]): Pick<Box, 'x' | 'w'>[] {
+  return [
+    ...nodes.map(({ box }) => box),
+    ...drawings.flatMap(({ record: { x, props } }) =>
+      x === undefined ? [] : { x, w: sized.safeParse(props).data?.w ?? 0 },
+    ),
+  ]
+}
+
+function drawingChanges(graph: Graph, drawings: Drawing[], dx: number): Change[] {
+  const { annotations } = rootsOf(graph.doc)
+  const taken = drawings.map(({ record }) => record.id).filter((id) => annotations.has(id))
+  const fresh = new Map(taken.map((id) => [id, `${id.split(':')[0]}:${randomId()}`]))
+  return drawings.map(({ version, record: written }) => {
+    const record = { ...written }
+    for (const key of ['id', 'fromId', 'toId'] as const) {
+      const id = fresh.get(record[key] ?? '')
+      if (id) record[key] = id
+    }
+    if (record.x !== undefined) record.x += dx
+    return { type: 'annotation', id: record.id, value: { version, record } }
+  })
+}

@@ -1,0 +1,79 @@
+// What a person is shown before somebody else's file joins their Canvas.
+import { isKind, kinds } from '@wireroom/graph'
+import type { NodeView } from '../views/canvas.ts'
+import type { CanvasFile } from './canvas-file.ts'
+
+export interface ImportPreview {
+  /** How many of each kind. */
+  nodes: Record<string, number>
+  connections: number
+  guardrails: number
+  drawings: number
+  /** What would run, or be opened to an agent, once a person starts it. The text is the file's own. */
+  review: { label: string; kind: string; setting: string; value: string }[]
+}
+
+/** In the order shown. */
+const telling = [
+  'command',
+  'args',
+  'shell',
+  'payload',
+  'role',
+  'permissionMode',
+  'allowEditing',
+  'url',
+  'socket',
+  'path',
+]
+
+export function previewOf(file: CanvasFile, created: NodeView[]): ImportPreview {
+  const nodes: ImportPreview['nodes'] = {}
+  for (const { kind } of created) nodes[kind] = (nodes[kind] ?? 0) + 1
+
+  const settings = telling.flatMap((setting) =>
+    created.flatMap(({ label, kind, config }) => {
+      const value = config?.[setting]
+      if (!value) return []
+      return { label, kind, setting, value: typeof value === 'string' ? value : JSON.stringify(value) }
+    }),
+  )
+  const labelOf = new Map(file.nodes.map(({ id, label }) => [id, label]))
+  const grants = file.connections.flatMap(({ a, b, grants = [] }) =>
+    grants
+      .filter(({ connectors }) => connectors.length > 0)
+      .map(({ agent, connectors }) => ({
+        label: labelOf.get(agent) ?? agent,
+        kind: 'agent',
+        setting: 'connectors',
+        value: `${connectors.join(', ')} on ${labelOf.get(agent === a ? b : a)}`,
+      })),
+  )
+  return {
+    nodes,
+    connections: file.connections.length,
+    guardrails: file.guardrails.length,
+    drawings: file.drawings.filter(({ record }) => record.typeName === 'shape').length,
+    review: [...settings, ...grants],
+  }
+}
+
+/** Such as "2 Coding Agents, 1 Sticky Note and 3 Connections". */
+export function describeImport({ nodes, connections, guardrails, drawings }: ImportPreview): string {
+  const counts: [string, number][] = [
+    ...Object.entries(nodes).map(([kind, count]): [string, number] => [nounOf(kind), count]),
+    ['Connection', connections],
+    ['Guardrail', guardrails],
+    ['drawing', drawings],
+  ]
+  const parts = counts
+    .filter(([, count]) => count > 0)
+    .map(([noun, count]) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`)
+  return new Intl.ListFormat('en-GB').format(parts) || 'nothing'
+}
+
+function nounOf(kind: string): string {
+  if (!isKind(kind)) return kind
+  const { title, family } = kinds[kind]
+  return family === 'tool' ? `${title} Node` : title
+}
