@@ -4,6 +4,7 @@ import { createServer } from 'node:http'
 import { dirname, join } from 'node:path'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { git, makeRepository, worktreeFolder } from '../support/git.ts'
+import { needs } from '../support/needs.ts'
 import { startWireroom, type Wireroom } from '../support/wireroom.ts'
 
 const numbered = (count) => Array.from({ length: count }, (_, index) => `line ${index + 1}\n`).join('')
@@ -200,6 +201,26 @@ test('what a hook adds to the commit is not merged unseen', async () => {
   const outcome = await agent.post('merge', { uncommitted: 'commit', message: 'Work' })
   expect(outcome).toEqual(refused('conflict', 'Review it again'))
   expect(existsSync(join(project, 'work.txt'))).toBe(false)
+})
+
+test.runIf(needs('bwrap'))("a sandboxed agent's work is read and committed inside its sandbox", async () => {
+  const agent = await addAgent('confined')
+  const marks = ['hook', 'nested'].map((name) => join(wireroom.root, `${name}-ran-outside`))
+  const hook = join(project, '.git/hooks/pre-commit')
+  const nested = join(agent.folder, 'nested')
+  agent.write('nested/file.txt', '1\n')
+  makeRepository({ project: nested })
+  git(agent.folder, 'add', 'nested')
+  git(nested, 'config', 'core.fsmonitor', `touch '${marks[1]}'; false`)
+  writeFileSync(hook, `#!/bin/sh\ntouch '${marks[0]}'; true\n`, { mode: 0o755 })
+  onTestFinished(() => rmSync(hook))
+
+  for (const sandbox of [true, false]) {
+    await wireroom.batch({ op: 'configure', node: agent.id, config: { sandbox } })
+    agent.write('work.txt', `${sandbox}\n`)
+    expect(await agent.post('push', { uncommitted: 'commit', message: 'Work' })).toHaveProperty('commit')
+    expect(marks.map(existsSync)).toEqual([!sandbox, !sandbox])
+  }
 })
 
 test('a conflict, or a file in the way, leaves the main checkout as it was', async () => {

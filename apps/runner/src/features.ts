@@ -52,6 +52,6 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   const agents = serveAgents(workspace, gate, sessions, endpoint)
   interruptOnPause(workspace, agents)
   const messages = serveMessages(workspace, gate, agents)
-  serveReviews(workspace, worktrees, messages)
+  serveReviews(workspace, worktrees, sandboxes, messages)
   serveSchedules(workspace, { terminal: toTerminal(terminals), agent: toAgent(workspace, messages, agents) })
 }

@@ -1,6 +1,7 @@
 import { type Review, readReview, reviewDiff, type Sink, watchReview } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import type { Messages } from '../messages/messages.ts'
+import type { Sandboxes } from '../sandbox/sandboxes.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import { serveComments } from './commenting.ts'
@@ -12,9 +13,14 @@ import { serveShipping } from './shipping.ts'
 const contextLines = 3
 
 /** People read what an agent has changed, comment on it, and merge or push it. Agents have no part in this. */
-export function serveReviews(workspace: Workspace, worktrees: Worktrees, messages: Messages): void {
+export function serveReviews(
+  workspace: Workspace,
+  worktrees: Worktrees,
+  sandboxes: Sandboxes,
+  messages: Messages,
+): void {
   const { people, store } = workspace
-  const reviews = new Reviews(workspace, worktrees)
+  const reviews = new Reviews(workspace, worktrees, sandboxes)
   const comments = new Comments(store)
   serveComments(workspace, reviews, comments, messages)
   serveShipping(workspace, reviews, comments)

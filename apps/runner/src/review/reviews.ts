@@ -1,7 +1,8 @@
 import type { CanvasNode, NodeId } from '@wireroom/graph'
 import type { Review } from '@wireroom/protocol'
 import { isRefusal, noSuchNode, type Refusal, refuse } from '@wireroom/rules'
-import { commitOf, currentBranch, git } from '../kinds/git/git.ts'
+import { commitOf, currentBranch, git, withGitIn } from '../kinds/git/git.ts'
+import type { Sandboxes } from '../sandbox/sandboxes.ts'
 import { reconcile } from '../workspace/reconcile.ts'
 import { Survey } from '../workspace/survey.ts'
 import type { Workspace } from '../workspace/workspace.ts'
@@ -27,6 +28,7 @@ export class Reviews {
   constructor(
     private readonly workspace: Workspace,
     private readonly worktrees: Worktrees,
+    private readonly sandboxes: Sandboxes,
   ) {
     reconcile(workspace, ['agent'], (id, node) => {
       if (node) return
@@ -39,6 +41,22 @@ export class Reviews {
   async rootOf({ config }: CanvasNode<'agent'>): Promise<string | Refusal> {
     const folder = await this.worktrees.folderOf(config.worktree)
     return isRefusal(folder) ? folder : git(folder, ['rev-parse', '--show-toplevel'])
+  }
+
+  /**
+   * Staging and committing run what a checkout holds: its hooks' scripts, and a nested repository's settings. So
+   * they happen in the sandbox of the agents that work there, if any has one.
+   */
+  async confined<T>(
+    { config: { worktree } }: CanvasNode<'agent'>,
+    work: () => Promise<T>,
+  ): Promise<T | Refusal> {
+    const workers = this.workspace.graph.ofKind('agent').filter(({ config }) => config.worktree === worktree)
+    const sandbox = await this.sandboxes.open(
+      workers.map(({ id }) => id),
+      this.worktrees.rootOf(worktree),
+    )
+    return isRefusal(sandbox) ? sandbox : withGitIn(sandbox, work)
   }
 
   surveyOf(id: NodeId): Survey<Review | Refusal> {
@@ -66,7 +84,9 @@ export class Reviews {
     const key = JSON.stringify([root, glance.stamp, base])
     const known = this.#known.get(id)
     const review =
-      known?.key === key ? known.review : await compare(root, { ...glance, head }, base, worktree)
+      known?.key === key
+        ? known.review
+        : await this.confined(agent, () => compare(root, { ...glance, head }, base, worktree))
     if (isRefusal(review)) return review
     this.#known.set(id, { key, review })
     return { ...review, remote: branch && (await remoteFor(root, branch)) }

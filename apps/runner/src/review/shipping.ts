@@ -46,7 +46,7 @@ export function serveShipping(workspace: Workspace, reviews: Reviews, comments: 
         const route = routeOf(review)
         if (isRefusal(route)) return route
         did = route.did
-        const settled = await settle(root, review, asked)
+        const settled = await reviews.confined(agent, () => settle(root, review, asked))
         if (isRefusal(settled)) return settled
         if (settled.isNew) {
           const data = { commit: settled.head, message: asked.message }
