@@ -51,9 +51,10 @@ test('a guest is invited, watches, is made an editor, and is removed', async ({ 
 
   await test.step('a new name shows at once', async () => {
     await guest.getByRole('button', { name: 'Your account' }).click()
-    await guest.getByRole('menuitem', { name: 'Change your name' }).click()
+    await guest.getByRole('menuitem', { name: 'Account settings' }).click()
     await guest.getByLabel('Your name', { exact: true }).fill('Reviewer')
     await guest.keyboard.press('Enter')
+    await guest.getByRole('button', { name: 'Close' }).click()
     await expect(owner.getByRole('banner').getByRole('img', { name: 'Reviewer' })).toBeVisible()
   })
 

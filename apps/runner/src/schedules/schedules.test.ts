@@ -103,7 +103,7 @@ async function runnerAt(time: string, config: object, drawing = 'schedule - term
       store,
       pause: new Pause(store, router, activity),
       statuses: runner.statuses,
-      inbox: new Inbox(router, activity),
+      inbox: new Inbox(router, activity, graph),
       briefs: {},
       log: { error: ({ err }) => expect.unreachable(err) },
       onStop: ignore,

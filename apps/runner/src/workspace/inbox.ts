@@ -1,4 +1,4 @@
-import { randomId } from '@wireroom/graph'
+import { type Graph, randomId } from '@wireroom/graph'
 import {
   answerInbox,
   type InboxAnswer,
@@ -19,7 +19,11 @@ export class Inbox {
   readonly #waiting = new Map<string, (answer: InboxAnswer) => void>()
   readonly #answered: string[] = []
 
-  constructor(router: Router, activity: Activity) {
+  constructor(
+    router: Router,
+    activity: Activity,
+    private readonly graph: Graph,
+  ) {
     router.stream(watchInbox, (_, sink, { signal }) => this.#board.watch(sink, signal))
 
     router.call(answerInbox, ({ item: id, choice, text }, { person }) => {
@@ -67,7 +71,8 @@ export class Inbox {
       }
       signal.addEventListener('abort', withdraw)
       this.#waiting.set(id, settle)
-      this.#board.set(id, { ...question, id, at: new Date().toISOString() })
+      const label = this.graph.node(question.nodes[0] ?? '')?.label
+      this.#board.set(id, { ...question, id, label, at: new Date().toISOString() })
     })
   }
 }

@@ -63,7 +63,7 @@ export async function openWorkspace(
     sources: sourcesIn(project),
     activity,
     statuses: new Statuses(graph, people),
-    inbox: new Inbox(router, activity),
+    inbox: new Inbox(router, activity, graph),
     pause: new Pause(store, router, activity),
     people,
     briefs: {},

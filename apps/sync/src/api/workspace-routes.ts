@@ -48,10 +48,12 @@ export function workspaceRoutes(services: Services) {
   }
 
   async function remove(by: Visitor, person: string) {
+    const leaves = person === by.id
+    if (!leaves && by.role !== 'owner') return refuse('forbidden', 'Only an owner can do that.')
     const before = await database.transaction((sql) => changeMember(sql, by.workspace, person, undefined))
     if (isRefusal(before)) return before
     sockets.dismiss(by.workspace, person, closeCodes.unauthenticated, 'You are no longer a member.')
-    await record(by, 'remove_member', `removed ${before.name}`)
+    await record(by, 'remove_member', leaves ? 'left the Workspace' : `removed ${before.name}`)
   }
 
   async function changeSettings(by: Visitor, changes: Record<string, unknown>) {
@@ -90,7 +92,7 @@ export function workspaceRoutes(services: Services) {
         setRole(c.var.who, c.req.param('person'), role),
       ),
     )
-    .delete('/members/:person', member('owner'), async (c) =>
+    .delete('/members/:person', member('viewer'), async (c) =>
       respond(c, await remove(c.var.who, c.req.param('person'))),
     )
     .get('/settings', member('viewer'), async (c) =>

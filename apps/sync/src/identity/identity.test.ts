@@ -94,6 +94,12 @@ test('a new role or a removal closes the sockets, and takes back the invitations
   ])
 })
 
+test('anyone may leave', async ({ workspace }) => {
+  const { id, token } = await workspace.invite('viewer')
+  expect((await workspace.ask(`DELETE W/members/${id}`, { token })).status).toBe(200)
+  expect((await workspace.ask('GET W/members')).body.members).toHaveLength(1)
+})
+
 test('the last owner stays', async ({ workspace }) => {
   const [{ id }] = (await workspace.ask('GET W/members')).body.members
   expect((await workspace.ask(`DELETE W/members/${id}`)).body.error.code).toBe('conflict')

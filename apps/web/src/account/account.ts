@@ -2,12 +2,20 @@ import type { Me } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { equalityDeep } from 'lib0/function'
 import { Cell } from '../state/cell.ts'
+import { useCell } from '../state/use-cell.ts'
 import { request } from './request.ts'
 
 export type Membership = Me['workspaces'][number]
 
 /** Who is signed in. Once known, that outlasts a lost connection. */
 export const account = new Cell<Me | 'loading' | 'signed-out' | 'unreachable'>('loading')
+
+const none: Membership[] = []
+
+export function useMemberships(): Membership[] {
+  const me = useCell(account)
+  return typeof me === 'object' ? me.workspaces : none
+}
 
 let asked = 0
 let heard = 0
@@ -21,4 +29,12 @@ export async function refreshAccount(): Promise<void> {
     if (!equalityDeep(me, account.get())) account.set(me)
   } else if (me.code === 'unauthenticated') account.set('signed-out')
   else if (account.get() === 'loading') account.set('unreachable')
+}
+
+/** Asks for a change to a name that the account holds. Resolves to why that failed, if it did. */
+export async function changeAccount(method: string, path: string, body: object): Promise<string | true> {
+  const answer = await request(method, path, body)
+  if (isRefusal(answer)) return answer.message
+  await refreshAccount()
+  return true
 }

@@ -55,7 +55,7 @@ function ChosenWorkspace({ me }: { me: Me }) {
   if (membership) return <OpenWorkspace key={`${id}/${membership.role}`} me={me} membership={membership} />
   return (
     <Screen title="You are not a member of this Workspace">
-      <p>An owner may have removed you. Ask one for an invitation.</p>
+      <p>An owner may have removed you, or deleted it. Ask one for an invitation.</p>
       {me.workspaces.map(({ id, name }) => (
         <a key={id} href={workspacePage(id)}>
           Open {name}

@@ -40,8 +40,8 @@ export function ReloadButton() {
 export function HowToSignIn() {
   return (
     <p>
-      On the machine that runs Wireroom, <code>wireroom open</code> makes a fresh sign-in link. If it is
-      someone else's, ask them for an invitation.
+      Where you are still signed in, Account settings makes a sign-in link. So does <code>wireroom open</code>
+      , on the machine that runs Wireroom. Otherwise, ask an owner for an invitation.
     </p>
   )
 }

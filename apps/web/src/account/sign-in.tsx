@@ -9,6 +9,7 @@ import { useLinkCode } from './use-link-code.ts'
 async function signIn(code: string): Promise<Refusal | undefined> {
   const answer = await request<SignedIn>('POST', '/api/signin', { code })
   if (!isRefusal(answer)) location.replace(workspacePage(answer.workspace))
+  else if (answer.code === 'conflict') return answer
   // A link works once, and people open it again in the browser that used it.
   else if (!isRefusal(await request<Me>('GET', '/api/me'))) location.replace('/')
   else return answer
@@ -27,6 +28,14 @@ export function SignIn() {
       <Screen title="You are not signed in yet">
         <p>{refusal.message}</p>
         <ReloadButton />
+      </Screen>
+    )
+  }
+  if (refusal.code === 'conflict') {
+    return (
+      <Screen title="You are already signed in">
+        <p>{refusal.message} To use it, sign out first, or open it in a private window.</p>
+        <a href="/">Go to your Canvas</a>
       </Screen>
     )
   }

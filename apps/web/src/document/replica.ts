@@ -24,6 +24,9 @@ export interface ReplicaOptions {
   onDrop(): void
 }
 
+/** The IndexedDB database that keeps a Canvas in this browser. */
+export const copyName = (workspace: string, epoch: string) => `wireroom/${workspace}/${epoch}`
+
 /** This page's copy of a Canvas, and its socket to the sync server. */
 export class Replica {
   readonly doc = new Y.Doc()
@@ -69,7 +72,7 @@ export class Replica {
     })
     provider.awareness.on('change', () => this.visitors.set(this.#readVisitors()))
 
-    this.#storage = persist ? new IndexeddbPersistence(`wireroom/${workspace}/${epoch}`, doc) : undefined
+    this.#storage = persist ? new IndexeddbPersistence(copyName(workspace, epoch), doc) : undefined
     void this.#start()
   }
 

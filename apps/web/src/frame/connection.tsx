@@ -1,7 +1,11 @@
+import type { RunnerState } from '@wireroom/protocol'
 import { CloudCheck, CloudOff, CloudUpload, Unplug } from 'lucide-react'
-import { Notice, Tooltip } from '../controls/index.ts'
+import { workspaceApi } from '../account/request.ts'
+import { Button, Notice, Tooltip } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { useRunnerOnline } from '../live/hooks.ts'
+import { settingsPage } from '../settings/state.ts'
+import { useResource } from '../settings/use-resource.ts'
 import { useCell } from '../state/use-cell.ts'
 import frameStyles from './frame.module.css'
 import styles from './top-bar.module.css'
@@ -41,7 +45,27 @@ export function ConnectionBanner() {
       </Notice>
     )
   }
-  if (!runnerAway) return null
+  return runnerAway && <RunnerAway />
+}
+
+function RunnerAway() {
+  const { id, me } = useWorkspace()
+  const { value, refusal } = useResource<{ runners: RunnerState[] }>(`${workspaceApi(id)}/runners`)
+  const isOwner = me.role === 'owner'
+  if (!value && !refusal) return null
+  if (value?.runners.every(({ lastSeenAt }) => !lastSeenAt)) {
+    const action = isOwner && (
+      <Button size="sm" onClick={() => settingsPage.set('Runners')}>
+        Connect a runner
+      </Button>
+    )
+    return (
+      <Notice icon={Unplug} className={frameStyles.banner} action={action}>
+        <strong>This Workspace has no runner yet.</strong> Notes and wires work; agents, Terminals and files
+        need one.{!isOwner && ' Ask an owner to connect it.'}
+      </Notice>
+    )
+  }
   return (
     <Notice tone="failed" icon={Unplug} className={frameStyles.banner}>
       <strong>The runner is away.</strong> Notes and wires still work; agents, Terminals and files need it. If

@@ -9,13 +9,15 @@ import type { CanvasHandle } from '../canvas/handle.ts'
 import { toast } from '../controls/index.ts'
 import { Toaster } from '../controls/toaster.tsx'
 import { useWorkspace } from '../document/workspace.ts'
-import { useInbox, useStream } from '../live/hooks.ts'
+import { useStream } from '../live/hooks.ts'
 import { Navigation } from '../navigation/navigation.tsx'
 import { linkedNode } from '../navigation/node-links.ts'
 import { Palette } from '../palette/palette.tsx'
+import { useOtherInboxes, useWaiting } from '../panels/inbox/waiting.ts'
 import { SidePanel } from '../panels/side-panel.tsx'
 import { PauseBanner } from '../pause/pause.tsx'
 import { OpenReview } from '../review/open-review.tsx'
+import { Settings } from '../settings/settings.tsx'
 import { TemplateDialog } from '../templates/template-dialog.tsx'
 import type { Template } from '../templates/templates.ts'
 import { ConnectionBanner } from './connection.tsx'
@@ -61,6 +63,8 @@ export function Frame() {
     return () => removeEventListener('keydown', toggle, true)
   }, [])
 
+  useOtherInboxes()
+
   useStream(watchReveals, {}, async ({ node: id, by }) => {
     // The offer can overtake the edit that made its Node.
     if (!graph.node(id)) await replica.catchUp()
@@ -92,6 +96,7 @@ export function Frame() {
           </div>
         </div>
         <OpenReview />
+        <Settings />
         {paletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}
         {template && <TemplateDialog template={template} onClose={() => setTemplate(undefined)} />}
       </AddNodeProvider>
@@ -107,6 +112,6 @@ function isPaletteKey({ key, ctrlKey, metaKey, altKey, shiftKey, target }: Keybo
 
 function TabTitle() {
   const { name } = useWorkspace()
-  const { length } = useInbox().open
+  const { length } = useWaiting()
   return <title>{`${length > 0 ? `(${length}) ` : ''}${name} · Wireroom`}</title>
 }

@@ -1,18 +1,15 @@
-import { ChevronDown, Eye, Search } from 'lucide-react'
-import { account } from '../account/account.ts'
-import { workspacePage } from '../account/request.ts'
-import { Logo } from '../account/screen.tsx'
-import { Badge, Button, Kbd, Menu, MenuItem, MenuLabel } from '../controls/index.ts'
+import { Eye, Search } from 'lucide-react'
+import { Badge, Kbd } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { InviteButton } from '../members/invite.tsx'
 import { PanelButtons } from '../panels/side-panel.tsx'
 import { PauseButton } from '../pause/pause.tsx'
-import { useCell } from '../state/use-cell.ts'
 import { SaveIndicator } from './connection.tsx'
 import { Faces } from './faces.tsx'
 import { useFrame } from './frame-context.ts'
 import { PersonMenu } from './person-menu.tsx'
 import styles from './top-bar.module.css'
+import { WorkspaceMenu } from './workspace-menu.tsx'
 
 export function TopBar() {
   const { me, canEdit } = useWorkspace()
@@ -48,32 +45,5 @@ export function TopBar() {
         <PersonMenu />
       </div>
     </header>
-  )
-}
-
-function WorkspaceMenu() {
-  const current = useWorkspace()
-  const me = useCell(account)
-  const trigger = (
-    <Button variant="ghost" className={styles.workspace}>
-      <Logo size={18} />
-      <span className={styles.name}>{current.name}</span>
-      <ChevronDown size={13} />
-    </Button>
-  )
-  return (
-    <Menu trigger={trigger}>
-      <MenuLabel>Workspaces</MenuLabel>
-      {typeof me === 'object' &&
-        me.workspaces.map(({ id, name }) => (
-          <MenuItem
-            key={id}
-            checked={id === current.id}
-            onSelect={() => id !== current.id && location.assign(workspacePage(id))}
-          >
-            {name}
-          </MenuItem>
-        ))}
-    </Menu>
   )
 }

@@ -42,6 +42,7 @@ export class Live {
     private readonly url: string,
     /** Resolves, in the order asked, once the page's edits are saved: false if they cannot be. */
     private readonly saved: () => Promise<boolean>,
+    { inboxOnly = false } = {},
   ) {
     this.#firstDial = new Promise((settle) => this.#dial(0, settle))
     this.runnerOnline.subscribe(() => this.retryNow())
@@ -49,7 +50,7 @@ export class Live {
       signal: this.#closer.signal,
       onEnd: () => this.runnerOnline.set(undefined),
     })
-    this.#mirror(watchStatus, this.statuses)
+    if (!inboxOnly) this.#mirror(watchStatus, this.statuses)
     this.#mirror(watchInbox, this.inbox)
   }
 

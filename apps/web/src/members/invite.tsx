@@ -15,23 +15,30 @@ import {
   toastRefusal,
 } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
+import { isLocalLink } from './links.ts'
 import styles from './members.module.css'
 import { roleOptions, roleTexts } from './roles.ts'
 
-export function InviteButton({ labelClassName }: { labelClassName: string | undefined }) {
+interface InviteProps {
+  labelClassName?: string
+  align?: 'start' | 'end'
+  onCreated?(): void
+}
+
+export function InviteButton({ labelClassName, align = 'end', onCreated }: InviteProps) {
   const trigger = (
     <Button size="sm" icon={UserPlus}>
       <span className={labelClassName}>Invite</span>
     </Button>
   )
   return (
-    <Popover label="Invite someone" trigger={trigger} align="end" width={340}>
-      <InviteForm />
+    <Popover label="Invite someone" trigger={trigger} align={align} width={340}>
+      <InviteForm onCreated={onCreated} />
     </Popover>
   )
 }
 
-function InviteForm() {
+function InviteForm({ onCreated }: InviteProps) {
   const { id } = useWorkspace()
   const [role, setRole] = useState<Role>('editor')
   // By role, so that a link is never shown beside a role that it does not give.
@@ -41,6 +48,7 @@ function InviteForm() {
   async function create() {
     const invite = toastRefusal(await request<Invite>('POST', `${workspaceApi(id)}/invites`, { role }))
     if (!isRefusal(invite)) setLinks((others) => ({ ...others, [role]: invite.url }))
+    onCreated?.()
   }
 
   return (
@@ -71,7 +79,7 @@ function InviteForm() {
 }
 
 function hintFor(link: string): string {
-  return ['localhost', '127.0.0.1', '[::1]'].includes(new URL(link).hostname)
+  return isLocalLink(link)
     ? 'It works once, and only on this machine. To let others in, start Wireroom with --host or --public-url.'
     : 'It works once, for whoever opens it first.'
 }

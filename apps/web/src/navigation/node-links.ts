@@ -2,8 +2,12 @@ import type { NodeId } from '@wireroom/graph'
 import { workspacePage } from '../account/request.ts'
 import { copyText, toast } from '../controls/index.ts'
 
+export function nodePage(workspace: string, node: NodeId | undefined): string {
+  return workspacePage(workspace) + (node === undefined ? '' : `&node=${encodeURIComponent(node)}`)
+}
+
 export function copyNodeLink(workspace: string, node: NodeId): void {
-  const copied = copyText(`${location.origin}${workspacePage(workspace)}&node=${encodeURIComponent(node)}`)
+  const copied = copyText(`${location.origin}${nodePage(workspace, node)}`)
   toast(copied ? 'Link copied' : 'The browser did not allow copying.', { id: 'link' })
 }
 

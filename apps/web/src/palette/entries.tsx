@@ -1,5 +1,5 @@
 import { kinds } from '@wireroom/graph'
-import { Eye, FileDiff, Scan, SunMoon } from 'lucide-react'
+import { Eye, FileDiff, Scan, Settings, SunMoon } from 'lucide-react'
 import { useAddNode } from '../adding/add-node.ts'
 import { useGraph, useWorkspace } from '../document/workspace.ts'
 import { useFrame } from '../frame/frame-context.ts'
@@ -9,6 +9,7 @@ import { useCommands } from '../navigation/commands.ts'
 import { useOthers } from '../navigation/use-others.ts'
 import { panels } from '../panels/index.ts'
 import { reviewedAgent } from '../review/state.ts'
+import { settingsPage } from '../settings/state.ts'
 import { toggleTheme } from '../state/theme.ts'
 import { templates } from '../templates/templates.ts'
 import type { Entry, Group } from './search.ts'
@@ -93,6 +94,13 @@ function useViews(): Entry[] {
       title: `Open ${title}`,
       run: () => setPanel(title),
     })),
+    {
+      id: 'settings',
+      icon: <Settings size={15} />,
+      title: 'Open settings',
+      detail: 'Members, runners, tokens',
+      run: () => settingsPage.set('General'),
+    },
     { id: 'fit', icon: <Scan size={15} />, title: 'Zoom to fit', run: () => canvas?.zoomToFit() },
     {
       id: 'theme',

@@ -26,6 +26,8 @@ export interface InboxAnswer {
 export interface InboxItem extends InboxQuestion {
   id: string
   at: string
+  /** The label of the Node that waits, for a page that does not hold its Canvas. */
+  label?: string
   answer?: InboxAnswer
 }
 

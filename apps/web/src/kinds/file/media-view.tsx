@@ -73,7 +73,10 @@ function Picture({ url, path }: { url: string; path: string }) {
   )
 }
 
-/** The blob's type comes from the runner's short list, never from the content, so it cannot be a page. */
+/** A blob has this page's origin, and a runner is any owner's program: no type that it names may be a page. */
+const inertTypes = /^(image\/(avif|bmp|gif|x-icon|jpeg|png|webp)|application\/pdf)$/
+const blobType = (mime: string) => (inertTypes.test(mime) ? mime : 'application/octet-stream')
+
 function useMedia(node: NodeId, { mime, version }: Media): { url?: string; failure?: string } {
   const { live } = useWorkspace()
   const [loaded, setLoaded] = useState<{ url?: string; failure?: string }>({})
@@ -88,7 +91,7 @@ function useMedia(node: NodeId, { mime, version }: Media): { url?: string; failu
         setLoaded(
           refusal
             ? { failure: refusal.message }
-            : { url: URL.createObjectURL(new Blob(chunks, { type: mime })) },
+            : { url: URL.createObjectURL(new Blob(chunks, { type: blobType(mime) })) },
         )
         chunks = []
       },

@@ -6,12 +6,14 @@ import { rosterOf, waitingItems } from '../../live/attention.ts'
 import { useInbox } from '../../live/hooks.ts'
 import { reviewedAgent } from '../../review/state.ts'
 import { useCell } from '../../state/use-cell.ts'
-import { OpenItem } from '../inbox/inbox-item.tsx'
+import { OpenItems } from '../inbox/inbox-item.tsx'
+import { useWaiting } from '../inbox/waiting.ts'
 import styles from './agents.module.css'
 
 export default function AgentsPanel() {
   const { canvas, showNode, setPanel } = useFrame()
   const { open } = useInbox()
+  const waiting = useWaiting()
   const agents = useGraph((graph) => graph.ofKind('agent').map(({ id, label }) => ({ id, label })))
   const roster = rosterOf(agents, useCell(useWorkspace().live.statuses), waitingItems(open))
   if (roster.length === 0) {
@@ -23,7 +25,7 @@ export default function AgentsPanel() {
   }
   return (
     <>
-      {isPhone() && open.map((item, position) => <OpenItem key={item.id} item={item} position={position} />)}
+      {isPhone() && <OpenItems waiting={waiting} />}
       <ul className={styles.list} aria-label="Coding Agents">
         {roster.map(({ id, label, summary, tone, inInbox }) => (
           <li key={id} data-tone={tone}>

@@ -1,9 +1,8 @@
 // How this browser calls a person who is looking elsewhere. Both ways are off until they choose them.
-import type { InboxItem } from '@wireroom/protocol'
 import { useEffect, useEffectEvent, useRef } from 'react'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useFrame } from '../../frame/frame-context.ts'
-import { useInbox } from '../../live/hooks.ts'
+import { useWaiting, type Waiting } from './waiting.ts'
 
 export type Alert = 'sound' | 'notification'
 
@@ -35,24 +34,25 @@ export function chime(): void {
 
 /** Alerts once for each item that arrives while the page lacks the focus. */
 export function useInboxAlerts(): void {
-  const { name, graph } = useWorkspace()
+  const { id: current } = useWorkspace()
   const { setPanel } = useFrame()
-  const { open } = useInbox()
+  const open = useWaiting()
   const known = useRef(new Set<string>())
   const shown = useRef(new Map<string, Notification>())
 
-  const notify = useEffectEvent(({ id, title, nodes: [node = ''] }: InboxItem) => {
+  const notify = useEffectEvent(({ key, item: { label, title }, source }: Waiting) => {
     try {
+      const who = label && source.id !== current ? `${label} in ${source.name}` : (label ?? source.name)
       // The tag makes one notification of those from several tabs.
-      const notification = new Notification(`${graph.node(node)?.label ?? name} needs you`, {
+      const notification = new Notification(`${who} needs you`, {
         body: title,
-        tag: id,
+        tag: key,
       })
       notification.onclick = () => {
         window.focus()
         setPanel('Inbox')
       }
-      shown.current.set(id, notification)
+      shown.current.set(key, notification)
     } catch {
       // Chrome on Android has the class, but notifies only from a service worker.
     }
@@ -60,12 +60,12 @@ export function useInboxAlerts(): void {
 
   useEffect(() => {
     for (const [id, notification] of shown.current) {
-      if (open.some((item) => item.id === id)) continue
+      if (open.some(({ key }) => key === id)) continue
       notification.close()
       shown.current.delete(id)
     }
-    const fresh = open.filter(({ id }) => !known.current.has(id))
-    for (const { id } of fresh) known.current.add(id)
+    const fresh = open.filter(({ key }) => !known.current.has(key))
+    for (const { key } of fresh) known.current.add(key)
     if (fresh.length === 0 || document.hasFocus()) return
     if (isChosen('sound')) chime()
     if (isChosen('notification') && canNotify()) for (const item of fresh) notify(item)

@@ -1,9 +1,9 @@
-import { useInbox } from '../../live/hooks.ts'
 import { useInboxAlerts } from './alerts.ts'
 import styles from './inbox.module.css'
+import { useWaiting } from './waiting.ts'
 
 export function InboxCount() {
   useInboxAlerts()
-  const { length } = useInbox().open
+  const { length } = useWaiting()
   return length > 0 && <span className={styles.count}>{length > 99 ? '99+' : length}</span>
 }

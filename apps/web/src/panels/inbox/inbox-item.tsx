@@ -1,13 +1,17 @@
 import { limits } from '@wireroom/graph'
 import { answerInbox, type InboxAnswer, type InboxItem } from '@wireroom/protocol'
+import { ArrowUpRight } from 'lucide-react'
 import { useEffect, useState } from 'react'
 import { DiffView } from '../../controls/diff-view.tsx'
-import { Badge, Button, TextArea, TimeAgo, toastRefusal } from '../../controls/index.ts'
+import { Badge, Button, Contained, TextArea, TimeAgo, toastRefusal } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useFrame } from '../../frame/frame-context.ts'
+import { nodePage } from '../../navigation/node-links.ts'
+import linkStyles from '../node-link.module.css'
 import { NodeLink } from '../node-link.tsx'
 import styles from './inbox.module.css'
 import { showHidden } from './show-hidden.ts'
+import type { Waiting } from './waiting.ts'
 
 const kindLabels: Record<InboxItem['kind'], string> = {
   permission: 'Permission',
@@ -20,33 +24,54 @@ const kindLabels: Record<InboxItem['kind'], string> = {
 
 const settlingMs = 500
 
-export function OpenItem({ item, position }: { item: InboxItem; position: number }) {
+/** What waits, in all of the person's Workspaces. */
+export function OpenItems({ waiting }: { waiting: Waiting[] }) {
+  return waiting.map(({ key, item, source }, position) => (
+    <Contained key={key}>
+      <OpenItem item={item} source={source} position={position} />
+    </Contained>
+  ))
+}
+
+type ItemProps = Omit<Waiting, 'key'>
+
+function OpenItem({ item, source, position }: ItemProps & { position: number }) {
   // When a colleague answers the item above, this one slides under a pointer that was about to click.
   const [settledAt, setSettledAt] = useState<number>()
   useEffect(() => {
     const timer = setTimeout(() => setSettledAt(position), settlingMs)
     return () => clearTimeout(timer)
   }, [position])
-  const { canEdit } = useWorkspace()
+  const { canEdit } = source
+  const isHere = source.id === useWorkspace().id
   const editable = canEdit && item.input === 'edit'
   return (
     <article className={styles.item} aria-label={item.title} data-settling={settledAt !== position}>
       <header>
         <Badge tone="attention">{kindLabels[item.kind] ?? 'Needs you'}</Badge>
-        {[...new Set(item.nodes)].map((id) => (
-          <NodeLink key={id} id={id} />
-        ))}
+        {isHere ? (
+          [...new Set(item.nodes)].map((id) => <NodeLink key={id} id={id} />)
+        ) : (
+          <a className={linkStyles.link} href={nodePage(source.id, item.nodes[0])}>
+            <span>{[source.name, item.label].filter(Boolean).join(' / ')}</span>
+            <ArrowUpRight size={12} />
+          </a>
+        )}
         <TimeAgo at={item.at} />
       </header>
       <h3>{item.title}</h3>
       {item.detail && !editable && <Detail {...item.detail} />}
-      {canEdit ? <AnswerForm item={item} /> : <p className={styles.aside}>An editor can answer this.</p>}
+      {canEdit ? (
+        <AnswerForm item={item} source={source} />
+      ) : (
+        <p className={styles.aside}>An editor can answer this.</p>
+      )}
     </article>
   )
 }
 
-function AnswerForm({ item }: { item: InboxItem }) {
-  const { live } = useWorkspace()
+function AnswerForm({ item, source }: ItemProps) {
+  const isHere = source.id === useWorkspace().id
   const [typed, setTyped] = useState<string>()
   const [busy, setBusy] = useState(false)
   const { showNode } = useFrame()
@@ -56,7 +81,7 @@ function AnswerForm({ item }: { item: InboxItem }) {
 
   async function answer(choice?: string) {
     setBusy(true)
-    toastRefusal(await live.call(answerInbox, { item: item.id, choice, text }))
+    toastRefusal(await source.live.call(answerInbox, { item: item.id, choice, text }))
     setBusy(false)
   }
 
@@ -77,7 +102,11 @@ function AnswerForm({ item }: { item: InboxItem }) {
       )}
       <div className={styles.choices}>
         {!item.input && item.choices.length === 0 && waiting && (
-          <Button onClick={() => showNode(waiting)}>Answer on the Canvas</Button>
+          <Button
+            onClick={() => (isHere ? showNode(waiting) : location.assign(nodePage(source.id, waiting)))}
+          >
+            Answer on the Canvas
+          </Button>
         )}
         {item.choices.map(({ id, label, style }) => (
           <Button key={id} variant={style} disabled={busy} onClick={() => answer(id)}>

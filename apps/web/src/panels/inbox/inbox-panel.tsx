@@ -1,12 +1,17 @@
 import { Inbox, Unplug } from 'lucide-react'
-import { EmptyState } from '../../controls/index.ts'
+import { useMemberships } from '../../account/account.ts'
+import { EmptyState, Notice } from '../../controls/index.ts'
 import { useInbox, useRunnerOnline } from '../../live/hooks.ts'
 import styles from './inbox.module.css'
-import { AnsweredItem, OpenItem } from './inbox-item.tsx'
+import { AnsweredItem, OpenItems } from './inbox-item.tsx'
+import { mostWatched, useWaiting } from './waiting.ts'
 
 export default function InboxPanel() {
-  const { open, answered } = useInbox()
-  if (!useRunnerOnline()) {
+  const { answered } = useInbox()
+  const waiting = useWaiting()
+  const online = useRunnerOnline()
+  const unwatched = useMemberships().length - 1 - mostWatched
+  if (!online && waiting.length === 0) {
     return (
       <EmptyState icon={Unplug} title="The inbox is out of reach">
         It is kept by the runner, and fills again when this page reaches that.
@@ -15,10 +20,19 @@ export default function InboxPanel() {
   }
   return (
     <>
-      {open.map((item, position) => (
-        <OpenItem key={item.id} item={item} position={position} />
-      ))}
-      {open.length === 0 && (
+      {!online && (
+        <Notice icon={Unplug} className={styles.notice}>
+          This Workspace's own items are out of reach without its runner.
+        </Notice>
+      )}
+      {unwatched > 0 && (
+        <Notice className={styles.notice}>
+          The inbox follows {mostWatched} other Workspaces, and leaves out the {unwatched} that you joined
+          last.
+        </Notice>
+      )}
+      <OpenItems waiting={waiting} />
+      {waiting.length === 0 && (
         <div className={answered.length > 0 ? undefined : styles.alone}>
           <EmptyState icon={Inbox} title="Nothing needs you">
             Permission prompts, questions and held messages arrive here, for everyone at once.

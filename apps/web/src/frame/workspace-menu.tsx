@@ -1,0 +1,101 @@
+import { isRefusal } from '@wireroom/rules'
+import { ChevronDown, Plus, Settings } from 'lucide-react'
+import { useState } from 'react'
+import { type Membership, useMemberships } from '../account/account.ts'
+import { request, workspacePage } from '../account/request.ts'
+import { Logo } from '../account/screen.tsx'
+import {
+  Badge,
+  Button,
+  Dialog,
+  Field,
+  Form,
+  FormActions,
+  Input,
+  Menu,
+  MenuItem,
+  MenuLabel,
+  MenuSeparator,
+} from '../controls/index.ts'
+import { useWorkspace } from '../document/workspace.ts'
+import { useWaiting } from '../panels/inbox/waiting.ts'
+import { settingsPage } from '../settings/state.ts'
+import styles from './top-bar.module.css'
+
+export function WorkspaceMenu() {
+  const current = useWorkspace()
+  const memberships = useMemberships()
+  const waiting = useWaiting()
+  const [creating, setCreating] = useState(false)
+  const trigger = (
+    <Button variant="ghost" className={styles.workspace}>
+      <Logo size={18} />
+      <span className={styles.name}>{current.name}</span>
+      <ChevronDown size={13} />
+    </Button>
+  )
+  return (
+    <>
+      <Menu trigger={trigger}>
+        <MenuLabel>Workspaces</MenuLabel>
+        {memberships.map(({ id, name }) => {
+          const { length } = waiting.filter(({ source }) => source.id === id)
+          return (
+            <MenuItem
+              key={id}
+              checked={id === current.id}
+              onSelect={() => id !== current.id && location.assign(workspacePage(id))}
+            >
+              {name} {length > 0 && <Badge tone="attention">{length} waiting</Badge>}
+            </MenuItem>
+          )
+        })}
+        <MenuSeparator />
+        {memberships.some(({ role }) => role === 'owner') && (
+          <MenuItem icon={Plus} onSelect={() => setCreating(true)}>
+            New Workspace
+          </MenuItem>
+        )}
+        <MenuItem icon={Settings} onSelect={() => settingsPage.set('General')}>
+          Workspace settings
+        </MenuItem>
+      </Menu>
+      {creating && <NewWorkspace onClose={() => setCreating(false)} />}
+    </>
+  )
+}
+
+function NewWorkspace({ onClose }: { onClose(): void }) {
+  const [name, setName] = useState('')
+  const [error, setError] = useState<string>()
+  const [busy, setBusy] = useState(false)
+
+  async function create() {
+    setBusy(true)
+    const made = await request<Membership>('POST', '/api/workspaces', { name })
+    if (!isRefusal(made)) return location.assign(workspacePage(made.id))
+    setError(made.message)
+    setBusy(false)
+  }
+
+  return (
+    <Dialog
+      title="New Workspace"
+      description="A Canvas of its own, with its own members and runner."
+      width={400}
+      onClose={onClose}
+    >
+      <Form onSubmit={create}>
+        <Field label="Name" error={error}>
+          <Input maxLength={80} value={name} onChange={({ target }) => setName(target.value)} />
+        </Field>
+        <FormActions>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" busy={busy} disabled={!name.trim()}>
+            Create
+          </Button>
+        </FormActions>
+      </Form>
+    </Dialog>
+  )
+}

@@ -1,0 +1,67 @@
+import type { SignInLink } from '@wireroom/protocol'
+import { isRefusal, type Refusal } from '@wireroom/rules'
+import { LogOut, MonitorSmartphone } from 'lucide-react'
+import { useState } from 'react'
+import { changeAccount } from '../account/account.ts'
+import { request } from '../account/request.ts'
+import { signOut } from '../account/sign-out.ts'
+import { Button, Notice } from '../controls/index.ts'
+import { useWorkspace } from '../document/workspace.ts'
+import { isLocalLink } from '../members/links.ts'
+import { NameForm, Section, ShownOnce } from './parts.tsx'
+
+export function AccountPage() {
+  return (
+    <>
+      <Section title="Account">
+        <NameForm
+          label="Your name"
+          verb="Save"
+          hint="Others see it on your cursor and in the activity log."
+          current={useWorkspace().me.name}
+          onSubmit={(name) => changeAccount('PATCH', '/api/me', { name })}
+        />
+      </Section>
+      <AnotherDevice />
+      <SignOut />
+    </>
+  )
+}
+
+function AnotherDevice() {
+  const { id } = useWorkspace()
+  const [link, setLink] = useState<SignInLink | Refusal>()
+  const make = () => request<SignInLink>('POST', '/api/me/signin-links', { workspace: id }).then(setLink)
+  return (
+    <Section title="Another device" about="Open a link there to be signed in as yourself. Never share it.">
+      {isRefusal(link) && <Notice tone="failed">{link.message}</Notice>}
+      {link && !isRefusal(link) && (
+        <ShownOnce label="Sign-in link" text={link.url}>
+          It works once, within 10 minutes{isLocalLink(link.url) && ', and only on this machine'}.
+        </ShownOnce>
+      )}
+      <div>
+        <Button icon={MonitorSmartphone} onClick={make}>
+          Make a sign-in link
+        </Button>
+      </div>
+    </Section>
+  )
+}
+
+function SignOut() {
+  const [refusal, setRefusal] = useState<Refusal>()
+  return (
+    <Section
+      title="Sign out"
+      about="This browser forgets you, and its copies of your Canvases. There is no password: to return, you need a sign-in link from another device, or a new invitation."
+    >
+      {refusal && <Notice tone="failed">{refusal.message}</Notice>}
+      <div>
+        <Button icon={LogOut} onClick={() => signOut().then(setRefusal)}>
+          Sign out
+        </Button>
+      </div>
+    </Section>
+  )
+}

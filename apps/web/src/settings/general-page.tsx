@@ -1,0 +1,130 @@
+import type { WorkspaceSettings } from '@wireroom/protocol'
+import { isRefusal } from '@wireroom/rules'
+import { useState } from 'react'
+import { changeAccount } from '../account/account.ts'
+import { request, workspaceApi } from '../account/request.ts'
+import { Button, Field, Form, FormActions, Input } from '../controls/index.ts'
+import { useWorkspace } from '../document/workspace.ts'
+import { NameForm, Section } from './parts.tsx'
+import styles from './settings.module.css'
+import { useResource } from './use-resource.ts'
+
+const limitFields = [
+  {
+    key: 'createdAgentLimit',
+    label: 'Agents made by agents',
+    hint: 'How many may run at once.',
+    min: 0,
+    max: 1000,
+  },
+  {
+    key: 'messageHopLimit',
+    label: 'Message hops',
+    hint: 'A longer chain waits for a person.',
+    min: 1,
+    max: 1000,
+  },
+  {
+    key: 'activityRetentionDays',
+    label: 'Days of activity',
+    hint: '0 keeps all events.',
+    min: 0,
+    max: 36_500,
+  },
+] as const
+
+export function GeneralPage() {
+  const { id, name, me } = useWorkspace()
+  const isOwner = me.role === 'owner'
+  return (
+    <>
+      <Section title="Workspace" about={!isOwner && 'Only an owner can change these.'}>
+        <NameForm
+          label="Name"
+          verb="Rename"
+          current={name}
+          disabled={!isOwner}
+          onSubmit={(name) => changeAccount('PATCH', workspaceApi(id), { name })}
+        />
+      </Section>
+      <Limits isOwner={isOwner} />
+      {isOwner && <Deletion />}
+    </>
+  )
+}
+
+function Limits({ isOwner }: { isOwner: boolean }) {
+  const settings = useResource<WorkspaceSettings>(`${workspaceApi(useWorkspace().id)}/settings`)
+  // Only what was typed is sent, so that another owner's change to the rest stands.
+  const [typed, setTyped] = useState<Record<string, string>>({})
+
+  async function save() {
+    const changes = Object.fromEntries(Object.entries(typed).map(([key, text]) => [key, Number(text)]))
+    if (await settings.change('PATCH', '', changes)) setTyped({})
+  }
+
+  return (
+    <Section title="Limits" of={settings}>
+      {settings.value && (
+        <Form onSubmit={save}>
+          <div className={styles.columns}>
+            {limitFields.map(({ key, label, hint, ...range }) => (
+              <Field key={key} label={label} hint={hint}>
+                <Input
+                  type="number"
+                  required
+                  {...range}
+                  disabled={!isOwner}
+                  value={typed[key] ?? settings.value?.[key]}
+                  onChange={({ target }) => setTyped({ ...typed, [key]: target.value })}
+                />
+              </Field>
+            ))}
+          </div>
+          {Object.keys(typed).length > 0 && (
+            <FormActions>
+              <Button onClick={() => setTyped({})}>Cancel</Button>
+              <Button type="submit" variant="primary">
+                Save
+              </Button>
+            </FormActions>
+          )}
+        </Form>
+      )}
+    </Section>
+  )
+}
+
+function Deletion() {
+  const { id, name } = useWorkspace()
+  const [typed, setTyped] = useState('')
+  const [error, setError] = useState<string>()
+
+  async function remove() {
+    const answer = await request('DELETE', workspaceApi(id))
+    if (isRefusal(answer)) setError(answer.message)
+    else location.replace('/')
+  }
+
+  return (
+    <Section
+      title="Delete this Workspace"
+      about="Its Canvas, notes and activity log go for good, for everyone. No file of the project is touched."
+    >
+      <Form onSubmit={remove}>
+        <Field label="Type its name to confirm" error={error}>
+          <div className={styles.line}>
+            <Input placeholder={name} value={typed} onChange={({ target }) => setTyped(target.value)} />
+            <Button
+              type="submit"
+              variant="danger"
+              disabled={typed.trim().normalize() !== name.trim().normalize()}
+            >
+              Delete
+            </Button>
+          </div>
+        </Field>
+      </Form>
+    </Section>
+  )
+}

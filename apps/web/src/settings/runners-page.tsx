@@ -1,0 +1,85 @@
+import type { IssuedToken, RunnerState } from '@wireroom/protocol'
+import { Server } from 'lucide-react'
+import { useState } from 'react'
+import { workspaceApi } from '../account/request.ts'
+import { Badge, TimeAgo } from '../controls/index.ts'
+import { useWorkspace } from '../document/workspace.ts'
+import { NameForm, Row, Rows, Section, ShownOnce } from './parts.tsx'
+import { useResource } from './use-resource.ts'
+
+export function RunnersPage() {
+  const { id, me } = useWorkspace()
+  const runners = useResource<{ runners: RunnerState[] }>(`${workspaceApi(id)}/runners`)
+  const [issued, setIssued] = useState<IssuedToken>()
+  const isOwner = me.role === 'owner'
+
+  async function add(name: string) {
+    const answer = await runners.change<IssuedToken>('POST', '', { name })
+    if (answer) setIssued(answer)
+    return answer !== undefined
+  }
+
+  return (
+    <Section
+      title="Runners"
+      about="A runner runs this Workspace's agents and Terminals in one project folder. One is connected at a time."
+      of={runners}
+    >
+      <Rows
+        none={
+          isOwner
+            ? 'No runner yet. Add one to get the command that starts it.'
+            : 'No runner yet. An owner can add one.'
+        }
+      >
+        {runners.value?.runners.map((runner) => (
+          <Row
+            key={runner.id}
+            name={runner.name}
+            lead={<Server size={15} />}
+            tag={<State {...runner} />}
+            detail={runner.lastSeenAt && <Whereabouts {...runner} lastSeenAt={runner.lastSeenAt} />}
+            end={
+              isOwner ? { verb: 'Remove', run: () => runners.change('DELETE', `/${runner.id}`) } : undefined
+            }
+          />
+        ))}
+      </Rows>
+      {issued && runners.value?.runners.some(({ id }) => id === issued.id) && (
+        <ShownOnce
+          label="Runner command"
+          text={`WIREROOM_RUNNER_TOKEN=${issued.token} wireroom runner . --sync '${location.origin}'`}
+        >
+          Run this in the project's folder. Keep it: the token is not shown again.
+        </ShownOnce>
+      )}
+      {isOwner && (
+        <NameForm
+          label="New runner"
+          verb="Add runner"
+          placeholder="The machine's name"
+          hint="Editors get a shell on that machine. Removing a runner ends its agents and Terminals."
+          onSubmit={add}
+        />
+      )}
+    </Section>
+  )
+}
+
+function State({ connected, lastSeenAt }: RunnerState) {
+  return (
+    <Badge dot tone={connected ? 'good' : 'neutral'}>
+      {connected ? 'Connected' : lastSeenAt ? 'Away' : 'Never connected'}
+    </Badge>
+  )
+}
+
+function Whereabouts({ connected, folder, version, lastSeenAt }: RunnerState & { lastSeenAt: string }) {
+  const facts = [folder, version && `version ${version}`, !connected && 'last seen ']
+  return (
+    <>
+      {facts.filter(Boolean).join(' · ')}
+      {!connected && <TimeAgo at={lastSeenAt} />}
+    </>
+  )
+}

@@ -1,0 +1,62 @@
+import { CircleUser, KeyRound, Server, SlidersHorizontal, Users, X } from 'lucide-react'
+import { Tabs } from 'radix-ui'
+import { Fragment } from 'react'
+import { Button, Dialog } from '../controls/index.ts'
+import { useWorkspace } from '../document/workspace.ts'
+import { isPhone } from '../frame/frame-context.ts'
+import { AccountPage } from './account-page.tsx'
+import { GeneralPage } from './general-page.tsx'
+import { MembersPage } from './members-page.tsx'
+import { RunnersPage } from './runners-page.tsx'
+import styles from './settings.module.css'
+import { type SettingsPage, settingsPage } from './state.ts'
+import { TokensPage } from './tokens-page.tsx'
+
+const pages = [
+  { title: 'General', icon: SlidersHorizontal, Body: GeneralPage },
+  { title: 'Members', icon: Users, Body: MembersPage },
+  { title: 'Runners', icon: Server, Body: RunnersPage },
+  { title: 'Account', icon: CircleUser, Body: AccountPage },
+  { title: 'Tokens', icon: KeyRound, Body: TokensPage },
+] as const
+
+const close = () => settingsPage.set(undefined)
+
+export default function SettingsDialog({ page }: { page: SettingsPage }) {
+  const headings: Partial<Record<SettingsPage, string>> = { General: useWorkspace().name, Account: 'You' }
+  return (
+    <Dialog bare title="Settings" width={780} onClose={close}>
+      <Tabs.Root
+        className={styles.dialog}
+        orientation={isPhone() ? 'horizontal' : 'vertical'}
+        value={page}
+        onValueChange={(picked) => settingsPage.set(picked as SettingsPage)}
+      >
+        <Tabs.List className={styles.pages} aria-label="Settings">
+          {pages.map(({ title, icon: Icon }) => (
+            <Fragment key={title}>
+              {headings[title] && <span aria-hidden>{headings[title]}</span>}
+              <Tabs.Trigger value={title}>
+                <Icon size={15} />
+                {title}
+              </Tabs.Trigger>
+            </Fragment>
+          ))}
+        </Tabs.List>
+        {pages.map(({ title, Body }) => (
+          <Tabs.Content key={title} value={title} tabIndex={-1} className={styles.page}>
+            <Body />
+          </Tabs.Content>
+        ))}
+        <Button
+          variant="ghost"
+          size="sm"
+          icon={X}
+          aria-label="Close"
+          className={styles.close}
+          onClick={close}
+        />
+      </Tabs.Root>
+    </Dialog>
+  )
+}
