@@ -3,11 +3,11 @@ import { isRefusal } from '@wireroom/rules'
 import { useState } from 'react'
 import { changeAccount } from '../account/account.ts'
 import { request, workspaceApi } from '../account/request.ts'
+import { useResource } from '../account/use-resource.ts'
 import { Button, Field, Form, FormActions, Input } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { NameForm, Section } from './parts.tsx'
 import styles from './settings.module.css'
-import { useResource } from './use-resource.ts'
 
 const limitFields = [
   {

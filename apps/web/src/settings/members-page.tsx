@@ -1,17 +1,18 @@
-import type { Member, PendingInvite } from '@wireroom/protocol'
+import type { PendingInvite } from '@wireroom/protocol'
 import { Link } from 'lucide-react'
 import { workspaceApi } from '../account/request.ts'
+import { useResource } from '../account/use-resource.ts'
 import { Avatar, Badge, Select } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { InviteButton } from '../members/invite.tsx'
 import { roleOptions, roleTexts } from '../members/roles.ts'
+import { useMembers } from '../members/use-members.ts'
 import { Row, Rows, Section } from './parts.tsx'
 import styles from './settings.module.css'
-import { useResource } from './use-resource.ts'
 
 export function MembersPage() {
-  const { id, me } = useWorkspace()
-  const members = useResource<{ members: Member[] }>(`${workspaceApi(id)}/members`)
+  const { me } = useWorkspace()
+  const members = useMembers()
   const isOwner = me.role === 'owner'
   return (
     <>

@@ -1,8 +1,8 @@
 // What the pages of the settings dialog are made of.
 import { type ReactNode, useState } from 'react'
+import type { Resource } from '../account/use-resource.ts'
 import { Button, CopyButton, Field, Form, Input, Notice, Spinner } from '../controls/index.ts'
 import styles from './settings.module.css'
-import type { Resource } from './use-resource.ts'
 
 interface SectionProps {
   title: string

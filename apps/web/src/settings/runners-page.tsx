@@ -2,10 +2,10 @@ import type { IssuedToken, RunnerState } from '@wireroom/protocol'
 import { Server } from 'lucide-react'
 import { useState } from 'react'
 import { workspaceApi } from '../account/request.ts'
+import { useResource } from '../account/use-resource.ts'
 import { Badge, TimeAgo } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { NameForm, Row, Rows, Section, ShownOnce } from './parts.tsx'
-import { useResource } from './use-resource.ts'
 
 export function RunnersPage() {
   const { id, me } = useWorkspace()

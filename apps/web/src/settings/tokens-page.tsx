@@ -1,9 +1,9 @@
 import type { IssuedToken, TokenState } from '@wireroom/protocol'
 import { KeyRound } from 'lucide-react'
 import { useState } from 'react'
+import { useResource } from '../account/use-resource.ts'
 import { Badge, TimeAgo } from '../controls/index.ts'
 import { NameForm, Row, Rows, Section, ShownOnce } from './parts.tsx'
-import { useResource } from './use-resource.ts'
 
 export function TokensPage() {
   const tokens = useResource<{ tokens: TokenState[] }>('/api/me/tokens')

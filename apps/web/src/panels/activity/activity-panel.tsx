@@ -14,7 +14,7 @@ import { useActivity } from './use-activity.ts'
 
 export default function ActivityPanel() {
   const [filter, setFilter] = useState<ActivityFilter>({})
-  const { members = [] } = useMembers()
+  const members = useMembers().value?.members ?? []
   return (
     <>
       <FilterBar filter={filter} members={members} onChange={setFilter} />

@@ -1,6 +1,7 @@
 import { isRefusal, type Refusal } from '@wireroom/rules'
+import { equalityDeep } from 'lib0/function'
 import { useCallback, useEffect, useRef, useState } from 'react'
-import { request } from '../account/request.ts'
+import { request } from './request.ts'
 
 const refreshMs = 3000
 
@@ -27,7 +28,7 @@ export function useResource<Value>(route: string): Resource<Value> {
     if (turn < turns.heard) return
     turns.heard = turn
     setUnread(isRefusal(answer) ? answer : undefined)
-    if (!isRefusal(answer)) setValue(answer)
+    if (!isRefusal(answer)) setValue((before) => (equalityDeep(before, answer) ? before : answer))
   }, [route, turns])
 
   useEffect(() => {
