@@ -16,15 +16,17 @@ const audiences = {
     canvas.reveals canvas.reverts database.describe database.queries database.result database.watch
     docker.follow docker.jobs docker.list docker.logs docker.watch file.cursor file.media file.open git.diff
     git.log git.show git.status git.watch inbox.watch messages.list messages.watch pause.read pause.watch
-    runner.watch schedule.attempts schedule.watch session.screen status.read status.watch worktrees.watch`,
+    review.comments review.diff review.read review.watch review.watchComments runner.watch schedule.attempts
+    schedule.watch session.screen status.read status.watch worktrees.watch`,
   editor: `
     agent.fresh agent.interrupt agent.mcp agent.prompt browser.drive browser.navigate canvas.apply
     canvas.revert database.cancel database.query database.test docker.compose docker.control
     docker.create_container docker.exec docker.pull_image file.edit file.merge files.create files.find
     files.folder files.upload git.branch git.commit git.stage git.switch inbox.answer messages.approve
-    messages.reject pause.end pause.start schedule.run secret.set session.input session.release
-    session.restart session.start session.stop session.take spec.addOutput spec.commit spec.removeOutput
-    spec.status worktrees.bases worktrees.create worktrees.remove`,
+    messages.reject pause.end pause.start review.comment review.delete review.edit review.merge review.push
+    review.send schedule.run secret.set session.input session.release session.restart session.start
+    session.stop session.take spec.addOutput spec.commit spec.removeOutput spec.status worktrees.bases
+    worktrees.create worktrees.remove`,
   link: `
     activity.append launch.admit launch.adopt launch.home link.hello link.ready link.settings`,
 }

@@ -20,14 +20,14 @@ const limitFields = [
   {
     key: 'messageHopLimit',
     label: 'Message hops',
-    hint: 'A longer chain waits for a person.',
+    hint: 'A longer chain is held.',
     min: 1,
     max: 1000,
   },
   {
     key: 'activityRetentionDays',
     label: 'Days of activity',
-    hint: '0 keeps all events.',
+    hint: 'Older events are deleted for good. 0 keeps all.',
     min: 0,
     max: 36_500,
   },
@@ -109,7 +109,7 @@ function Deletion() {
   return (
     <Section
       title="Delete this Workspace"
-      about="Its Canvas, notes and activity log go for good, for everyone. No file of the project is touched."
+      about="Its Canvas, notes and activity log go for good, for everyone. Files stay."
     >
       <Form onSubmit={remove}>
         <Field label="Type its name to confirm" error={error}>

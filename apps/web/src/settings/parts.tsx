@@ -70,7 +70,7 @@ export function Row({ name, lead, tag, detail, end, children }: RowProps) {
       )}
       {/* Keep takes the first button's place, so that a double click ends nothing. */}
       {end && (
-        <Button size="sm" variant="ghost" onClick={() => setAsking(!asking)}>
+        <Button size="sm" variant="ghost" className={styles.end} onClick={() => setAsking(!asking)}>
           {asking ? 'Keep' : end.verb}
         </Button>
       )}

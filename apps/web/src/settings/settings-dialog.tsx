@@ -46,16 +46,16 @@ export default function SettingsDialog({ page }: { page: SettingsPage }) {
         {pages.map(({ title, Body }) => (
           <Tabs.Content key={title} value={title} tabIndex={-1} className={styles.page}>
             <Body />
+            <Button
+              variant="ghost"
+              size="sm"
+              icon={X}
+              aria-label="Close"
+              className={styles.close}
+              onClick={close}
+            />
           </Tabs.Content>
         ))}
-        <Button
-          variant="ghost"
-          size="sm"
-          icon={X}
-          aria-label="Close"
-          className={styles.close}
-          onClick={close}
-        />
       </Tabs.Root>
     </Dialog>
   )
