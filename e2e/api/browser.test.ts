@@ -1,8 +1,10 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, symlinkSync } from 'node:fs'
+import { connect, createServer } from 'node:net'
 import { join } from 'node:path'
+import { pipeline } from 'node:stream'
 import { drivePage, watchPicture } from '@wireroom/protocol'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { checkConnectors } from '../support/connectors.ts'
 import { freePort } from '../support/database-servers.ts'
 import { type LiveClient, openLive } from '../support/live-client.ts'
@@ -161,6 +163,23 @@ describe.runIf(needs('chromium'))('Browser', () => {
       .poll(logged)
       .toContainEqual(expect.stringMatching(new RegExp(`healthz.beside: .*${own.source}`)))
     expect(await call('read')).toMatchObject({ title: 'Shop' })
+  })
+
+  test('nor the public address of a proxy in front of Wireroom', async () => {
+    const [port, publicPort] = [await freePort(), await freePort()]
+    const proxy = createServer((client) => pipeline(client, connect(port, '127.0.0.1'), client, () => {}))
+    proxy.listen(publicPort, '127.0.0.1')
+    const proxied = await startWireroom({
+      env: { WIREROOM_PUBLIC_URL: `http://127.0.0.1:${publicPort}` },
+      prepare: (starting) => (starting.url = `http://127.0.0.1:${port}`),
+    })
+    onTestFinished(() => proxied.dispose().then(() => void proxy.close()))
+    const ids = await proxied.build({ Tester: 'agent', Web: 'browser' }, 'Tester - Web')
+    await proxied.batch({ op: 'grant', agent: ids.Tester, node: ids.Web, connectors: ['browser-navigate'] })
+    const agent = await proxied.actAs(ids.Tester)
+    const url = `http://localhost:${publicPort}/healthz`
+    const { error } = await agent.finish(agent.operate(ids.Web, 'browser_navigate', { url }))
+    expect(error.message).toContain(`Port ${publicPort} is Wireroom's own`)
   })
 
   test('a viewer who takes no pictures holds nobody up, and only editors drive', async () => {

@@ -111,9 +111,11 @@ describe.runIf(needs('bwrap'))('in a sandbox', () => {
   })
 
   test('it commits, and changes nothing that runs outside', async () => {
+    git(wireroom.project, 'config', 'include.path', '../team/gitconfig')
     const { run, refuses } = await addTerminal()
     await refuses(
       'git config core.pager cat',
+      'touch team/gitconfig',
       'touch .git/hooks/pre-commit',
       'echo .. > .git/commondir',
       'mv .git old.git',

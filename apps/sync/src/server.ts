@@ -76,7 +76,7 @@ async function serve(launch: SyncLaunch, pageFolder: string): Promise<SyncServer
     rateLimits: new RateLimits(launch.trustProxy),
     sockets: new Sockets(cluster),
     rooms,
-    relay: new Relay(database, activity, attendance, webhooks, cluster),
+    relay: new Relay(database, activity, attendance, webhooks, site.url, cluster),
   }
   const app = createApp(services, pageFolder)
   http.on('request', getRequestListener(app.fetch))

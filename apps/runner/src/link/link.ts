@@ -63,6 +63,7 @@ export class Link extends EventEmitter<{ welcome: [Welcome] }> {
     // The first welcome's settings object stays the live one.
     this.#welcome ??= welcome
     Object.assign(this.#welcome.settings, welcome.settings)
+    this.#welcome.url = welcome.url
     this.peer = peer
     this.emit('welcome', this.#welcome)
     if (this.#serving) await this.serve()

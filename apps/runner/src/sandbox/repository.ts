@@ -1,5 +1,5 @@
 // Lets a sandbox commit, and keeps from it whatever makes git run a program: that would run outside.
-import { existsSync, readdirSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { git } from '../kinds/git/git.ts'
@@ -7,7 +7,11 @@ import { realPathOf } from '../workspace/sources.ts'
 import type { Mounts } from './mounts.ts'
 
 /** Mounts the repository of `root`, and answers with the paths that it made read-only. */
-export async function mountRepository(mounts: Mounts, root: string): Promise<string[] | Refusal> {
+export async function mountRepository(
+  mounts: Mounts,
+  root: string,
+  home: string,
+): Promise<string[] | Refusal> {
   const asked = ['--path-format=absolute', '--git-common-dir', '--git-dir', '--show-toplevel']
   const [found, settings] = await Promise.all([
     git(root, ['rev-parse', ...asked]),
@@ -21,17 +25,16 @@ export async function mountRepository(mounts: Mounts, root: string): Promise<str
   if (common && own && top) {
     if (isRefusal(settings)) return settings
     mounts.add('write', common, own)
-    // Only what exists can be mounted. These say what git assumes without them.
+    // With another `commondir`, git would take its settings from there. This one says what git assumes without it.
     ensure(join(common, 'commondir'), './\n')
-    for (const folder of [common, own]) ensure(join(folder, 'config.worktree'), '')
     const hooks = join(common, 'hooks')
     closed.push(
       ...['config', 'config.worktree', 'commondir', 'hooks/', 'modules/', 'worktrees/'].map((name) =>
         join(common, name),
       ),
-      ...['config.worktree', 'commondir', 'gitdir'].map((name) => join(own, name)),
+      ...(own === common ? [] : ['config.worktree', 'commondir', 'gitdir']).map((name) => join(own, name)),
       ...(existsSync(hooks) ? readdirSync(hooks) : []).map((name) => realPathOf(join(hooks, name))),
-      ...namedIn(settings, top),
+      ...namedIn(settings, top, home),
     )
   }
 
@@ -44,22 +47,27 @@ export async function mountRepository(mounts: Mounts, root: string): Promise<str
         `The sandbox cannot protect ${resolve(path)}, which is a symbolic link. Put the real thing there, or name hooks with core.hooksPath.`,
       )
     }
+    // Only what exists can be mounted.
+    if (!path.endsWith('/')) ensure(path, '')
     mounts.add('read', path)
-    if (existsSync(path)) paths.push(resolve(path))
+    paths.push(resolve(path))
   }
   return paths
 }
 
-/** The files that settings come from, and the folder of hooks that they name. */
-function namedIn(settings: string, top: string): string[] {
-  return [...settings.matchAll(/file:([^\0]*)\0([^\0\n]*)\n?([^\0]*)\0/g)].flatMap(
-    ([, file = '', name, value = '']) => [
-      resolve(top, file),
-      ...(name === 'core.hookspath' && /^[^~]/.test(value) ? [`${resolve(top, value)}/`] : []),
-    ],
-  )
+/** The files that settings come from, those that they include and the folder of hooks that they name. */
+function namedIn(settings: string, top: string, home: string): string[] {
+  const entries = [...settings.matchAll(/file:([^\0]*)\0([^\0\n]*)\n?([^\0]*)\0/g)]
+  return entries.flatMap(([, origin = '', name = '', value = '']) => {
+    const file = resolve(top, origin)
+    const named = value.replace(/^~(?=\/)/, () => home)
+    if (name === 'core.hookspath') return [file, `${resolve(top, named)}/`]
+    return /^include(if\..*)?\.path$/.test(name) ? [file, resolve(dirname(file), named)] : [file]
+  })
 }
 
 function ensure(path: string, content: string): void {
-  if (!existsSync(path)) writeFileSync(path, content, { flag: 'wx' })
+  if (existsSync(path)) return
+  mkdirSync(dirname(path), { recursive: true })
+  writeFileSync(path, content, { flag: 'wx' })
 }

@@ -55,7 +55,7 @@ export class Sandboxes {
     mounts.add('read', project)
     mounts.add('write', root)
     mounts.add('read', ...ownCode(project))
-    const closed = await mountRepository(mounts, root)
+    const closed = await mountRepository(mounts, root, homeOf(env))
     if (isRefusal(closed)) return closed
 
     const prefix = root === project ? '' : await git(project, ['rev-parse', '--show-prefix'])

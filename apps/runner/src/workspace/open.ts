@@ -54,7 +54,7 @@ export async function openWorkspace(
     project,
     data: launch.data,
     dataFolders: [launch.data, ...(launch.otherData ?? [])].map((folder) => realPathOf(folder)),
-    syncUrl: launch.sync,
+    syncUrls: () => [launch.sync, welcome.url ?? launch.sync],
     settings: welcome.settings,
     log,
     store,

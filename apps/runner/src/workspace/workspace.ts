@@ -28,8 +28,8 @@ export interface Workspace {
   readonly data: string
   /** The real paths of that folder, and of Wireroom's others on this machine. */
   readonly dataFolders: readonly string[]
-  /** The sync server's HTTP address. */
-  readonly syncUrl: string
+  /** The sync server's HTTP addresses as they are now: the one that the runner dials, and the one that people use. */
+  syncUrls(): string[]
   /** Always current. */
   readonly settings: Readonly<WorkspaceSettings>
   readonly log: Logger

@@ -44,6 +44,7 @@ export class NearLinks {
     private readonly database: Database,
     private readonly activity: ActivityLog,
     private readonly webhooks: Webhooks,
+    private readonly url: string,
     private readonly onChange: (workspace: string) => void,
     private readonly cluster?: Cluster,
   ) {
@@ -110,7 +111,7 @@ export class NearLinks {
     await sightRunner(this.database.sql, runner, about)
     const { epoch, settings } = await readWorkspace(this.database.sql, workspace)
     if (previous !== link) this.#followStanding(link)
-    return { protocol, workspace, runner, epoch, settings }
+    return { protocol, workspace, runner, epoch, settings, url: this.url }
   }
 
   async #claim(leases: Leases, link: NearLink): Promise<boolean> {

@@ -34,11 +34,12 @@ export class Relay {
     private readonly activity: ActivityLog,
     private readonly attendance: Attendance,
     webhooks: Webhooks,
+    url: string,
     private readonly cluster?: Cluster,
   ) {
     const onChange = (workspace: string) => void this.#changes.emit(workspace)
     const onDial = (tunnel: Tunnel, workspace: string) => this.#serveTunnel(tunnel, workspace)
-    this.#near = new NearLinks(database, activity, webhooks, onChange, cluster)
+    this.#near = new NearLinks(database, activity, webhooks, url, onChange, cluster)
     this.#far = cluster && new FarLinks(cluster, new Tunnels(cluster, onDial), onChange)
   }
 

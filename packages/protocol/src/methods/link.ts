@@ -22,6 +22,8 @@ export interface Welcome {
   runner: string
   epoch: string
   settings: WorkspaceSettings
+  /** Where people reach the server, which may be a proxy. An older server does not say. */
+  url?: string
 }
 
 /** The runner's first call. `runner` and `epoch` are those of its last welcome, if it had one. */

@@ -56,7 +56,9 @@ export async function admit(
   const addresses = await resolve(host)
   for (const server of own.filter((each) => each.port === port)) {
     const closed = thisMachine()
-    for (const { address } of await resolve(server.host)) closed.addAddress(address, familyOf(address))
+    // A public name that this machine cannot look up must not close its port, often 443, everywhere.
+    const theirs = server.host === host ? addresses : await resolve(server.host).catch(() => [])
+    for (const { address } of theirs) closed.addAddress(address, familyOf(address))
     if (addresses.some(({ address }) => closed.check(address, familyOf(address))))
       return refuse('forbidden', `Port ${port} is Wireroom's own, and a Browser Node never opens it.`)
   }

@@ -43,7 +43,7 @@ export async function findChromium(): Promise<string | Refusal> {
 }
 
 /** Its profile is a temporary folder, which goes when it ends. `ownUrls` are closed to the page. */
-export async function startChromium(ownUrls: string[]): Promise<Tab | Refusal> {
+export async function startChromium(ownUrls: () => string[]): Promise<Tab | Refusal> {
   const executablePath = await findChromium()
   if (isRefusal(executablePath)) return executablePath
   const proxy = new PageProxy(ownUrls)

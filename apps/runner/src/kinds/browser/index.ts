@@ -21,7 +21,7 @@ const on = ['browser'] as const
 
 export function serveBrowsers(workspace: Workspace, gate: Gate, endpoint: Endpoint): void {
   const { people, statuses } = workspace
-  const ownUrls = [workspace.syncUrl, endpoint.origin]
+  const ownUrls = () => [...workspace.syncUrls(), endpoint.origin]
   const pages = new Map<NodeId, SharedPage>()
 
   function pageOf({ id, config }: CanvasNode<'browser'>): SharedPage {

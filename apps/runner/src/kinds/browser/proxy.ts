@@ -19,17 +19,15 @@ export class PageProxy {
     this.#serve(client).catch(() => client.destroy())
   })
   readonly #failures = new Map<string, Refusal>()
-  readonly #own: Destination[]
+  #port = 0
 
-  constructor(ownUrls: string[]) {
-    this.#own = ownUrls.map(destinationOf)
-  }
+  constructor(private readonly ownUrls: () => string[]) {}
 
   /** Answers with its address. */
   async listen(): Promise<string> {
     await once(this.#server.listen(0, '127.0.0.1'), 'listening')
     const { port } = this.#server.address() as AddressInfo
-    this.#own.push({ host: '127.0.0.1', port })
+    this.#port = port
     return `socks5://127.0.0.1:${port}`
   }
 
@@ -71,7 +69,8 @@ export class PageProxy {
   }
 
   async #dial(destination: Destination): Promise<Socket | Refusal> {
-    const addresses = await admit(destination, this.#own)
+    const own = [...this.ownUrls().map(destinationOf), { host: '127.0.0.1', port: this.#port }]
+    const addresses = await admit(destination, own)
     if (isRefusal(addresses)) return addresses
     const server = connect({
       ...destination,

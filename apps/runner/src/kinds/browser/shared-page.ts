@@ -32,7 +32,7 @@ export class SharedPage {
   #closed = false
 
   constructor(
-    private readonly ownUrls: string[],
+    private readonly ownUrls: () => string[],
     onChange: (state: PageState) => void,
   ) {
     const hasFailed = ({ state }: PageState) => state === 'failed'
