@@ -2,6 +2,7 @@
 import type { Me } from '@wireroom/protocol'
 import dynamic from 'next/dynamic'
 import { useEffect, useRef } from 'react'
+import { useLeftCopy } from '../document/copies.ts'
 import { useCell } from '../state/use-cell.ts'
 import { account, refreshAccount } from './account.ts'
 import { workspacePage } from './request.ts'
@@ -13,10 +14,12 @@ const OpenWorkspace = dynamic(async () => (await import('../frame/open-workspace
   ssr: false,
   loading: () => opening,
 })
+const LeftCopy = dynamic(async () => (await import('../transfer/restored.tsx')).LeftCopy, { ssr: false })
 
 /** `/?w=WORKSPACE`, or the person's first Workspace. */
 export function Home() {
   const me = useCell(account)
+  const [leftCopy, forgetCopy] = useLeftCopy(me)
   const wasSignedIn = useRef(false)
   useEffect(() => {
     if (typeof me === 'object') wasSignedIn.current = true
@@ -26,6 +29,7 @@ export function Home() {
     return () => clearInterval(timer)
   }, [me])
 
+  if (leftCopy) return <LeftCopy copy={leftCopy} onGone={forgetCopy} />
   if (me === 'loading') return opening
   if (me === 'unreachable') {
     return (

@@ -1,6 +1,6 @@
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { clearDocument } from 'y-indexeddb'
-import { copyName } from '../document/replica.ts'
+import { databaseOf } from '../document/copies.ts'
 import { account } from './account.ts'
 import { request } from './request.ts'
 
@@ -10,6 +10,6 @@ export async function signOut(): Promise<Refusal | undefined> {
   const answer = await request('POST', '/api/signout')
   if (isRefusal(answer)) return answer
   const workspaces = typeof me === 'object' ? me.workspaces : []
-  await Promise.allSettled(workspaces.map(({ id, epoch }) => clearDocument(copyName(id, epoch))))
+  await Promise.allSettled(workspaces.map(({ id, epoch }) => clearDocument(databaseOf({ workspace: id, epoch }))))
   location.replace('/')
 }

@@ -7,6 +7,7 @@ import { WebsocketProvider } from 'y-websocket'
 import * as Y from 'yjs'
 import { socketUrl } from '../live/socket-url.ts'
 import { Cell } from '../state/cell.ts'
+import { databaseOf } from './copies.ts'
 import { SaveTracker } from './save-tracker.ts'
 
 /** `restored` and `too-new` are final: the replica has stopped syncing and must not be edited. */
@@ -23,9 +24,6 @@ export interface ReplicaOptions {
   /** The socket closed or was refused. A browser cannot see why an upgrade failed, so the owner asks. */
   onDrop(): void
 }
-
-/** The IndexedDB database that keeps a Canvas in this browser. */
-export const copyName = (workspace: string, epoch: string) => `wireroom/${workspace}/${epoch}`
 
 /** This page's copy of a Canvas, and its socket to the sync server. */
 export class Replica {
@@ -60,7 +58,7 @@ export class Replica {
       saves.dropped()
       this.#dismissed ||= event?.code === closeCodes.unauthenticated
       if (event?.code === closeCodes.staleEpoch) this.phase.set('restored')
-      else if (!doc.isDestroyed) onDrop()
+      if (!doc.isDestroyed) onDrop()
     })
     doc.on('update', (_, origin) => {
       if (origin !== provider) saves.edited()
@@ -72,7 +70,7 @@ export class Replica {
     })
     provider.awareness.on('change', () => this.visitors.set(this.#readVisitors()))
 
-    this.#storage = persist ? new IndexeddbPersistence(copyName(workspace, epoch), doc) : undefined
+    this.#storage = persist ? new IndexeddbPersistence(databaseOf({ workspace, epoch }), doc) : undefined
     void this.#start()
   }
 

@@ -20,6 +20,7 @@ import { OpenReview } from '../review/open-review.tsx'
 import { Settings } from '../settings/settings.tsx'
 import { TemplateDialog } from '../templates/template-dialog.tsx'
 import type { Template } from '../templates/templates.ts'
+import { ImportDialog } from '../transfer/import-dialog.tsx'
 import { ConnectionBanner } from './connection.tsx'
 import styles from './frame.module.css'
 import { FrameContext, type FrameControls, isPhone } from './frame-context.ts'
@@ -99,6 +100,7 @@ export function Frame() {
         <Settings />
         {paletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}
         {template && <TemplateDialog template={template} onClose={() => setTemplate(undefined)} />}
+        <ImportDialog />
       </AddNodeProvider>
     </FrameContext>
   )

@@ -1,15 +1,14 @@
-import { textOf } from '@wireroom/graph'
 import type { Me } from '@wireroom/protocol'
-import { canvasView, isRefusal } from '@wireroom/rules'
-import { Download } from 'lucide-react'
+import { isRefusal } from '@wireroom/rules'
 import { useEffect, useState } from 'react'
 import type { Membership } from '../account/account.ts'
 import { request, workspaceApi } from '../account/request.ts'
 import { Loading, ReloadButton, Screen } from '../account/screen.tsx'
-import { Button, download } from '../controls/index.ts'
 import { useOpenWorkspace } from '../document/use-open-workspace.ts'
-import { useWorkspace, type Workspace, WorkspaceContext } from '../document/workspace.ts'
+import { useWorkspace, WorkspaceContext } from '../document/workspace.ts'
 import { useCell, useSelection } from '../state/use-cell.ts'
+import { downloadCanvas } from '../transfer/files.ts'
+import { RestoredScreen } from '../transfer/restored.tsx'
 import { Frame } from './frame.tsx'
 
 export function OpenWorkspace({ me, membership }: { me: Me; membership: Membership }) {
@@ -39,13 +38,9 @@ function ByPhase() {
       )
     case 'restored':
       return (
-        <Screen title="This Workspace was restored from a backup">
-          <p>This page holds a later state of it, which will not merge back. Download that if you need it.</p>
-          <Button size="lg" icon={Download} onClick={() => downloadCopy(workspace)}>
-            Download this copy
-          </Button>
+        <RestoredScreen onDownload={() => downloadCanvas(workspace.name, workspace.graph)}>
           <ReloadButton />
-        </Screen>
+        </RestoredScreen>
       )
   }
 }
@@ -65,9 +60,4 @@ function Unreachable() {
       </p>
     </Screen>
   )
-}
-
-function downloadCopy({ name, graph, doc }: Workspace): void {
-  const notes = Object.fromEntries(graph.ofKind('note').map(({ id }) => [id, textOf(doc, id)?.toString()]))
-  download(`${name}.json`, JSON.stringify({ ...canvasView(graph), notes }, null, 2))
 }

@@ -20,6 +20,7 @@ import {
 import { useWorkspace } from '../document/workspace.ts'
 import { useWaiting } from '../panels/inbox/waiting.ts'
 import { settingsPage } from '../settings/state.ts'
+import { TransferMenuItems } from '../transfer/commands.tsx'
 import styles from './top-bar.module.css'
 
 export function WorkspaceMenu() {
@@ -59,6 +60,8 @@ export function WorkspaceMenu() {
         <MenuItem icon={Settings} onSelect={() => settingsPage.set('General')}>
           Workspace settings
         </MenuItem>
+        <MenuSeparator />
+        <TransferMenuItems />
       </Menu>
       {creating && <NewWorkspace onClose={() => setCreating(false)} />}
     </>

@@ -12,6 +12,7 @@ import { reviewedAgent } from '../review/state.ts'
 import { settingsPage } from '../settings/state.ts'
 import { toggleTheme } from '../state/theme.ts'
 import { templates } from '../templates/templates.ts'
+import { useTransferCommands } from '../transfer/commands.tsx'
 import type { Entry, Group } from './search.ts'
 
 /** All that the palette offers, one line for each group. */
@@ -75,7 +76,7 @@ function useReviews(): Entry[] {
 function useViews(): Entry[] {
   const { canvas, setPanel } = useFrame()
   return [
-    ...useCommands().map(({ title, icon: Icon, key, run }) => ({
+    ...[...useCommands(), ...useTransferCommands()].map(({ title, icon: Icon, key, run }) => ({
       id: title,
       icon: <Icon size={15} />,
       title,

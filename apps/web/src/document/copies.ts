@@ -1,0 +1,41 @@
+// The copies of Canvases that this browser keeps: one IndexedDB database for each Workspace and epoch.
+import type { Me } from '@wireroom/protocol'
+import { isRefusal } from '@wireroom/rules'
+import { useEffect, useState } from 'react'
+import { request, workspaceApi } from '../account/request.ts'
+
+export interface Copy {
+  workspace: string
+  epoch: string
+}
+
+export const databaseOf = ({ workspace, epoch }: Copy) => `wireroom/${workspace}/${epoch}`
+
+/**
+ * A copy from before a restore, which may hold the only trace of later work. A restore signs everyone out, so
+ * this has to find it with no account and no socket. The second value is for once it has been dealt with.
+ */
+export function useLeftCopy(me: Me | string): [Copy | undefined, () => void] {
+  const [copy, setCopy] = useState<Copy>()
+  useEffect(() => {
+    if (typeof me === 'string' && me !== 'signed-out') return
+    let wanted = true
+    void findLeftCopy(typeof me === 'string' ? [] : me.workspaces).then((found) => wanted && setCopy(found))
+    return () => {
+      wanted = false
+    }
+  }, [me])
+  return [copy, () => setCopy(undefined)]
+}
+
+async function findLeftCopy(current: Me['workspaces']): Promise<Copy | undefined> {
+  const asked = new URLSearchParams(location.search).get('w')
+  // A browser that refuses storage has no copy.
+  for (const { name = '' } of await indexedDB.databases().catch(() => [])) {
+    const [, workspace, epoch] = name.match(/^wireroom\/([\w-]+)\/([\w-]+)$/) ?? []
+    if (!workspace || !epoch || (asked ?? workspace) !== workspace) continue
+    if (current.some((each) => each.id === workspace && each.epoch === epoch)) continue
+    const answer = await request<{ restored: boolean }>('GET', `${workspaceApi(workspace)}/epochs/${epoch}`)
+    if (!isRefusal(answer) && answer.restored) return { workspace, epoch }
+  }
+}

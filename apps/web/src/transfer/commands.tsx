@@ -1,0 +1,21 @@
+import { Download, Upload } from 'lucide-react'
+import { MenuItem } from '../controls/index.ts'
+import { useWorkspace } from '../document/workspace.ts'
+import type { Command } from '../navigation/commands.ts'
+import { chooseFile, downloadCanvas } from './files.ts'
+
+export function useTransferCommands(): Command[] {
+  const { name, graph, canEdit } = useWorkspace()
+  return [
+    { title: 'Export the Canvas', icon: Download, run: () => downloadCanvas(name, graph) },
+    ...(canEdit ? [{ title: 'Import a Canvas…', icon: Upload, run: chooseFile }] : []),
+  ]
+}
+
+export function TransferMenuItems() {
+  return useTransferCommands().map(({ title, icon, run }) => (
+    <MenuItem key={title} icon={icon} onSelect={run}>
+      {title}
+    </MenuItem>
+  ))
+}

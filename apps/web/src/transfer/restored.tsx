@@ -1,0 +1,57 @@
+import { openGraph } from '@wireroom/rules'
+import { Download } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { clearDocument, IndexeddbPersistence } from 'y-indexeddb'
+import * as Y from 'yjs'
+import { account } from '../account/account.ts'
+import { Screen } from '../account/screen.tsx'
+import { Button } from '../controls/index.ts'
+import { type Copy, databaseOf } from '../document/copies.ts'
+import { useCell } from '../state/use-cell.ts'
+import { downloadCanvas } from './files.ts'
+
+export function RestoredScreen({ onDownload, children }: { onDownload(): void; children: ReactNode }) {
+  return (
+    <Screen title="This Workspace was restored from a backup">
+      <p>
+        This browser holds the Canvas as it was before that, which will not merge back. Download it if it has
+        work that you need. An editor can import the file.
+      </p>
+      <Button size="lg" icon={Download} onClick={onDownload}>
+        Download this copy
+      </Button>
+      {children}
+    </Screen>
+  )
+}
+
+export function LeftCopy({ copy, onGone }: { copy: Copy; onGone(): void }) {
+  const me = useCell(account)
+  const isSignedIn = typeof me === 'object'
+  const name = (isSignedIn && me.workspaces.find(({ id }) => id === copy.workspace)?.name) || 'Canvas'
+  const [asking, setAsking] = useState(false)
+  const [saved, setSaved] = useState(false)
+
+  async function save() {
+    const doc = new Y.Doc()
+    await new IndexeddbPersistence(databaseOf(copy), doc).whenSynced
+    downloadCanvas(name, openGraph(doc))
+    doc.destroy()
+    setSaved(true)
+  }
+
+  function discard() {
+    if (!saved && !asking) return setAsking(true)
+    void clearDocument(databaseOf(copy))
+    onGone()
+  }
+
+  return (
+    <RestoredScreen onDownload={save}>
+      <Button size="lg" variant={saved ? 'primary' : asking ? 'danger' : 'ghost'} onClick={discard}>
+        {saved ? 'Continue' : asking ? 'Discard it for good' : 'Discard it and continue'}
+      </Button>
+      {!isSignedIn && <p>Everyone was signed out. Whoever restored it has a sign-in link for you.</p>}
+    </RestoredScreen>
+  )
+}
