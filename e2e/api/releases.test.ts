@@ -3,10 +3,21 @@ import { mkdirSync, readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import Database from 'better-sqlite3'
 import { expect, onTestFinished, test } from 'vitest'
+import * as Y from 'yjs'
 import { startDoorbell } from '../releases/doorbell.ts'
-import { repository, startWireroom } from '../support/wireroom.ts'
+import { run } from '../support/command.ts'
+import { repository, startWireroom, Wireroom } from '../support/wireroom.ts'
 
 const fixtures = join(repository, 'e2e/releases/fixtures')
+
+function layOut({ databases }, { data, root }: Wireroom, server: string): void {
+  for (const [path, dump] of Object.entries<string>(databases)) {
+    mkdirSync(dirname(join(data, path)), { recursive: true })
+    new Database(join(data, path))
+      .exec(dump.replaceAll('{{root}}', root).replaceAll('{{server}}', server))
+      .close()
+  }
+}
 
 test.each(readdirSync(fixtures))('the data folder in %s opens whole', async (name) => {
   const recorded = JSON.parse(readFileSync(join(fixtures, name), 'utf8'))
@@ -14,14 +25,7 @@ test.each(readdirSync(fixtures))('the data folder in %s opens whole', async (nam
   const server = await startDoorbell()
   const wireroom = await startWireroom({
     files: recorded.project,
-    prepare({ data, root }) {
-      for (const [path, dump] of Object.entries(recorded.databases)) {
-        mkdirSync(dirname(join(data, path)), { recursive: true })
-        new Database(join(data, path))
-          .exec(dump.replaceAll('{{root}}', root).replaceAll('{{server}}', server.address))
-          .close()
-      }
-    },
+    prepare: (folders) => layOut(recorded, folders, server.address),
   })
   onTestFinished(() => wireroom.dispose())
 
@@ -45,3 +49,55 @@ test.each(readdirSync(fixtures))('the data folder in %s opens whole', async (nam
     .poll(async () => (await builder.call('terminal_read', { node: ids.Shell, view: 'all' })).text)
     .toContain('scrollback-42')
 })
+
+/** Runs `up` on the first release's data once `change` has aged it, and expects `read` to find it as it was. */
+async function expectRefusal(
+  name: string,
+  change: (file: Database.Database) => unknown,
+  read: (path: string) => unknown,
+) {
+  const recorded = JSON.parse(readFileSync(join(fixtures, 'first.json'), 'utf8'))
+  const wireroom = new Wireroom()
+  onTestFinished(() => wireroom.dispose())
+  layOut(recorded, wireroom, '127.0.0.1:1')
+  const path = join(wireroom.data, Object.keys(recorded.databases).find((each) => each.endsWith(name)) ?? '')
+  const file = new Database(path)
+  if (name !== 'secrets.db') file.pragma('journal_mode = wal')
+  change(file)
+  file.close()
+
+  const before = read(path)
+  const outcome = await run(wireroom, 'up', '--data', wireroom.data, '--port', '0', '--no-open')
+  expect(outcome).toMatchObject({ code: 1, stderr: expect.stringMatching(/upgrade Wireroom/i) })
+  expect(read(path)).toEqual(before)
+}
+
+// Schedules start last, when every other feature has had its chance to write.
+test.each([
+  ['runner.db', 'schedules'],
+  ['outbox.db', 'outbox'],
+  ['secrets.db', 'secrets'],
+])('%s from a newer version is refused, and keeps every byte', (name, feature) =>
+  expectRefusal(
+    name,
+    (file) => file.prepare('UPDATE schemas SET version = 999 WHERE feature = ?').run(feature),
+    (path) => {
+      // Closing moves what a write-ahead log holds into the file.
+      new Database(path).exec('SELECT * FROM schemas').close()
+      return readFileSync(path, 'base64')
+    },
+  ),
+)
+
+test('a Canvas from a newer version stops a start, and keeps every byte', () =>
+  expectRefusal(
+    'sync.db',
+    (file) => {
+      const doc = new Y.Doc()
+      for (const update of file.prepare<[], Buffer>('select data from updates').pluck().all())
+        Y.applyUpdate(doc, update)
+      doc.getMap('meta').set('oldestFormat', 999)
+      file.prepare('update updates set data = ?').run(Y.encodeStateAsUpdate(doc))
+    },
+    (path) => new Database(path, { readonly: true }).prepare('select sequence, hex(data) from updates').all(),
+  ))

@@ -152,4 +152,5 @@ test('what stops a start gets one sentence that says what to do', async () => {
     expect([code, stdout, stderr.trim().split('\n')]).toEqual([1, '', [expect.stringContaining(sentence)]])
   }
   expect(existsSync(join(project, 'inside'))).toBe(false)
+  expect(readFileSync(join(newer, 'server.json'), 'utf8')).toBe('{"version":2}')
 })

@@ -69,6 +69,8 @@ export function dial(
     })
     socket.on('unexpected-response', (_, { statusCode }) => {
       if (statusCode === 401) onRejected(badToken)
+      if (statusCode === 422)
+        onRejected('A newer Wireroom wrote this Canvas, so upgrade Wireroom on the server.')
       socket.terminate()
     })
     socket.on('error', (err) => log.debug({ err, path }, 'The socket to the sync server failed'))

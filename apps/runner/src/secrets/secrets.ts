@@ -11,13 +11,12 @@ export class Secrets {
   constructor({ data, graph }: Pick<Workspace, 'data' | 'graph'>) {
     const path = join(data, 'secrets.db')
     closeSync(openSync(path, 'a', 0o600))
-    this.#store = new Store(path)
+    // With no write-ahead log, and secure deletion, a secret that is replaced or forgotten is gone from the disk too.
+    this.#store = new Store(path, 'FULL', 'DELETE')
+    this.#store.db.pragma('secure_delete = ON')
     this.#store.migrate('secrets', [
       'CREATE TABLE secrets (node TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT',
     ])
-    // With these, a secret that is replaced or forgotten is gone from the disk too.
-    this.#store.db.pragma('journal_mode = DELETE')
-    this.#store.db.pragma('secure_delete = ON')
 
     // A deletion can be undone, so its secret stays until the next start.
     const nodes = this.#store.db.prepare<[], string>('SELECT node FROM secrets').pluck().all()

@@ -8,9 +8,9 @@ export class Store {
   readonly db: Database.Database
 
   /** With `NORMAL`, a commit survives the process being killed, but not the machine losing power. */
-  constructor(path: string, synchronous: 'FULL' | 'NORMAL' = 'FULL') {
+  constructor(path: string, synchronous: 'FULL' | 'NORMAL' = 'FULL', journal: 'WAL' | 'DELETE' = 'WAL') {
     this.db = new Database(path)
-    this.db.pragma('journal_mode = WAL')
+    this.db.pragma(`journal_mode = ${journal}`)
     this.db.pragma(`synchronous = ${synchronous}`)
     this.db.exec(
       'CREATE TABLE IF NOT EXISTS schemas (feature TEXT PRIMARY KEY, version INTEGER NOT NULL) STRICT',
