@@ -120,11 +120,14 @@ test('a restore, for a project at another path, starts a new epoch', async () =>
   await expect(restored.reconnect({ endpoint })).rejects.toThrow('unauthenticated')
 
   const link = signIns.find(({ name }: { name: string }) => name === 'Ada')
-  const { token } = await restored.api('POST /api/signin', { code: link.path.split('#')[1] }, '')
-  expect(await restored.api('GET /api/me', undefined, token)).toMatchObject({
-    person: before.me,
-    workspaces: [{ role: 'editor' }],
-  })
+  const later = await succeed(restored, 'open', '--member', ' ada', '--data', restored.data)
+  for (const url of [link.url, later.signInUrl]) {
+    const { token } = await restored.api('POST /api/signin', { code: url.split('#')[1] }, '')
+    expect(await restored.api('GET /api/me', undefined, token)).toMatchObject({
+      person: before.me,
+      workspaces: [{ role: 'editor' }],
+    })
+  }
 
   expect(labelled('Nightly')[0]?.config).toMatchObject({ paused: true })
   expect((await restored.api(`GET W/nodes/${ids.Nightly}/attempts`)).attempts).toMatchObject([

@@ -80,6 +80,7 @@ program
   .description('make a fresh sign-in link, and open it')
   .addOption(dataOption())
   .option('--no-open', 'only print the link')
+  .option('--member <name>', 'print a link for a member who is locked out, by name or id')
   .option('--json', "print one line of JSON, with an owner's API token")
   .action(thenExit(open))
 

@@ -82,3 +82,9 @@ export const admitOwner = method(
   'link',
   z.object({ workspace: z.string(), withToken: z.boolean() }),
 ).returns<{ signInUrl: string; token?: string }>()
+
+/** A one-time sign-in link for a member who is locked out, named by their id or their name. */
+export const admitMember = method('launch.admit-member', 'link', z.object({ member: z.string() })).returns<{
+  name: string
+  signInUrl: string
+}>()

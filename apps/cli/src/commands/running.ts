@@ -1,7 +1,7 @@
 // Commands for a server that is already running.
 import { realpathSync } from 'node:fs'
 import { sep } from 'node:path'
-import { admitOwner } from '@wireroom/protocol'
+import { admitMember, admitOwner } from '@wireroom/protocol'
 import { Failure } from '../failure.ts'
 import { type Connection, dialServer, getStatus, granted, stopServer } from '../server/control.ts'
 import { type AnnounceOptions, announce } from './announce.ts'
@@ -42,8 +42,13 @@ export async function reachWorkspace(data: string) {
   return { peer, url, localUrl, workspace }
 }
 
-export async function open(options: Options & AnnounceOptions): Promise<void> {
+export async function open(options: Options & AnnounceOptions & { member?: string }): Promise<void> {
   const { peer, url, workspace } = await reachWorkspace(options.data)
+  if (options.member !== undefined) {
+    const link = await granted(peer.call(admitMember, { member: options.member }))
+    const forPeople = `Send ${link.name} this link, which works once:\n\n  ${link.signInUrl}\n`
+    return console.log(options.json ? JSON.stringify(link) : forPeople)
+  }
   const admitted = await granted(peer.call(admitOwner, { workspace, withToken: options.json === true }))
   await announce({ url, ...admitted, workspace }, options)
 }

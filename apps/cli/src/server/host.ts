@@ -1,6 +1,7 @@
 // The part that only a data folder's first command plays: it runs sync, and answers the other commands.
 import { basename, join } from 'node:path'
 import {
+  admitMember,
   admitOwner,
   adoptFolder,
   openHome,
@@ -109,6 +110,7 @@ export class Host {
 
   #serve(connection: Connection, ready: SyncReady): void {
     const { router } = connection
+    router.call(admitMember, (params) => this.#launcher.call(admitMember, params))
     router.call(admitOwner, (params) => this.#launcher.call(admitOwner, params))
     router.call(stopServer, () => this.stop())
     router.call(getStatus, () => ({

@@ -1,9 +1,8 @@
 import type { BackupSummary, RestoreJob } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
+import { isSameName } from '../identity/names.ts'
 
 type Workspaces = BackupSummary['workspaces']
-
-const fold = (text: string) => text.trim().normalize().toLowerCase()
 
 /** The Workspaces with their project folders where they are now, which is how `wireroom up` finds them. */
 export function moveProjects(workspaces: Workspaces, moves: RestoreJob['projects']): Workspaces | Refusal {
@@ -11,7 +10,7 @@ export function moveProjects(workspaces: Workspaces, moves: RestoreJob['projects
   for (const { workspace: named, folder } of moves) {
     const [meant, other] = workspaces.filter(
       (each) =>
-        named === undefined || named === each.id || named === each.folder || fold(named) === fold(each.name),
+        named === undefined || named === each.id || named === each.folder || isSameName(named, each.name),
     )
     if (!meant || other) {
       const list = workspaces.map(({ id, name }) => `\n  ${id}  ${name}`).join('')

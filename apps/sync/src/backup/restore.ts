@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { type RestoreJob, type RestoreSummary, runnerFiles } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { everyMember } from '../identity/members.ts'
 import { issueSignInCode } from '../identity/people.ts'
 import { instant, type Sql } from '../store/database.ts'
 import { openSqlite } from '../store/sqlite.ts'
@@ -81,11 +82,8 @@ async function renew(path: string, { file, projects }: RestoreJob): Promise<Rene
 }
 
 async function issueSignIns(sql: Sql): Promise<Omit<Renewal, 'workspaces'>> {
-  const people = await sql<{ id: string; name: string; workspace: string }>`
-    select id, name, workspace, min(joined_at) as since from people join members on person = id
-    group by id order by since, id`
   const signIns = []
-  for (const { id, name, workspace } of people) {
+  for (const { id, name, workspace } of await everyMember(sql)) {
     signIns.push({ name, path: `/signin#${await issueSignInCode(sql, id, workspace)}` })
   }
   const signInsExpireAt = instant(signInSeconds)

@@ -1,10 +1,11 @@
 // What the `wireroom` command may ask of the server that it started.
-import { admitOwner, adoptFolder, openHome, personName, type Router } from '@wireroom/protocol'
+import { admitMember, admitOwner, adoptFolder, openHome, personName, type Router } from '@wireroom/protocol'
+import { isRefusal } from '@wireroom/rules'
 import type { Services } from '../services.ts'
 import { instant, type Sql } from '../store/database.ts'
 import { lastingId } from '../store/facts.ts'
 import { createWorkspace, workspaceOfFolder } from '../workspaces/workspaces.ts'
-import { putMember } from './members.ts'
+import { findMember, putMember } from './members.ts'
 import { addPerson, issueSignInCode } from './people.ts'
 import { issueRunnerToken } from './runners.ts'
 import { issueToken } from './tokens.ts'
@@ -28,6 +29,15 @@ export function answerLauncher(router: Router, { database, site }: Services): vo
       const workspace = await createWorkspace(sql, 'First Workspace', null)
       await seatFounder(sql, workspace)
       return { workspace, isNew: true }
+    }),
+  )
+
+  router.call(admitMember, ({ member }) =>
+    database.transaction(async (sql) => {
+      const found = await findMember(sql, member)
+      if (isRefusal(found)) return found
+      const code = await issueSignInCode(sql, found.id, found.workspace)
+      return { name: found.name, signInUrl: `${site.url}/signin#${code}` }
     }),
   )
 

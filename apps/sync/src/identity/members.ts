@@ -1,6 +1,7 @@
 import type { Me, Member } from '@wireroom/protocol'
 import { type Refusal, type Role, refuse } from '@wireroom/rules'
 import { instant, type Sql } from '../store/database.ts'
+import { isSameName } from './names.ts'
 
 export async function roleOf(sql: Sql, workspace: string, person: string): Promise<Role | undefined> {
   const [member] = await sql<{ role: Role }>`
@@ -18,6 +19,28 @@ export function workspacesOf(sql: Sql, person: string): Promise<Me['workspaces']
   return sql`
     select id, name, role, epoch from members join workspaces on id = workspace
     where person = ${person} order by joined_at, id`
+}
+
+export interface Seat {
+  id: string
+  name: string
+  /** One of those that the person is in. */
+  workspace: string
+}
+
+/** Each person who is a member of anything, once, the longest-standing first. */
+export function everyMember(sql: Sql): Promise<Seat[]> {
+  return sql`
+    select id, name, min(workspace) as workspace from people join members on person = id
+    group by id, name order by min(joined_at), id`
+}
+
+export async function findMember(sql: Sql, idOrName: string): Promise<Seat | Refusal> {
+  const everyone = await everyMember(sql)
+  const named = everyone.filter(({ id, name }) => id === idOrName || isSameName(name, idOrName))
+  if (named[0] && named.length === 1) return named[0]
+  const list = (named.length > 0 ? named : everyone).map(({ id, name }) => `\n  ${id}  ${name}`).join('')
+  return refuse('not_found', `No single member is named "${idOrName}", so give the id of one:${list}`)
 }
 
 export async function putMember(sql: Sql, workspace: string, person: string, role: Role): Promise<void> {
