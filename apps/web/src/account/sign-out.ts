@@ -10,6 +10,8 @@ export async function signOut(): Promise<Refusal | undefined> {
   const answer = await request('POST', '/api/signout')
   if (isRefusal(answer)) return answer
   const workspaces = typeof me === 'object' ? me.workspaces : []
-  await Promise.allSettled(workspaces.map(({ id, epoch }) => clearDocument(databaseOf({ workspace: id, epoch }))))
+  await Promise.allSettled(
+    workspaces.map(({ id, epoch }) => clearDocument(databaseOf({ workspace: id, epoch }))),
+  )
   location.replace('/')
 }

@@ -36,7 +36,9 @@ function Offer({ name, bytes }: { name: string; bytes: ArrayBuffer }) {
   }
 
   // A count stays on the line of what it counts.
-  const description = isRefusal(preview) ? undefined : `Adds ${describeImport(preview.result).replace(/(?<=\d) /g, '\u00a0')}.`
+  const description = isRefusal(preview)
+    ? undefined
+    : `Adds ${describeImport(preview.result).replace(/(?<=\d) /g, '\u00a0')}.`
   return (
     <Dialog title={`Import ${name}`} description={description} width={560} onClose={close}>
       <Form onSubmit={add}>
