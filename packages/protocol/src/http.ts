@@ -103,6 +103,8 @@ export interface InvitePreview {
   workspace: string
   role: Role
   invitedBy: string
+  /** The name of whoever this browser would join as. */
+  signedInAs?: string
 }
 
 /** What a person shares through Yjs awareness. Sync overwrites `user`, so that nobody can pose as another. */

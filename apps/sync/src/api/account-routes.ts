@@ -52,9 +52,13 @@ export function accountRoutes(services: Services) {
         return isRefusal(signedIn) ? signedIn : welcome(c, signedIn)
       }),
     )
-    .get('/invites/:code', byLink, async (c) =>
-      respond(c, await previewInvite(database.sql, c.req.param('code'))),
-    )
+    .get('/invites/:code', byLink, async (c) => {
+      const preview = await previewInvite(database.sql, c.req.param('code'))
+      return respond(
+        c,
+        isRefusal(preview) ? preview : { ...preview, signedInAs: (await signedInAs(c))?.name },
+      )
+    })
     .post('/invites/accept', byLink, (c) =>
       respondTo(c, acceptInviteRequest, async (request) => {
         const known = await signedInAs(c)

@@ -76,3 +76,13 @@ test("one caller's sockets are limited in number and in pace, and another's are 
   expect(await workspace.upgradeStatus(path)).toBe(429)
   expect(await workspace.upgradeStatus(path, await workspace.invite('viewer'))).toBe(101)
 })
+
+test('a thousand sockets from one address and one token all open', async () => {
+  const workspace = await start({})
+  for (let opened = 0; opened < 1000; opened += 100) {
+    await Promise.all(
+      Array.from({ length: 100 }, () => once(workspace.socket(`/live/${workspace.id}`), 'open')),
+    )
+  }
+  expect(await workspace.upgradeStatus(`/live/${workspace.id}`)).toBe(101)
+})

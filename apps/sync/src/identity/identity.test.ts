@@ -60,7 +60,9 @@ test('a signed-in browser joins as itself, and does not spend an invitation that
   const cookie = cookieOf(await accept(workspace, (await invitation(workspace, { role: 'editor' })).code))
   const { code } = await invitation(workspace, { role: 'viewer' })
   await accept(workspace, code, 'Guest', { cookie })
-  expect((await workspace.ask(`GET /api/invites/${code}`)).status).toBe(200)
+  expect((await workspace.ask(`GET /api/invites/${code}`, { headers: { cookie } })).body.signedInAs).toBe(
+    'Guest',
+  )
 
   const second = await server.workspace()
   const { body } = await accept(second, (await invitation(second, { role: 'viewer' })).code, 'Guest', {

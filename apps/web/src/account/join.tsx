@@ -35,13 +35,19 @@ export function Join() {
       <p>
         {invite.invitedBy} invited you as {role.noun}. {role.summary}
       </p>
-      <NameForm code={code} />
+      {invite.signedInAs && (
+        <p>
+          This browser is signed in as <strong>{invite.signedInAs}</strong>, who will join. If that is not
+          you, use a private window.
+        </p>
+      )}
+      <NameForm code={code} known={invite.signedInAs} />
     </Screen>
   )
 }
 
-function NameForm({ code }: { code: string }) {
-  const [name, setName] = useState('')
+function NameForm({ code, known = '' }: { code: string; known?: string }) {
+  const [name, setName] = useState(known)
   const [error, setError] = useState<string>()
   const [busy, setBusy] = useState(false)
 
