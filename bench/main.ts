@@ -9,6 +9,7 @@ import { largeFile } from './large-file.ts'
 import { logFlood } from './log-flood.ts'
 import type { Benchmark, Row } from './measure.ts'
 import { messages } from './messages.ts'
+import { offscreen } from './offscreen.ts'
 import { promptContext } from './prompt-context.ts'
 import { terminalFlood } from './terminal-flood.ts'
 
@@ -18,6 +19,7 @@ const benchmarks: Record<string, Benchmark> = {
   database,
   'idle-memory': idleMemory,
   messages,
+  offscreen,
   'prompt-context': promptContext,
   'large-file': largeFile,
   'log-flood': logFlood,

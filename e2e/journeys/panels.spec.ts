@@ -1,29 +1,13 @@
 import { card, expect, openPanel, test } from '../support/page.ts'
 
-test('one person at a desk and one on a phone keep an agent in hand', async ({ wireroom, people }) => {
+test('a person reads the log and the manual, picks a theme, and sees the runner go', async ({
+  wireroom,
+  people,
+}) => {
   const { Builder, Plan } = await wireroom.build({ Builder: 'agent', Plan: 'note' }, 'Builder - Plan')
   const agent = await wireroom.actAs(Builder)
-  const desk = await people.owner()
-  const phone = await people.invite('editor', 'Guest', {
-    viewport: { width: 360, height: 700 },
-    colorScheme: 'dark',
-  })
-
-  await test.step('a question is answered on the phone, and the desk sees by whom', async () => {
-    const question = 'Ship <b>today</b>?'
-    const asking = agent.call('ask_human', { question, choices: ['Yes', 'No'] })
-    await expect(desk).toHaveTitle('(1) project · Wireroom')
-    await expect(await openPanel(desk, 'Inbox')).toContainText(question)
-    for (const button of await phone.getByRole('banner').getByRole('button').all()) {
-      await expect(button).toBeInViewport({ ratio: 0.99 })
-    }
-    await (await openPanel(phone, 'Inbox')).getByRole('button', { name: 'No', exact: true }).click()
-    const first = await asking
-    const outcome = first.pending ? await agent.call('wait', { handle: first.handle }) : first
-    expect(outcome).toMatchObject({ answer: 'No' })
-    await expect(desk.getByText('Guest answered: No')).toBeVisible()
-    await expect(desk).toHaveTitle('project · Wireroom')
-  })
+  const desk = await people.owner({ colorScheme: 'dark' })
+  await wireroom.invite('editor', 'Guest')
 
   await test.step('the activity log is live, marks refusals, and pages back', async () => {
     for (let line = 0; line < 55; line++) await agent.call('note_read', { node: Plan })
@@ -61,13 +45,13 @@ test('one person at a desk and one on a phone keep an agent in hand', async ({ w
   })
 
   await test.step('the theme follows the system until a person picks one', async () => {
-    await expect(phone.locator('html')).toHaveAttribute('data-theme', 'dark')
-    await phone.emulateMedia({ colorScheme: 'light' })
-    await expect(phone.locator('html')).toHaveAttribute('data-theme', 'light')
-    await phone.getByRole('button', { name: 'Your account' }).click()
-    await phone.getByRole('menuitem', { name: 'Dark theme' }).click()
-    await phone.reload()
-    await expect(phone.locator('html')).toHaveAttribute('data-theme', 'dark')
+    await expect(desk.locator('html')).toHaveAttribute('data-theme', 'dark')
+    await desk.emulateMedia({ colorScheme: 'light' })
+    await expect(desk.locator('html')).toHaveAttribute('data-theme', 'light')
+    await desk.getByRole('button', { name: 'Your account' }).click()
+    await desk.getByRole('menuitem', { name: 'Dark theme' }).click()
+    await desk.reload()
+    await expect(desk.locator('html')).toHaveAttribute('data-theme', 'dark')
   })
 
   await test.step('the page says when the runner is away', async () => {

@@ -27,16 +27,16 @@ test('two people see who needs them and what each agent can touch, and find thei
   }
 
   await test.step('a question puts its agent first, in amber, and a phone starts there', async () => {
-    const asking = reviewer.call('ask_human', { question: 'Ship it?', choices: ['Yes', 'No'] })
+    const asking = reviewer.call('ask_human', { question: 'Ship <b>it</b>?', choices: ['Yes', 'No'] })
     const list = phone.getByRole('complementary', { name: 'Agents' })
     const first = list.getByRole('list', { name: 'Coding Agents' }).getByRole('listitem').first()
-    await expect(first).toContainText('ReviewerNeeds youShip it?')
+    await expect(first).toContainText('ReviewerNeeds youShip <b>it</b>?')
     await expect(card(desk, 'Reviewer')).toHaveAttribute('data-tone', 'attention')
     await desk.keyboard.press('n')
-    await expect(desk.getByRole('complementary', { name: 'Inbox' })).toContainText('Ship it?')
+    await expect(desk.getByRole('complementary', { name: 'Inbox' })).toContainText('Ship <b>it</b>?')
     await expect(desk.locator(`[data-in-reach="${refs.Builder}"]`)).toBeVisible()
     await list.getByRole('button', { name: 'Yes', exact: true }).click()
-    await asking
+    expect(await reviewer.finish(asking)).toMatchObject({ answer: 'Yes', by: 'Guest' })
     await expect(first).toContainText('Builder')
     await expect(card(desk, 'Reviewer')).not.toHaveAttribute('data-tone', 'attention')
   })
@@ -63,14 +63,15 @@ test('two people see who needs them and what each agent can touch, and find thei
     await desk.keyboard.press('Escape')
     const grant = { connectors: ['agent-interrupt'], askFirst: ['agent-send'] }
     await wireroom.batch({ op: 'grant', agent: refs.Builder, node: refs.Reviewer, ...grant })
-    await expect(exits).toContainText('message (asks first), interrupt')
+    const peers = desk.getByRole('region', { name: 'Peers' })
+    await expect(peers).toContainText('message (asks first), interrupt')
     await desk.getByRole('button', { name: 'Take away Reviewer' }).click()
     await desk.getByRole('button', { name: 'Untick its connectors' }).click()
-    await expect(exits.getByText('see, message (asks first)', { exact: true })).toBeVisible()
+    await expect(peers.getByText('see, message (asks first)', { exact: true })).toBeVisible()
     await desk.keyboard.press('Escape')
     await desk.getByRole('button', { name: 'Take away Shell' }).click()
     await desk.getByRole('button', { name: 'Cut the wire from Reviewer' }).click()
-    await expect(exits).not.toContainText('Shell')
+    await expect(exits).toBeHidden()
     await expect(reviewer.call('terminal_read', { node: refs.Shell })).resolves.toMatchObject({
       error: { code: 'unreachable' },
     })

@@ -1,18 +1,14 @@
 import { text } from 'node:stream/consumers'
-import { card, expect, openPanel, test } from '../support/page.ts'
+import { expect, openPanel, test } from '../support/page.ts'
 import { startReceiver } from '../support/receiver.ts'
 
-test('a person catches up, pauses everything, and is called back', async ({ wireroom, people }) => {
+test('a person catches up, and is called back', async ({ wireroom, people }) => {
   const { Builder, Plan, Secret } = await wireroom.build(
-    { Builder: { kind: 'agent', allowEditing: true }, Plan: 'note', Secret: 'note' },
+    { Builder: 'agent', Plan: 'note', Secret: 'note' },
     'Builder - Plan',
   )
   const agent = await wireroom.actAs(Builder)
   const desk = await people.owner()
-  const phone = await people.invite('editor', 'Guest', {
-    viewport: { width: 360, height: 700 },
-    colorScheme: 'dark',
-  })
   const activity = desk.getByRole('complementary', { name: 'Activity' })
   const rows = activity.getByRole('listitem')
 
@@ -54,32 +50,6 @@ test('a person catches up, pauses everything, and is called back', async ({ wire
     await desk.keyboard.press('Escape')
   })
 
-  await test.step('the phone pauses all agents, and the desk resumes them', async () => {
-    for (const button of await phone.getByRole('banner').getByRole('button').all()) {
-      await expect(button).toBeInViewport({ ratio: 0.99 })
-    }
-    await phone.getByRole('button', { name: 'Pause all agents' }).click()
-    await expect(desk.getByText('Guest paused all agents.', { exact: true })).toBeVisible()
-    await agent.call('note_write', { node: Plan, text: 'More' })
-    await expect(rows).toHaveText([/You can only read/])
-    await desk.getByRole('button', { name: 'Resume', exact: true }).click()
-    await expect(phone.getByRole('button', { name: 'Pause all agents' })).toBeEnabled()
-  })
-
-  await test.step("an agent's batch is reverted with a click, and what stays is named", async () => {
-    await activity.getByLabel('On Node').selectOption({ label: 'Any Node' })
-    await activity.getByRole('button', { name: 'Only refusals' }).click()
-    const ops = [
-      { op: 'rename', node: Plan, label: 'Scribbles' },
-      { op: 'create', kind: 'spec', label: 'Idea' },
-    ]
-    await agent.call('canvas_apply', { ops })
-    await expect(card(desk, 'Scribbles')).toBeVisible()
-    await activity.getByRole('button', { name: 'Revert' }).click()
-    await expect(activity).toContainText('Reverted. The file of Specification "Idea" stays in the project.')
-    await expect(card(desk, 'Plan')).toBeVisible()
-  })
-
   await test.step('a turn shows what it was told', async () => {
     const hook = JSON.stringify({ hook_event_name: 'UserPromptSubmit', prompt: 'Tidy up' })
     wireroom.writeFile(
@@ -88,6 +58,8 @@ test('a person catches up, pauses everything, and is called back', async ({ wire
       await fetch(process.env.WIREROOM_HOOK_URL, { method: 'POST', headers, body: '${hook}' })`,
     )
     await activity.getByLabel('Done by').selectOption({ label: 'Anyone' })
+    await activity.getByLabel('On Node').selectOption({ label: 'Any Node' })
+    await activity.getByRole('button', { name: 'Only refusals' }).click()
     await wireroom.build(
       {
         Tidier: { kind: 'agent', provider: 'custom', command: 'node turn.mjs; cat' },

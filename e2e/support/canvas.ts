@@ -77,7 +77,7 @@ export function chip(page: Page, a: string, b: string): Locator {
 /** Answers with the chip's popover. */
 export async function openChip(page: Page, a: string, b: string): Promise<Locator> {
   await zoomToFit(page)
-  // By keyboard, since a third card may lie on the midpoint.
+  // By keyboard, since a wire may lie wholly behind other cards.
   await chip(page, a, b).press('Enter')
   return page.getByRole('dialog', { name: /^(Wire|Guardrail) between / })
 }

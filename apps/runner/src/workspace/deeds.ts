@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Graph, NodeId } from '@wireroom/graph'
 import { type ActivityEvent, type AgentDeed, type Router, watchDeeds } from '@wireroom/protocol'
+import { nameOf } from '@wireroom/rules'
 import { type Activity, clip } from '../link/activity.ts'
 
 /** However fast the agents call, a page hears of it this often at most. */
@@ -15,7 +16,10 @@ export function serveDeeds(router: Router, activity: Pick<Activity, 'on'>, graph
 
   activity.on('event', ({ actor, at, node, summary, refused }: ActivityEvent) => {
     if (actor.type !== 'agent' || !graph.node(actor.id)) return
-    const deed = { agent: actor.id, at, node, summary: clip(summary, longestSummary), refused: !!refused }
+    // The line is short, and a Node's label says more than its kind.
+    const target = graph.node(node ?? '')
+    const brief = target ? summary.split(nameOf(target)).join(`"${target.label}"`) : summary
+    const deed = { agent: actor.id, at, node, summary: clip(brief, longestSummary), refused: !!refused }
     latest.set(deed.agent, deed)
     news.emit('deed', deed)
   })

@@ -50,8 +50,10 @@ function Reach({ agent }: { agent: NodeId }) {
   const wanted = useGraph((graph) => isSandboxed(graph, agent))
   const sandboxed = sandboxOf(agent)?.inside ?? (wanted && !isExternal)
   const sections = [
-    { title: 'Exits: these can act for it', rows: reach.filter(({ exit }) => exit) },
+    { title: 'Exits: these can act for it', rows: reach.filter(({ exit }) => exit && exit !== 'peer') },
     { title: 'In reach', rows: reach.filter(({ exit }) => !exit) },
+    // Exits too, but in a large team they would bury all else.
+    { title: 'Peers: it can ask these to act for it', rows: reach.filter(({ exit }) => exit === 'peer') },
   ].filter(({ rows }) => rows.length > 0)
   return (
     <>

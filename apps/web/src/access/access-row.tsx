@@ -3,6 +3,7 @@ import { grantOf, isRefusal, type NodeAccess, type Operation, planBatch } from '
 import { Lock, Scissors, Unplug } from 'lucide-react'
 import { Button, Popover } from '../controls/index.ts'
 import { useGraph, useNode, useWorkspace } from '../document/workspace.ts'
+import { usePaused } from '../live/hooks.ts'
 import { NodeLink } from '../panels/node-link.tsx'
 import styles from './access.module.css'
 import { Shifts } from './shifts.tsx'
@@ -17,6 +18,7 @@ interface RowProps {
 export function AccessRow({ agent, access }: RowProps) {
   const { canEdit } = useWorkspace()
   const node = useNode(access.node)
+  const paused = usePaused() !== null
   const route = useGraph((graph) => access.path.map((id) => graph.node(id)?.label).join(' → '))
   if (!node) return null
   return (
@@ -38,9 +40,9 @@ export function AccessRow({ agent, access }: RowProps) {
           </Popover>
         )}
       </div>
-      <p className={styles.abilities}>{describeAbilities(node.kind, access.abilities)}</p>
+      <p className={styles.abilities}>{describeAbilities(node.kind, access.abilities, paused)}</p>
       <p>{route}</p>
-      {access.exit && <p>{exitWarnings[access.exit]}</p>}
+      {access.exit && access.exit !== 'peer' && <p>{exitWarnings[access.exit]}</p>}
     </li>
   )
 }

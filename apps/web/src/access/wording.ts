@@ -7,18 +7,24 @@ const verbs: Partial<Record<Kind, Record<string, string>>> = {
   terminal: { write: 'type' },
 }
 
-/** Such as "read, type" or "log, commit (asks first)". */
-export function describeAbilities(kind: Kind, abilities: Ability[]): string {
+/** Such as "read, type", "log, commit (asks first)" or, while all agents are paused, "read; paused: type". */
+export function describeAbilities(kind: Kind, abilities: Ability[], paused = false): string {
+  const now = abilities.filter(({ changes }) => !(paused && changes))
+  const later = abilities.filter((ability) => !now.includes(ability))
+  const parts = [list(kind, now), later.length > 0 && `paused: ${list(kind, later)}`]
+  return parts.filter(Boolean).join('; ') || 'no connector'
+}
+
+function list(kind: Kind, abilities: Ability[]): string {
   const words = abilities.map(({ name, askFirst }) => {
     const plain = name.replace(/^[a-z]+_/, '').replaceAll('_', ' ')
     return `${verbs[kind]?.[name] ?? plain}${askFirst ? ' (asks first)' : ''}`
   })
-  return words.join(', ') || 'no connector'
+  return words.join(', ')
 }
 
-export const exitWarnings: Record<Exit, string> = {
+export const exitWarnings: Record<Exclude<Exit, 'peer'>, string> = {
   shell: "A shell with no sandbox. What is typed there runs as the runner's user.",
   looser_shell: 'Its sandbox leaves open a file that is guarded for this agent, or is waiting for a restart.',
-  peer: 'It can ask this agent to do what it may not do itself.',
   docker: "A container that it creates can be given the host's files.",
 }

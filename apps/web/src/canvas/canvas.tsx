@@ -21,6 +21,7 @@ import { Bridge } from './projection/bridge.ts'
 import { shareView } from './sight/following.ts'
 import { Minimap } from './sight/minimap.tsx'
 import { resetState } from './state.ts'
+import { showPulses } from './wires/pulses.ts'
 
 export interface CanvasProps {
   onReady?(handle: CanvasHandle): void
@@ -47,6 +48,7 @@ export function Canvas({ onReady }: CanvasProps) {
       rememberCamera(editor, `wireroom.camera/${workspace.id}/${workspace.me.id}`),
       publishPresence(editor, workspace.awareness),
       shareView(editor, workspace),
+      showPulses(workspace.graph, workspace.live.freshDeeds),
       watchGestures(bridge),
       watchKeys(bridge),
       watchClipboard(editor),

@@ -1,5 +1,5 @@
 import type { NodeId } from '@wireroom/graph'
-import type { InboxItem, NodeStatus, Stream } from '@wireroom/protocol'
+import type { InboxItem, NodeStatus, Paused, Stream } from '@wireroom/protocol'
 import type { Refusal } from '@wireroom/rules'
 import { useEffect, useEffectEvent, useMemo, useState, useSyncExternalStore } from 'react'
 import type { z } from 'zod'
@@ -43,6 +43,11 @@ export function useStatus(node: NodeId): NodeStatus | undefined {
 /** Undefined while that is unknown: just after loading, and offline. */
 export function useRunnerOnline(): boolean | undefined {
   return useCell(useWorkspace().live.runnerOnline)
+}
+
+/** Who paused all agents, while they are paused. */
+export function usePaused(): Paused | null {
+  return useCell(useWorkspace().live.paused)
 }
 
 /** Open items, the longest waiting first, and answered ones, the latest first. */

@@ -1,11 +1,15 @@
 import type { NodeId } from '@wireroom/graph'
 import {
+  type AgentDeed,
   type Call,
   type InboxItem,
   type NodeStatus,
+  type Paused,
   Peer,
   type Stream,
+  watchDeeds,
   watchInbox,
+  watchPause,
   watchRunner,
   watchStatus,
 } from '@wireroom/protocol'
@@ -31,6 +35,12 @@ export class Live {
   readonly runnerOnline = new Cell<boolean | undefined>(undefined)
   readonly statuses = new Cell<ReadonlyMap<NodeId, NodeStatus>>(new Map())
   readonly inbox = new Cell<ReadonlyMap<string, InboxItem>>(new Map())
+  /** Each agent's last. */
+  readonly latestDeeds = new Cell<ReadonlyMap<NodeId, AgentDeed>>(new Map())
+  /** Those that came last. Subscribe to hear of deeds as they happen. */
+  readonly freshDeeds = new Cell<AgentDeed[]>([])
+  /** Kept while the runner is away, since a pause outlasts a restart. */
+  readonly paused = new Cell<Paused | null>(null)
   readonly #closer = new AbortController()
   /** Streams that wait to be opened again. */
   readonly #sleepers = new Set<() => void>()
@@ -52,6 +62,8 @@ export class Live {
     })
     if (!inboxOnly) this.#mirror(watchStatus, this.statuses)
     this.#mirror(watchInbox, this.inbox)
+    this.follow(watchPause, {}, ({ paused }) => this.paused.set(paused), { signal: this.#closer.signal })
+    this.follow(watchDeeds, {}, this.#takeDeeds, { signal: this.#closer.signal })
   }
 
   /**
@@ -148,6 +160,13 @@ export class Live {
     }
     const none = cell.get()
     this.follow(method, {}, merge, { signal: this.#closer.signal, onEnd: () => cell.set(none) })
+  }
+
+  readonly #takeDeeds: OnItem<AgentDeed[]> = (deeds, first) => {
+    const latest = new Map(first ? [] : this.latestDeeds.get())
+    for (const deed of deeds) latest.set(deed.agent, deed)
+    this.latestDeeds.set(latest)
+    if (!first) this.freshDeeds.set(deeds)
   }
 
   #sleep(ms: number): Promise<void> {

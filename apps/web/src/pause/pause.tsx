@@ -1,17 +1,15 @@
-import { type Paused, pauseAgents, resumeAgents, watchPause } from '@wireroom/protocol'
+import { pauseAgents, resumeAgents } from '@wireroom/protocol'
 import { Pause, Play } from 'lucide-react'
-import { useState } from 'react'
 import { Button, IconButton, Notice, toastRefusal } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import frameStyles from '../frame/frame.module.css'
-import { useRunnerOnline, useStream } from '../live/hooks.ts'
+import { usePaused, useRunnerOnline } from '../live/hooks.ts'
 import { NodeLink } from '../panels/node-link.tsx'
 import styles from './pause.module.css'
 
 function usePause() {
   const { live } = useWorkspace()
-  const [paused, setPaused] = useState<Paused | null>(null)
-  useStream(watchPause, {}, (state) => setPaused(state.paused))
+  const paused = usePaused()
   return {
     paused,
     pause: () => live.call(pauseAgents, {}).then(toastRefusal),

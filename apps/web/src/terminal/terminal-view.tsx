@@ -8,7 +8,7 @@ import { onApple } from './keys.ts'
 import { SearchBar } from './search-bar.tsx'
 import { SessionBar } from './session-bar.tsx'
 import styles from './terminal.module.css'
-import { TouchKeys } from './touch-keys.tsx'
+import { TouchKeys, withCtrl } from './touch-keys.tsx'
 import { useDisplay } from './use-display.ts'
 import { useSession } from './use-session.ts'
 import { useTyping } from './use-typing.ts'
@@ -20,14 +20,28 @@ export function TerminalView({ node, active }: BodyProps) {
   const { room, root, display, painted } = useDisplay(node.id, searching)
   const running = session?.phase === 'running'
   const terminal = display?.terminal
-  useTyping(node, { terminal, active, enabled: running && canEdit, onSearch: () => setSearching(true) })
+  const [ctrl, setCtrl] = useState(false)
+  if (ctrl && !active) setCtrl(false)
+  const modify = (data: string) => {
+    setCtrl(false)
+    return ctrl ? withCtrl(data) : data
+  }
+  useTyping(node, {
+    terminal,
+    active,
+    enabled: running && canEdit,
+    onSearch: () => setSearching(true),
+    modify,
+  })
 
   return (
     <div className={styles.view} data-running={running} data-painted={painted}>
       <div ref={room} className={styles.room}>
         <div ref={root} className={styles.grid} />
       </div>
-      {active && terminal && running && canEdit && <TouchKeys terminal={terminal} />}
+      {active && terminal && running && canEdit && (
+        <TouchKeys terminal={terminal} ctrl={ctrl} onCtrl={setCtrl} />
+      )}
       <div className={styles.corner}>
         {active && display && searching && (
           <SearchBar display={display} onClose={() => setSearching(false)} />

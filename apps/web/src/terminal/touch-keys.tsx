@@ -1,4 +1,5 @@
 import type { Terminal } from '@xterm/xterm'
+import type { MouseEvent } from 'react'
 import { Button } from '../controls/index.ts'
 import styles from './terminal.module.css'
 
@@ -13,18 +14,42 @@ const keys = [
   ['Enter', '\r'],
 ] as const
 
+interface TouchKeysProps {
+  terminal: Terminal
+  /** Whether Ctrl is down for the next key, from this row or from the phone's own keyboard. */
+  ctrl: boolean
+  onCtrl(down: boolean): void
+}
+
+/** The focus stays in the terminal, or the phone's keyboard would close. */
+const keepFocus = (event: MouseEvent) => event.preventDefault()
+
 /** The keys that a phone's keyboard lacks. Only shown on a touch screen. */
-export function TouchKeys({ terminal }: { terminal: Terminal }) {
+export function TouchKeys({ terminal, ctrl, onCtrl }: TouchKeysProps) {
   const press = (key: string) =>
     terminal.input(terminal.modes.applicationCursorKeysMode ? key.replace('[', 'O') : key)
   return (
     <div className={styles.keys}>
+      <Button
+        variant={ctrl ? 'primary' : 'default'}
+        aria-pressed={ctrl}
+        onMouseDown={keepFocus}
+        onClick={() => onCtrl(!ctrl)}
+      >
+        Ctrl
+      </Button>
       {keys.map(([label, key]) => (
-        // The focus stays in the terminal, or the phone's keyboard would close.
-        <Button key={label} onMouseDown={(event) => event.preventDefault()} onClick={() => press(key)}>
+        <Button key={label} onMouseDown={keepFocus} onClick={() => press(key)}>
           {label}
         </Button>
       ))}
     </div>
   )
+}
+
+/** What the key sends with Ctrl held. A key that has no such form is sent as it is. */
+export function withCtrl(key: string): string {
+  if (/^[@-_a-z ]$/.test(key)) return String.fromCharCode(key.charCodeAt(0) & 0x1f)
+  const isArrow = key.startsWith('\x1b') && /^[[O][A-D]$/.test(key.slice(1))
+  return isArrow ? `\x1b[1;5${key.at(-1)}` : key
 }

@@ -14,6 +14,8 @@ export interface Typing {
   /** The program is running, and this person may type. */
   enabled: boolean
   onSearch(): void
+  /** Has the last word on what a key or a paste sends. */
+  modify(data: string): string
 }
 
 /** Each viewer has a focus of its own, so none of them is the program's to hear of. */
@@ -23,15 +25,16 @@ const mouseReport = '\x1b[<'
 /** Sends the person's keys, pastes and mouse to the Node's program. */
 export function useTyping(
   { id: node, kind }: CanvasNode,
-  { terminal, active, enabled, onSearch }: Typing,
+  { terminal, active, enabled, onSearch, modify }: Typing,
 ): void {
   const { live, canEdit } = useWorkspace()
 
   const send = useEffectEvent(async (data: string, binary?: boolean) => {
     if (!enabled || focusReports.includes(data)) return
     if (data.length > inputLimit) return void toast.error('A paste holds 1 MB at most. Use a File instead.')
-    const outcome = await live.call(sendInput, { node, data, binary })
-    if (!binary && !data.startsWith(mouseReport)) toastRefusal(outcome)
+    const isMouse = binary || data.startsWith(mouseReport)
+    const outcome = await live.call(sendInput, { node, data: isMouse ? data : modify(data), binary })
+    if (!isMouse) toastRefusal(outcome)
   })
 
   const paste = useEffectEvent(async ({ files, text }: { files: File[]; text: string }) => {

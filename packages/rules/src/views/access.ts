@@ -109,17 +109,24 @@ export function shiftsOf(before: Graph, person: Person, op: Op<'connect' | 'disc
         (ends.includes(agent) && ends.includes(id)) ||
         authors.path?.type === 'agent',
     )
-    const onlyIn = (graph: AccessGraph, other: AccessGraph) =>
-      touched.flatMap((node) => {
-        const held = abilitiesOf(graph, agent, node)
-        const common = held.length > 0 ? abilitiesOf(other, agent, node) : []
-        // Being rid of Ask first is a gain, and getting it is a loss.
-        const abilities = held.filter(
-          ({ name, askFirst }) => !common.some((each) => each.name === name && (askFirst || !each.askFirst)),
-        )
-        return abilities.length > 0 ? { node: node.id, abilities } : []
-      })
-    const [gains, losses] = [onlyIn(after, before), onlyIn(before, after)]
+    const compared = touched.map((node) => {
+      // Refusals are dear to word, and a wire between two teams would have thousands.
+      const [old = [], fresh = []] = [before, after].map((graph) =>
+        graph.reaches(agent, node.id) ? abilitiesOf(graph, agent, node) : [],
+      )
+      return { node: node.id, gained: onlyIn(fresh, old), lost: onlyIn(old, fresh) }
+    })
+    const gains = compared.map(({ node, gained }) => ({ node, abilities: gained })).filter(isAny)
+    const losses = compared.map(({ node, lost }) => ({ node, abilities: lost })).filter(isAny)
     return gains.length + losses.length > 0 ? { agent, gains, losses } : []
   })
 }
+
+/** Being rid of Ask first is a gain, and getting it is a loss. */
+function onlyIn(held: Ability[], other: Ability[]): Ability[] {
+  return held.filter(
+    ({ name, askFirst }) => !other.some((each) => each.name === name && (askFirst || !each.askFirst)),
+  )
+}
+
+const isAny = ({ abilities }: { abilities: Ability[] }) => abilities.length > 0

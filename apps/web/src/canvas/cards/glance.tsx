@@ -4,6 +4,7 @@ import type { LucideIcon } from 'lucide-react'
 import { memo } from 'react'
 import { Avatar } from '../../controls/index.ts'
 import { usePresence } from '../../document/workspace.ts'
+import { useLatestDeed } from '../../live/use-deed.ts'
 import styles from './card.module.css'
 
 /** What a card shows of its Node at any zoom. */
@@ -14,7 +15,7 @@ export interface CardFace {
   summary: StatusSummary | undefined
 }
 
-/** A card from afar: its label and state, at a size that stays readable. */
+/** A card from afar: its label, its state and its latest news, at a size that stays readable. */
 export const Glance = memo(function Glance({
   id,
   label,
@@ -23,7 +24,10 @@ export const Glance = memo(function Glance({
   w,
   h,
 }: CardFace & Pick<Box, 'w' | 'h'>) {
-  const largest = Math.min(w * 0.12, h * 0.18)
+  const largest = Math.min(w * 0.12, h * 0.16)
+  const latest = useLatestDeed(id)
+  // What it needs of a person matters more than what it did.
+  const deed = summary?.tone === 'attention' || summary?.tone === 'failed' ? undefined : latest
   return (
     <div className={styles.glance} style={{ fontSize: `min(14px * var(--tl-scale), ${largest}px)` }}>
       <strong>
@@ -31,7 +35,7 @@ export const Glance = memo(function Glance({
         {label}
       </strong>
       {summary && <span className={styles.state}>{summary.label}</span>}
-      {summary?.detail && <p>{summary.detail}</p>}
+      {deed ? <p data-refused={deed.refused}>{deed.line}</p> : summary?.detail && <p>{summary.detail}</p>}
       <Faces id={id} />
     </div>
   )

@@ -1,7 +1,10 @@
+import { overlaps } from '@wireroom/graph'
 import { type Editor, react, throttle, Vec } from 'tldraw'
 import { z } from 'zod'
 import type { Workspace } from '../../document/workspace.ts'
 import { followedPage } from '../../navigation/state.ts'
+import { cardId } from '../projection/shapes.ts'
+import { isReadable } from '../state.ts'
 
 const viewIntervalMs = 50
 
@@ -31,10 +34,15 @@ export function shareView(editor: Editor, { awareness, replica }: Workspace): ()
     const leader = replica.visitors.get().find((visitor) => visitor.client === client)
     if (!leader) return followedPage.set(undefined)
     const view = sharedView.safeParse(leader.view).data
-    if (!view || JSON.stringify(view) === copied) return
-    copied = JSON.stringify(view)
+    const sight = JSON.stringify([view, leader.inside])
+    if (!view || sight === copied) return
+    copied = sight
     steering = true
     editor.stopCameraAnimation().zoomToBounds(view, { inset: 0 })
+    // A desk's whole view is too small to read on a phone, which then shows only the card that they work in.
+    const card = leader.inside && editor.getShapePageBounds(cardId(leader.inside))
+    if (card && !isReadable(editor) && overlaps(card, view))
+      editor.zoomToBounds(card, { inset: 24, targetZoom: 1 })
     steeredTo = editor.getCamera()
     steering = false
     // Passed on as it came. Two screens that each fitted the other's would zoom out for ever.

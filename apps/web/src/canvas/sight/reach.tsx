@@ -5,9 +5,13 @@ import { useEditor, useValue } from 'tldraw'
 import { useAccess } from '../../access/use-access.ts'
 import { describeAbilities } from '../../access/wording.ts'
 import { useNode } from '../../document/workspace.ts'
+import { usePaused } from '../../live/hooks.ts'
 import { cardId } from '../projection/shapes.ts'
 import { isOnScreen, isReadable, selectedNode } from '../state.ts'
 import styles from './sight.module.css'
+
+/** In screen pixels. A narrower card has no room for a tag beside its label. */
+const narrowestTagged = 120
 
 /** Rings each Node that the selected agent reaches, and tags it with what the agent can do there. */
 export function ReachLights() {
@@ -18,10 +22,11 @@ export function ReachLights() {
 }
 
 const Lights = memo(function Lights({ agent }: { agent: NodeId }) {
-  const reach = useAccess(agent, (graph) =>
+  const paused = usePaused() !== null
+  const reach = useAccess(`${agent} ${paused}`, (graph) =>
     [...graph.reach(agent)].flatMap((id) => {
       const node = id === agent ? undefined : graph.node(id)
-      return node ? { id, can: describeAbilities(node.kind, abilitiesOf(graph, agent, node)) } : []
+      return node ? { id, can: describeAbilities(node.kind, abilitiesOf(graph, agent, node), paused) } : []
     }),
   )
   return reach.map((light) => <Light key={light.id} {...light} />)
@@ -34,12 +39,17 @@ function Light({ id, can }: { id: NodeId; can: string }) {
     id,
   ])
   const readable = useValue('readable', () => isReadable(editor), [editor])
+  const hasRoom = useValue('room', () => !!box && box.w * editor.getZoomLevel() >= narrowestTagged, [
+    editor,
+    box,
+  ])
   if (!box) return null
   return (
     <div
       className={styles.light}
       data-in-reach={id}
-      data-can={readable ? can : undefined}
+      data-can={readable || hasRoom ? can : undefined}
+      data-far={!readable}
       style={{ left: box.x, top: box.y, width: box.w, height: box.h }}
     />
   )

@@ -24,6 +24,13 @@ export function midpointOf([start, , , end]: Curve): Point {
   return { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 }
 }
 
+export function pointOn([start, leaving, arriving, end]: Curve, t: number): Point {
+  const u = 1 - t
+  const at = (axis: 'x' | 'y') =>
+    u ** 3 * start[axis] + 3 * u * t * (u * leaving[axis] + t * arriving[axis]) + t ** 3 * end[axis]
+  return { x: at('x'), y: at('y') }
+}
+
 /** Where a new card goes, so that a wire from `source` meets it at the point where it was let go. */
 export function cornerFor(source: Box, point: Point, { w, h }: Pick<Box, 'w' | 'h'>): Point {
   const [, , arriving] = curveBetween(source, { ...point, w: 0, h: 0 })

@@ -1,9 +1,15 @@
+import { slots } from '@wireroom/graph'
+import type { CSSProperties } from 'react'
 import { CubicBezier2d, type Editor, ShapeUtil, T, useEditor, useValue, Vec } from 'tldraw'
+import { useGraph } from '../../document/workspace.ts'
+import { useSelection } from '../../state/use-cell.ts'
 import { Chip } from '../chips/chip.tsx'
+import { spotOf } from '../chips/spot.ts'
 import { boxOf } from '../projection/graph-projection.ts'
 import { type CardShape, cardId, type WireShape } from '../projection/shapes.ts'
 import { isOnScreen, isReadable, openChip } from '../state.ts'
-import { type Curve, curveBetween, midpointOf, svgPath } from './curve.ts'
+import { type Curve, curveBetween, svgPath } from './curve.ts'
+import { pulses } from './pulses.ts'
 import styles from './wire.module.css'
 
 /** A wire stays at the origin, and is drawn wherever its two cards are. */
@@ -67,16 +73,39 @@ function Wire({ wire }: { wire: WireShape }) {
     [editor, id],
   )
   if (!curve) return null
-  const { x, y } = midpointOf(curve)
   return (
     <>
       <Line curve={curve} dashed={props.tether} tone={lit ? 'lit' : undefined} />
-      {readable && (
-        <div className={styles.midpoint} style={{ left: x, top: y }}>
-          <Chip id={id} {...props} />
-        </div>
-      )}
+      <Glow connection={slots.wire(props.a, props.b)} curve={curve} />
+      {readable && <PlacedChip wire={wire} curve={curve} />}
     </>
+  )
+}
+
+function PlacedChip({ wire: { id, props }, curve }: { wire: WireShape; curve: Curve }) {
+  const { x, y } = useGraph((graph) => spotOf(graph, [props.a, props.b], curve))
+  return (
+    <div className={styles.midpoint} style={{ left: x, top: y }}>
+      <Chip id={id} {...props} />
+    </div>
+  )
+}
+
+/** Lies over the wire while a call crosses it. */
+function Glow({ connection, curve }: { connection: string; curve: Curve }) {
+  const pulse = useSelection(pulses, (all) => all.get(connection))
+  if (!pulse) return null
+  return (
+    <svg
+      className={styles.wire}
+      style={{ '--step': pulse.step } as CSSProperties}
+      data-pulse={pulse.refused ? 'refused' : 'call'}
+      data-connection={connection}
+      aria-hidden
+    >
+      <path d={svgPath(curve)} className={styles.halo} />
+      <path d={svgPath(curve)} />
+    </svg>
   )
 }
 

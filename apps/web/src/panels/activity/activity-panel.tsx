@@ -1,8 +1,9 @@
-import type { ActivityFilter, Member } from '@wireroom/protocol'
+import { type ActivityFilter, type Member, watchReverts } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { Activity, History, ListFilter } from 'lucide-react'
 import { useState } from 'react'
 import { Button, EmptyState, Notice } from '../../controls/index.ts'
+import { useBoard } from '../../live/use-board.ts'
 import { useMembers } from '../../members/use-members.ts'
 import { useCell } from '../../state/use-cell.ts'
 import styles from './activity.module.css'
@@ -43,6 +44,7 @@ function SinceYouLeft() {
 function Timeline({ filter, members }: { filter: ActivityFilter; members: Member[] }) {
   const { events, hasOlder, state, loadOlder } = useActivity(filter)
   const { after = 0, until = 0 } = useCell(missed) ?? {}
+  const reverts = new Map(useBoard(watchReverts, {}).map((revert) => [revert.batch, revert]))
   const colors = new Map(members.map(({ id, color }) => [id, color]))
   if (events.length === 0 && state === 'loading') return <EmptyState loading title="Loading" />
   if (events.length === 0 && state === 'loaded') {
@@ -62,6 +64,7 @@ function Timeline({ filter, members }: { filter: ActivityFilter; members: Member
             key={event.id}
             event={event}
             color={colors.get(event.actor.id)}
+            revert={reverts.get(String(event.data?.batch))}
             isMissed={event.id > after && event.id <= until}
           />
         ))}

@@ -1,4 +1,4 @@
-import { type LoggedEvent, nodesOfEvent } from '@wireroom/protocol'
+import { type LoggedEvent, nodesOfEvent, type Revert } from '@wireroom/protocol'
 import { memo, useState } from 'react'
 import { Logo } from '../../account/screen.tsx'
 import { Avatar, Badge, TimeAgo } from '../../controls/index.ts'
@@ -6,15 +6,17 @@ import { KindIcon } from '../../kinds/kind-icon.tsx'
 import { showHidden } from '../inbox/show-hidden.ts'
 import { NodeLink } from '../node-link.tsx'
 import styles from './activity.module.css'
-import { Revert } from './revert.tsx'
+import { RevertButton, RevertOutcome } from './revert.tsx'
 
 interface EventRowProps {
   event: LoggedEvent
   color?: string
   isMissed: boolean
+  /** Once the event's batch has been reverted. */
+  revert?: Revert
 }
 
-export const EventRow = memo(function EventRow({ event, color, isMissed }: EventRowProps) {
+export const EventRow = memo(function EventRow({ event, color, isMissed, revert }: EventRowProps) {
   const { actor, summary, refused, at } = event
   const batch = event.action === 'canvas_apply' && !refused && event.data?.batch
   const [expanded, setExpanded] = useState(false)
@@ -35,7 +37,8 @@ export const EventRow = memo(function EventRow({ event, color, isMissed }: Event
             <Badge tone="failed">Refused</Badge> {refused.message}
           </p>
         )}
-        {typeof batch === 'string' && <Revert batch={batch} />}
+        {typeof batch === 'string' &&
+          (revert ? <RevertOutcome {...revert} /> : <RevertButton batch={batch} />)}
       </div>
       <TimeAgo at={at} />
       {expanded && <Details event={event} />}

@@ -1,17 +1,21 @@
-import { Bot, FileDiff, Inbox, KeyRound } from 'lucide-react'
-import { Badge, EmptyState, IconButton } from '../../controls/index.ts'
+import type { NodeId } from '@wireroom/graph'
+import type { StatusSummary } from '@wireroom/protocol'
+import { Bot, FileDiff, Inbox } from 'lucide-react'
+import { Badge, EmptyState, IconButton, TimeAgo } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
 import { isPhone, useFrame } from '../../frame/frame-context.ts'
 import { rosterOf, waitingItems } from '../../live/attention.ts'
 import { useInbox } from '../../live/hooks.ts'
+import { useLatestDeed } from '../../live/use-deed.ts'
 import { reviewedAgent } from '../../review/state.ts'
 import { useCell } from '../../state/use-cell.ts'
 import { OpenItems } from '../inbox/inbox-item.tsx'
 import { useWaiting } from '../inbox/waiting.ts'
 import styles from './agents.module.css'
+import { ReachButton } from './reach-button.tsx'
 
 export default function AgentsPanel() {
-  const { canvas, showNode, setPanel } = useFrame()
+  const { showNode, setPanel } = useFrame()
   const { open } = useInbox()
   const waiting = useWaiting()
   const agents = useGraph((graph) => graph.ofKind('agent').map(({ id, label }) => ({ id, label })))
@@ -34,27 +38,39 @@ export default function AgentsPanel() {
               <Badge tone={tone} dot>
                 {summary?.label ?? 'Unknown'}
               </Badge>
-              {summary?.detail && <span className={styles.task}>{summary.detail}</span>}
+              <Doings id={id} summary={summary} />
             </button>
-            {inInbox && (
-              <IconButton icon={Inbox} label={`Answer ${label}`} onClick={() => setPanel('Inbox')} />
-            )}
-            <IconButton
-              icon={FileDiff}
-              label={`Review changes of ${label}`}
-              onClick={() => reviewedAgent.set(id)}
-            />
-            <IconButton
-              icon={KeyRound}
-              label={`Access of ${label}`}
-              onClick={() => {
-                canvas?.showNode(id)
-                setPanel('Access')
-              }}
-            />
+            <div className={styles.buttons}>
+              {inInbox && !isPhone() && (
+                <IconButton icon={Inbox} label={`Answer ${label}`} onClick={() => setPanel('Inbox')} />
+              )}
+              <ReachButton id={id} label={label} />
+              <IconButton
+                icon={FileDiff}
+                label={`Review changes of ${label}`}
+                onClick={() => reviewedAgent.set(id)}
+              />
+            </div>
           </li>
         ))}
       </ul>
+    </>
+  )
+}
+
+/** The agent's task, and its latest deed where that is news. An idle agent's deed says how its task ended. */
+function Doings({ id, summary }: { id: NodeId; summary: StatusSummary | undefined }) {
+  const deed = useLatestDeed(id)
+  const task = deed && summary?.state === 'idle' && summary.tone !== 'attention' ? undefined : summary?.detail
+  return (
+    <>
+      {task && <span className={styles.task}>{task}</span>}
+      {deed && !(task && deed.summary.endsWith(task)) && (
+        <span className={styles.deed} data-refused={deed.refused}>
+          <span>{deed.line}</span>
+          <TimeAgo at={deed.at} />
+        </span>
+      )}
     </>
   )
 }
