@@ -112,7 +112,10 @@ describe.runIf(needs('bwrap'))('in a sandbox', () => {
 
   test('it commits, and changes nothing that runs outside', async () => {
     git(wireroom.project, 'config', 'include.path', '../team/gitconfig')
-    const { run, refuses } = await addTerminal()
+    const { run, refuses, agent } = await addTerminal()
+    const detour = { op: 'create', kind: 'file', label: 'Settings', config: { path: 'team/gitconfig' } }
+    await run('true')
+    expect((await agent.call('canvas_apply', { ops: [detour] })).error.message).toContain('sandbox protects')
     await refuses(
       'git config core.pager cat',
       'touch team/gitconfig',

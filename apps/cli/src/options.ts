@@ -57,10 +57,12 @@ export const backendOption = (name: keyof SyncBackends, description: string) =>
 
 export const logLevelOption = () =>
   new Option('--log-level <level>', 'how much to log (default: warn)').choices([
+    'trace',
     'debug',
     'info',
     'warn',
     'error',
+    'fatal',
     'silent',
   ])
 

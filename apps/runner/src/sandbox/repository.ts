@@ -6,7 +6,7 @@ import { git } from '../kinds/git/git.ts'
 import { realPathOf } from '../workspace/sources.ts'
 import type { Mounts } from './mounts.ts'
 
-/** Mounts the repository of `root`, and answers with the paths that it made read-only. */
+/** Mounts the repository of `root`, and answers with the paths that make git run a program, now read-only. */
 export async function mountRepository(
   mounts: Mounts,
   root: string,
@@ -34,12 +34,13 @@ export async function mountRepository(
       ),
       ...(own === common ? [] : ['config.worktree', 'commondir', 'gitdir']).map((name) => join(own, name)),
       ...(existsSync(hooks) ? readdirSync(hooks) : []).map((name) => realPathOf(join(hooks, name))),
-      ...namedIn(settings, top, home),
+      ...namedIn(settings, top, common, home),
     )
   }
 
   const paths: string[] = []
   for (const path of new Set(closed)) {
+    paths.push(realPathOf(resolve(path)))
     if (mounts.accessAt(realPathOf(dirname(path))) !== 'write') continue
     if (realPathOf(path) !== resolve(path)) {
       return refuse(
@@ -50,18 +51,18 @@ export async function mountRepository(
     // Only what exists can be mounted.
     if (!path.endsWith('/')) ensure(path, '')
     mounts.add('read', path)
-    paths.push(resolve(path))
   }
   return paths
 }
 
 /** The files that settings come from, those that they include and the folder of hooks that they name. */
-function namedIn(settings: string, top: string, home: string): string[] {
+function namedIn(settings: string, top: string, common: string, home: string): string[] {
   const entries = [...settings.matchAll(/file:([^\0]*)\0([^\0\n]*)\n?([^\0]*)\0/g)]
   return entries.flatMap(([, origin = '', name = '', value = '']) => {
     const file = resolve(top, origin)
     const named = value.replace(/^~(?=\/)/, () => home)
-    if (name === 'core.hookspath') return [file, `${resolve(top, named)}/`]
+    if (name === 'core.hookspath')
+      return [file, ...[top, dirname(common)].map((checkout) => `${resolve(checkout, named)}/`)]
     return /^include(if\..*)?\.path$/.test(name) ? [file, resolve(dirname(file), named)] : [file]
   })
 }

@@ -1,4 +1,4 @@
-import { delimiter, join, relative, resolve } from 'node:path'
+import { delimiter, dirname, join, relative, resolve } from 'node:path'
 import { type NodeId, pathOf } from '@wireroom/graph'
 import type { SandboxStatus } from '@wireroom/protocol'
 import { guardrailsOf, isRefusal, isSandboxed, type Refusal, refuse } from '@wireroom/rules'
@@ -37,7 +37,7 @@ export class Sandboxes {
    * none of them is sandboxed.
    */
   async open(nodes: NodeId[], root = this.workspace.project): Promise<Sandbox | Refusal | undefined> {
-    const { graph, project, dataFolders } = this.workspace
+    const { graph, project, dataFolders, sealed } = this.workspace
     const bound = nodes.filter((id) => isSandboxed(graph, id))
     if (bound.length === 0) return undefined
     const env = await childEnvironment()
@@ -57,12 +57,13 @@ export class Sandboxes {
     mounts.add('read', ...ownCode(project))
     const closed = await mountRepository(mounts, root, homeOf(env))
     if (isRefusal(closed)) return closed
+    for (const path of [...closed, ...ownCode(project)]) sealed.add(path)
 
     const prefix = root === project ? '' : await git(project, ['rev-parse', '--show-prefix'])
     if (isRefusal(prefix)) return prefix
     const folders = [...new Set([project, join(root, prefix)].map((folder) => resolve(folder)))]
     const seals = new Seals(mounts, (source) => folders.map((folder) => resolve(folder, source)))
-    seals.watch(closed)
+    seals.watch(closed.filter((path) => mounts.accessAt(dirname(path)) === 'write'))
     for (const { path } of bound.flatMap((id) => this.#guardedFor(id))) seals.guard(path)
 
     const sandbox = new Sandbox(bubblewrap, mounts, seals)

@@ -49,6 +49,7 @@ export async function openWorkspace(
   const activity = new Activity(outbox, link, graph)
   serveDeeds(router, activity, graph)
   const people = new People(router, replica)
+  const sealed = new Set<string>()
   const workspace: Workspace = {
     id: welcome.workspace,
     project,
@@ -60,7 +61,8 @@ export async function openWorkspace(
     store,
     replica,
     graph,
-    sources: sourcesIn(project),
+    sources: sourcesIn(project, sealed),
+    sealed,
     activity,
     statuses: new Statuses(graph, people),
     inbox: new Inbox(router, activity, graph),

@@ -5,7 +5,7 @@ import type { Sources } from '@wireroom/rules'
 const longestLinkChain = 40
 
 /** The rules' view of the disk. `project` must be a real path. Paths may be absolute, or relative to it. */
-export function sourcesIn(project: string): Sources {
+export function sourcesIn(project: string, sealed: ReadonlySet<string> = new Set()): Sources {
   const fromProject = (absolute: string) => relative(project, absolute) || '.'
   return {
     resolve(written) {
@@ -19,6 +19,7 @@ export function sourcesIn(project: string): Sources {
         // The inode also tells hard links, and another letter case where the disk ignores case.
         identity: file ? `${file.dev}:${file.ino}` : real,
         exists: file !== undefined,
+        ...([...sealed].some((each) => `${real}/`.startsWith(`${each}/`)) && { sealed: true }),
       }
     },
   }

@@ -37,6 +37,8 @@ export interface Workspace {
   readonly replica: Replica
   readonly graph: Graph
   readonly sources: Sources
+  /** The real paths that sandboxes keep read-only because they run outside. `sources` marks what lies in them. */
+  readonly sealed: Set<string>
   readonly activity: Activity
   readonly statuses: Statuses
   readonly inbox: Inbox

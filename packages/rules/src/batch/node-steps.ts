@@ -2,6 +2,7 @@
 import { type Box, type Fields, kinds, limits, type NodeId, slots } from '@wireroom/graph'
 import { authorOf, nameOf } from '../actor.ts'
 import { checkSourceGuardrails } from '../decide/guardrails.ts'
+import { checkSandboxedPath } from '../decide/sources.ts'
 import { isRefusal, type Refusal, refuse, refuseAgent, refuseInput } from '../refusal.ts'
 import type { BatchContext } from './context.ts'
 import type { Op } from './operations.ts'
@@ -124,8 +125,10 @@ export function rename(context: BatchContext, op: Op<'rename'>): Outcome {
   if (node.kind === 'spec' && node.config.path !== undefined) {
     // Its name is also the title in its file.
     const { path } = node.config
+    const { graph, agent, sources } = context
     const refusal =
       context.checkGuardrails(node) ??
+      (agent === undefined ? undefined : checkSandboxedPath(graph, agent, path, sources)) ??
       (node.authors.path?.type === 'agent' ? checkPathChoice(context, path) : undefined)
     if (refusal) return refusal
     context.effects.push({ type: 'retitle_spec', node: node.id, path, title: op.label })

@@ -11,7 +11,7 @@ import {
   storedSetting,
 } from '@wireroom/graph'
 import { authorOf } from '../actor.ts'
-import { checkChosenPath, leavesProject } from '../decide/sources.ts'
+import { checkChosenPath, checkSandboxedPath, leavesProject } from '../decide/sources.ts'
 import { type Refusal, refuse, refuseAgent, refuseInput } from '../refusal.ts'
 import { checkTimeRule } from '../time/time-rule.ts'
 import type { BatchContext } from './context.ts'
@@ -65,7 +65,11 @@ export function mergeSettings(
 
 export function checkPathChoice(context: BatchContext, path: string): Refusal | undefined {
   if (context.agent === undefined) return undefined
-  return checkChosenPath(context.graph, path, context.sources, (id) => context.inScope(id))
+  const { graph, agent, sources } = context
+  return (
+    checkChosenPath(graph, path, sources, (id) => context.inScope(id)) ??
+    checkSandboxedPath(graph, agent, path, sources)
+  )
 }
 
 /** Writes the named settings of `config`. The runner's own writes leave each setting's author as it was. */

@@ -54,7 +54,7 @@ export function decide(
   const node = graph.node(action.node)
   if (!node) return noSuchNode(action.node)
   if (actor.type === 'agent' && !graph.reaches(actor.id, node.id)) return outOfReach(node)
-  const detour = actor.type === 'agent' && checkSandboxedPath(graph, actor.id, node, sources)
+  const detour = actor.type === 'agent' && checkSandboxedPath(graph, actor.id, pathOf(node), sources)
   if (detour) return detour
 
   if (action.type === 'operate') {

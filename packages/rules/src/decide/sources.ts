@@ -1,4 +1,4 @@
-import { type CanvasNode, kindNames, kinds, type NodeId, pathOf } from '@wireroom/graph'
+import { kindNames, kinds, type NodeId, pathOf } from '@wireroom/graph'
 import { isAbsolute, normalize } from 'pathe'
 import { nameOf } from '../actor.ts'
 import { type Refusal, refuseAgent } from '../refusal.ts'
@@ -15,6 +15,8 @@ export interface Source {
   identity: string
   /** Undefined where there is no disk to ask. */
   exists?: boolean
+  /** It is among what sandboxes keep read-only because it runs outside them, such as a git hook. */
+  sealed?: true
 }
 
 /** The rules' one window on the disk. The runner passes one that follows links. */
@@ -48,19 +50,18 @@ export function leavesProject(path: string): boolean {
 
 const isInGit = (path: string) => /(^|\/)\.git(\/|$)/i.test(path)
 
-/** The runner is outside the sandbox, and would follow a link that the agent put in the place of a Node's source. */
+/** The runner is outside the sandbox, so it must not open for an agent what the kernel keeps from it. */
 export function checkSandboxedPath(
   graph: AccessGraph,
   agent: NodeId,
-  node: CanvasNode,
+  path: string | undefined,
   sources: Sources,
 ): Refusal | undefined {
-  const path = pathOf(node)
   if (path === undefined || !isSandboxed(graph, agent)) return undefined
-  const { real } = sources.resolve(path)
-  if (!leavesProject(real) && !isInGit(real)) return undefined
-  const reason = `${nameOf(node)} leads outside the project folder or into .git, and you are in a sandbox.`
-  return refuseAgent('forbidden', reason, 'point it at a file in the project', node.id)
+  const { real, sealed } = sources.resolve(path)
+  if (!sealed && !leavesProject(real) && !isInGit(real)) return undefined
+  const reason = `"${path}" leads outside the project folder, or to a file that your sandbox protects.`
+  return refuseAgent('forbidden', reason, 'make that change, or turn your sandbox off')
 }
 
 const kindsWithPaths = kindNames.filter((kind) => 'path' in kinds[kind].config.shape)
