@@ -24,9 +24,16 @@ export async function idleSockets(): Promise<Row[]> {
   const sockets: WebSocket[] = []
   try {
     const headers = { authorization: `Bearer ${server.token}` }
-    const ops = Array.from({ length: notesEach }, (_, at) => ({ op: 'create', kind: 'note', label: `Note ${at}` }))
+    const ops = Array.from({ length: notesEach }, (_, at) => ({
+      op: 'create',
+      kind: 'note',
+      label: `Note ${at}`,
+    }))
     for (let made = 0; made < workspaceCount; made++) {
-      const id = made === 0 ? server.workspace : (await server.api('POST /api/workspaces', { name: `Team ${made}` })).id
+      const id =
+        made === 0
+          ? server.workspace
+          : (await server.api('POST /api/workspaces', { name: `Team ${made}` })).id
       await server.api(`POST /api/workspaces/${id}/batch`, { ops })
       const url = server.url.replace('http', 'ws') + socketPaths.document(id)
       const opened = Array.from({ length: socketsEach }, () => new WebSocket(url, { headers }))

@@ -5,12 +5,14 @@ import { canvasSize } from './canvas-size.ts'
 import { database } from './database.ts'
 import { idleMemory } from './idle-memory.ts'
 import { idleSchedules } from './idle-schedules.ts'
+import { idleSockets } from './idle-sockets.ts'
 import { largeFile } from './large-file.ts'
 import { logFlood } from './log-flood.ts'
 import type { Benchmark, Row } from './measure.ts'
 import { messages } from './messages.ts'
 import { offscreen } from './offscreen.ts'
 import { promptContext } from './prompt-context.ts'
+import { secondHop } from './second-hop.ts'
 import { terminalFlood } from './terminal-flood.ts'
 
 const benchmarks: Record<string, Benchmark> = {
@@ -24,6 +26,8 @@ const benchmarks: Record<string, Benchmark> = {
   'large-file': largeFile,
   'log-flood': logFlood,
   'idle-schedules': idleSchedules,
+  'idle-sockets': idleSockets,
+  'second-hop': secondHop,
   'terminal-flood': terminalFlood,
 }
 

@@ -16,7 +16,11 @@ const forScale = (work: string, samples: { ours: number[]; peer: number[] }): Ro
 
 /** Each edit is timed to both readers at once, after a pause that lets the last one's work finish. */
 async function editRow(near: SyncServer, far: SyncServer): Promise<Row> {
-  const [writer, beside, across] = await Promise.all([openDocument(near), openDocument(near), openDocument(far)])
+  const [writer, beside, across] = await Promise.all([
+    openDocument(near),
+    openDocument(near),
+    openDocument(far),
+  ])
   const arrival = ({ doc }: DocumentClient) =>
     millisecondsOf(() => new Promise((arrived) => doc.once('update', arrived)))
   const samples = { ours: [] as number[], peer: [] as number[] }
@@ -37,7 +41,7 @@ async function echoRow(near: SyncServer, far: SyncServer): Promise<Row> {
   near.writeFile('../home/.bashrc', `PS1='${prompt}'`)
   await near.startRunner()
   const open = async (server: SyncServer) => {
-    const { refs } = await near.batch({ op: 'create', ref: 'new', kind: 'terminal', box })
+    const { refs } = await near.batch({ op: 'create', ref: 'new', kind: 'terminal', label: 'Shell', box })
     return wireroomClient(server, refs.new ?? '')
   }
   const [beside, across] = [await open(near), await open(far)]

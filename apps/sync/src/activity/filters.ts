@@ -9,6 +9,9 @@ export function keyOf({ actor = '', node = '', refused }: ActivityFilter): strin
 
 export const unfiltered = keyOf({})
 
+/** A refused call can name anything as its Node, and PostgreSQL fails a row that is too long for its index. */
+const longestKey = 512
+
 /** All but `unfiltered`, which the events' own table answers. */
 export function keysOf(event: ActivityEvent): string[] {
   const keys = new Set<string>()
@@ -19,5 +22,5 @@ export function keysOf(event: ActivityEvent): string[] {
     }
   }
   keys.delete(unfiltered)
-  return [...keys]
+  return [...keys].filter((key) => key.length <= longestKey)
 }

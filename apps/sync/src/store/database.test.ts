@@ -1,4 +1,5 @@
 // What every engine must do alike.
+import { randomBytes } from 'node:crypto'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -94,7 +95,8 @@ function keepsTheContract(servers: () => [Database, Database]) {
   test('an outbox that is delivered to every server is logged once, and can be filtered', async () => {
     const workspace = await newWorkspace()
     const actor = { type: 'agent', id: 'builder', name: 'Builder' }
-    const event = { at: '2030-01-01T00:00:00.000Z', actor, action: 'read', summary: 'read \0' }
+    const node = randomBytes(5000).toString('hex')
+    const event = { at: '2030-01-01T00:00:00.000Z', actor, action: 'read', node, summary: 'read \0' }
     await onBoth((database) => new ActivityLog(database).receive(workspace, 'box', [{ sequence: 1, event }]))
     const page = await new ActivityLog(servers()[1]).page(workspace, { after: 0, limit: 9, actor: 'builder' })
     expect(page).toEqual({ events: [{ id: 1, ...event }] })
