@@ -65,6 +65,16 @@ function keepsTheContract(servers: () => [Database, Database]) {
     ])
   })
 
+  test("one server's transactions in a Workspace keep their order, past one that fails", async () => {
+    const [[database], workspace, order] = [servers(), await newWorkspace(), []]
+    const begun = Array.from({ length: 30 }, (_, index) => index)
+    const work = (index: number) => async () => {
+      if (order.push(index) === 3) throw new Error('Failed.')
+    }
+    await Promise.allSettled(begun.map((index) => database.transaction(work(index), { workspace })))
+    expect(order).toEqual(begun)
+  })
+
   test('a snapshot does not see what is written while it is read', async () => {
     const [reader, writer] = servers()
     await reader.snapshot(async (sql) => {

@@ -12,8 +12,8 @@ export interface Database {
   sql: Sql
   /**
    * All or nothing, and one at a time among all servers, so what `work` has read no other transaction changes.
-   * One that keeps to a `scope` may run beside those of other Workspaces. `work` must use only the `sql` that
-   * it is given, or it waits for itself.
+   * One that keeps to a `scope` may run beside those of other Workspaces, and follows those that this server
+   * began before it in its own. `work` must use only the `sql` that it is given, or it waits for itself.
    */
   transaction<Result>(work: (sql: Sql) => Promise<Result>, scope?: { workspace: string }): Promise<Result>
   /** For reading alone: `work` sees the store as it was at one instant. */

@@ -61,6 +61,23 @@ export async function openPostgres(url: string): Promise<Database | Refusal> {
     unfinished.add(settled)
     return work
   }
+
+  // Left to the lock, a Workspace's transactions would lose their order, and each hold a connection to wait on.
+  const queues = new Map<string, Promise<unknown>>()
+  function inTurn<Result>(workspace: string, work: () => Promise<Result>): Promise<Result> {
+    const result = (queues.get(workspace) ?? Promise.resolve()).then(work)
+    const turn: Promise<unknown> = result
+      .catch(() => {})
+      .then(() => queues.get(workspace) === turn && queues.delete(workspace))
+    queues.set(workspace, turn)
+    return result
+  }
+
+  const withinWorkspace = <Result>(workspace: string, work: (sql: Sql) => Promise<Result>) =>
+    within(beside, async (client) => {
+      await client.query(`select pg_advisory_xact_lock(${oneWorkspace}, hashtext($1))`, [workspace])
+      return work(sqlOn(client))
+    })
   const run = sqlOn(pool)
 
   return {
@@ -68,14 +85,9 @@ export async function openPostgres(url: string): Promise<Database | Refusal> {
     sql: (text, ...values) => tracked(run(text, ...values)),
     transaction: (work, scope) =>
       tracked(
-        within(scope ? beside : alone, async (client) => {
-          if (scope) {
-            await client.query(`select pg_advisory_xact_lock(${oneWorkspace}, hashtext($1))`, [
-              scope.workspace,
-            ])
-          }
-          return work(sqlOn(client))
-        }),
+        scope
+          ? inTurn(scope.workspace, () => withinWorkspace(scope.workspace, work))
+          : within(alone, (client) => work(sqlOn(client))),
       ),
     snapshot: (work) =>
       within('begin isolation level repeatable read, read only', (client) => work(sqlOn(client))),
