@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { dirname, join } from 'node:path'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
@@ -221,6 +221,11 @@ test.runIf(needs('bwrap'))("a sandboxed agent's work is read and committed insid
     expect(await agent.post('push', { uncommitted: 'commit', message: 'Work' })).toHaveProperty('commit')
     expect(marks.map(existsSync)).toEqual([!sandbox, !sandbox])
   }
+
+  const index = git(agent.folder, 'rev-parse', '--git-path', 'index')
+  rmSync(index)
+  symlinkSync(join(project, '.git/index'), index)
+  await expect(agent.review()).rejects.toThrow('index could not be copied')
 })
 
 test('a conflict, or a file in the way, leaves the main checkout as it was', async () => {

@@ -1,7 +1,7 @@
 // A checkout's files as they are on disk, kept as a git tree. What people read, comment on and merge is then one
 // unchanging thing, while the agent works on.
 import { createHash } from 'node:crypto'
-import { copyFile, lstat, rm, stat, utimes } from 'node:fs/promises'
+import { constants, lstat, open, rm } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { randomId } from '@wireroom/graph'
 import type { GitStatus } from '@wireroom/protocol'
@@ -35,17 +35,29 @@ export async function takeSnapshot(root: string): Promise<string | Refusal> {
   const copy = `${index}.review-${randomId()}`
   const variables = { GIT_INDEX_FILE: copy }
   try {
-    const original = await stat(index).catch(() => undefined)
-    if (original) {
-      await copyFile(index, copy)
-      // git trusts an entry that is older than its index, so a newer copy would hide an edit of the same size.
-      await utimes(copy, original.atime, Math.floor(original.mtimeMs / 1000))
-    }
+    // A repository in which nothing was ever staged has none.
+    if (await lstat(index).catch(() => {})) await copyIndex(index, copy)
     const added = await git(root, ['add', '--all'], { variables })
     return isRefusal(added) ? added : await git(root, ['write-tree'], { variables })
   } catch (error) {
     return refuse('unavailable', `The repository's index could not be copied. ${(error as Error).message}`)
   } finally {
     await rm(copy, { force: true }).catch(() => {})
+  }
+}
+
+/** Follows no link, with which a sandboxed agent could have a file that it may not read copied to it. */
+async function copyIndex(from: string, to: string): Promise<void> {
+  const source = await open(from, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
+  const [{ atime, mtimeMs }, bytes] = await Promise.all([source.stat(), source.readFile()]).finally(() =>
+    source.close(),
+  )
+  const target = await open(to, 'wx')
+  try {
+    await target.writeFile(bytes)
+    // git trusts an entry that is older than its index, so a newer copy would hide an edit of the same size.
+    await target.utimes(atime, Math.floor(mtimeMs / 1000))
+  } finally {
+    await target.close()
   }
 }
