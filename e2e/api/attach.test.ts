@@ -8,7 +8,8 @@ import { startWireroom } from '../support/wireroom.ts'
 
 const wireroom = await startWireroom()
 const ids = await wireroom.build({ Café: 'terminal', Twin: 'terminal', twin: 'terminal', Plan: 'note' })
-const guest = await openLive(wireroom, await wireroom.invite('editor', 'Guest'))
+const guestToken = await wireroom.invite('editor', 'Guest')
+const guest = await openLive(wireroom, guestToken)
 afterAll(() => wireroom.dispose())
 
 /** The command in a real terminal, of another size than the Node's. */
@@ -17,7 +18,7 @@ function attach(...args: string[]) {
   const terminal = new xterm.Terminal({ ...size, allowProposedApi: true })
   const pty = spawn(process.execPath, [wireroom.cli, 'attach', ...args, '--data', wireroom.data], {
     ...size,
-    env: wireroom.env,
+    env: { ...wireroom.env, WIREROOM_TOKEN: guestToken },
   })
   pty.onData((data) => terminal.write(data))
   const running = new Set([pty])
@@ -81,4 +82,25 @@ test('a Node without a terminal is refused, with those that have one', async () 
   const { shows, exited } = attach('Plan')
   await shows(/No Node named "Plan" has a terminal.*Café/s)
   expect(await exited).toBe(1)
+})
+
+test("the owner's token is taken back however the command ends", async () => {
+  const tokens = async () => (await wireroom.api('GET /api/me/tokens')).tokens.length
+  await expect.poll(tokens).toBe(1)
+  const { pty, shows } = attach('Café')
+  await shows('leaves')
+  expect(await tokens()).toBe(2)
+  pty.kill('SIGKILL')
+  await expect.poll(tokens).toBe(1)
+})
+
+test('with --url a person acts as themselves', async () => {
+  const canvas = new ScreenClient(guest, ids.Café)
+  await guest.peer.call(takeKeyboard, { node: ids.Café })
+  // The owner would be told that Guest has the keyboard.
+  const { pty, shows } = attach('Café', '--url', `${wireroom.url}/?w=${wireroom.workspace}`)
+  await shows('leaves')
+  pty.write('echo "afar $((6 * 7))"\r')
+  await expect.poll(() => canvas.text()).toContain('afar 42')
+  await attach('Café', '--url', wireroom.url, '--workspace', 'Other').shows(/Workspace "Other".*project/s)
 })

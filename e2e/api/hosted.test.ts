@@ -1,12 +1,20 @@
+import { execFileSync } from 'node:child_process'
 import { once } from 'node:events'
 import { readdirSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
-import { afterAll, expect, onTestFinished, test } from 'vitest'
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest'
+import { WebSocket } from 'ws'
 import { run } from '../support/command.ts'
+import { databasePassword, postgresPrograms, startPostgres } from '../support/database-servers.ts'
 import { SyncServer, startSync } from '../support/hosted.ts'
+import { needs } from '../support/needs.ts'
 
-const server = await startSync(['--log-level', 'debug'])
+const server = await startSync([], {
+  WIREROOM_LOG_LEVEL: 'debug',
+  WIREROOM_METRICS_PORT: '0',
+  WIREROOM_DETACH: '0',
+})
 afterAll(() => server.dispose())
 
 test('a server alone prints a link at its first start only, and status, open and stop work on it', async () => {
@@ -37,7 +45,7 @@ test('what keeps a runner from its server gets one line that says what to do', a
   const refusal = async (sync: string, WIREROOM_RUNNER_TOKEN: string) => {
     const place = { ...server, env: { ...server.env, WIREROOM_RUNNER_TOKEN } }
     const { code, stdout, stderr } = await run(place, 'runner', '.', '--sync', sync)
-    expect([code, stdout, stderr.trim().split('\n').length]).toEqual([1, '', 1])
+    expect([code !== 0, stdout, stderr.trim().split('\n').length]).toEqual([true, '', 1])
     return stderr
   }
   expect(await refusal(server.url, '')).toContain('WIREROOM_RUNNER_TOKEN is not set')
@@ -49,12 +57,89 @@ test('what keeps a runner from its server gets one line that says what to do', a
   expect(await refusal(strangerUrl, 'any')).toContain('Nothing listens')
 })
 
-test('a runner keeps its data outside the project, and ends when its token is revoked', async () => {
-  const first = await server.startRunner()
+test('work shows in the metrics and the logs, and its secrets show in neither, nor in a shell', async () => {
+  const runner = await server.startRunner()
   expect(readdirSync(join(server.root, 'runner/runners'))).toEqual([server.workspace])
   expect(readdirSync(server.project)).toEqual([])
+
+  const ids = await server.build({ Agent: 'agent', Shell: 'terminal', Apart: 'note' }, 'Agent - Shell')
+  const agent = await server.actAs(ids.Agent)
+  const { output } = await agent.call('terminal_run', { node: ids.Shell, command: 'env | grep ^WIREROOM_' })
+  expect(output.match(/^\w+/gm)).toEqual(['WIREROOM_SESSION'])
+  await agent.call('note_read', { node: ids.Apart })
+
+  const { code } = await server.api('POST W/invites', { role: 'viewer' })
+  await server.api(`GET /api/invites/${code}`)
+  const { token } = await server.api('POST /api/invites/accept', { code, name: 'Guest' }, '')
+  const socket = new WebSocket(`${server.url.replace('http', 'ws')}/sync/${server.workspace}?token=${token}`)
+  await once(socket, 'open')
+
+  const { metricsPort } = JSON.parse((await run(server, 'status', '--data', server.data, '--json')).stdout)
+  const scrape = async () => (await fetch(`http://127.0.0.1:${metricsPort}/metrics`)).text()
+  const figure = async (name: string) =>
+    Number(
+      (await scrape())
+        .split('\n')
+        .find((line) => line.startsWith(`wireroom_${name} `))
+        ?.split(' ')
+        .at(-1),
+    )
+  await expect.poll(() => figure('refusals_total{actor="agent",code="unreachable"}')).toBe(1)
+  const gauges = ['sockets{kind="sync"}', 'runners', 'rooms', 'actions_total{actor="agent"}']
+  expect(await Promise.all(gauges.map(figure))).toEqual([2, 1, 1, 2])
+  for (const name of ['updates_total', 'commit_seconds_count', 'barrier_seconds_count']) {
+    expect(await figure(name), name).toBeGreaterThan(0)
+  }
+  expect(await figure('http_requests_total{route="GET /api/invites/:code",status="200"}')).toBe(1)
+  expect((await server.request('GET /metrics')).status).toBe(404)
+  socket.terminate()
+  await expect.poll(() => figure('sockets{kind="sync"}')).toBe(1)
+
+  const logs = server.log + runner.log
+  const names = logs
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line).name)
+  expect(new Set(names)).toEqual(new Set(['sync', 'runner']))
+  const secrets = [
+    server.token,
+    server.signInUrl,
+    await server.runnerToken(),
+    agent.endpoint.token,
+    code,
+    token,
+  ]
+  for (const secret of secrets) expect(logs + (await scrape())).not.toContain(secret.slice(-20))
+
   const { runners } = await server.api('GET W/runners')
   await server.api(`DELETE W/runners/${runners[0].id}`)
-  expect(await first.exited).toBe(1)
-  expect(first.log).toContain('revoked')
+  expect(await runner.exited).toBe(78)
+  await expect.poll(() => runner.log).toContain('revoked')
+})
+
+test('an owner cannot open a hosted server to another network', async () => {
+  const { body } = await server.request('PUT W/network', { address: '127.0.0.2' })
+  expect(body.error.message).toContain('only they can change it')
+})
+
+describe.runIf(needs(...postgresPrograms))('on PostgreSQL', () => {
+  test('servers that start at once make one Workspace, and show no password', async () => {
+    const postgres = await startPostgres()
+    const servers = [1, 2].map(() => new SyncServer(['--database', postgres.url, '--log-level', 'debug']))
+    onTestFinished(async () => {
+      await Promise.all(servers.map((each) => each.dispose()))
+      await postgres.dispose()
+    })
+    await Promise.all(servers.map((each) => each.start()))
+    const [one, other] = servers
+    expect((await one.api('GET /api/me', undefined, other.token)).workspaces).toMatchObject([
+      { id: one.workspace },
+    ])
+
+    const pids = [one.running.process.pid, one.pidOf('sync')].join()
+    const mistyped = await run(one, 'sync', '--database', postgres.url.replace('postgres', 'mysql'))
+    expect(mistyped.stderr).toContain('--database takes a URL')
+    const shown = execFileSync('ps', ['-ww', '-o', 'args=', '-p', pids]) + one.log + mistyped.stderr
+    expect(shown).not.toContain(databasePassword.slice(0, 4))
+  })
 })

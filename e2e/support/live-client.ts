@@ -8,7 +8,7 @@ import {
   watchInbox,
   watchStatus,
 } from '@wireroom/protocol'
-import { WebSocket } from 'ws'
+import { type ClientOptions, WebSocket } from 'ws'
 import type { z } from 'zod'
 import type { Wireroom } from './wireroom.ts'
 
@@ -22,9 +22,13 @@ export interface LiveClient {
 }
 
 /** A person's live socket, as the page opens it. */
-export async function openLive(wireroom: Wireroom, token = wireroom.token): Promise<LiveClient> {
+export async function openLive(
+  wireroom: Pick<Wireroom, 'url' | 'workspace'> & { token?: string },
+  token = wireroom.token,
+  options?: ClientOptions,
+): Promise<LiveClient> {
   const url = new URL(socketPaths.live(wireroom.workspace), wireroom.url.replace(/^http/, 'ws'))
-  const socket = new WebSocket(url, { headers: { authorization: `Bearer ${token}` } })
+  const socket = new WebSocket(url, { ...options, headers: { authorization: `Bearer ${token}` } })
   const peer = new Peer(
     (frame) => socket.send(frame),
     (_, responder) => responder.end(),

@@ -1,51 +1,29 @@
 // The flags that several commands share.
-
 import { type SyncBackends, syncBackends } from '@wireroom/protocol'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { z } from 'zod'
 import { Failure } from './failure.ts'
 import { defaultDataFolder } from './folders.ts'
 
+const logLevels = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent']
+const proxyAddress = z.union([z.literal('loopback'), z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()])
+
 export const dataOption = () =>
   new Option('--data <dir>', 'where Wireroom keeps its data').default(defaultDataFolder())
 
 export const portOption = () =>
-  new Option(
-    '--port <number>',
-    'the port to listen on, or 0 for a free one (default: the last one used)',
-  ).argParser((text) => {
-    if (/^\d+$/.test(text.trim()) && Number(text) <= 65_535) return Number(text)
-    throw new InvalidArgumentError('Give a number from 0 to 65535.')
-  })
+  new Option('--port <number>', 'the port, or 0 for a free one (default: the last one used)').argParser(
+    portOf,
+  )
 
 export const hostOption = () =>
-  new Option('--host <address>', 'the address to listen on (default: 127.0.0.1)').argParser((text) => {
-    // Node takes an empty address to mean every interface.
-    if (text.trim() === '') throw new InvalidArgumentError('Give an address, such as 127.0.0.1 or 0.0.0.0.')
-    return text.trim().replace(/^\[(.*)\]$/, '$1')
-  })
+  new Option('--host <address>', 'the address to listen on (default: 127.0.0.1)').argParser(hostOf)
 
 export const publicUrlOption = () =>
-  new Option('--public-url <url>', 'the address that people use, when a proxy stands in front').argParser(
-    originOf,
-  )
+  new Option('--public-url <url>', 'the address that people use, behind a proxy').argParser(originOf)
 
-const proxyAddress = z.union([z.literal('loopback'), z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()])
-
-const trustProxyOption = () =>
-  new Option('--trust-proxy <addresses>', 'the proxies whose X-Forwarded-For is believed').argParser(
-    (text) => {
-      const addresses = text
-        .toLowerCase()
-        .split(/[\s,]+/)
-        .filter(Boolean)
-      if (addresses.every((each) => proxyAddress.safeParse(each).success && !each.endsWith('/0')))
-        return addresses
-      throw new InvalidArgumentError(
-        'Give addresses or ranges with commas between, such as loopback,10.0.0.0/8.',
-      )
-    },
-  )
+const logLevelOption = () =>
+  new Option('--log-level <level>', 'how much to log (default: warn)').choices(logLevels)
 
 /** Commander's own error would repeat the URL, password and all. */
 export const backendOption = (name: keyof SyncBackends, description: string) =>
@@ -55,16 +33,52 @@ export const backendOption = (name: keyof SyncBackends, description: string) =>
     return data
   })
 
-export const logLevelOption = () =>
-  new Option('--log-level <level>', 'how much to log (default: warn)').choices([
-    'trace',
-    'debug',
-    'info',
-    'warn',
-    'error',
-    'fatal',
-    'silent',
-  ])
+const withServerOptions = (command: Command) =>
+  command
+    .addOption(portOption())
+    .addOption(hostOption())
+    .addOption(dataOption())
+    .addOption(publicUrlOption())
+    .option('--trust-proxy <addresses>', 'the proxies whose X-Forwarded-For is believed', proxiesOf)
+    .option('--metrics-port <number>', 'serve Prometheus metrics on this port', portOf)
+    .option('--metrics-host <address>', 'the address for those (default: 127.0.0.1)', hostOf)
+    .addOption(logLevelOption())
+
+/** The commands that keep running, with the settings that `wireroom service` takes for them too. */
+export const lasting = {
+  up: (parent: Command, isDefault = false) =>
+    withServerOptions(parent.command('up', { isDefault })).argument('[dir]', 'the project folder', '.'),
+  sync: (parent: Command) =>
+    withServerOptions(parent.command('sync'))
+      .addOption(backendOption('database', 'keep everything in this PostgreSQL database, and not in SQLite'))
+      .addOption(backendOption('redis', 'the Redis or Valkey that joins several servers on one database')),
+  runner: (parent: Command) =>
+    parent
+      .command('runner')
+      .argument('[dir]', 'the project folder', '.')
+      .requiredOption('--sync <url>', "the server's address", originOf)
+      .addOption(dataOption())
+      .addOption(logLevelOption()),
+}
+
+/** How a server that a person starts tells them that it is ready. */
+export const withStartOptions = (command: Command) =>
+  command
+    .option('--no-open', 'do not open a browser')
+    .option('--quiet', 'make no sign-in link')
+    .option('--detach', 'keep running in the background')
+    .option('--json', "print one line of JSON when ready, with an owner's API token")
+
+/** Which Workspace a command acts in, and on which server. */
+export const withVisitOptions = (command: Command) =>
+  command
+    .addOption(dataOption())
+    .option(
+      '--url <url>',
+      'a server elsewhere, with your token in WIREROOM_TOKEN',
+      (text) => originOf(text) && text,
+    )
+    .option('--workspace <name>', "a Workspace's name or id (default: the one whose folder you are in)")
 
 /** A server's address. The one that a browser shows, with `?w=`, will do. */
 export function originOf(text: string): string {
@@ -73,16 +87,20 @@ export function originOf(text: string): string {
   throw new InvalidArgumentError('Give an address with no path, such as https://wireroom.example.com.')
 }
 
-/** What `up` and `sync` both take. */
-export const withServerOptions = (command: Command) =>
-  command
-    .addOption(portOption())
-    .addOption(hostOption())
-    .addOption(dataOption())
-    .addOption(publicUrlOption())
-    .addOption(trustProxyOption())
-    .addOption(logLevelOption())
-    .option('--no-open', 'do not open a browser')
-    .option('--quiet', 'print no sign-in link')
-    .option('--detach', 'keep running in the background')
-    .option('--json', "print one line of JSON when ready, with an owner's API token")
+function portOf(text: string): number {
+  if (/^\d+$/.test(text.trim()) && Number(text) <= 65_535) return Number(text)
+  throw new InvalidArgumentError('Give a number from 0 to 65535.')
+}
+
+function hostOf(text: string): string {
+  // Node takes an empty address to mean every interface.
+  if (text.trim() === '') throw new InvalidArgumentError('Give an address, such as 127.0.0.1 or 0.0.0.0.')
+  return text.trim().replace(/^\[(.*)\]$/, '$1')
+}
+
+function proxiesOf(text: string): string[] {
+  const addresses = text.toLowerCase().match(/[^\s,]+/g) ?? []
+  if (addresses.every((each) => proxyAddress.safeParse(each).success && !each.endsWith('/0')))
+    return addresses
+  throw new InvalidArgumentError('Give addresses or ranges with commas between, such as loopback,10.0.0.0/8.')
+}

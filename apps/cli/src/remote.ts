@@ -1,7 +1,7 @@
 // Asking a server that may be on another machine, with a sentence for each way in which that fails.
 import { type RunnerSelf, runnerSelf } from '@wireroom/protocol'
 import { z } from 'zod'
-import { Failure } from './failure.ts'
+import { Failure, Hopeless } from './failure.ts'
 
 const deadlineMs = 15_000
 const refusal = z.object({ error: z.object({ code: z.string(), message: z.string() }) })
@@ -42,7 +42,8 @@ export async function ask<Answer>(
   if (response.ok && answer.success) return answer.data
 
   const error = refusal.safeParse(body).data?.error
-  if (error) throw new Failure((status === 401 && ifUnknown) || `${url} refused: ${error.message}`)
+  if (error?.code === 'unauthenticated' && ifUnknown) throw new Hopeless(ifUnknown)
+  if (error) throw new Failure(`${url} refused: ${error.message}`)
   const location = headers.get('location')
   if (location && URL.canParse(location, url)) {
     throw new Failure(`${url} redirects to ${new URL(location, url).origin}, so give the final address.`)

@@ -30,10 +30,11 @@ function dropIfOff(option: Option): void {
 }
 
 /** The flags that were given, as variables. Unlike arguments, those are hidden from the machine's other users. */
-export function variablesOf(command: Command): Variables {
+export function variablesOf(command: Command, except: string[] = []): Variables {
   const variables: Variables = {}
   for (const option of command.options) {
     const key = option.attributeName()
+    if (except.includes(key)) continue
     if (!option.envVar || !['cli', 'env'].includes(command.getOptionValueSource(key) ?? '')) continue
     variables[option.envVar] = isSwitch(option) ? '1' : String(command.getOptionValue(key))
   }

@@ -1,6 +1,6 @@
 // The runner: one process for one Workspace, started by the `wireroom` command.
 import { type LaunchReport, launchVariable, runnerLaunch } from '@wireroom/protocol'
-import { destination, pino } from 'pino'
+import { openLog } from '@wireroom/protocol/log'
 import { serveFeatures } from './features.ts'
 import { openEndpoint } from './mcp/endpoint.ts'
 import { CannotStart } from './store/store.ts'
@@ -12,16 +12,14 @@ const stopSeconds = 8
 const launch = runnerLaunch.parse(JSON.parse(process.env[launchVariable] ?? '{}'))
 const token = process.env.WIREROOM_RUNNER_TOKEN ?? ''
 delete process.env.WIREROOM_RUNNER_TOKEN
-const log = pino(
-  { name: 'runner', level: process.env.WIREROOM_LOG_LEVEL ?? 'warn' },
-  destination({ fd: 2, sync: true }),
-)
+const log = openLog('runner')
 const stops: (() => unknown)[] = []
 let stopping = false
 
 async function stop(exitCode: number): Promise<void> {
   if (stopping) return
   stopping = true
+  log.info('Stopping')
   const stopAll = async () => {
     for (const each of stops.reverse()) {
       await Promise.resolve()
@@ -55,6 +53,7 @@ try {
   serveFeatures(workspace, await openEndpoint(workspace))
   commit()
   await link.serve()
+  log.info({ workspace: workspace.id, project: workspace.project }, 'Ready')
   report({ ready: {} })
 } catch (error) {
   if (!(error instanceof CannotStart)) throw error

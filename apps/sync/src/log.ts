@@ -1,12 +1,10 @@
-import { destination, pino } from 'pino'
+import { openLog } from '@wireroom/protocol/log'
+import { probes } from './metrics/probes.ts'
 
-/** JSON lines on standard error. Never log a URL or a header: either can hold a token. */
-export const log = pino(
-  { name: 'sync', level: process.env.WIREROOM_LOG_LEVEL ?? 'warn' },
-  destination({ dest: 2, sync: true }),
-)
+export const log = openLog('sync')
 
 export function logFault(error: unknown, during: string): void {
+  probes.emit('fault')
   log.error({ err: error, during }, 'Unexpected failure')
 }
 

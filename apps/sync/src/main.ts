@@ -3,15 +3,17 @@ import { fileURLToPath } from 'node:url'
 import {
   type LaunchReport,
   launchVariable,
+  networkChanged,
   Peer,
   Router,
   type SyncReady,
   syncLaunch,
 } from '@wireroom/protocol'
-import { isRefusal } from '@wireroom/rules'
+import { isRefusal, type Refusal } from '@wireroom/rules'
+import { listen } from './api/listen.ts'
 import { answerLauncher } from './identity/launcher.ts'
-import { logFault } from './log.ts'
-import { startServer } from './server.ts'
+import { log, logFault } from './log.ts'
+import { type SyncServer, startServer } from './server.ts'
 
 /** How long a stop waits for a disk that keeps failing. */
 const stopDeadlineMs = 5000
@@ -19,11 +21,16 @@ const stopDeadlineMs = 5000
 /** The callback takes the error of a parent that has gone. */
 const report = (message: LaunchReport<SyncReady>, then = () => {}) => process.send?.(message, then)
 
+const fail = ({ message }: Refusal) => report({ failed: message }, () => process.exit(1))
+
 process.umask(0o077)
 const launch = syncLaunch.parse(JSON.parse(process.env[launchVariable] ?? '{}'))
 const server = await startServer(launch, fileURLToPath(new URL('../../web/dist', import.meta.url)))
 
-if (isRefusal(server)) report({ failed: server.message }, () => process.exit(1))
+const metricsPort = isRefusal(server) ? undefined : await serveMetrics(server)
+
+if (isRefusal(server)) fail(server)
+else if (isRefusal(metricsPort)) await server.close().then(() => fail(metricsPort))
 else {
   const router = new Router(logFault)
   answerLauncher(router, server)
@@ -31,6 +38,7 @@ else {
   process.on('message', (frame: Uint8Array) => launcher.receive(frame))
 
   const stop = async () => {
+    log.info('Stopping')
     setTimeout(() => process.exit(1), stopDeadlineMs)
     await server.close()
     process.exit(0)
@@ -40,6 +48,19 @@ else {
   for (const signal of ['SIGINT', 'SIGHUP']) process.on(signal, () => process.connected || stop())
   if (process.connected === false) await stop()
 
-  const { port, url, localUrl } = server.site
-  report({ ready: { port, url, localUrl } })
+  const { site, sharing } = server
+  // The machine may have left that network since.
+  if (launch.shared) await sharing.set(launch.shared)
+  const { port, homeUrl: url, localUrl } = site
+  log.info({ url, host: launch.host, port, metricsPort }, 'Ready')
+  report({ ready: { port, url, localUrl, metricsPort } })
+  const tellShared = () => void launcher.call(networkChanged, { shared: site.shared })
+  sharing.on('change', tellShared)
+  if (site.shared !== launch.shared) tellShared()
+}
+
+async function serveMetrics(server: SyncServer): Promise<number | Refusal | undefined> {
+  if (!launch.metrics) return undefined
+  const { metricsServer } = await import('./metrics/metrics.ts')
+  return listen(metricsServer(server), launch.metrics, { host: '--metrics-host', port: '--metrics-port' })
 }

@@ -1,6 +1,4 @@
-import { once } from 'node:events'
-import { createServer, type Server } from 'node:http'
-import type { AddressInfo } from 'node:net'
+import { createServer } from 'node:http'
 import { getRequestListener } from '@hono/node-server'
 import type { SyncLaunch } from '@wireroom/protocol'
 import { handoverMs, lockFolder } from '@wireroom/protocol/lock'
@@ -9,7 +7,9 @@ import { ActivityLog } from './activity/activity-log.ts'
 import { Attendance } from './activity/attendance.ts'
 import { Retention } from './activity/retention.ts'
 import { createApp } from './api/app.ts'
+import { listen } from './api/listen.ts'
 import { RateLimits } from './api/rate-limits.ts'
+import { Sharing } from './api/sharing.ts'
 import { Site } from './api/site.ts'
 import { joinCluster } from './cluster/cluster.ts'
 import { Relay } from './relay/relay.ts'
@@ -73,6 +73,7 @@ async function serve(launch: SyncLaunch, pageFolder: string): Promise<SyncServer
     retention: new Retention(database),
     webhooks,
     site,
+    sharing: new Sharing(http, site, launch),
     rateLimits: new RateLimits(launch.trustProxy),
     sockets: new Sockets(cluster),
     rooms,
@@ -87,6 +88,7 @@ async function serve(launch: SyncLaunch, pageFolder: string): Promise<SyncServer
     async close() {
       http.close()
       http.closeAllConnections()
+      services.sharing.close()
       services.sockets.close()
       attendance.close()
       await services.retention.close()
@@ -94,23 +96,5 @@ async function serve(launch: SyncLaunch, pageFolder: string): Promise<SyncServer
       cluster?.close()
       await database.close()
     },
-  }
-}
-
-async function listen(http: Server, launch: SyncLaunch): Promise<number | Refusal> {
-  const { host, port, orAnyPort } = launch
-  try {
-    await once(http.listen(port, host), 'listening')
-    return (http.address() as AddressInfo).port
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException
-    if (code === 'EADDRINUSE' && orAnyPort) return listen(http, { ...launch, port: 0, orAnyPort: false })
-    const problem =
-      code === 'EADDRINUSE'
-        ? `Port ${port} is in use, so stop the program that has it or choose another with --port.`
-        : code === 'EACCES'
-          ? `Port ${port} needs privileges, so choose one above 1023 with --port.`
-          : `This machine cannot listen on ${host} (${code}), so choose another address with --host.`
-    return refuse('unavailable', problem)
   }
 }

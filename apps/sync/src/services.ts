@@ -1,6 +1,7 @@
 import type { ActivityLog } from './activity/activity-log.ts'
 import type { Retention } from './activity/retention.ts'
 import type { RateLimits } from './api/rate-limits.ts'
+import type { Sharing } from './api/sharing.ts'
 import type { Site } from './api/site.ts'
 import type { Cluster } from './cluster/cluster.ts'
 import type { Relay } from './relay/relay.ts'
@@ -15,6 +16,7 @@ export interface Services {
   /** Only with a store that other servers may share. */
   cluster: Cluster | undefined
   site: Site
+  sharing: Sharing
   rateLimits: RateLimits
   sockets: Sockets
   rooms: Rooms

@@ -122,3 +122,21 @@ export interface Presence {
 /** `GET /api/runner`: the Workspace that a runner's token is for. Its id becomes the name of a folder. */
 export const runnerSelf = z.object({ workspace: z.string().regex(/^[\w-]+$/), name: z.string() })
 export type RunnerSelf = z.infer<typeof runnerSelf>
+
+/** `PUT W/network`. An address for every interface would collide with the listener on loopback. */
+export const networkRequest = z.object({
+  address: z
+    .ipv4({ error: "Give one of this machine's IPv4 addresses, such as 192.168.1.20." })
+    .refine((address) => address !== '0.0.0.0', "Give one of this machine's addresses, and not 0.0.0.0.")
+    .nullable(),
+})
+
+export interface NetworkState {
+  /** Where invitations lead. */
+  url: string
+  /** The address at which the server was opened to a network. */
+  shared: string | null
+  /** False unless it is `wireroom up` on loopback, with no proxy in front. */
+  canShare: boolean
+  addresses: string[]
+}

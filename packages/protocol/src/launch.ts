@@ -1,5 +1,6 @@
 // Between the `wireroom` command and the programs that it starts with `fork`.
 import { z } from 'zod'
+import { type NetworkState, networkRequest } from './http.ts'
 import { method } from './wire/method.ts'
 
 /** Holds a program's launch, as JSON. Every user of the machine could read a password in an argument. */
@@ -50,6 +51,11 @@ export const syncLaunch = syncBackends.extend({
   publicUrl: z.url().optional(),
   /** The addresses or ranges of the proxies whose `X-Forwarded-For` is believed. */
   trustProxy: z.array(z.string()).optional(),
+  /** Where Prometheus may read metrics. Without it, none are kept. */
+  metrics: z.object({ host: z.string(), port: z.number() }).optional(),
+  /** Whether an owner may open the server to a network, and the address at which it was open before a crash. */
+  mayShare: z.boolean().optional(),
+  shared: z.string().optional(),
 })
 export type SyncLaunch = z.infer<typeof syncLaunch>
 
@@ -59,6 +65,7 @@ export interface SyncReady {
   url: string
   /** For programs on this machine. */
   localUrl: string
+  metricsPort?: number
 }
 
 // Whoever started the sync server holds its data folder, and so may ask for anything.
@@ -88,3 +95,26 @@ export const admitMember = method('launch.admit-member', 'link', z.object({ memb
   name: string
   signInUrl: string
 }>()
+
+/** An owner's token for one command, which is taken back when that ends. */
+export const lendToken = method('launch.lend', 'link', z.object({ workspace: z.string() })).returns<{
+  id: string
+  token: string
+}>()
+export const takeTokenBack = method('launch.unlend', 'link', z.object({ id: z.string() })).returns()
+
+export const getNetwork = method('launch.network', 'link', z.object({})).returns<NetworkState>()
+export const setNetwork = method('launch.share', 'link', networkRequest).returns<NetworkState>()
+
+/** From sync to the command, which remembers it for the next launch. */
+export const networkChanged = method(
+  'launch.shared',
+  'link',
+  z.object({ shared: z.string().optional() }),
+).returns()
+
+/** One result of `wireroom doctor`. Wireroom runs in spite of a `warn`. */
+export type Finding = { check: string; found: string } & (
+  | { status: 'ok'; fix?: never }
+  | { status: 'warn' | 'fail'; fix: string }
+)

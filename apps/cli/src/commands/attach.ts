@@ -1,6 +1,5 @@
 import { once } from 'node:events'
 import {
-  admitOwner,
   type Peer,
   releaseKeyboard,
   sendInput,
@@ -13,17 +12,15 @@ import { WebSocket } from 'ws'
 import { Mirror } from '../attach/mirror.ts'
 import { Failure } from '../failure.ts'
 import { connectionOn, granted } from '../server/control.ts'
-import { reachWorkspace } from './running.ts'
+import { isSameName, type VisitOptions, visit } from '../visit.ts'
 
 /** Ctrl+], as in telnet. */
 const leaveKey = '\x1d'
-const unreachable = new Failure('The server cannot be reached, so check it with "wireroom status".')
+const unreachable = new Failure('The server cannot be reached, so check it with "wireroom doctor".')
 
-export async function attach(name: string, { data, take }: { data: string; take?: boolean }): Promise<void> {
-  const { peer: server, localUrl, workspace } = await reachWorkspace(data)
-  const { token } = await granted(server.call(admitOwner, { workspace, withToken: true }))
-  const headers = { authorization: `Bearer ${token}` }
-  const response = await fetch(`${localUrl}/api/workspaces/${workspace}/canvas`, { headers }).catch(
+export async function attach(name: string, options: VisitOptions & { take?: boolean }): Promise<void> {
+  const { url, workspace, headers } = await visit(options)
+  const response = await fetch(`${url}/api/workspaces/${workspace}/canvas`, { headers }).catch(
     () => undefined,
   )
   if (!response?.ok) throw unreachable
@@ -32,22 +29,21 @@ export async function attach(name: string, { data, take }: { data: string; take?
     throw new Failure('"wireroom attach" needs a terminal, so run it without a pipe or a redirection.')
   }
 
-  const socket = new WebSocket(localUrl.replace(/^http/, 'ws') + socketPaths.live(workspace), { headers })
+  const socket = new WebSocket(url.replace(/^http/, 'ws') + socketPaths.live(workspace), { headers })
   const { peer } = connectionOn(socket)
   await once(socket, 'open').catch(() => Promise.reject(unreachable))
-  if (take) await granted(peer.call(takeKeyboard, { node: node.id }))
+  if (options.take) await granted(peer.call(takeKeyboard, { node: node.id }))
   await join(peer, node)
   await peer.call(releaseKeyboard, { node: node.id })
   console.log(`Left "${node.label}", which goes on as it was.`)
 }
 
 function findNode({ nodes }: CanvasView, name: string): NodeView {
-  const fold = (text: string) => text.trim().normalize().toLowerCase()
   const list = (some: NodeView[]) => some.map(({ id, label }) => `\n  ${id}  ${label}`).join('')
   const usable = nodes.filter(
     ({ kind, config }) => kind === 'terminal' || (kind === 'agent' && config?.provider !== 'external'),
   )
-  const named = usable.filter(({ id, label }) => id === name || fold(label) === fold(name))
+  const named = usable.filter(({ id, label }) => id === name || isSameName(label, name))
   const [node, twin] = named
   if (node && !twin) return node
   if (twin) throw new Failure(`Several Nodes are named "${name}", so give the id of one:${list(named)}`)

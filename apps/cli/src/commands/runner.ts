@@ -1,4 +1,4 @@
-import { Failure, tell } from '../failure.ts'
+import { Hopeless, tell } from '../failure.ts'
 import { prepareDataFolder, projectFolder } from '../folders.ts'
 import { identifyRunner, runnerToken } from '../remote.ts'
 import { runnerProgram } from '../server/runner.ts'
@@ -27,6 +27,6 @@ export async function runner(directory: string, options: RunnerOptions): Promise
     await program.start()
     const forPeople = `${project} now runs "${name}", at ${sync}/?w=${workspace}`
     console.log(options.json ? JSON.stringify({ url: sync, workspace }) : forPeople)
-    throw new Failure(await program.gaveUp)
+    throw new Hopeless(await program.gaveUp)
   })
 }

@@ -13,7 +13,7 @@ interface Options {
 
 const notRunning = (data: string) => `No Wireroom is running on ${data}`
 
-async function reach(data: string): Promise<Connection> {
+export async function reach(data: string): Promise<Connection> {
   const server = await dialServer(data)
   if (server) return server
   throw new Failure(`${notRunning(data)}, so start one with "wireroom up".`)
@@ -24,6 +24,7 @@ export async function status({ data, json }: Options): Promise<void> {
   const state = await granted(peer.call(getStatus, {}))
   const lines = [
     `Wireroom is running at ${state.url} (process ${state.pid}).`,
+    ...(state.shared ? [`It is open to the network at ${state.shared}.`] : []),
     ...state.workspaces.map(({ id, folder }) => `  ${state.url}/?w=${id}  ${folder}`),
   ]
   console.log(json ? JSON.stringify(state) : lines.join('\n'))

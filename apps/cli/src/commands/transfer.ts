@@ -1,26 +1,22 @@
-// `wireroom export` and `wireroom import`, which ask the running server as the person who started it.
+// `wireroom export` and `wireroom import`, which ask the running server.
 import { readFile, writeFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { inspect, stripVTControlCharacters } from 'node:util'
-import { admitOwner } from '@wireroom/protocol'
 import { describeImport, type ImportResult, isRefusal, readCanvasFile } from '@wireroom/rules'
 import { Failure } from '../failure.ts'
-import { granted } from '../server/control.ts'
-import { reachWorkspace } from './running.ts'
+import { type VisitOptions, visit } from '../visit.ts'
 
-interface Options {
-  data: string
-  workspace?: string
-}
-
-export async function exportCanvas(file: string, options: Options): Promise<void> {
+export async function exportCanvas(file: string, options: VisitOptions): Promise<void> {
   const text = await ask(options, 'export')
   if (file === '-') process.stdout.write(text)
   else await writeFile(file, text).catch(cannotBe('written', file))
 }
 
-export async function importCanvas(file: string, options: Options & { dryRun?: boolean; json?: boolean }) {
+export async function importCanvas(
+  file: string,
+  options: VisitOptions & { dryRun?: boolean; json?: boolean },
+) {
   const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file).catch(cannotBe('read', file)))
   const canvas = readCanvasFile(bytes)
   if (isRefusal(canvas)) throw new Failure(stripVTControlCharacters(canvas.message))
@@ -38,20 +34,21 @@ export async function importCanvas(file: string, options: Options & { dryRun?: b
   }
 }
 
-async function ask({ data, workspace: named }: Options, route: string, body?: string): Promise<string> {
-  const { peer, localUrl, workspace: usual } = await reachWorkspace(data)
-  const workspace = named ?? usual
-  const { token } = await granted(peer.call(admitOwner, { workspace: usual, withToken: true }))
-  const response = await fetch(`${localUrl}/api/workspaces/${encodeURIComponent(workspace)}/${route}`, {
+async function ask(options: VisitOptions, route: string, body?: string): Promise<string> {
+  const { url, workspace, headers } = await visit(options)
+  const response = await fetch(`${url}/api/workspaces/${workspace}/${route}`, {
     method: body === undefined ? 'GET' : 'POST',
-    headers: { authorization: `Bearer ${token}` },
+    headers,
     body,
   }).catch(() =>
     Promise.reject(new Failure('The server cannot be reached, so check it with "wireroom status".')),
   )
   const text = await response.text()
   if (response.ok) return text
-  throw new Failure(stripVTControlCharacters(JSON.parse(text).error.message))
+  // A proxy refuses in HTML.
+  const isOurs = response.headers.get('content-type')?.includes('json')
+  const reason = isOurs ? JSON.parse(text).error.message : `The proxy at ${url} answered ${response.status}.`
+  throw new Failure(stripVTControlCharacters(reason))
 }
 
 const cannotBe = (verb: string, file: string) => (error: NodeJS.ErrnoException) =>

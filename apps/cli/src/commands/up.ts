@@ -38,7 +38,7 @@ export async function up(directory: string, options: UpOptions, command: Command
     const claim = await granted(server.peer.call(claimFolder, { folder: project, pid: process.pid }))
     const { url, workspace } = claim
     if (!isOurs && (options.port || options.host || options.publicUrl)) {
-      tell(`A server already runs at ${url}, and keeps its address.`)
+      tell(`A server already runs at ${url}, and keeps its address. "wireroom share" opens it to a network.`)
     }
     if (claim.runner) {
       const { logLevel } = options
@@ -65,7 +65,7 @@ async function reachServer(data: string, options: ServerOptions, { signal, onSto
     const lock = isOurs ? undefined : lockFolder(data, 0)
     if (lock) {
       isOurs = true
-      const host = new Host(data, options, lock, signal)
+      const host = new Host(data, { ...options, mayShare: true }, lock, signal)
       onStop(() => host.stop())
       await host.start()
     }

@@ -16,6 +16,9 @@ export interface ServerStatus {
   localUrl: string
   pid: number
   syncPid?: number
+  metricsPort?: number
+  /** The address at which it was opened to a network. */
+  shared?: string
   /** The first Workspace of a server that runs alone. */
   home?: string
   /** Those whose runner is running, and the `wireroom up` that runs each. */
@@ -37,6 +40,11 @@ export const claimFolder = method(
   'link',
   z.object({ folder: z.string(), pid: z.number() }),
 ).returns<Claim>()
+
+/** An owner's token that lasts as long as the connection. */
+export const borrowToken = method('control.borrow', 'link', z.object({ workspace: z.string() })).returns<{
+  token: string
+}>()
 
 /** Answers once the runners and the sync server have ended. */
 export const stopServer = method('control.stop', 'link', z.object({})).returns()

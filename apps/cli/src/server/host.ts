@@ -1,17 +1,26 @@
 // The part that only a data folder's first command plays: it runs sync, and answers the other commands.
 import { basename, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import {
   admitMember,
   admitOwner,
   adoptFolder,
+  getNetwork,
+  lendToken,
+  networkChanged,
   openHome,
   Peer,
+  Router,
   type SyncBackends,
   type SyncLaunch,
   type SyncReady,
+  setNetwork,
+  takeTokenBack,
 } from '@wireroom/protocol'
 import { isRefusal, refuse } from '@wireroom/rules'
+import { tell } from '../failure.ts'
 import {
+  borrowToken,
   type Connection,
   claimFolder,
   getStatus,
@@ -29,9 +38,14 @@ export interface ServerOptions extends SyncBackends {
   publicUrl?: string
   trustProxy?: string[]
   logLevel?: string
+  metricsPort?: number
+  metricsHost?: string
+  /** Whether an owner may open it to a network. */
+  mayShare?: boolean
 }
 
-const defaultPort = 4780
+export const defaultPort = 4780
+const loopback = '127.0.0.1'
 const stopping = refuse('unavailable', 'The server is stopping, so try again in a moment.')
 
 export class Host {
@@ -40,6 +54,9 @@ export class Host {
   #launcher = new Peer(ignore, ignore)
   #claiming: Promise<unknown> = Promise.resolve()
   #stopped: Promise<void> | undefined
+  /** The ids of the tokens that commands have borrowed. */
+  readonly #loans = new Set<string>()
+  #launch: SyncLaunch
   #home: string | undefined
   #end = ignore
   /** Resolves once it has stopped. */
@@ -49,29 +66,23 @@ export class Host {
 
   constructor(
     private readonly data: string,
-    { port, host = '127.0.0.1', publicUrl, trustProxy, database, redis, logLevel }: ServerOptions,
+    options: ServerOptions,
     private readonly lock: { release(): void },
     until: AbortSignal,
   ) {
-    // Keeping the port keeps bookmarks, and the edits that a browser made while the server was down.
-    const last = readRecord(data)?.port
-    let launch: SyncLaunch = {
-      data: join(data, 'sync'),
-      host,
-      publicUrl,
-      trustProxy,
-      database,
-      redis,
-      port: port || (last ?? port ?? defaultPort),
-      orAnyPort: port === 0 || (port ?? last) === undefined,
-    }
+    this.#launch = firstLaunch(data, options)
+    const router = new Router((error) => tell(String(error)))
+    router.call(networkChanged, ({ shared }) => {
+      this.#launch.shared = shared
+    })
     this.#sync = new Program('sync', {
       until,
-      logLevel,
-      launch: () => launch,
-      onReady: (ready, child) => {
-        launch = { ...launch, port: ready.port, orAnyPort: false }
-        const launcher = new Peer((frame) => child.send(frame, ignore), ignore)
+      logLevel: options.logLevel,
+      launch: () => this.#launch,
+      onReady: ({ port, metricsPort = 0 }, child) => {
+        const metrics = this.#launch.metrics && { ...this.#launch.metrics, port: metricsPort }
+        this.#launch = { ...this.#launch, port, orAnyPort: false, metrics }
+        const launcher = new Peer((frame) => child.send(frame, ignore), router.dispatch)
         child.on('message', (frame: Uint8Array) => launcher.receive(frame))
         child.once('exit', () => launcher.close())
         this.#launcher = launcher
@@ -101,6 +112,7 @@ export class Host {
     this.#stopped ??= (async () => {
       const holders = [...this.#claims.values()].map(({ holder }) => holder)
       await Promise.all(holders.map(({ peer }) => peer.call(stopRunner, {}, { deadlineMs: 15_000 })))
+      await Promise.all([...this.#loans].map((id) => this.#endLoan(id)))
       await this.#sync.stop()
       this.lock.release()
       this.#end()
@@ -112,6 +124,15 @@ export class Host {
     const { router } = connection
     router.call(admitMember, (params) => this.#launcher.call(admitMember, params))
     router.call(admitOwner, (params) => this.#launcher.call(admitOwner, params))
+    router.call(getNetwork, (params) => this.#launcher.call(getNetwork, params))
+    router.call(setNetwork, (params) => this.#launcher.call(setNetwork, params))
+    router.call(borrowToken, async (params) => {
+      const loan = await this.#launcher.call(lendToken, params)
+      if (isRefusal(loan)) return loan
+      this.#loans.add(loan.id)
+      void connection.closed.then(() => this.#endLoan(loan.id))
+      return loan
+    })
     router.call(stopServer, () => this.stop())
     router.call(getStatus, () => ({
       url: ready.url,
@@ -119,6 +140,8 @@ export class Host {
       pid: process.pid,
       syncPid: this.#sync.pid,
       home: this.#home,
+      metricsPort: ready.metricsPort,
+      shared: this.#launch.shared && `http://${this.#launch.shared}:${ready.port}`,
       workspaces: [...this.#claims].map(([folder, { workspace, pid }]) => ({ id: workspace, folder, pid })),
     }))
     router.call(claimFolder, (params) => {
@@ -127,6 +150,12 @@ export class Host {
       this.#claiming = claim
       return claim
     })
+  }
+
+  /** Tried until it works, because a sync server that dies is also what ends the borrower. */
+  async #endLoan(id: string): Promise<void> {
+    while (isRefusal(await this.#launcher.call(takeTokenBack, { id })) && !this.#stopped) await sleep(500)
+    this.#loans.delete(id)
   }
 
   async #claim(holder: Connection, { folder, pid }: { folder: string; pid: number }, ready: SyncReady) {
@@ -139,6 +168,25 @@ export class Host {
     this.#claims.set(folder, { holder, pid, workspace })
     void holder.closed.then(() => this.#claims.delete(folder))
     return { workspace, url: ready.url, runner: { sync: ready.localUrl, token: runnerToken } }
+  }
+}
+
+function firstLaunch(data: string, options: ServerOptions): SyncLaunch {
+  const { port, host = loopback, publicUrl, trustProxy, database, redis, mayShare } = options
+  const { metricsPort, metricsHost = loopback } = options
+  // Keeping the port keeps bookmarks, and the edits that a browser made while the server was down.
+  const last = readRecord(data)?.port
+  return {
+    data: join(data, 'sync'),
+    host,
+    port: port || (last ?? port ?? defaultPort),
+    orAnyPort: port === 0 || (port ?? last) === undefined,
+    publicUrl,
+    trustProxy,
+    database,
+    redis,
+    mayShare,
+    metrics: metricsPort === undefined ? undefined : { host: metricsHost, port: metricsPort },
   }
 }
 

@@ -20,6 +20,9 @@ const pingMs = 10_000
 const longestRetryMs = 2_000
 
 const badToken = "This runner's token was revoked. Make a new one and start the runner with it."
+const tooNew = 'A newer Wireroom wrote this Canvas, so upgrade Wireroom on the server.'
+const noUpgrade =
+  'The proxy in front of the sync server does not pass WebSockets. Have it send on the Upgrade and Connection headers.'
 const rejections: Record<number, string> = {
   [closeCodes.unauthenticated]: badToken,
   [closeCodes.staleEpoch]:
@@ -35,6 +38,9 @@ export function dial(
 ): void {
   const url = new URL(path, sync.replace(/^http/, 'ws'))
   let retryMs = 50
+  let hasOpened = false
+  /** An outage is logged once, however many attempts it takes. */
+  let isDown = false
 
   function connect(): void {
     // The first message of a document socket holds the whole Canvas, so it has no size limit.
@@ -45,6 +51,8 @@ export function dial(
     })
     let line: Line | undefined
     let heard = true
+    let rejection: string | undefined
+    let cause: string | undefined
     const watchdog = setInterval(() => {
       if (!heard) socket.terminate()
       else if (socket.readyState === socket.OPEN) socket.ping()
@@ -52,6 +60,9 @@ export function dial(
     }, pingMs)
 
     socket.on('open', () => {
+      log.info({ socket: url.pathname }, 'Connected to the sync server')
+      hasOpened = true
+      isDown = false
       line = onOpen((bytes) => socket.send(bytes))
     })
     socket.on('pong', () => {
@@ -68,17 +79,24 @@ export function dial(
       }
     })
     socket.on('unexpected-response', (_, { statusCode }) => {
-      if (statusCode === 401) onRejected(badToken)
-      if (statusCode === 422)
-        onRejected('A newer Wireroom wrote this Canvas, so upgrade Wireroom on the server.')
+      cause = `status ${statusCode}`
+      if (statusCode === 401) rejection = badToken
+      if (statusCode === 422) rejection = tooNew
+      // Later on, a proxy's passing mistake must not end the sessions.
+      if (statusCode === 426 && !hasOpened) rejection = noUpgrade
       socket.terminate()
     })
-    socket.on('error', (err) => log.debug({ err, path }, 'The socket to the sync server failed'))
+    socket.on('error', ({ message, code }: NodeJS.ErrnoException) => {
+      cause ??= message || code
+    })
     socket.on('close', (code) => {
       clearInterval(watchdog)
       line?.closed()
-      const rejection = rejections[code]
+      rejection ??= rejections[code]
       if (rejection) return onRejected(rejection)
+      const about = { socket: url.pathname, cause: cause ?? `closed with ${code}` }
+      log[isDown ? 'debug' : 'warn'](about, 'The sync server is out of reach, so dialling again')
+      isDown = true
       retryMs = Math.min(retryMs * 2, longestRetryMs)
       setTimeout(connect, retryMs)
     })

@@ -1,6 +1,7 @@
 import type { ActivityEvent, ActivityFilter, ActivityPage, LoggedEvent } from '@wireroom/protocol'
 import type { Cluster } from '../cluster/cluster.ts'
 import { logFault } from '../log.ts'
+import { probes } from '../metrics/probes.ts'
 import { type Database, instant, type Sql } from '../store/database.ts'
 import { keyOf, keysOf, unfiltered } from './filters.ts'
 import { loggedOf, Timeline } from './timeline.ts'
@@ -89,6 +90,7 @@ export class ActivityLog {
       return numbered
     }
     const logged = await this.database.transaction(store, { workspace })
+    for (const event of logged) probes.emit('activity', event)
     if (logged.length > 0) this.#timeline.tell(workspace, logged)
   }
 }

@@ -14,6 +14,8 @@ import { forwarded } from './runner-routes.ts'
 const doors = {
   'GET /healthz': 'anyone',
   'GET /': 'anyone',
+  'GET W/network': 'owner',
+  'PUT W/network': 'owner',
   'GET /api/runner': 'runner otherRunner',
   'POST /api/signin': 'anyone',
   'GET /api/invites/:code': 'anyone',

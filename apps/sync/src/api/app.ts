@@ -5,6 +5,7 @@ import { type Context, Hono } from 'hono'
 import { bodyLimit } from 'hono/body-limit'
 import { secureHeaders } from 'hono/secure-headers'
 import { logFault } from '../log.ts'
+import { observeRequests } from '../metrics/requests.ts'
 import type { Services } from '../services.ts'
 import { accountRoutes } from './account-routes.ts'
 import { activityRoutes } from './activity-routes.ts'
@@ -26,6 +27,7 @@ const inWorkspace = '/api/workspaces/:workspace'
 export function createApp(services: Services, pageFolder: string): Hono {
   const nothingHere = (c: Context) => respond(c, refuse('not_found', 'There is nothing at this address.'))
   const app = new Hono()
+    .use(observeRequests)
     // Those that are off need HTTPS, which is a proxy's to give.
     .use(
       secureHeaders({

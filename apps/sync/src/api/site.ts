@@ -1,13 +1,16 @@
 import { isIPv6 } from 'node:net'
 import { hostname, networkInterfaces } from 'node:os'
-import type { SyncLaunch, SyncReady } from '@wireroom/protocol'
+import type { SyncLaunch } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
 
 const loopbackNames = ['localhost', '127.0.0.1', '[::1]']
 
 /** The names that this server answers to. Any other may be a foreign page's, rebound to this machine. */
-export class Site implements SyncReady {
-  readonly url: string
+export class Site {
+  /** The address that it was started with, which its owner goes on using. */
+  readonly homeUrl: string
+  /** Set while it is open to a network besides. */
+  shared: string | undefined
   readonly localUrl: string
   /** Browsers share cookies between the ports of a host, so each server names its own. */
   readonly cookie: string
@@ -22,10 +25,19 @@ export class Site implements SyncReady {
     this.#public = publicUrl === undefined ? undefined : new URL(publicUrl)
     this.#bound = host === '0.0.0.0' || host === '::' ? undefined : inUrl(host).toLowerCase()
     this.localUrl = `http://${this.#bound ?? '127.0.0.1'}:${port}`
-    const outward =
-      this.#bound ?? addresses().find((each) => !each.internal && each.family === 'IPv4')?.address
-    this.url = this.#public?.origin ?? `http://${outward ?? '127.0.0.1'}:${port}`
+    const outward = this.#bound ?? outwardAddresses()[0]
+    this.homeUrl = this.#public?.origin ?? `http://${outward ?? '127.0.0.1'}:${port}`
     this.cookie = `wireroom_${serverId}`
+  }
+
+  /** For links that are sent to other people. */
+  get url(): string {
+    return this.shared ? `http://${this.shared}:${this.port}` : this.homeUrl
+  }
+
+  /** Whether only this machine can reach it, unless it is shared. */
+  get isPrivate(): boolean {
+    return this.#public === undefined && loopbackNames.includes(this.#bound ?? '')
   }
 
   /** The Host's port is not compared, so that a tunnel works. The Origin must be that very Host's. */
@@ -44,12 +56,15 @@ export class Site implements SyncReady {
   }
 
   #isOwnName(name: string): boolean {
-    if (loopbackNames.includes(name)) return true
+    if (loopbackNames.includes(name) || name === this.shared) return true
     if (this.#bound !== undefined) return name === this.#bound
     const machine = hostname().toLowerCase()
     return [machine, `${machine}.local`, ...addresses().map(({ address }) => inUrl(address))].includes(name)
   }
 }
+
+export const outwardAddresses = (): string[] =>
+  addresses().flatMap(({ address, family, internal }) => (family === 'IPv4' && !internal ? [address] : []))
 
 const inUrl = (host: string) => (isIPv6(host) ? `[${host}]` : host)
 const addresses = () => Object.values(networkInterfaces()).flatMap((each) => each ?? [])

@@ -3,6 +3,7 @@ import { closeCodes, socketPaths } from '@wireroom/protocol'
 import { hasRole, isRefusal, refuse } from '@wireroom/rules'
 import { type Context, Hono } from 'hono'
 import { logFault } from '../log.ts'
+import { observeSocket } from '../metrics/requests.ts'
 import { firstSyncBytes, serveDocument } from '../rooms/document-socket.ts'
 import type { Services } from '../services.ts'
 import type { Caller, Client } from '../sockets/client.ts'
@@ -26,6 +27,7 @@ export function socketRoutes(services: Services) {
     upgrade(maxBytes, (socket) => {
       const client = sockets.add(socket, who)
       rateLimits.hold(client)
+      observeSocket(c, client)
       serve(client)
       confirm(client, c.var.identify).catch((error) => logFault(error, 'a new socket'))
     })

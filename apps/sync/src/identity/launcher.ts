@@ -1,16 +1,28 @@
 // What the `wireroom` command may ask of the server that it started.
-import { admitMember, admitOwner, adoptFolder, openHome, personName, type Router } from '@wireroom/protocol'
+import {
+  admitMember,
+  admitOwner,
+  adoptFolder,
+  closeCodes,
+  getNetwork,
+  lendToken,
+  openHome,
+  personName,
+  type Router,
+  setNetwork,
+  takeTokenBack,
+} from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import type { Services } from '../services.ts'
 import { instant, type Sql } from '../store/database.ts'
 import { lastingId } from '../store/facts.ts'
 import { createWorkspace, workspaceOfFolder } from '../workspaces/workspaces.ts'
-import { findMember, putMember } from './members.ts'
+import { findMember, putMember, workspacesOf } from './members.ts'
 import { addPerson, issueSignInCode } from './people.ts'
 import { issueRunnerToken } from './runners.ts'
-import { issueToken } from './tokens.ts'
+import { issueToken, revokeToken } from './tokens.ts'
 
-export function answerLauncher(router: Router, { database, site }: Services): void {
+export function answerLauncher(router: Router, { database, site, sharing, sockets }: Services): void {
   router.call(adoptFolder, ({ folder, name }) =>
     database.transaction(async (sql) => {
       const workspace = (await workspaceOfFolder(sql, folder)) ?? (await createWorkspace(sql, name, folder))
@@ -45,11 +57,27 @@ export function answerLauncher(router: Router, { database, site }: Services): vo
     database.transaction(async (sql) => {
       const owner = await seatFounder(sql, workspace)
       return {
-        signInUrl: `${site.url}/signin#${await issueSignInCode(sql, owner, workspace)}`,
+        signInUrl: `${site.homeUrl}/signin#${await issueSignInCode(sql, owner, workspace)}`,
         ...(withToken && { token: (await issueToken(sql, owner, 'wireroom up --json')).token }),
       }
     }),
   )
+
+  router.call(lendToken, ({ workspace }) =>
+    database.transaction(async (sql) =>
+      issueToken(sql, await seatFounder(sql, workspace), 'A running wireroom command'),
+    ),
+  )
+  router.call(takeTokenBack, async ({ id }) => {
+    const founder = await lastingId(database.sql, 'founder')
+    await revokeToken(database.sql, founder, id)
+    for (const workspace of await workspacesOf(database.sql, founder)) {
+      sockets.dismiss(workspace.id, id, closeCodes.unauthenticated, 'This token was revoked.')
+    }
+  })
+
+  router.call(getNetwork, () => sharing.state)
+  router.call(setNetwork, ({ address }) => sharing.set(address))
 }
 
 /** Whoever holds the data folder is an owner, even if another owner has since removed them. */

@@ -2,6 +2,7 @@
 import { limits } from '@wireroom/graph'
 import { closeCodes, documentMessage, encodeBarrier } from '@wireroom/protocol'
 import { createDecoder, readVarUint, readVarUint8Array } from 'lib0/decoding'
+import { probes } from '../metrics/probes.ts'
 import type { Client } from '../sockets/client.ts'
 import { syncStep } from './messages.ts'
 import type { Room } from './room.ts'
@@ -17,7 +18,9 @@ export function serveDocument(client: Client, room: Room, mayWrite: boolean): vo
   let waitingBarriers = 0
 
   async function pass(barrier: number): Promise<void> {
+    const since = performance.now()
     await room.settled()
+    probes.emit('barrier', performance.now() - since)
     waitingBarriers--
     client.send(encodeBarrier(barrier))
   }

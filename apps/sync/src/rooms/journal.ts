@@ -1,5 +1,6 @@
 import * as Y from 'yjs'
 import { logFault } from '../log.ts'
+import { probes } from '../metrics/probes.ts'
 import type { Database, Sql } from '../store/database.ts'
 import { appendUpdate, dropUpdates, type StoredUpdate } from '../store/updates.ts'
 import type { Feed } from './feed.ts'
@@ -65,7 +66,9 @@ export class Journal {
     this.#writing = true
     let pause = gatherMs
     try {
+      const since = performance.now()
       await this.#commit()
+      probes.emit('commit', performance.now() - since)
       if (this.#waiters.length > 0) pause = 0
     } catch (error) {
       logFault(error, 'saving a Canvas')

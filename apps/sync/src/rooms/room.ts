@@ -2,6 +2,7 @@ import { applyChanges, type Change, type Graph } from '@wireroom/graph'
 import * as Y from 'yjs'
 import type { ActivityLog } from '../activity/activity-log.ts'
 import type { Cluster } from '../cluster/cluster.ts'
+import { probes } from '../metrics/probes.ts'
 import type { Caller, Client, Visitor } from '../sockets/client.ts'
 import type { Database } from '../store/database.ts'
 import type { StoredUpdate } from '../store/updates.ts'
@@ -119,6 +120,7 @@ export class Room {
 
   #publish({ updates, deeds }: Edit, by: Caller, from?: Client): void {
     for (const update of updates) {
+      probes.emit('update', update.length)
       this.#journal.append(update)
       this.#outgoing.push({ update, from })
     }

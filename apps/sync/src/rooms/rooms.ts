@@ -21,6 +21,10 @@ export class Rooms {
     private readonly cluster?: Cluster,
   ) {}
 
+  get size(): number {
+    return this.#loaded.size
+  }
+
   /** Join or edit the room before awaiting anything else. */
   async open(workspace: string): Promise<Room | Refusal> {
     const room = this.#loaded.get(workspace)?.room ?? (await this.#load(workspace))

@@ -1,8 +1,9 @@
-import type { Invite } from '@wireroom/protocol'
+import type { Invite, NetworkState } from '@wireroom/protocol'
 import { isRefusal, type Role } from '@wireroom/rules'
 import { UserPlus } from 'lucide-react'
 import { useState } from 'react'
 import { request, workspaceApi } from '../account/request.ts'
+import { useResource } from '../account/use-resource.ts'
 import {
   Button,
   CopyButton,
@@ -17,6 +18,7 @@ import {
 import { useWorkspace } from '../document/workspace.ts'
 import { isLocalLink } from './links.ts'
 import styles from './members.module.css'
+import { NetworkAccess } from './network-access.tsx'
 import { roleOptions, roleTexts } from './roles.ts'
 
 interface InviteProps {
@@ -42,12 +44,14 @@ function InviteForm({ onCreated }: InviteProps) {
   const { id } = useWorkspace()
   const [role, setRole] = useState<Role>('editor')
   // By role, so that a link is never shown beside a role that it does not give.
-  const [links, setLinks] = useState<Partial<Record<Role, string>>>({})
-  const link = links[role]
+  const [codes, setCodes] = useState<Partial<Record<Role, string>>>({})
+  const network = useResource<NetworkState>(`${workspaceApi(id)}/network`)
+  // Put together here, so that a link follows the server when it is opened to a network.
+  const link = codes[role] && network.value && `${network.value.url}/join#${codes[role]}`
 
   async function create() {
     const invite = toastRefusal(await request<Invite>('POST', `${workspaceApi(id)}/invites`, { role }))
-    if (!isRefusal(invite)) setLinks((others) => ({ ...others, [role]: invite.url }))
+    if (!isRefusal(invite)) setCodes((others) => ({ ...others, [role]: invite.code }))
     onCreated?.()
   }
 
@@ -63,7 +67,7 @@ function InviteForm({ onCreated }: InviteProps) {
         </Notice>
       )}
       {link ? (
-        <Field label="Invitation link" hint={hintFor(link)}>
+        <Field label="Invitation link" hint={hintFor(link, network.value?.canShare)}>
           <div className={styles.link}>
             <Input mono readOnly value={link} onFocus={({ target }) => target.select()} />
             <CopyButton autoFocus variant="primary" text={link} />
@@ -74,12 +78,13 @@ function InviteForm({ onCreated }: InviteProps) {
           Create link
         </Button>
       )}
+      <NetworkAccess network={network} />
     </Form>
   )
 }
 
-function hintFor(link: string): string {
-  return isLocalLink(link)
+function hintFor(link: string, canShare = false): string {
+  return isLocalLink(link) && !canShare
     ? 'It works once, and only on this machine. To let others in, start Wireroom with --host or --public-url.'
     : 'It works once, for whoever opens it first.'
 }

@@ -1,0 +1,32 @@
+import type { Finding } from '@wireroom/protocol'
+import { examineInstallation } from '../doctor/installation.ts'
+import { examineData, examineRemote, examineServer } from '../doctor/server.ts'
+
+interface DoctorOptions {
+  data: string
+  port?: number
+  host?: string
+  sync?: string
+  json?: boolean
+}
+
+/** Says what this machine has and lacks. Exits with 1 if Wireroom cannot run as asked. */
+export async function doctor(options: DoctorOptions): Promise<void> {
+  const programs: { findings: Finding[] } = await import(
+    new URL('../../runner/dist/doctor.js', import.meta.url).href
+  )
+  const findings = [
+    ...examineInstallation(),
+    examineData(options.data),
+    await (options.sync ? examineRemote(options.sync) : examineServer(options)),
+    ...programs.findings,
+  ]
+  const ok = findings.every(({ status }) => status !== 'fail')
+  console.log(options.json ? JSON.stringify({ ok, findings }) : findings.map(describe).join('\n'))
+  process.exitCode = ok ? 0 : 1
+}
+
+function describe({ status, check, found, fix }: Finding): string {
+  const head = `${status.padEnd(6)}${check.padEnd(16)}`
+  return head + found + (fix ? `\n${' '.repeat(head.length)}${fix}` : '')
+}

@@ -1,0 +1,84 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import type { Command } from 'commander'
+import { Failure } from '../failure.ts'
+import { prepareDataFolder, projectFolder } from '../folders.ts'
+import { runnerToken } from '../remote.ts'
+import type { Service } from '../service/definition.ts'
+import { launchd } from '../service/launchd.ts'
+import { systemd } from '../service/systemd.ts'
+import { type Variables, variablesOf } from '../variables.ts'
+
+export const managers = { systemd, launchd }
+
+interface ServiceOptions {
+  data: string
+  manager: keyof typeof managers
+  name?: string
+  force?: boolean
+  json?: boolean
+}
+
+/** Writes the files with which a service manager keeps `command` running. Starting it is left to the person. */
+export async function service(command: Command): Promise<void> {
+  const { manager, force, json } = command.opts<ServiceOptions>()
+  const { files, commands } = managers[manager](define(command))
+  const paths = Object.keys(files)
+  try {
+    const changed = paths.find((path) => existsSync(path) && readFileSync(path, 'utf8') !== files[path])
+    if (changed && !force) {
+      throw new Failure(
+        `${changed} exists and differs, so add --force to replace it, or choose another --name.`,
+      )
+    }
+    for (const [path, text] of Object.entries(files)) {
+      mkdirSync(dirname(path), { recursive: true })
+      // A file that was there would keep its mode.
+      rmSync(path, { force: true })
+      writeFileSync(path, text, { mode: 0o600 })
+    }
+  } catch (error) {
+    const { code, path } = error as NodeJS.ErrnoException
+    throw code ? new Failure(`${path} cannot be written (${code}), so check who owns it.`) : error
+  }
+  const indented = (lines: string[]) => lines.map((line) => `  ${line}`).join('\n')
+  const forPeople = `Wrote\n${indented(paths)}\nTo start it, now and from now on:\n${indented(commands)}`
+  console.log(json ? JSON.stringify({ files: paths, commands }) : forPeople)
+}
+
+function define(command: Command): Service {
+  const options = command.opts<ServiceOptions>()
+  const role = command.name()
+  const folders = (command.processedArgs as string[]).map(projectFolder)
+  const data = prepareDataFolder(options.data, folders[0])
+  const words = ['wireroom', role, ...folders.map((folder) => basename(folder))].join(' ')
+  const name =
+    options.name ?? words.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase().match(/\w+/g)?.join('-') ?? ''
+  if (!/^\w[\w.-]{0,199}$/.test(name)) throw new Failure('Give a --name of letters, digits, dots and dashes.')
+
+  const variables: Variables = {
+    ...variablesOf(command, ['manager', 'name', 'force', 'json']),
+    ...surroundings(),
+    WIREROOM_DATA: data,
+    // A service's output is kept, so it is no place for a sign-in link.
+    ...(role === 'runner' ? { WIREROOM_RUNNER_TOKEN: runnerToken() } : { WIREROOM_QUIET: '1' }),
+  }
+  const args = [fileURLToPath(new URL('main.js', import.meta.url)), role, ...folders]
+  if (/\p{Cc}/u.test([...args, ...Object.values(variables)].join(''))) {
+    throw new Failure(
+      'A folder or a setting holds a line break or another control character, so remove that.',
+    )
+  }
+  return { name, command: [process.execPath, ...args], variables, log: join(data, `${name}.log`) }
+}
+
+/** What this shell has that a service would lack. */
+function surroundings(): Variables {
+  const { LANG, WIREROOM_CHROMIUM, NODE_EXTRA_CA_CERTS: authorities } = process.env
+  return {
+    ...(LANG && { LANG }),
+    ...(WIREROOM_CHROMIUM && { WIREROOM_CHROMIUM }),
+    ...(authorities && { NODE_EXTRA_CA_CERTS: resolve(authorities) }),
+  }
+}

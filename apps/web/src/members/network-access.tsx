@@ -1,0 +1,33 @@
+import type { NetworkState } from '@wireroom/protocol'
+import type { Resource } from '../account/use-resource.ts'
+import { Field, Select } from '../controls/index.ts'
+import styles from './members.module.css'
+
+const closed = 'closed'
+
+/** Lets an owner open a server that runs on their own machine to the network that it is on. */
+export function NetworkAccess({ network }: { network: Resource<NetworkState> }) {
+  if (!network.value?.canShare) return null
+  const { shared, addresses } = network.value
+  const options = [
+    { value: closed, label: 'This machine only' },
+    ...[...new Set(shared ? [shared, ...addresses] : addresses)].map((address) => ({
+      value: address,
+      label: `The network, at ${address}`,
+    })),
+  ]
+  const hint = shared
+    ? 'Open until Wireroom stops. It is not encrypted, so use it only on a network that you trust.'
+    : 'A link works on another machine once you choose a network. No session ends.'
+  return (
+    <div className={styles.network}>
+      <Field label="Reachable from" hint={hint} error={network.refusal?.message}>
+        <Select
+          value={shared ?? closed}
+          options={options}
+          onChange={(choice) => network.change('PUT', '', { address: choice === closed ? null : choice })}
+        />
+      </Field>
+    </div>
+  )
+}
