@@ -1,9 +1,9 @@
 // What twenty printing agents cost a page that is not showing their terminals, against one that is.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { chromium, expect } from '@playwright/test'
+import { chromium, expect as expectSoon } from '@playwright/test'
 import { socketPaths } from '@wireroom/protocol'
 import { findProgram } from '../e2e/support/needs.ts'
-import { goTo } from '../e2e/support/page.ts'
+import { card, goTo } from '../e2e/support/page.ts'
 import { startWireroom } from '../e2e/support/wireroom.ts'
 import type { Benchmark, Row } from './measure.ts'
 
@@ -12,6 +12,8 @@ const seconds = 5
 /** For the last frames of the view before, which are still on their way. */
 const settlingMs = 1000
 const atMost = 0.01
+
+const expect = expectSoon.configure({ timeout: 60_000 })
 
 const printer = {
   provider: 'custom',
@@ -42,7 +44,7 @@ export const offscreen: Benchmark = async () => {
 
     async function bytesPerSecond(terminalsShown: number): Promise<number> {
       const printing = page.locator('.xterm-rows', { hasText: 'compiling' })
-      await expect(printing).toHaveCount(terminalsShown, { timeout: 120_000 })
+      await expect(printing).toHaveCount(terminalsShown)
       await sleep(settlingMs)
       const [before, start] = [received, performance.now()]
       await sleep(seconds * 1000)
@@ -54,7 +56,7 @@ export const offscreen: Benchmark = async () => {
     await page.getByRole('button', { name: 'Zoom out' }).click()
     const zoomedOut = await bytesPerSecond(0)
     await wireroom.batch({ op: 'create', kind: 'note', label: 'Elsewhere', box: { x: 20_000, y: 0 } })
-    await expect(page.getByRole('group', { name: 'Elsewhere' })).toBeAttached()
+    await expect(card(page, 'Elsewhere')).toBeAttached()
     await expect((await goTo(page, 'Elsewhere')).locator('[data-card-body]')).toBeVisible()
     const away = await bytesPerSecond(0)
 

@@ -54,6 +54,25 @@ test("a deed's summary keeps no password", async () => {
   await expect.poll(viewer.openItems).toHaveLength(0)
 })
 
+test('two answers at once have one effect', async () => {
+  const people = [
+    await openLive(wireroom),
+    await openLive(wireroom, await wireroom.invite('editor', 'Guest')),
+  ]
+  const asking = agent.call('ask_human', { question: 'Which port?' })
+  await expect.poll(viewer.openItems).toHaveLength(1)
+  const [{ id: item }] = viewer.openItems()
+  const refusals = await Promise.all(
+    people.map(({ peer }, n) => peer.call(answerInbox, { item, text: `${n}` })),
+  )
+  expect(refusals.filter(Boolean)).toMatchObject([{ code: 'conflict' }])
+  expect(await asking).toMatchObject({ answer: `${refusals.findIndex((refusal) => !refusal)}` })
+  const logged = async () =>
+    (await wireroom.activity()).filter(({ summary }) => summary.endsWith('to: Which port?'))
+  await expect.poll(logged).toHaveLength(1)
+  await expect.poll(viewer.openItems).toHaveLength(0)
+})
+
 test('a viewer sees the inbox, and can neither answer, pause, resume nor revert', async () => {
   agent.call('ask_human', { question: 'Ship it?' }).catch(() => {})
   await expect.poll(viewer.openItems).toMatchObject([{ title: 'Ship it?' }])
