@@ -14,6 +14,9 @@ import { offscreen } from './offscreen.ts'
 import { promptContext } from './prompt-context.ts'
 import { secondHop } from './second-hop.ts'
 import { terminalFlood } from './terminal-flood.ts'
+import { terminalKeys } from './terminal-keys.ts'
+import { terminalMemory } from './terminal-memory.ts'
+import { toolCall } from './tool-call.ts'
 
 const benchmarks: Record<string, Benchmark> = {
   activity,
@@ -29,6 +32,9 @@ const benchmarks: Record<string, Benchmark> = {
   'idle-sockets': idleSockets,
   'second-hop': secondHop,
   'terminal-flood': terminalFlood,
+  'terminal-keys': terminalKeys,
+  'terminal-memory': terminalMemory,
+  'tool-call': toolCall,
 }
 
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true })
@@ -42,6 +48,9 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(benchmarks
 
 console.log('| Work | Ours | Peer | Ratio | Target |\n| --- | --- | --- | --- | --- |')
 for (const { work, ours, peer, ratio, target, met } of rows) {
-  console.log(`| ${work} | ${ours} | ${peer} | ${ratio.toFixed(2)} | ${target}${met ? '' : ': **missed**'} |`)
+  const outcome = Number.isNaN(ratio)
+    ? `| ${target}: **not measured**`
+    : `${ratio.toFixed(2)} | ${target}${met ? '' : ': **missed**'}`
+  console.log(`| ${work} | ${ours} | ${peer} | ${outcome} |`)
 }
 if (values.json) console.log(JSON.stringify({ rows }))

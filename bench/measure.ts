@@ -8,6 +8,21 @@ export interface Row {
   met: boolean
 }
 
+/** Stands in a row's place when its peer is not installed. `remedy` says how to get it. */
+export function unmeasuredRow(work: string, atMost: number, remedy: string): Row {
+  return {
+    work,
+    ours: 'not measured',
+    peer: remedy,
+    ratio: Number.NaN,
+    target: `at most ${atMost}`,
+    met: false,
+  }
+}
+
+/** A row that explains another, and has no target of its own. */
+export const forScale = (row: Row): Row => ({ ...row, target: 'none, for scale', met: true })
+
 export type Benchmark = () => Promise<Row[]>
 
 export function quantile(samples: readonly number[], share: number): number {

@@ -1,4 +1,5 @@
-// Wireroom's Terminal, ttyd and tmux behind one face: a plain bash, and a client that sees its raw output.
+// Wireroom's Terminal, ttyd and tmux, each with a plain bash in a folder that holds a log to print.
+import assert from 'node:assert/strict'
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
@@ -7,59 +8,76 @@ import { sendInput, watchScreen } from '@wireroom/protocol'
 import { spawn as spawnInTerminal } from 'node-pty'
 import { WebSocket } from 'ws'
 import { openLive } from '../e2e/support/live-client.ts'
-import type { Wireroom } from '../e2e/support/wireroom.ts'
+import { findProgram } from '../e2e/support/needs.ts'
+import { startWireroom, type Wireroom } from '../e2e/support/wireroom.ts'
+import { type Client, grid, type Manner, prompt, reader } from './terminal-client.ts'
 
-export const prompt = 'ready$ '
-export const box = { w: 968, h: 734 }
-/** The grid of that box. */
-export const grid = { cols: 120, rows: 40 }
-
-const patienceMs = 120_000
-
-export interface Client {
-  type(keys: string): void
-  /** Resolves when output that comes after this call holds the text. */
-  sees(text: string): Promise<void>
-  close(): unknown
+export const remedies = {
+  tmux: 'needs tmux on PATH: `apt-get install tmux`',
+  ttyd: 'needs ttyd on PATH: `micromamba create -p ~/ttyd -c conda-forge ttyd` puts it in ~/ttyd/bin',
 }
 
-/** The reading half of a client. */
-function watcher() {
-  let wanted: { text: string; found(): void } | undefined
-  let recent = ''
-  return {
-    receive(data: string): void {
-      recent = recent.slice(-200) + data
-      if (wanted && recent.includes(wanted.text)) wanted.found()
-    },
-    sees: (text: string) =>
-      new Promise<void>((resolve, reject) => {
-        const giveUp = () =>
-          reject(
-            new Error(`"${text}" never came. The output ended in ${JSON.stringify(recent.slice(-200))}.`),
-          )
-        const timer = setTimeout(giveUp, patienceMs)
-        recent = ''
-        wanted = { text, found: () => resolve(clearTimeout(timer)) }
-      }),
+/** One megabyte, like a build's log. */
+export const log = Array.from({ length: 10_000 }, (_, index) => {
+  const [number, colour] = [`${index}`.padStart(5, '0'), 31 + (index % 6)]
+  return `\x1b[2m${number}\x1b[m \x1b[1;${colour}mcompiled\x1b[m ${`src/module/${number}.ts `.repeat(4).slice(0, 69)}\n`
+}).join('')
+
+export const floodOf = (megabytes: number) => `cat${' log'.repeat(megabytes)}`
+
+/** Each use gets a fresh runner, since an earlier flood leaves room in the heap and scrollback to save. */
+export async function withWireroom<T>(use: (wireroom: Wireroom) => Promise<T>): Promise<T> {
+  const wireroom = await startWireroom({ files: { log, '../home/.bashrc': `PS1='${prompt}'` } })
+  return use(wireroom).finally(() => wireroom.dispose())
+}
+
+let drains = 0
+
+/** The first client starts a flood. Resolves when each has seen its end, and has missed none of it. */
+export async function drain(clients: Client[], megabytes: number): Promise<void> {
+  const before = clients.map((client) => client.taken?.() ?? 0)
+  // The shell puts the last line together, so that neither the command's echo nor a repaint is taken for it.
+  const seen = clients.map((client) => client.sees(`drained-${drains}-end`))
+  clients[0]?.type(`${floodOf(megabytes)} && printf 'drained-%s-end\\n' ${drains++}\r`)
+  await Promise.all(seen)
+  // The terminal's driver adds a carriage return to each line.
+  const printed = megabytes * (log.length + 10_000)
+  for (const [index, { taken }] of clients.entries()) {
+    if (taken) assert(taken() - (before[index] ?? 0) >= printed, 'Some of the flood was lost.')
   }
 }
 
-/** `stalled` stops taking output once it has seen the prompt. */
-export async function wireroomClient(wireroom: Wireroom, node: string, stalled = false): Promise<Client> {
-  const { peer, close } = await openLive(wireroom)
-  const { receive, sees } = watcher()
-  const ready = sees(prompt.trim())
-  void peer.watch(watchScreen, { node, scrollback: 100 }, (item) => {
-    if ('data' in item) receive(item.data)
-    return stalled ? new Promise(() => {}) : undefined
-  })
-  await ready
-  return { type: (data) => void peer.call(sendInput, { node, data }), sees, close }
+export async function openTerminal(wireroom: Wireroom): Promise<string> {
+  // The box that gives `grid`.
+  const box = { w: 968, h: 734 }
+  const { refs } = await wireroom.batch({ op: 'create', ref: 'new', kind: 'terminal', label: 'Shell', box })
+  return refs.new ?? ''
 }
 
+export async function wireroomClient(wireroom: Wireroom, node: string, manner: Manner): Promise<Client> {
+  const { peer, close } = await openLive(wireroom)
+  const { receive, sees } = reader(manner)
+  const ready = sees(prompt.trim())
+  let taken = 0
+  void peer.watch(watchScreen, { node }, (item) => {
+    if (!('data' in item)) return undefined
+    taken = item.offset
+    const data = item.type === 'paint' ? `\x1bc${item.data}` : item.data
+    return new Promise<void>((done) => receive(data, manner === 'stalled' ? undefined : done))
+  })
+  await ready
+  return { type: (data) => void peer.call(sendInput, { node, data }), sees, taken: () => taken, close }
+}
+
+/** The first character of a message of ttyd's. `data` is output one way and input the other. */
+const ttydTypes = { data: '0', pause: '2', resume: '3' }
+/** Its page counts output in parts of this size, and pauses the program by how many wait for xterm. */
+const ttydFlow = { part: 100_000, high: 10, low: 4 }
+
 /** ttyd starts a shell for each connection, so it has no second viewer to measure. */
-export async function startTtyd(program: string, { env, project }: Wireroom) {
+export async function startTtyd({ env, project }: Wireroom) {
+  const program = findProgram('ttyd')
+  if (!program) return undefined
   const server = spawn(program, ['--writable', '--interface', '127.0.0.1', '--port', '0', 'bash'], {
     env,
     cwd: project,
@@ -72,33 +90,45 @@ export async function startTtyd(program: string, { env, project }: Wireroom) {
     })
   })
 
-  async function client(): Promise<Client> {
+  async function client(manner: Exclude<Manner, 'stalled'>): Promise<Client> {
     const socket = new WebSocket(`ws://127.0.0.1:${port}/ws`, 'tty', { perMessageDeflate: false })
-    const { receive, sees } = watcher()
-    // The first byte is the message's type, and `0` is output one way and input the other.
-    socket.on('message', (bytes: Buffer) => bytes[0] === 0x30 && receive(bytes.toString('utf8', 1)))
+    const { receive, sees } = reader(manner)
+    let [taken, counted, waiting] = [0, 0, 0]
+    socket.on('message', (bytes: Buffer) => {
+      if (bytes[0] !== ttydTypes.data.charCodeAt(0)) return
+      const data = bytes.toString('utf8', 1)
+      taken += data.length
+      if (manner === 'raw' || taken - counted <= ttydFlow.part) return receive(data)
+      counted = taken
+      receive(data, () => --waiting < ttydFlow.low && socket.send(ttydTypes.resume))
+      if (++waiting > ttydFlow.high) socket.send(ttydTypes.pause)
+    })
     await once(socket, 'open')
     const ready = sees(prompt)
     socket.send(JSON.stringify({ columns: grid.cols, rows: grid.rows }))
     await ready
-    return { type: (keys) => socket.send(`0${keys}`), sees, close: () => socket.terminate() }
+    const type = (keys: string) => socket.send(ttydTypes.data + keys)
+    return { type, sees, taken: () => taken, close: () => socket.terminate() }
   }
   return { client, stop: () => server.kill() }
 }
 
 /** One session, with the same scrollback as ours, on a server of its own. */
-export function startTmux(program: string, { env, project, root }: Wireroom) {
+export function startTmux({ env, project, root }: Wireroom) {
+  const program = findProgram('tmux')
+  if (!program) return undefined
   const own = ['-u', '-S', join(root, 'tmux.socket'), '-f', '/dev/null']
-  const tmux = (...args: string[]) => execFileSync(program, [...own, ...args], { env, cwd: project })
+  const tmux = (...args: string[]) =>
+    execFileSync(program, [...own, ...args], { env, cwd: project, encoding: 'utf8' })
   tmux(...'set -g history-limit 10000 ; set -g status off ; new-session -d bash'.split(' '))
 
-  async function client(stalled = false): Promise<Client> {
+  const client = async (manner: Manner): Promise<Client> => {
     const terminal = spawnInTerminal(program, [...own, 'attach'], { ...grid, env, name: 'xterm-256color' })
-    const { receive, sees } = watcher()
-    terminal.onData(receive)
+    const { receive, sees } = reader(manner)
+    terminal.onData((data) => receive(data))
     await sees(prompt.trim())
-    if (stalled) terminal.pause()
+    if (manner === 'stalled') terminal.pause()
     return { type: (keys) => terminal.write(keys), sees, close: () => terminal.kill('SIGKILL') }
   }
-  return { client, stop: () => tmux('kill-server') }
+  return { client, screen: () => tmux('capture-pane', '-p'), stop: () => tmux('kill-server') }
 }
