@@ -1,11 +1,11 @@
 import { EventEmitter } from 'node:events'
 import { limits } from '@wireroom/graph'
 import type { Grid, TypedMark } from '@wireroom/protocol'
-import { SerializeAddon } from '@xterm/addon-serialize'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import xterm, { type IMarker, type Terminal } from '@xterm/headless'
 import { wholeLength } from './escapes.ts'
 import { followModes, plainModes } from './modes.ts'
+import { Serializer } from './serializer.ts'
 
 interface ScreenEvents {
   /** Just before it is parsed. It never ends inside an escape sequence. */
@@ -14,6 +14,8 @@ interface ScreenEvents {
   change: []
   /** The answer to one of the program's queries. */
   reply: [text: string]
+  /** The program was just sent Ctrl+C, and someone is waiting to see what it does. */
+  interrupt: []
   title: [title: string]
   resize: [grid: Grid]
   mark: [mark: TypedMark]
@@ -29,10 +31,12 @@ export class Screen extends EventEmitter<ScreenEvents> {
   /** How many characters it has taken. */
   offset = 0
 
-  readonly #serializer = new SerializeAddon()
+  readonly #serializer: Serializer
   readonly #modes: () => string
   readonly #marks = new Map<IMarker, string>()
   #unfinished = ''
+  /** The visible rows as last drawn, until they change. In a flood every viewer asks for them. */
+  #frame: string | undefined
 
   constructor(grid: Grid) {
     super()
@@ -40,7 +44,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
     const options = { scrollback: limits.scrollbackLines, allowProposedApi: true, logLevel: 'off' } as const
     const terminal = new xterm.Terminal({ ...grid, ...options })
     this.terminal = terminal
-    terminal.loadAddon(this.#serializer)
+    this.#serializer = new Serializer(terminal)
     terminal.loadAddon(new Unicode11Addon())
     terminal.unicode.activeVersion = '11'
     this.#modes = followModes(terminal)
@@ -77,12 +81,14 @@ export class Screen extends EventEmitter<ScreenEvents> {
     // xterm queues a write behind a timer, except the first one after a key. This is an empty key.
     this.terminal.input('', true)
     this.terminal.write(text)
+    this.#frame = undefined
     this.emit('change')
   }
 
   resize(grid: Grid): void {
     if (grid.cols === this.terminal.cols && grid.rows === this.terminal.rows) return
     this.terminal.resize(grid.cols, grid.rows)
+    this.#frame = undefined
     this.emit('resize', grid)
   }
 
@@ -115,13 +121,14 @@ export class Screen extends EventEmitter<ScreenEvents> {
     const marks = [...(active === normal ? this.#marks : [])]
       .filter(([{ line }]) => line >= normal.baseY - scrollback)
       .map(([{ line }, by]) => ({ above: normal.baseY + normal.cursorY - line, by }))
-    const data = this.#serializer.serialize({ scrollback }) + this.#modes()
-    return { data, marks, partial: normal.baseY > scrollback }
+    const draw = () => this.#serializer.serialize(scrollback) + this.#modes()
+    if (scrollback === 0) this.#frame ??= draw()
+    return { data: (scrollback === 0 && this.#frame) || draw(), marks, partial: normal.baseY > scrollback }
   }
 
   /** What is worth keeping for the next session: text and colours, and no modes. */
   history(): string {
-    return this.#serializer.serialize({ excludeAltBuffer: true, excludeModes: true })
+    return this.#serializer.serialize(limits.scrollbackLines, { excludeAltBuffer: true, excludeModes: true })
   }
 
   /** The visible rows, one line each. */
