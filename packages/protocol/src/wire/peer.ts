@@ -124,10 +124,13 @@ export class Peer {
       item: (payload) => responder.sendPacked(payload),
       end: (payload) => responder.endPacked(payload),
     }
-    responder.onCredit = this.#open(relayed, reader, responder.signal).credit
+    if (responder.isOver) return
+    const { credit, cancel } = this.#open(relayed, reader)
+    responder.onCredit = credit
+    responder.onAbort = cancel
   }
 
-  #open(opening: Request, { item, end }: Reader, signal: AbortSignal | undefined) {
+  #open(opening: Request, { item, end }: Reader, signal?: AbortSignal) {
     const channel = this.#nextChannel++ >>> 0
     const finish = (payload: Uint8Array) => {
       this.#readers.delete(channel)

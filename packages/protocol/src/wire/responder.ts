@@ -8,7 +8,11 @@ export const windowBytes = 256 * 1024
 export class Responder {
   /** Set by a relay, to hand the reader's credit on, or by a source that waits for room. */
   onCredit?: (bytes: number) => void
-  readonly #aborter = new AbortController()
+  /** Set by a relay, to cancel the request that it passed on. */
+  onAbort?: () => void
+  /** Made on demand: making and aborting one costs more than all else that a key's request does. */
+  #aborter: AbortController | undefined
+  #isOver = false
   #credit = windowBytes
 
   constructor(
@@ -18,7 +22,13 @@ export class Responder {
 
   /** Aborts when the channel is over: ended, cancelled, or its socket closed. */
   get signal(): AbortSignal {
+    this.#aborter ??= new AbortController()
+    if (this.#isOver) this.#aborter.abort()
     return this.#aborter.signal
+  }
+
+  get isOver(): boolean {
+    return this.#isOver
   }
 
   /** Bytes that may still be sent. Negative once the sender has overdrawn. */
@@ -27,7 +37,7 @@ export class Responder {
   }
 
   sendPacked(payload: Uint8Array): void {
-    if (this.signal.aborted) return
+    if (this.#isOver) return
     this.#credit -= payload.length
     this.write('item', payload)
   }
@@ -38,7 +48,7 @@ export class Responder {
   }
 
   endPacked(payload: Uint8Array): void {
-    if (this.signal.aborted) return
+    if (this.#isOver) return
     this.write('end', payload)
     this.abort()
   }
@@ -49,7 +59,9 @@ export class Responder {
   }
 
   abort(): void {
+    this.#isOver = true
     this.forget()
-    this.#aborter.abort()
+    this.onAbort?.()
+    this.#aborter?.abort()
   }
 }

@@ -79,7 +79,13 @@ export class Router {
       }
       const parsed = schema.safeParse(params)
       if (!parsed.success) return responder.end(refuseInput(parsed.error))
-      await run(parsed.data, { person: person ?? link, signal: responder.signal }, responder)
+      const asker: Asker = {
+        person: person ?? link,
+        get signal() {
+          return responder.signal
+        },
+      }
+      await run(parsed.data, asker, responder)
     })
   }
 }
