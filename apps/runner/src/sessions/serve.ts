@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { limits, type NodeId } from '@wireroom/graph'
 import {
   releaseKeyboard,
@@ -10,12 +11,15 @@ import {
 } from '@wireroom/protocol'
 import { nameOf, refuse } from '@wireroom/rules'
 import type { Workspace } from '../workspace/workspace.ts'
-import type { Host } from './host.ts'
 import { sessionKinds } from './kind.ts'
+import type { Sessions } from './sessions.ts'
 import { showScreen } from './viewer.ts'
 
 const unserved = refuse('unavailable', 'This runner cannot run that kind of Node.')
 const notRunning = refuse('unavailable', 'Nothing is running there. Start it first.')
+
+/** About as long as a key's echo takes to come from the program and leave the machine. */
+const echoMs = 2
 
 const controls = [
   { method: startSession, action: 'start', did: 'started' },
@@ -24,10 +28,7 @@ const controls = [
 ] as const
 
 /** What people do with sessions. */
-export function serveSessions(
-  { people, activity }: Workspace,
-  sessions: { host(node: NodeId): Host | undefined },
-): void {
+export function serveSessions({ people, activity }: Workspace, sessions: Sessions): void {
   for (const { method, action, did } of controls) {
     people.call(method, sessionKinds, async (node, _, { person }) => {
       const host = sessions.host(node.id)
@@ -49,9 +50,14 @@ export function serveSessions(
   )
 
   const arbiterOf = (node: NodeId) => sessions.host(node)?.session?.arbiter
-  people.router.call(sendInput, ({ node, data, binary }, { person }) => {
+  people.router.call(sendInput, async ({ node, data, binary }, { person }) => {
     const arbiter = arbiterOf(node)
-    return arbiter ? arbiter.press(person, data, binary) : notRunning
+    const refusal = arbiter ? arbiter.press(person, data, binary) : notRunning
+    if (refusal) return refusal
+    // The echo goes first: ahead of floods, and of this answer, which takes the same sockets.
+    const echoed = sleep(echoMs)
+    sessions.makeWayFor(node, echoed)
+    return echoed
   })
   people.router.call(takeKeyboard, ({ node }, { person }) => {
     const arbiter = arbiterOf(node)

@@ -7,6 +7,7 @@ import { type IPty, spawn } from 'node-pty'
 import { Arbiter } from './arbiter.ts'
 import type { Environment } from './environment.ts'
 import { endProcesses, markVariable } from './processes.ts'
+import { PtyWriter } from './pty-writer.ts'
 import type { Screen } from './screen.ts'
 
 export interface Command {
@@ -22,6 +23,9 @@ export interface Exit {
   /** Whether Wireroom ended it: a stop, a restart, a deletion or the runner's own end. */
   asked: boolean
 }
+
+/** node-pty's types leave out what only Unix has. */
+type UnixPty = IPty & { fd: number; ptsName: string; destroy(): void }
 
 interface SessionEvents {
   /** Output has been parsed, so the screen may show something new. */
@@ -42,7 +46,8 @@ export class Session extends EventEmitter<SessionEvents> {
   /** When the program last wrote, by `performance.now()`. */
   lastOutputAt = performance.now()
 
-  readonly #pty: IPty
+  readonly #pty: UnixPty
+  readonly #writer: PtyWriter
   readonly #mark: string
   #ending: Promise<void> | undefined
 
@@ -61,14 +66,15 @@ export class Session extends EventEmitter<SessionEvents> {
       name: 'xterm-256color',
       cwd,
       env: { ...env, ...locale, COLORTERM: 'truecolor', [markVariable]: this.#mark },
-    })
+    }) as UnixPty
+    this.#writer = new PtyWriter(this.#pty.fd, () => this.#isOpen)
     // Node takes a hang-up for the end of the stream, and drops what the program wrote last. While the
     // runner holds the program's side open there is no hang-up.
-    const held = openSync((this.#pty as IPty & { ptsName: string }).ptsName, readOnlyTerminal)
+    const held = openSync(this.#pty.ptsName, readOnlyTerminal)
 
     const reply = (text: string) => this.#write(text)
     const retitle = (title: string) => this.emit('title', title)
-    const resize = ({ cols, rows }: Grid) => this.#whileOpen(() => this.#pty.resize(cols, rows))
+    const resize = ({ cols, rows }: Grid) => this.#isOpen && this.#pty.resize(cols, rows)
     screen.on('reply', reply).on('title', retitle).on('resize', resize)
     this.#pty.onData((text) => {
       this.lastOutputAt = performance.now()
@@ -98,23 +104,32 @@ export class Session extends EventEmitter<SessionEvents> {
     return this.exit ? '' : basename(this.#pty.process).replace(/^-/, '')
   }
 
+  /** Leaves the program's output unread for a moment, if it is in the middle of printing. */
+  giveWay(until: Promise<unknown>): void {
+    if (performance.now() - this.lastOutputAt > printingMs) return
+    this.#pty.pause()
+    void until.then(() => this.#pty.resume())
+  }
+
   /** Ends the program and all that it started. */
   async end(): Promise<void> {
     this.#ending ??= endProcesses(this.#mark, this.pid)
     await this.#ending
     // A program that became another user's cannot be signalled. Closing its terminal hangs it up.
-    if (!this.exit) (this.#pty as IPty & { destroy(): void }).destroy()
+    if (!this.exit) this.#pty.destroy()
     await this.ended
   }
 
   #write(data: string | Buffer): void {
-    this.#whileOpen(() => this.#pty.write(data))
+    this.#writer.write(data)
+    if (data === '\x03') this.screen.emit('interrupt')
   }
 
-  #whileOpen(use: () => void): void {
-    if (!this.exit && !this.#ending) use()
+  get #isOpen(): boolean {
+    return !this.exit && !this.#ending
   }
 }
 
+const printingMs = 5
 const readOnlyTerminal = constants.O_RDONLY | constants.O_NOCTTY
 const utf8Locale = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8'

@@ -62,6 +62,11 @@ export class Sessions {
     return this.#hosts.get(node)
   }
 
+  /** Floods elsewhere wait until then, which leaves the processors to the Node that is being typed in. */
+  makeWayFor(node: NodeId, until: Promise<unknown>): void {
+    for (const [id, { session }] of this.#hosts) if (id !== node) session?.giveWay(until)
+  }
+
   readonly isStopped = (node: NodeId): boolean => this.#hosting.records.isStopped(node)
 
   #remove(id: NodeId): void {

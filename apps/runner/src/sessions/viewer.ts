@@ -13,6 +13,8 @@ const frameMs = 50
 /** It is given the scrollback, and follows again, once the output has been a trickle for this long. */
 const calmMs = 200
 const trickleChars = 2048
+/** For this long after Ctrl+C, the prompt does not wait with the last of the output. */
+const interruptMs = 50
 const pieceChars = 256 * 1024
 
 export interface Viewing {
@@ -26,11 +28,16 @@ export interface Viewing {
 export function showScreen(screen: Screen, { sink, signal, scrollback, session }: Viewing): void {
   let gathered = ''
   let timer: NodeJS.Timeout | undefined
+  /** Output is being skipped. */
   let behind = false
+  /** Some was skipped, so the viewer's scrollback is wrong until things are calm. */
+  let catchingUp = false
+  let interruptedAt = Number.NEGATIVE_INFINITY
 
   function paint(lines: number): void {
     const { data, marks, partial } = screen.snapshot(lines)
     const { offset, grid } = screen
+    gathered = ''
     const [first = '', ...rest] = pieces(data)
     sink.send({ type: 'paint', offset, session: session(), data: first, partial, ...grid })
     for (const data of rest) sink.send({ type: 'output', offset, data })
@@ -47,6 +54,8 @@ export function showScreen(screen: Screen, { sink, signal, scrollback, session }
   async function catchUp(): Promise<void> {
     behind = true
     gathered = ''
+    if (catchingUp) return
+    catchingUp = true
     let painted = { offset: 0, at: performance.now() }
     for (let [seen, busyAt] = [0, painted.at]; ; seen = screen.offset) {
       await sleep(gatherMs)
@@ -55,11 +64,19 @@ export function showScreen(screen: Screen, { sink, signal, scrollback, session }
       const [now, { offset }] = [performance.now(), screen]
       if (offset - seen > trickleChars) busyAt = now
       else if (now - busyAt > calmMs) break
-      if (offset === painted.offset || (busyAt === now && now - painted.at < frameMs)) continue
+      if (!behind || offset === painted.offset || (busyAt === now && now - painted.at < frameMs)) continue
       paint(0)
       painted = { offset, at: now }
     }
     paint(scrollback)
+    behind = catchingUp = false
+  }
+
+  /** The flood is probably over. The rows are drawn while the program ends, and its prompt then comes at once. */
+  function onInterrupt(): void {
+    interruptedAt = performance.now()
+    if (!behind || !sink.hasRoom) return
+    paint(0)
     behind = false
   }
 
@@ -67,7 +84,7 @@ export function showScreen(screen: Screen, { sink, signal, scrollback, session }
     if (behind) return
     gathered += text
     if (!sink.hasRoom || gathered.length > floodChars) void catchUp()
-    else if (!timer && text.length < promptChars) flush()
+    else if (text.length < promptChars && (!timer || performance.now() - interruptedAt < interruptMs)) flush()
     else timer ??= setTimeout(flush, gatherMs)
   }
 
@@ -81,10 +98,10 @@ export function showScreen(screen: Screen, { sink, signal, scrollback, session }
   const onMark = (mark: TypedMark) => inOrder({ type: 'mark', ...mark })
 
   paint(scrollback)
-  screen.on('output', onOutput).on('resize', onResize).on('mark', onMark)
+  screen.on('output', onOutput).on('resize', onResize).on('mark', onMark).on('interrupt', onInterrupt)
   signal.addEventListener('abort', () => {
     clearTimeout(timer)
-    screen.off('output', onOutput).off('resize', onResize).off('mark', onMark)
+    screen.off('output', onOutput).off('resize', onResize).off('mark', onMark).off('interrupt', onInterrupt)
   })
 }
 
