@@ -52,7 +52,11 @@ export async function openEndpoint(workspace: Workspace): Promise<Endpoint> {
     return next()
   })
   const tooLarge = refuse('too_large', 'A request holds 8 MB at most.')
-  app.use(bodyLimit({ maxSize: limits.frameBytes, onError: (c) => c.json(tooLarge, 413) }))
+  const limit = bodyLimit({ maxSize: limits.frameBytes, onError: (c) => c.json(tooLarge, 413) })
+  // The middleware turns each body into a web stream, even one that Node already holds to a stated length.
+  app.use((c, next) =>
+    Number(c.req.header('content-length')) <= limits.frameBytes ? next() : limit(c, next),
+  )
   app.onError((err, c) => {
     log.error({ err, path: c.req.path }, 'A request from an agent failed')
     return c.json(refuse('unavailable', 'That failed unexpectedly.'), 500)

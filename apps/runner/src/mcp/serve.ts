@@ -61,14 +61,16 @@ export function serveMcp({ graph, replica }: Workspace, gate: Gate, { app }: End
   app.all('/mcp', async (c) => {
     const agent = c.get('agent')
     const id = c.req.header('mcp-session-id')
-    if (id === undefined) return (await connect(agent)).handleRequest(c.req.raw)
+    // The transport would read it more slowly, and only up to 4 MB. It answers `null` as a parse error.
+    const parsedBody = c.req.method === 'POST' ? await c.req.json().catch(() => null) : undefined
+    if (id === undefined) return (await connect(agent)).handleRequest(c.req.raw, { parsedBody })
     const client = clients.get(id)
     if (client?.agent !== agent) {
       return c.json(refuse('not_found', 'This MCP session has ended. Initialize a new one.'), 404)
     }
     clients.delete(id)
     clients.set(id, client)
-    return client.transport.handleRequest(c.req.raw)
+    return client.transport.handleRequest(c.req.raw, { parsedBody })
   })
 
   graph.subscribe((change) => {

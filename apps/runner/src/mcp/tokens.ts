@@ -6,7 +6,8 @@ const hashOf = (token: string) => createHash('sha256').update(token).digest('bas
 
 /** One token for each agent, good for the runner's loopback endpoint alone, and stored hashed. */
 export class AgentTokens {
-  readonly #find
+  /** The table, by hash. Every call looks here. */
+  readonly #agents: Map<string, NodeId>
   readonly #put
   readonly #remove
 
@@ -14,7 +15,9 @@ export class AgentTokens {
     store.migrate('agent_tokens', [
       'CREATE TABLE agent_tokens (agent TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE) STRICT',
     ])
-    this.#find = store.db.prepare<[string], NodeId>('SELECT agent FROM agent_tokens WHERE hash = ?').pluck()
+    this.#agents = new Map(
+      store.db.prepare<[], [string, NodeId]>('SELECT hash, agent FROM agent_tokens').raw().all(),
+    )
     this.#put = store.db.prepare('REPLACE INTO agent_tokens VALUES (?, ?)')
     this.#remove = store.db.prepare('DELETE FROM agent_tokens WHERE agent = ?')
   }
@@ -23,14 +26,21 @@ export class AgentTokens {
   issue(agent: NodeId): string {
     const token = `wra_${randomBytes(32).toString('base64url')}`
     this.#put.run(agent, hashOf(token))
+    this.#forget(agent)
+    this.#agents.set(hashOf(token), agent)
     return token
   }
 
   revoke(agent: NodeId): void {
+    this.#forget(agent)
     this.#remove.run(agent)
   }
 
   agentOf(token: string): NodeId | undefined {
-    return this.#find.get(hashOf(token))
+    return this.#agents.get(hashOf(token))
+  }
+
+  #forget(agent: NodeId): void {
+    for (const [hash, holder] of this.#agents) if (holder === agent) this.#agents.delete(hash)
   }
 }
