@@ -2,7 +2,14 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { forScale, millisecondsOf, type Row, timeRow, unmeasuredRow } from './measure.ts'
 import { type Client, exchange, prompt } from './terminal-client.ts'
-import { openTerminal, remedies, startTtyd, wireroomClient, withWireroom } from './terminal-peers.ts'
+import {
+  openTerminal,
+  remedies,
+  startBareRelay,
+  startTtyd,
+  wireroomClient,
+  withWireroom,
+} from './terminal-peers.ts'
 
 type Open = (manner: 'raw' | 'parsing') => Promise<Client>
 /** Opens its terminals, and gives the work of one round, which answers with its samples. */
@@ -83,7 +90,7 @@ const trials = [
 
 export const terminalKeys = (): Promise<Row[]> =>
   withWireroom(async (wireroom) => {
-    const ttyd = await startTtyd(wireroom)
+    const [ttyd, relay] = [await startTtyd(wireroom), await startBareRelay(wireroom)]
     const ours: Open = async (manner) => wireroomClient(wireroom, await openTerminal(wireroom), manner)
     const rows: Row[] = []
     try {
@@ -94,9 +101,11 @@ export const terminalKeys = (): Promise<Row[]> =>
           : unmeasuredRow(name, atMost ?? 1, remedies.ttyd)
         rows.push(atMost ? row : forScale(row))
       }
-      return rows
+      const floor = 'Keystroke echo, quiet, against two Node processes that only pass bytes on'
+      return [...rows, forScale(timeRow(floor, await compare(quietEcho, 20, ours, relay.client), 1))]
     } finally {
       ttyd?.stop()
+      relay.stop()
     }
   })
 

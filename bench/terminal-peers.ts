@@ -1,6 +1,6 @@
 // Wireroom's Terminal, ttyd and tmux, each with a plain bash in a folder that holds a log to print.
 import assert from 'node:assert/strict'
-import { execFileSync, spawn } from 'node:child_process'
+import { type ChildProcess, execFileSync, fork, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
@@ -111,6 +111,27 @@ export async function startTtyd({ env, project }: Wireroom) {
     return { type, sees, taken: () => taken, close: () => socket.terminate() }
   }
   return { client, stop: () => server.kill() }
+}
+
+/** Two Node processes that only pass bytes on. */
+export async function startBareRelay({ env, project }: Wireroom) {
+  const programs: ChildProcess[] = []
+  const start = async (...args: string[]) => {
+    const program = fork(new URL('bare-relay.ts', import.meta.url), args, { env, cwd: project })
+    programs.push(program)
+    const [{ port }] = await once(program, 'message')
+    return String(port)
+  }
+  const port = await start(await start())
+
+  async function client(manner: Manner): Promise<Client> {
+    const socket = new WebSocket(`ws://127.0.0.1:${port}`)
+    const { receive, sees } = reader(manner)
+    socket.on('message', (bytes: Buffer) => receive(bytes.toString()))
+    await sees(prompt)
+    return { type: (keys) => socket.send(keys), sees, close: () => socket.terminate() }
+  }
+  return { client, stop: () => programs.map((program) => program.kill()) }
 }
 
 /** One session, with the same scrollback as ours, on a server of its own. */

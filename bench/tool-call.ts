@@ -7,16 +7,12 @@ import { AgentClient } from '../e2e/support/agent-client.ts'
 import { startWireroom, type Wireroom } from '../e2e/support/wireroom.ts'
 import { alternate, type Row, timeRow } from './measure.ts'
 
-const calls = 4000
+const calls = 3000
 
-/** Reads the whole activity log, page by page. */
-async function countLogged(wireroom: Wireroom, action: string): Promise<number> {
-  let count = 0
-  for (let page = await wireroom.api('GET W/activity'); ; ) {
-    count += page.events.filter((event: { action: string }) => event.action === action).length
-    if (!page.next) return count
-    page = await wireroom.api(`GET W/activity?before=${page.next}`)
-  }
+async function countLogged(wireroom: Wireroom): Promise<number> {
+  const url = new URL(`/api/workspaces/${wireroom.workspace}/activity/export`, wireroom.url)
+  const log = await fetch(url, { headers: { authorization: `Bearer ${wireroom.token}` } })
+  return (await log.text()).split('"action":"note_read"').length - 1
 }
 
 export async function toolCall(): Promise<Row[]> {
@@ -33,7 +29,7 @@ export async function toolCall(): Promise<Row[]> {
     const times = await alternate(calls, call(agent, 'note_read'), call(bare, 'nothing'))
     await bare.close()
     await sleep(1000)
-    assert.equal(await countLogged(wireroom, 'note_read'), calls)
+    assert.equal(await countLogged(wireroom), calls)
     return [timeRow('A checked, logged tool call, against a no-op tool on the bare MCP SDK', times, 1.5)]
   } finally {
     server.kill()
