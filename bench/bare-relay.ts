@@ -6,9 +6,8 @@ import { WebSocket, WebSocketServer } from 'ws'
 import { grid } from './terminal-client.ts'
 
 const [behind] = process.argv.slice(2)
-const server = new WebSocketServer({ host: '127.0.0.1', port: 0 }, () =>
-  process.send?.(server.address() ?? {}),
-)
+const server = new WebSocketServer({ host: '127.0.0.1', port: 0 })
+server.on('listening', () => process.send?.(server.address() ?? {}))
 server.on('connection', (viewer) => {
   if (behind) {
     const holder = new WebSocket(`ws://127.0.0.1:${behind}`)

@@ -202,6 +202,36 @@ describe('the endpoint', () => {
     expect(code(await agent.call(tool, args))).toBe(expected)
   })
 
+  test('reads a request of up to 8 MB, with a stated length or without, and says what is not JSON', async () => {
+    const { Sender } = await wireroom.build({ Sender: 'agent' })
+    const { url, token } = await wireroom.api(`POST W/nodes/${Sender}/mcp`, {})
+    const headers = {
+      authorization: `Bearer ${token}`,
+      accept: 'application/json, text/event-stream',
+      'content-type': 'application/json',
+      connection: 'close',
+    }
+    const post = (body, more = {}) =>
+      new Promise((resolve, reject) =>
+        request(url, { method: 'POST', headers: { ...headers, ...more } }, (answer) =>
+          resolve(answer.resume().statusCode),
+        )
+          .on('error', reject)
+          .end(body),
+      )
+    const params = {
+      protocolVersion: '2025-06-18',
+      capabilities: {},
+      clientInfo: { name: 'a', version: '1' },
+    }
+    const opening = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params }).padEnd(5e6)
+
+    expect(await post(opening)).toBe(200)
+    expect(await post(opening, { 'transfer-encoding': 'chunked' })).toBe(200)
+    expect(await post('', { 'content-length': 9e6 })).toBe(413)
+    expect(await post('{"jsonrpc":')).toBe(400)
+  })
+
   test("takes only an agent's latest token, from no foreign page, and that token opens nothing else", async () => {
     const { Keyed } = await wireroom.build({ Keyed: 'agent' })
     const old = await wireroom.api(`POST W/nodes/${Keyed}/mcp`, {})

@@ -188,6 +188,19 @@ test('one person holds the keyboard, another takes it, and a viewer only watches
   for (const client of [guest, watcher]) client.close()
 })
 
+test('input of more than the PTY holds arrives whole and in order, and a flood beside it loses nothing', async () => {
+  const [{ view }, { view: beside }] = [await openTerminal(), await openTerminal()]
+  const pastes = ['a', 'b', 'c'].map((letter) => `${letter}é`.repeat(30_000))
+  await view.type('stty raw -echo; echo "re""ady"; head -c 270000 > pasted; stty sane; echo "do""ne"\r')
+  await expect.poll(() => view.text()).toContain('ready')
+  await beside.type('seq 9000\r')
+  await Promise.all(pastes.map((paste) => view.type(paste)))
+  await expect.poll(() => view.text()).toContain('done')
+  expect(readFileSync(join(wireroom.project, 'pasted'), 'utf8')).toBe(pastes.join(''))
+  const numbers = Array.from({ length: 9000 }, (_, index) => index + 1).join('\n')
+  await expect.poll(() => beside.text('all')).toBe(`$ seq 9000\n${numbers}\n$`)
+})
+
 test('a flood goes on past a stalled viewer, who is sent little and ends on the right screen', async () => {
   const { node, view } = await openTerminal()
   const stalled = new ScreenClient(live, node)
