@@ -163,7 +163,7 @@ test('a remote runner with newer data starts over, and so does one whose own dat
   await succeed(restored, 'restore', ofSync, '--data', restored.data)
   restored.url = server.url
   await restored.start()
-  expect(await runner.exited).toBe(1)
+  expect(await runner.exited).toBe(78)
   const runnerData = join(server.root, 'runner')
   const again = await restored.startRunner({ data: runnerData })
   const states = async () => (await restored.api('GET W/messages')).messages.map(({ state }: never) => state)

@@ -33,7 +33,9 @@ test('a server alone prints a link at its first start only, and status, open and
     `Wireroom is at ${link.origin}/?w=${workspace}\n"wireroom open" makes a sign-in link.\n`,
   )
   expect((await place.api('GET /api/me', undefined, token)).workspaces).toMatchObject([{ role: 'owner' }])
-  expect(JSON.parse((await run(place, 'open', '--no-open', '--json')).stdout).workspace).toBe(workspace)
+  const second = await place.api('POST /api/workspaces', { name: 'Second' }, token)
+  await place.api(`DELETE /api/workspaces/${workspace}`, { name: 'First Workspace' }, token)
+  expect(JSON.parse((await run(place, 'open', '--no-open', '--json')).stdout).workspace).toBe(second.id)
   expect((await run(place, 'status')).stdout).toContain(link.origin)
   expect(readFileSync(join(place.data, 'wireroom.log'), 'utf8')).toBe('')
 })
@@ -55,6 +57,17 @@ test('what keeps a runner from its server gets one line that says what to do', a
   expect(await refusal(strangerUrl, 'any')).toContain('is not Wireroom')
   await once(stranger.close(), 'close')
   expect(await refusal(strangerUrl, 'any')).toContain('Nothing listens')
+})
+
+test('a proxy that drops WebSockets is named as the cause', async () => {
+  const proxy = createServer(async ({ url, headers: { authorization } }, response) => {
+    const answer = await fetch(server.url + url, { headers: { authorization } })
+    response.writeHead(answer.status).end(await answer.text())
+  }).listen(0, '127.0.0.1')
+  onTestFinished(() => void proxy.close())
+  await once(proxy, 'listening')
+  const starting = server.startRunner({ sync: `http://127.0.0.1:${proxy.address().port}` })
+  await expect(starting).rejects.toThrow('does not pass WebSockets')
 })
 
 test('work shows in the metrics and the logs, and its secrets show in neither, nor in a shell', async () => {

@@ -1,7 +1,7 @@
 // Commands for a server that is already running.
 import { realpathSync } from 'node:fs'
 import { sep } from 'node:path'
-import { admitMember, admitOwner } from '@wireroom/protocol'
+import { admitMember, admitOwner, openHome } from '@wireroom/protocol'
 import { Failure } from '../failure.ts'
 import { type Connection, dialServer, getStatus, granted, stopServer } from '../server/control.ts'
 import { type AnnounceOptions, announce } from './announce.ts'
@@ -33,12 +33,14 @@ export async function status({ data, json }: Options): Promise<void> {
 /** The Workspace whose folder the person is in, or else the first. */
 export async function reachWorkspace(data: string) {
   const { peer } = await reach(data)
-  const { url, localUrl, workspaces, home } = await granted(peer.call(getStatus, {}))
+  const { url, localUrl, workspaces, isAlone } = await granted(peer.call(getStatus, {}))
   const here = realpathSync.native('.') + sep
   const [innermost] = workspaces
     .filter(({ folder }) => here.startsWith(folder + sep))
     .sort((a, b) => b.folder.length - a.folder.length)
-  const workspace = innermost?.id ?? home ?? workspaces[0]?.id
+  // Asked each time, since the first Workspace can be deleted.
+  const first = isAlone ? (await granted(peer.call(openHome, {}))).workspace : workspaces[0]?.id
+  const workspace = innermost?.id ?? first
   if (!workspace) throw new Failure('The server is still starting, so try again in a moment.')
   return { peer, url, localUrl, workspace }
 }

@@ -19,8 +19,8 @@ export interface ServerStatus {
   metricsPort?: number
   /** The address at which it was opened to a network. */
   shared?: string
-  /** The first Workspace of a server that runs alone. */
-  home?: string
+  /** True of `wireroom sync`, whose Workspaces have no folder here. */
+  isAlone: boolean
   /** Those whose runner is running, and the `wireroom up` that runs each. */
   workspaces: { id: string; folder: string; pid: number }[]
 }

@@ -57,7 +57,7 @@ export class Host {
   /** The ids of the tokens that commands have borrowed. */
   readonly #loans = new Set<string>()
   #launch: SyncLaunch
-  #home: string | undefined
+  #isAlone = false
   #end = ignore
   /** Resolves once it has stopped. */
   readonly ended = new Promise<void>((resolve) => {
@@ -97,10 +97,9 @@ export class Host {
     return ready
   }
 
-  async openHome(): Promise<{ workspace: string; isNew: boolean }> {
-    const home = await granted(this.#launcher.call(openHome, {}))
-    this.#home = home.workspace
-    return home
+  openHome(): Promise<{ workspace: string; isNew: boolean }> {
+    this.#isAlone = true
+    return granted(this.#launcher.call(openHome, {}))
   }
 
   admit(workspace: string, withToken: boolean): Promise<{ signInUrl: string; token?: string }> {
@@ -124,6 +123,7 @@ export class Host {
     const { router } = connection
     router.call(admitMember, (params) => this.#launcher.call(admitMember, params))
     router.call(admitOwner, (params) => this.#launcher.call(admitOwner, params))
+    router.call(openHome, (params) => this.#launcher.call(openHome, params))
     router.call(getNetwork, (params) => this.#launcher.call(getNetwork, params))
     router.call(setNetwork, (params) => this.#launcher.call(setNetwork, params))
     router.call(borrowToken, async (params) => {
@@ -139,7 +139,7 @@ export class Host {
       localUrl: ready.localUrl,
       pid: process.pid,
       syncPid: this.#sync.pid,
-      home: this.#home,
+      isAlone: this.#isAlone,
       metricsPort: ready.metricsPort,
       shared: this.#launch.shared && `http://${this.#launch.shared}:${ready.port}`,
       workspaces: [...this.#claims].map(([folder, { workspace, pid }]) => ({ id: workspace, folder, pid })),

@@ -44,14 +44,14 @@ function InviteForm({ onCreated }: InviteProps) {
   const { id } = useWorkspace()
   const [role, setRole] = useState<Role>('editor')
   // By role, so that a link is never shown beside a role that it does not give.
-  const [codes, setCodes] = useState<Partial<Record<Role, string>>>({})
+  const [links, setLinks] = useState<Partial<Record<Role, string>>>({})
   const network = useResource<NetworkState>(`${workspaceApi(id)}/network`)
-  // Put together here, so that a link follows the server when it is opened to a network.
-  const link = codes[role] && network.value && `${network.value.url}/join#${codes[role]}`
+  // A link that was already made follows the server when it is opened to a network.
+  const link = links[role]?.replace(/^https?:\/\/[^/]+/, (origin) => network.value?.url ?? origin)
 
   async function create() {
     const invite = toastRefusal(await request<Invite>('POST', `${workspaceApi(id)}/invites`, { role }))
-    if (!isRefusal(invite)) setCodes((others) => ({ ...others, [role]: invite.code }))
+    if (!isRefusal(invite)) setLinks((others) => ({ ...others, [role]: invite.url }))
     onCreated?.()
   }
 
