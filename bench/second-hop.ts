@@ -5,7 +5,8 @@ import { type DocumentClient, openDocument } from '../e2e/support/document-clien
 import type { SyncServer } from '../e2e/support/hosted.ts'
 import { needs } from '../e2e/support/needs.ts'
 import { alternate, millisecondsOf, type Row, timeRow } from './measure.ts'
-import { box, type Client, prompt, wireroomClient } from './terminal-peers.ts'
+import { type Client, exchange, prompt } from './terminal-client.ts'
+import { openTerminal, wireroomClient } from './terminal-peers.ts'
 
 const rounds = 300
 
@@ -40,16 +41,9 @@ async function editRow(near: SyncServer, far: SyncServer): Promise<Row> {
 async function echoRow(near: SyncServer, far: SyncServer): Promise<Row> {
   near.writeFile('../home/.bashrc', `PS1='${prompt}'`)
   await near.startRunner()
-  const open = async (server: SyncServer) => {
-    const { refs } = await near.batch({ op: 'create', ref: 'new', kind: 'terminal', label: 'Shell', box })
-    return wireroomClient(server, refs.new ?? '')
-  }
+  const open = async (server: SyncServer) => wireroomClient(server, await openTerminal(near), 'raw')
   const [beside, across] = [await open(near), await open(far)]
-  const echo = (client: Client) => () => {
-    const seen = client.sees('x')
-    client.type('x')
-    return seen
-  }
+  const echo = (client: Client) => () => exchange(client, 'x', 'x')
   const samples = await alternate(rounds, echo(across), echo(beside))
   for (const client of [beside, across]) client.close()
   return forScale("Keystroke echo through another server, against through the runner's own", samples)
