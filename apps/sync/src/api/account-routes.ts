@@ -1,4 +1,5 @@
 // Becoming known to the server, and what it knows of the caller.
+
 import {
   acceptInviteRequest,
   closeCodes,
@@ -17,8 +18,9 @@ import { workspacesOf } from '../identity/members.ts'
 import { type Profile, renamePerson, signIn } from '../identity/people.ts'
 import { personOfToken } from '../identity/tokens.ts'
 import type { Services } from '../services.ts'
+import { does } from './does.ts'
 import { createGuards } from './guards.ts'
-import { respond, respondTo } from './respond.ts'
+import { respond } from './respond.ts'
 
 const cookieSeconds = 365 * 86_400
 
@@ -44,42 +46,51 @@ export function accountRoutes(services: Services) {
     workspaces: await workspacesOf(database.sql, id),
   })
 
+  async function accept(c: Context, request: z.output<typeof acceptInviteRequest>) {
+    const known = await signedInAs(c)
+    const accepted = await database.transaction((sql) => acceptInvite(sql, request, known?.id))
+    if (isRefusal(accepted)) return accepted
+    const { workspace, joined } = accepted
+    if (joined) {
+      sockets.rename(joined.person, request.name)
+      sockets.dismiss(workspace, joined.person, closeCodes.roleChanged, 'Your role has changed.')
+      const deed = { action: 'join', summary: `joined as ${joined.role}` }
+      await activity.record(workspace, { id: joined.person, name: request.name }, [deed])
+    }
+    return welcome(c, accepted)
+  }
+
   return new Hono()
-    .post('/signin', byLink, (c) =>
-      respondTo(c, signInRequest, async ({ code }) => {
+    .post(
+      '/signin',
+      byLink,
+      does("Spends a sign-in link's code, the part after `#`, and sets the cookie", signInRequest),
+      async (c) => {
         const known = await signedInAs(c)
-        const signedIn = await database.transaction((sql) => signIn(sql, code, known))
-        return isRefusal(signedIn) ? signedIn : welcome(c, signedIn)
-      }),
+        const signedIn = await database.transaction((sql) => signIn(sql, c.var.input.code, known))
+        return respond(c, isRefusal(signedIn) ? signedIn : welcome(c, signedIn))
+      },
     )
-    .get('/invites/:code', byLink, async (c) => {
+    .get('/invites/:code', byLink, does('Shows an invitation, and spends nothing'), async (c) => {
       const preview = await previewInvite(database.sql, c.req.param('code'))
       return respond(
         c,
         isRefusal(preview) ? preview : { ...preview, signedInAs: (await signedInAs(c))?.name },
       )
     })
-    .post('/invites/accept', byLink, (c) =>
-      respondTo(c, acceptInviteRequest, async (request) => {
-        const known = await signedInAs(c)
-        const accepted = await database.transaction((sql) => acceptInvite(sql, request, known?.id))
-        if (isRefusal(accepted)) return accepted
-        const { workspace, joined } = accepted
-        if (joined) {
-          sockets.rename(joined.person, request.name)
-          sockets.dismiss(workspace, joined.person, closeCodes.roleChanged, 'Your role has changed.')
-          const deed = { action: 'join', summary: `joined as ${joined.role}` }
-          await activity.record(workspace, { id: joined.person, name: request.name }, [deed])
-        }
-        return welcome(c, accepted)
-      }),
+    .post(
+      '/invites/accept',
+      byLink,
+      does('Spends an invitation, and sets the cookie', acceptInviteRequest),
+      async (c) => respond(c, await accept(c, c.var.input)),
     )
-    .get('/me', person, async (c) => respond(c, await me(c.var.who)))
-    .patch('/me', person, (c) =>
-      respondTo(c, z.object({ name: personName }), async ({ name }) => {
-        await renamePerson(database.sql, c.var.who.id, name)
-        sockets.rename(c.var.who.id, name)
-        return me({ ...c.var.who, name })
-      }),
+    .get('/me', person, does('Gives the caller and their Workspaces'), async (c) =>
+      respond(c, await me(c.var.who)),
     )
+    .patch('/me', person, does('Renames the caller', z.object({ name: personName })), async (c) => {
+      const { name } = c.var.input
+      await renamePerson(database.sql, c.var.who.id, name)
+      sockets.rename(c.var.who.id, name)
+      return respond(c, await me({ ...c.var.who, name }))
+    })
 }

@@ -1,9 +1,9 @@
 import { type ActivityFilter, activityFilter, activityQuery } from '@wireroom/protocol'
-import { refuseInput } from '@wireroom/rules'
 import { Hono } from 'hono'
 import type { Services } from '../services.ts'
+import { does } from './does.ts'
 import { createGuards } from './guards.ts'
-import { respond, respondTo } from './respond.ts'
+import { respond } from './respond.ts'
 
 const eventsPerChunk = 200
 
@@ -31,15 +31,20 @@ export function activityRoutes(services: Services) {
   }
 
   return new Hono()
-    .get('/activity', member('viewer'), (c) =>
-      respondTo(c, activityQuery, (query) => activity.page(c.var.who.workspace, query)),
+    .get(
+      '/activity',
+      member('viewer'),
+      does('Gives a page of the log, newest first. Pass `next` as `before` for the next', activityQuery),
+      async (c) => respond(c, await activity.page(c.var.who.workspace, c.var.input)),
     )
-    .get('/activity/export', member('viewer'), (c) => {
-      const { data: filter, error } = activityFilter.safeParse(c.req.query())
-      if (error) return respond(c, refuseInput(error))
-      return c.body(jsonLines(c.var.who.workspace, filter), 200, {
-        'Content-Type': 'application/x-ndjson',
-        'Content-Disposition': 'attachment; filename="activity.jsonl"',
-      })
-    })
+    .get(
+      '/activity/export',
+      member('viewer'),
+      does('Gives every matching event as JSON Lines, newest first', activityFilter),
+      (c) =>
+        c.body(jsonLines(c.var.who.workspace, c.var.input), 200, {
+          'Content-Type': 'application/x-ndjson',
+          'Content-Disposition': 'attachment; filename="activity.jsonl"',
+        }),
+    )
 }

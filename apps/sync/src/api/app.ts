@@ -10,6 +10,7 @@ import type { Services } from '../services.ts'
 import { accountRoutes } from './account-routes.ts'
 import { activityRoutes } from './activity-routes.ts'
 import { canvasRoutes } from './canvas-routes.ts'
+import { does } from './does.ts'
 import { epochRoutes } from './epoch-routes.ts'
 import { hostingRoutes } from './hosting-routes.ts'
 import { lifecycleRoutes } from './lifecycle-routes.ts'
@@ -24,55 +25,61 @@ import { workspaceRoutes } from './workspace-routes.ts'
 
 const inWorkspace = '/api/workspaces/:workspace'
 
-export function createApp(services: Services, pageFolder: string): Hono {
+/** Every route but the page's. Its type holds each route's answer. */
+export function createApi(services: Services) {
   const nothingHere = (c: Context) => respond(c, refuse('not_found', 'There is nothing at this address.'))
-  const app = new Hono()
-    .use(observeRequests)
-    // Those that are off need HTTPS, which is a proxy's to give.
-    .use(
-      secureHeaders({
-        strictTransportSecurity: false,
-        crossOriginOpenerPolicy: false,
-        originAgentCluster: false,
-        xFrameOptions: 'DENY',
-        referrerPolicy: 'same-origin',
-      }),
-    )
-    .use(async (c, next) => {
-      const refusal = services.site.check(c.req.header('host'), c.req.header('origin'))
-      return refusal ? respond(c, refusal) : next()
-    })
-    .get('/healthz', (c) => c.json({ ok: true }))
-    .route('/', socketRoutes(services))
-    .use('/api/*', (c, next) => {
-      c.header('Cache-Control', 'no-store')
-      return next()
-    })
-    .use(
-      '/api/*',
-      bodyLimit({
-        maxSize: limits.frameBytes,
-        onError: (c) => respond(c, refuse('too_large', 'A request holds 8 MB at most.')),
-      }),
-    )
-    .route('/', hostingRoutes(services))
-    .route('/api', accountRoutes(services))
-    .route('/api', tokenRoutes(services))
-    .route('/api/workspaces', lifecycleRoutes(services))
-    .route(inWorkspace, workspaceRoutes(services))
-    .route(inWorkspace, runnerTokenRoutes(services))
-    .route(inWorkspace, activityRoutes(services))
-    .route(inWorkspace, webhookRoutes(services))
-    .route(inWorkspace, canvasRoutes(services))
-    .route(inWorkspace, epochRoutes(services))
-    .route(inWorkspace, runnerRoutes(services))
-    .all('/api/*', nothingHere)
-    .notFound(nothingHere)
-    .onError((error, c) => {
-      logFault(error, 'a request')
-      return respond(c, refuse('unavailable', "That failed unexpectedly. Wireroom's log has the cause."))
-    })
+  return (
+    new Hono()
+      .use(observeRequests)
+      // Those that are off need HTTPS, which is a proxy's to give.
+      .use(
+        secureHeaders({
+          strictTransportSecurity: false,
+          crossOriginOpenerPolicy: false,
+          originAgentCluster: false,
+          xFrameOptions: 'DENY',
+          referrerPolicy: 'same-origin',
+        }),
+      )
+      .use(async (c, next) => {
+        const refusal = services.site.check(c.req.header('host'), c.req.header('origin'))
+        return refusal ? respond(c, refusal) : next()
+      })
+      .get('/healthz', does('Answers 200 when the server is ready'), (c) => c.json({ ok: true }))
+      .route('/', socketRoutes(services))
+      .use('/api/*', (c, next) => {
+        c.header('Cache-Control', 'no-store')
+        return next()
+      })
+      .use(
+        '/api/*',
+        bodyLimit({
+          maxSize: limits.frameBytes,
+          onError: (c) => respond(c, refuse('too_large', 'A request holds 8 MB at most.')),
+        }),
+      )
+      .route('/', hostingRoutes(services))
+      .route('/api', accountRoutes(services))
+      .route('/api', tokenRoutes(services))
+      .route('/api/workspaces', lifecycleRoutes(services))
+      .route(inWorkspace, workspaceRoutes(services))
+      .route(inWorkspace, runnerTokenRoutes(services))
+      .route(inWorkspace, activityRoutes(services))
+      .route(inWorkspace, webhookRoutes(services))
+      .route(inWorkspace, canvasRoutes(services))
+      .route(inWorkspace, epochRoutes(services))
+      .route(inWorkspace, runnerRoutes(services))
+      .all('/api/*', nothingHere)
+      .notFound(nothingHere)
+      .onError((error, c) => {
+        logFault(error, 'a request')
+        return respond(c, refuse('unavailable', "That failed unexpectedly. Wireroom's log has the cause."))
+      })
+  )
+}
 
+export function createApp(services: Services, pageFolder: string): Hono {
+  const app: Hono = createApi(services)
   if (existsSync(pageFolder)) return app.route('/', pageRoutes(pageFolder))
   return app.get('/', (c) => c.text('The page is not built. Run "npm run build", then start again.', 503))
 }

@@ -10,7 +10,6 @@ import {
   planImport,
   readCanvasFile,
   refuse,
-  refuseInput,
   writeCanvasFile,
 } from '@wireroom/rules'
 import { Hono } from 'hono'
@@ -19,8 +18,9 @@ import { runnerOffline } from '../relay/link.ts'
 import type { Room } from '../rooms/room.ts'
 import type { Services } from '../services.ts'
 import type { Visitor } from '../sockets/client.ts'
+import { does } from './does.ts'
 import { createGuards } from './guards.ts'
-import { respond, respondTo } from './respond.ts'
+import { respond } from './respond.ts'
 
 const saveDeadlineMs = 15_000
 const unsaved = refuse('unavailable', "The batch is applied, but not yet saved. Check the server's disk.")
@@ -51,33 +51,46 @@ export function canvasRoutes(services: Services) {
   }
 
   return new Hono()
-    .get('/canvas', member('viewer'), async (c) => {
+    .get('/canvas', member('viewer'), does('Gives every Node, Connection and Guardrail'), async (c) => {
       const room = await rooms.open(c.var.who.workspace)
       return respond(c, isRefusal(room) ? room : canvasView(room.graph))
     })
-    .get('/export', member('viewer'), async (c) => {
-      const room = await rooms.open(c.var.who.workspace)
-      if (isRefusal(room)) return respond(c, room)
-      return c.body(writeCanvasFile(exportCanvas(room.graph)), 200, { 'Content-Type': 'application/json' })
-    })
-    .post('/import', member('editor'), async (c) => {
-      const { who } = c.var
-      const query = importQuery.safeParse(c.req.query())
-      if (!query.success) return respond(c, refuseInput(query.error))
-      const file = readCanvasFile(await c.req.arrayBuffer())
-      if (isRefusal(file)) return respond(c, file)
-      const room = await rooms.open(who.workspace)
-      if (isRefusal(room)) return respond(c, room)
-      const plan = planImport(room.graph, who, file)
-      if (isRefusal(plan)) return respond(c, plan)
-      return respond(c, query.data.dryRun ? plan.result : await write(room, plan, who))
-    })
-    .post('/batch', member('editor'), (c) => {
-      const { who } = c.var
-      return respondTo(c, batchRequest, async (batch) =>
-        (await relay.linkedRunner(who.workspace))
-          ? relay.call(who.workspace, applyBatch, batch, who)
-          : applyAlone(who, batch),
-      )
-    })
+    .get(
+      '/export',
+      member('viewer'),
+      does('Gives the Canvas as a file, with note text and drawings'),
+      async (c) => {
+        const room = await rooms.open(c.var.who.workspace)
+        if (isRefusal(room)) return respond(c, room)
+        return c.body(writeCanvasFile(exportCanvas(room.graph)), 200, { 'Content-Type': 'application/json' })
+      },
+    )
+    .post(
+      '/import',
+      member('editor'),
+      does('Adds an exported file to the Canvas', importQuery, 'query'),
+      async (c) => {
+        const { who, input } = c.var
+        const file = readCanvasFile(await c.req.arrayBuffer())
+        if (isRefusal(file)) return respond(c, file)
+        const room = await rooms.open(who.workspace)
+        if (isRefusal(room)) return respond(c, room)
+        const plan = planImport(room.graph, who, file)
+        if (isRefusal(plan)) return respond(c, plan)
+        return respond(c, input.dryRun ? plan.result : await write(room, plan, who))
+      },
+    )
+    .post(
+      '/batch',
+      member('editor'),
+      does('Applies a batch, whole or not at all', batchRequest),
+      async (c) => {
+        const { who, input } = c.var
+        const linked = await relay.linkedRunner(who.workspace)
+        return respond(
+          c,
+          await (linked ? relay.call(who.workspace, applyBatch, input, who) : applyAlone(who, input)),
+        )
+      },
+    )
 }

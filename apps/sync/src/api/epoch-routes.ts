@@ -1,13 +1,18 @@
 import { Hono } from 'hono'
 import type { Services } from '../services.ts'
+import { does } from './does.ts'
 
 export function epochRoutes({ database: { sql } }: Services) {
   // For a page that a restore has signed out, so it takes no token. It does not tell which Workspaces exist.
-  return new Hono().get('/epochs/:epoch', async (c) => {
-    const { workspace = '', epoch = '' }: Record<string, string> = c.req.param()
-    const [restored] = await sql<object>`
+  return new Hono().get(
+    '/epochs/:epoch',
+    does('Says whether a restore has left that epoch behind'),
+    async (c) => {
+      const { workspace = '', epoch = '' }: Record<string, string> = c.req.param()
+      const [restored] = await sql<object>`
       select value from facts where name = 'restored'
       and not exists (select 1 from workspaces where id = ${workspace} and epoch = ${epoch})`
-    return c.json({ restored: restored !== undefined })
-  })
+      return c.json({ restored: restored !== undefined })
+    },
+  )
 }

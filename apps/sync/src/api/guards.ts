@@ -13,6 +13,9 @@ import { respond } from './respond.ts'
 const unknown = refuse('unauthenticated', 'Sign in, or send a valid token as "Authorization: Bearer TOKEN".')
 const runnersLink = refuse('forbidden', "A runner's token opens only its link and its own Canvas.")
 
+/** Whom a guard lets in, for the reference. A role admits the wider ones too. */
+export type Admits = Role | 'person' | 'runner' | 'viewer or runner'
+
 export interface Admitted<Who> {
   who: Who
   /** Asks the guard again. */
@@ -51,8 +54,8 @@ export function createGuards({ database: { sql }, site, rateLimits }: Services) 
   }
 
   /** Middleware that refuses, or else gives the route its caller as `c.var.who`. */
-  const admit = <Who>(identify: (c: Context) => Promise<Who | Refusal>) =>
-    createMiddleware<{ Variables: Admitted<Who> }>(async (c, next) => {
+  function admit<Who>(admits: Admits, identify: (c: Context) => Promise<Who | Refusal>) {
+    const guard = createMiddleware<{ Variables: Admitted<Who> }>(async (c, next) => {
       let who = await identify(c)
       // A body can take minutes to arrive, and the caller may have lost the role by then.
       if (!isRefusal(who) && c.req.method !== 'GET') who = await c.req.arrayBuffer().then(() => identify(c))
@@ -62,15 +65,17 @@ export function createGuards({ database: { sql }, site, rateLimits }: Services) 
       c.set('identify', () => identify(c))
       await next()
     })
+    return Object.assign(guard, { admits })
+  }
 
   return {
-    person: admit(profileOf),
-    member: (needed: Role) => admit((c) => visitorOf(c, needed)),
-    memberOrRunner: admit<Visitor | RunnerIdentity>(async (c) => {
+    person: admit('person', profileOf),
+    member: (needed: Role) => admit(needed, (c) => visitorOf(c, needed)),
+    memberOrRunner: admit<Visitor | RunnerIdentity>('viewer or runner', async (c) => {
       const runner = await runnerOf(c)
       return runner && runner.workspace === c.req.param('workspace') ? runner : visitorOf(c, 'viewer')
     }),
-    runner: admit(async (c) => {
+    runner: admit('runner', async (c) => {
       const runner = await runnerOf(c)
       if (runner) return runner
       return isRefusal(await profileOf(c))

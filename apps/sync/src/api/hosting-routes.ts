@@ -1,33 +1,46 @@
 // For those who run Wireroom, and the programs that they run beside it.
+
 import { networkRequest, type RunnerSelf } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { Hono } from 'hono'
 import type { Services } from '../services.ts'
+import type { Visitor } from '../sockets/client.ts'
 import { readWorkspace } from '../workspaces/workspaces.ts'
+import { does } from './does.ts'
 import { createGuards } from './guards.ts'
-import { respondTo } from './respond.ts'
+import { respond } from './respond.ts'
 
 export function hostingRoutes(services: Services) {
   const { database, sharing, activity } = services
   const { runner, member } = createGuards(services)
 
+  async function share(by: Visitor, address: string | null) {
+    const before = sharing.state.shared
+    const state = await sharing.set(address)
+    if (isRefusal(state) || address === before) return state
+    const summary = address
+      ? `opened the server to the network at ${address}`
+      : 'closed the server to the network'
+    // Not awaited: an owner who asked from that network has until the next turn to get the answer.
+    void activity.record(by.workspace, by, [{ action: 'network', summary }])
+    return state
+  }
+
   return new Hono()
-    .get('/api/runner', runner, async (c) => {
+    .get('/api/runner', runner, does("Gives the Workspace of a runner's token"), async (c) => {
       const { id, name } = await readWorkspace(database.sql, c.var.who.workspace)
-      return c.json({ workspace: id, name } satisfies RunnerSelf)
+      return respond(c, { workspace: id, name } satisfies RunnerSelf)
     })
-    .get('/api/workspaces/:workspace/network', member('owner'), (c) => c.json(sharing.state))
-    .put('/api/workspaces/:workspace/network', member('owner'), (c) =>
-      respondTo(c, networkRequest, async ({ address }) => {
-        const [{ who }, before] = [c.var, sharing.state.shared]
-        const state = await sharing.set(address)
-        if (isRefusal(state) || address === before) return state
-        const summary = address
-          ? `opened the server to the network at ${address}`
-          : 'closed the server to the network'
-        // Not awaited: an owner who asked from that network has until the next turn to get the answer.
-        void activity.record(who.workspace, who, [{ action: 'network', summary }])
-        return state
-      }),
+    .get(
+      '/api/workspaces/:workspace/network',
+      member('owner'),
+      does('Says where the server can be reached'),
+      (c) => respond(c, sharing.state),
+    )
+    .put(
+      '/api/workspaces/:workspace/network',
+      member('owner'),
+      does('Opens `wireroom up` to the network of an address, or closes it with `null`', networkRequest),
+      async (c) => respond(c, await share(c.var.who, c.var.input.address)),
     )
 }

@@ -1,4 +1,5 @@
 // Making, renaming and deleting Workspaces.
+
 import { closeCodes, nameRequest } from '@wireroom/protocol'
 import { isRefusal, refuse } from '@wireroom/rules'
 import { Hono } from 'hono'
@@ -6,8 +7,9 @@ import type { Services } from '../services.ts'
 import type { Visitor } from '../sockets/client.ts'
 import { deleteWorkspace, foundWorkspace } from '../workspaces/ownership.ts'
 import { renameWorkspace } from '../workspaces/workspaces.ts'
+import { does } from './does.ts'
 import { createGuards } from './guards.ts'
-import { respond, respondTo } from './respond.ts'
+import { respond } from './respond.ts'
 
 export function lifecycleRoutes(services: Services) {
   const { database, sockets, relay, activity } = services
@@ -31,13 +33,16 @@ export function lifecycleRoutes(services: Services) {
   }
 
   return new Hono()
-    .post('/', person, (c) =>
-      respondTo(c, nameRequest, ({ name }) =>
-        database.transaction((sql) => foundWorkspace(sql, c.var.who.id, name)),
-      ),
+    .post('/', person, does('Makes a Workspace, for a caller who already owns one', nameRequest), async (c) =>
+      respond(c, await database.transaction((sql) => foundWorkspace(sql, c.var.who.id, c.var.input.name))),
     )
-    .patch('/:workspace', member('owner'), (c) =>
-      respondTo(c, nameRequest, ({ name }) => rename(c.var.who, name)),
+    .patch('/:workspace', member('owner'), does('Renames the Workspace', nameRequest), async (c) =>
+      respond(c, await rename(c.var.who, c.var.input.name)),
     )
-    .delete('/:workspace', member('owner'), async (c) => respond(c, await remove(c.var.who)))
+    .delete(
+      '/:workspace',
+      member('owner'),
+      does('Deletes the Workspace, unless its runner is connected'),
+      async (c) => respond(c, await remove(c.var.who)),
+    )
 }

@@ -1,4 +1,5 @@
 // Routes that are just a runner's method under an HTTP name.
+
 import {
   addComment,
   approveMessage,
@@ -31,53 +32,113 @@ import {
 import { Hono } from 'hono'
 import { z } from 'zod'
 import type { Services } from '../services.ts'
+import { does } from './does.ts'
 import { createGuards } from './guards.ts'
-import { respondTo } from './respond.ts'
+import { respond } from './respond.ts'
+
+type Forwarded = readonly [
+  verb: 'GET' | 'POST',
+  path: string,
+  method: Call<z.ZodType, unknown>,
+  summary: string,
+]
 
 /**
  * A method's parameters are the path's, over the JSON body or a GET's query (whose values are all text). Its
  * audience is the role that the route needs, and its result is the response.
  */
-export const forwarded: [verb: 'GET' | 'POST', path: string, method: Call<z.ZodType, unknown>][] = [
-  ['GET', '/nodes/:node/status', readStatus],
-  ['POST', '/nodes/:node/mcp', issueMcpToken],
-  ['POST', '/nodes/:node/start', startSession],
-  ['POST', '/nodes/:node/stop', stopSession],
-  ['POST', '/nodes/:node/restart', restartSession],
-  ['POST', '/nodes/:node/secret', setSecret],
-  ['POST', '/nodes/:node/prompt', promptAgent],
-  ['POST', '/nodes/:node/interrupt', interruptAgent],
-  ['POST', '/batches/:batch/revert', revertBatch],
-  ['GET', '/pause', readPause],
-  ['POST', '/pause', pauseAgents],
-  ['POST', '/resume', resumeAgents],
-  ['GET', '/messages', listMessages],
-  ['POST', '/messages/:message/approve', approveMessage],
-  ['POST', '/messages/:message/reject', rejectMessage],
-  ['POST', '/nodes/:node/run-now', runScheduleNow],
-  ['GET', '/nodes/:node/attempts', listAttempts],
-  ['GET', '/nodes/:node/review', readReview],
-  ['GET', '/nodes/:node/review/diff', reviewDiff],
-  ['GET', '/nodes/:node/review/comments', listComments],
-  ['POST', '/nodes/:node/review/comments', addComment],
-  ['POST', '/nodes/:node/review/comments/:comment/edit', editComment],
-  ['POST', '/nodes/:node/review/comments/:comment/delete', deleteComment],
-  ['POST', '/nodes/:node/review/send', sendComments],
-  ['POST', '/nodes/:node/review/merge', mergeReview],
-  ['POST', '/nodes/:node/review/push', pushReview],
-]
+export const forwarded = [
+  [
+    'GET',
+    '/nodes/:node/status',
+    readStatus,
+    "Gives the state on a Node's card, or nothing for a Node that has none",
+  ],
+  [
+    'POST',
+    '/nodes/:node/mcp',
+    issueMcpToken,
+    "Gives an `external` agent's endpoint and a new token, which revokes the last",
+  ],
+  ['POST', '/nodes/:node/start', startSession, 'Starts a Terminal or an agent'],
+  ['POST', '/nodes/:node/stop', stopSession, 'Stops a Terminal or an agent'],
+  ['POST', '/nodes/:node/restart', restartSession, 'Restarts a Terminal or an agent'],
+  [
+    'POST',
+    '/nodes/:node/secret',
+    setSecret,
+    "Sets a Database's URL, or forgets it with `null`. Nothing reads it back",
+  ],
+  ['POST', '/nodes/:node/prompt', promptAgent, 'Queues a prompt for an agent'],
+  ['POST', '/nodes/:node/interrupt', interruptAgent, "Interrupts an agent's turn"],
+  [
+    'POST',
+    '/batches/:batch/revert',
+    revertBatch,
+    "Reverts an agent's batch, whose id is its event's `data.batch`",
+  ],
+  ['GET', '/pause', readPause, 'Says whether all agents are paused'],
+  ['POST', '/pause', pauseAgents, 'Pauses all agents'],
+  ['POST', '/resume', resumeAgents, 'Resumes all agents'],
+  [
+    'GET',
+    '/messages',
+    listMessages,
+    'Lists the latest messages, oldest first. Pass `next` as `before` for older ones',
+  ],
+  [
+    'POST',
+    '/messages/:message/approve',
+    approveMessage,
+    'Releases a held message, reworded if `text` is given',
+  ],
+  ['POST', '/messages/:message/reject', rejectMessage, 'Rejects a held message, or withdraws a queued one'],
+  [
+    'POST',
+    '/nodes/:node/run-now',
+    runScheduleNow,
+    'Fires a Schedule, and answers once the attempt is stored',
+  ],
+  ['GET', '/nodes/:node/attempts', listAttempts, "Lists a Schedule's attempts, newest first"],
+  ['GET', '/nodes/:node/review', readReview, 'Gives what an agent has changed, with its `version`'],
+  ['GET', '/nodes/:node/review/diff', reviewDiff, "Gives one file's hunks"],
+  ['GET', '/nodes/:node/review/comments', listComments, "Lists a review's comments"],
+  [
+    'POST',
+    '/nodes/:node/review/comments',
+    addComment,
+    'Drafts a comment. `side` is `old` for a removed line',
+  ],
+  ['POST', '/nodes/:node/review/comments/:comment/edit', editComment, "Rewords the caller's own draft"],
+  ['POST', '/nodes/:node/review/comments/:comment/delete', deleteComment, 'Deletes a comment'],
+  [
+    'POST',
+    '/nodes/:node/review/send',
+    sendComments,
+    'Sends the drafts in `comments`, or else all, as one message',
+  ],
+  [
+    'POST',
+    '/nodes/:node/review/merge',
+    mergeReview,
+    'Merges the branch. `uncommitted` is `commit`, with a `message`, or `leave`',
+  ],
+  ['POST', '/nodes/:node/review/push', pushReview, 'Pushes the branch. `uncommitted` is as for a merge'],
+] as const satisfies readonly Forwarded[]
+
+/** The runner checks the parameters. */
+const anything = z.looseObject({})
 
 export function runnerRoutes(services: Services) {
   const { member } = createGuards(services)
   const routes = new Hono()
-  for (const [verb, path, method] of forwarded) {
+  for (const [verb, path, method, summary] of forwarded as readonly Forwarded[]) {
     if (method.audience === 'link') throw new Error(`No person may call ${method.name}.`)
-    routes.on(verb, path, member(method.audience), (c) =>
-      respondTo(c, z.looseObject({}), (input) => {
-        const { workspace: _, ...inPath }: Record<string, string> = c.req.param()
-        return services.relay.call(c.var.who.workspace, method, { ...input, ...inPath }, c.var.who)
-      }),
-    )
+    routes.on(verb, path, member(method.audience), does(summary, anything), async (c) => {
+      const { workspace: _, ...inPath }: Record<string, string> = c.req.param()
+      const { who, input } = c.var
+      return respond(c, await services.relay.call(who.workspace, method, { ...input, ...inPath }, who))
+    })
   }
   return routes
 }

@@ -1,4 +1,5 @@
 // The runners that may serve a Workspace.
+
 import { closeCodes, nameRequest, type RunnerState } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { Hono } from 'hono'
@@ -6,8 +7,9 @@ import { addRunner, removeRunner, runnersOf } from '../identity/runners.ts'
 import type { Services } from '../services.ts'
 import type { Visitor } from '../sockets/client.ts'
 import { instant } from '../store/database.ts'
+import { does } from './does.ts'
 import { createGuards } from './guards.ts'
-import { respond, respondTo } from './respond.ts'
+import { respond } from './respond.ts'
 
 export function runnerTokenRoutes(services: Services) {
   const { database, sockets, relay, activity } = services
@@ -38,9 +40,19 @@ export function runnerTokenRoutes(services: Services) {
   }
 
   return new Hono()
-    .get('/runners', member('viewer'), async (c) => respond(c, { runners: await list(c.var.who.workspace) }))
-    .post('/runners', member('owner'), (c) => respondTo(c, nameRequest, ({ name }) => add(c.var.who, name)))
-    .delete('/runners/:runner', member('owner'), async (c) =>
-      respond(c, await remove(c.var.who, c.req.param('runner'))),
+    .get('/runners', member('viewer'), does('Lists the runners'), async (c) =>
+      respond(c, { runners: await list(c.var.who.workspace) }),
+    )
+    .post(
+      '/runners',
+      member('owner'),
+      does('Adds a runner, and gives its token once', nameRequest),
+      async (c) => respond(c, await add(c.var.who, c.var.input.name)),
+    )
+    .delete(
+      '/runners/:runner',
+      member('owner'),
+      does("Revokes a runner's token, and closes its sockets"),
+      async (c) => respond(c, await remove(c.var.who, c.req.param('runner'))),
     )
 }

@@ -9,6 +9,7 @@ import type { Services } from '../services.ts'
 import type { Caller, Client } from '../sockets/client.ts'
 import type { UpgradeBindings } from '../sockets/upgrade.ts'
 import { readWorkspace } from '../workspaces/workspaces.ts'
+import { does } from './does.ts'
 import { type Admitted, createGuards } from './guards.ts'
 import { respond } from './respond.ts'
 
@@ -35,24 +36,39 @@ export function socketRoutes(services: Services) {
   }
 
   return new Hono()
-    .get(socketPaths.document(':workspace'), memberOrRunner, rateLimits.opening, async (c) => {
-      const { who } = c.var
-      const { epoch } = await readWorkspace(database.sql, who.workspace)
-      const room = await rooms.open(who.workspace)
-      if (isRefusal(room)) return respond(c, room)
-      const mayWrite = who.type === 'runner' || hasRole(who.role, 'editor')
-      return accept(c, who, mayWrite ? firstSyncBytes : limits.frameBytes, (client) => {
-        // Said in a close code, because a browser cannot read why an upgrade was refused.
-        if ((c.req.query('epoch') ?? epoch) === epoch) serveDocument(client, room, mayWrite)
-        else client.close(closeCodes.staleEpoch, 'This Workspace was restored from a backup.')
-      })
-    })
-    .get(socketPaths.live(':workspace'), member('viewer'), rateLimits.opening, (c) =>
-      accept(c, c.var.who, limits.frameBytes, (client) => relay.servePerson(client)),
+    .get(
+      socketPaths.document(':workspace'),
+      memberOrRunner,
+      rateLimits.opening,
+      does('A WebSocket: the Canvas document, in the y-websocket protocol'),
+      async (c) => {
+        const { who } = c.var
+        const { epoch } = await readWorkspace(database.sql, who.workspace)
+        const room = await rooms.open(who.workspace)
+        if (isRefusal(room)) return respond(c, room)
+        const mayWrite = who.type === 'runner' || hasRole(who.role, 'editor')
+        return accept(c, who, mayWrite ? firstSyncBytes : limits.frameBytes, (client) => {
+          // Said in a close code, because a browser cannot read why an upgrade was refused.
+          if ((c.req.query('epoch') ?? epoch) === epoch) serveDocument(client, room, mayWrite)
+          else client.close(closeCodes.staleEpoch, 'This Workspace was restored from a backup.')
+        })
+      },
     )
-    .get(socketPaths.link, runner, rateLimits.opening, (c) =>
-      // One oversized answer must not cut everyone off from the runner.
-      accept(c, c.var.who, firstSyncBytes, (client) => relay.serveRunner(client)),
+    .get(
+      socketPaths.live(':workspace'),
+      member('viewer'),
+      rateLimits.opening,
+      does("A WebSocket: the page's own calls. Not a public interface"),
+      (c) => accept(c, c.var.who, limits.frameBytes, (client) => relay.servePerson(client)),
+    )
+    .get(
+      socketPaths.link,
+      runner,
+      rateLimits.opening,
+      does("A WebSocket: a runner's own calls. Not a public interface"),
+      (c) =>
+        // One oversized answer must not cut everyone off from the runner.
+        accept(c, c.var.who, firstSyncBytes, (client) => relay.serveRunner(client)),
     )
 }
 

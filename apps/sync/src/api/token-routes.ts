@@ -1,4 +1,5 @@
 // A person's own tokens, and their way in from another device.
+
 import { closeCodes, nameRequest, type SignInLink, type TokenState } from '@wireroom/protocol'
 import { refuse } from '@wireroom/rules'
 import { Hono } from 'hono'
@@ -8,8 +9,11 @@ import { workspacesOf } from '../identity/members.ts'
 import { issueOwnSignInCode } from '../identity/people.ts'
 import { addToken, type Bearer, revokeToken, tokensOf } from '../identity/tokens.ts'
 import type { Services } from '../services.ts'
+import { does } from './does.ts'
 import { createGuards } from './guards.ts'
-import { respond, respondTo } from './respond.ts'
+import { respond } from './respond.ts'
+
+const linkRequest = z.object({ workspace: z.string().optional() })
 
 export function tokenRoutes(services: Services) {
   const { database, site, sockets } = services
@@ -38,19 +42,25 @@ export function tokenRoutes(services: Services) {
   }
 
   return new Hono()
-    .get('/me/tokens', person, async (c) => respond(c, { tokens: await list(c.var.who) }))
-    .post('/me/tokens', person, (c) =>
-      respondTo(c, nameRequest, ({ name }) => addToken(database.sql, c.var.who.id, name)),
+    .get('/me/tokens', person, does("Lists the caller's tokens, newest first"), async (c) =>
+      respond(c, { tokens: await list(c.var.who) }),
     )
-    .delete('/me/tokens/:token', person, async (c) =>
-      respond(c, await revoke(c.var.who, c.req.param('token'))),
+    .post('/me/tokens', person, does('Makes a token, and gives it once', nameRequest), async (c) =>
+      respond(c, await addToken(database.sql, c.var.who.id, c.var.input.name)),
     )
-    .post('/me/signin-links', person, (c) =>
-      respondTo(c, z.object({ workspace: z.string().optional() }), ({ workspace }) =>
-        makeLink(c.var.who, workspace),
-      ),
+    .delete(
+      '/me/tokens/:token',
+      person,
+      does('Revokes a token by its id, and closes its sockets'),
+      async (c) => respond(c, await revoke(c.var.who, c.req.param('token'))),
     )
-    .post('/signout', person, async (c) => {
+    .post(
+      '/me/signin-links',
+      person,
+      does("Makes a one-time sign-in link, in place of this token's last", linkRequest),
+      async (c) => respond(c, await makeLink(c.var.who, c.var.input.workspace)),
+    )
+    .post('/signout', person, does('Revokes the token that asks, and clears the cookie'), async (c) => {
       await revoke(c.var.who, c.var.who.credential)
       deleteCookie(c, site.cookie)
       return respond(c, {})

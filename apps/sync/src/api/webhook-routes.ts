@@ -1,24 +1,36 @@
 // A webhook's address is its password, so it is kept apart from the settings, which every member can read.
+
 import { webhookRequest } from '@wireroom/protocol'
 import { Hono } from 'hono'
 import type { Services } from '../services.ts'
+import { does } from './does.ts'
 import { createGuards } from './guards.ts'
-import { respond, respondTo } from './respond.ts'
+import { respond } from './respond.ts'
 
 export function webhookRoutes(services: Services) {
   const { webhooks, activity } = services
   const owner = createGuards(services).member('owner')
 
   return new Hono()
-    .get('/webhook', owner, async (c) => respond(c, await webhooks.read(c.var.who.workspace)))
-    .put('/webhook', owner, (c) =>
-      respondTo(c, webhookRequest, async ({ url }) => {
-        const { who } = c.var
-        await webhooks.set(who.workspace, url)
-        const summary = `${url ? 'set' : 'removed'} the inbox's webhook`
-        await activity.record(who.workspace, who, [{ action: 'webhook', summary }])
-        return webhooks.read(who.workspace)
-      }),
+    .get('/webhook', owner, does("Gives the inbox's webhook"), async (c) =>
+      respond(c, await webhooks.read(c.var.who.workspace)),
     )
-    .post('/webhook/test', owner, async (c) => respond(c, await webhooks.test(c.var.who.workspace)))
+    .put(
+      '/webhook',
+      owner,
+      does('Sets the webhook, or removes it with `null`', webhookRequest),
+      async (c) => {
+        const { who, input } = c.var
+        await webhooks.set(who.workspace, input.url)
+        const summary = `${input.url ? 'set' : 'removed'} the inbox's webhook`
+        await activity.record(who.workspace, who, [{ action: 'webhook', summary }])
+        return respond(c, await webhooks.read(who.workspace))
+      },
+    )
+    .post(
+      '/webhook/test',
+      owner,
+      does('Posts a test message, and answers 503 with the reason if that fails'),
+      async (c) => respond(c, await webhooks.test(c.var.who.workspace)),
+    )
 }

@@ -1,4 +1,5 @@
 // A Workspace's members and settings.
+
 import { closeCodes, type Invite, inviteRequest, workspaceSettings } from '@wireroom/protocol'
 import { isRefusal, type Role, refuse, refuseInput, roles } from '@wireroom/rules'
 import { Hono } from 'hono'
@@ -9,8 +10,9 @@ import type { Services } from '../services.ts'
 import type { Visitor } from '../sockets/client.ts'
 import { instant } from '../store/database.ts'
 import { readWorkspace, saveSettings } from '../workspaces/workspaces.ts'
+import { does } from './does.ts'
 import { createGuards } from './guards.ts'
-import { respond, respondTo } from './respond.ts'
+import { respond } from './respond.ts'
 
 export function workspaceRoutes(services: Services) {
   const { database, site, sockets, relay, activity, retention } = services
@@ -75,30 +77,37 @@ export function workspaceRoutes(services: Services) {
   }
 
   return new Hono()
-    .post('/invites', member('owner'), (c) =>
-      respondTo(c, inviteRequest, (request) => invite(c.var.who, request)),
+    .post('/invites', member('owner'), does('Makes an invitation for one person', inviteRequest), async (c) =>
+      respond(c, await invite(c.var.who, c.var.input)),
     )
-    .get('/invites', member('owner'), async (c) =>
+    .get('/invites', member('owner'), does('Lists the invitations that can still be used'), async (c) =>
       respond(c, { invites: await invitesOf(database.sql, c.var.who.workspace) }),
     )
-    .delete('/invites/:invite', member('owner'), async (c) =>
+    .delete('/invites/:invite', member('owner'), does('Revokes an invitation'), async (c) =>
       respond(c, await uninvite(c.var.who, c.req.param('invite'))),
     )
-    .get('/members', member('viewer'), async (c) =>
+    .get('/members', member('viewer'), does('Lists the members'), async (c) =>
       respond(c, { members: await membersOf(database.sql, c.var.who.workspace) }),
     )
-    .patch('/members/:person', member('owner'), (c) =>
-      respondTo(c, z.object({ role: z.enum(roles) }), ({ role }) =>
-        setRole(c.var.who, c.req.param('person'), role),
-      ),
+    .patch(
+      '/members/:person',
+      member('owner'),
+      does("Changes a member's role", z.object({ role: z.enum(roles) })),
+      async (c) => respond(c, await setRole(c.var.who, c.req.param('person'), c.var.input.role)),
     )
-    .delete('/members/:person', member('viewer'), async (c) =>
-      respond(c, await remove(c.var.who, c.req.param('person'))),
+    .delete(
+      '/members/:person',
+      member('viewer'),
+      does('Removes the caller. An owner can remove anyone'),
+      async (c) => respond(c, await remove(c.var.who, c.req.param('person'))),
     )
-    .get('/settings', member('viewer'), async (c) =>
+    .get('/settings', member('viewer'), does("Gives the Workspace's settings"), async (c) =>
       respond(c, (await readWorkspace(database.sql, c.var.who.workspace)).settings),
     )
-    .patch('/settings', member('owner'), (c) =>
-      respondTo(c, z.looseObject({}), (changes) => changeSettings(c.var.who, changes)),
+    .patch(
+      '/settings',
+      member('owner'),
+      does('Changes the settings that are given, and gives all', z.looseObject({})),
+      async (c) => respond(c, await changeSettings(c.var.who, c.var.input)),
     )
 }

@@ -21,7 +21,7 @@ export type Drawing = z.infer<typeof drawing>
 const names = z.array(z.string())
 
 // Strict, because a misspelt "guardrails" that was passed over would leave an agent unrestricted.
-const canvasFile = z.strictObject({
+export const canvasFile = z.strictObject({
   format: z.literal(stamp.format),
   version: z.literal(stamp.version),
   nodes: z
