@@ -65,7 +65,7 @@ export const mutations = [
   },
   {
     name: 'A created agent is not bound by its creator',
-    file: 'rules/src/decide/guardrails.ts',
+    file: 'rules/src/decide/lineage.ts',
     from: 'lineage.add(creator)',
     to: 'void creator',
     caughtBy: 'plan.model.test',

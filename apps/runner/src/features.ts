@@ -23,6 +23,7 @@ import { Sandboxes } from './sandbox/sandboxes.ts'
 import { serveSchedules } from './schedules/index.ts'
 import { toAgent } from './schedules/to-agent.ts'
 import { toTerminal } from './schedules/to-terminal.ts'
+import { serveSessions } from './sessions/serve.ts'
 import { Sessions } from './sessions/sessions.ts'
 import type { Workspace } from './workspace/workspace.ts'
 import { serveWorktrees } from './worktrees/index.ts'
@@ -35,6 +36,7 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   const worktrees = serveWorktrees(workspace, sandboxes)
   const sessions = new Sessions(workspace, worktrees, sandboxes)
   batches.isStopped = sessions.isStopped
+  serveSessions(workspace, sessions)
   serveMcp(workspace, gate, endpoint)
   addCanvasTools(workspace, gate, batches)
   addManualTools(gate)

@@ -48,7 +48,7 @@ export class Batches {
 
   constructor(private readonly workspace: Workspace) {
     const { replica, people } = workspace
-    this.#reverts = new Reverts(workspace, this)
+    this.#reverts = new Reverts(workspace, (person, batch) => this.apply(person, batch))
     this.#journal = new Journal(workspace.store, (err) =>
       workspace.log.error({ err }, "A batch's file could not be put in its place"),
     )

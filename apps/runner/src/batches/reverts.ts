@@ -1,6 +1,7 @@
 import { randomId } from '@wireroom/graph'
-import { type Revert, type Reverted, revertBatch, watchReverts } from '@wireroom/protocol'
+import { type BatchRequest, type Revert, type Reverted, revertBatch, watchReverts } from '@wireroom/protocol'
 import {
+  type BatchResult,
   isRefusal,
   operation,
   type Person,
@@ -11,7 +12,6 @@ import {
 } from '@wireroom/rules'
 import { Board } from '../workspace/board.ts'
 import type { Workspace } from '../workspace/workspace.ts'
-import type { Batches } from './batches.ts'
 import { type Facts, factsOf, reversalOf, type Touched, touchedBy } from './reversal.ts'
 
 const batchesKept = 1000
@@ -26,7 +26,7 @@ export class Reverts {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly batches: Pick<Batches, 'apply'>,
+    private readonly apply: (person: Person, batch: BatchRequest) => Promise<BatchResult | Refusal>,
   ) {
     const { store, people } = workspace
     store.migrate('reverts', [
@@ -92,7 +92,7 @@ export class Reverts {
       const ops = steps.flatMap((step) => step.ops)
       const plan = planBatch(graph, person, ops, { sources })
       if (plan.ok) {
-        const applied = await this.batches.apply(person, { ops })
+        const applied = await this.apply(person, { ops })
         if (isRefusal(applied)) return applied
         break
       }

@@ -9,7 +9,6 @@ import { Host, type Hosting } from './host.ts'
 import type { SessionKind, SessionNode } from './kind.ts'
 import { endProcesses } from './processes.ts'
 import { SessionRecords } from './records.ts'
-import { serveSessions } from './serve.ts'
 
 /** Keeps a program running for each Node that should have one. It knows nothing of any kind. */
 export class Sessions {
@@ -31,7 +30,6 @@ export class Sessions {
     this.#hosting = { workspace, worktrees, sandboxes, records, owner, swept: endProcesses(owner) }
     for (const id of records.nodes()) if (!graph.node(id) && !graph.placeholders.has(id)) records.forget(id)
 
-    serveSessions(workspace, this)
     workspace.onStop(() => {
       this.#stopping = true
       const closing = [...this.#hosts.values()].map((host) => host.close({ keep: true }))

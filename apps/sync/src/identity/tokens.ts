@@ -1,14 +1,13 @@
 // What proves who a person is. A token carries no rights of its own: their role is looked up at each use.
 import { randomId } from '@wireroom/graph'
-import type { IssuedToken, TokenState } from '@wireroom/protocol'
+import type { IssuedToken, Me, TokenState } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
 import { logFault } from '../log.ts'
 import { instant, type Sql } from '../store/database.ts'
-import type { Profile } from './people.ts'
 import { hashOf, newSecret } from './secrets.ts'
 
 /** A person, and the id of the token that they showed. */
-export type Bearer = Profile & { credential: string }
+export type Bearer = Me['person'] & { credential: string }
 
 const mostTokens = 1000
 /** How exact "last used" is. To note every use would make each read wait for the disk. */

@@ -1,7 +1,7 @@
 import { applyChanges, limits, overlaps, textOf } from '@wireroom/graph'
 import { describe, expect, test } from 'vitest'
 import { decide } from '../decide/decide.ts'
-import { isSandboxed } from '../decide/guardrails.ts'
+import { isSandboxed } from '../decide/lineage.ts'
 import { writtenSources } from '../decide/sources.ts'
 import { applyBatch, asAgent, mustApply, owner, sketch } from '../sketch.ts'
 import { canvasView } from '../views/canvas.ts'

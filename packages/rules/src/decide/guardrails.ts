@@ -3,6 +3,7 @@ import { nameOf } from '../actor.ts'
 import { type Refusal, refuseAgent } from '../refusal.ts'
 import { type Guardrail, guardrailFor, guardrails } from '../tables/pairs.ts'
 import type { AccessGraph } from './access-graph.ts'
+import { lineageOf } from './lineage.ts'
 import type { Sources } from './sources.ts'
 
 export interface GuardrailInForce {
@@ -10,20 +11,6 @@ export interface GuardrailInForce {
   guardrail: Guardrail
   /** The agent that a person set it on: this one, or one that created it. */
   setOn: NodeId
-}
-
-/** A Graph, or the draft of a batch. */
-export type Ancestry = Pick<AccessGraph, 'creatorsOf' | 'setting'>
-
-/** The agent, and the agents whose restrictions it inherits, deleted ones included. */
-export function lineageOf(graph: Ancestry, agent: NodeId): ReadonlySet<NodeId> {
-  const lineage = new Set([agent])
-  for (const each of lineage) for (const creator of graph.creatorsOf(each)) lineage.add(creator)
-  return lineage
-}
-
-export function isSandboxed(graph: Ancestry, agent: NodeId): boolean {
-  return [...lineageOf(graph, agent)].some((each) => graph.setting(each, 'sandbox'))
 }
 
 /** Every Guardrail that binds the agent, whether or not it reaches the Node. */

@@ -2,7 +2,7 @@ import type { CanvasNode, Graph, NodeId } from '@wireroom/graph'
 import { nameOf } from '../actor.ts'
 import { type Refusal, refuse } from '../refusal.ts'
 import { decide } from './decide.ts'
-import { lineageOf } from './guardrails.ts'
+import { lineageOf } from './lineage.ts'
 
 /** The Node at the end of a Schedule's one Connection. With two Connections it has none. */
 export function targetOf(graph: Graph, schedule: NodeId): CanvasNode | undefined {

@@ -3,7 +3,7 @@ import { isAbsolute, normalize } from 'pathe'
 import { nameOf } from '../actor.ts'
 import { type Refusal, refuseAgent } from '../refusal.ts'
 import type { AccessGraph } from './access-graph.ts'
-import { isSandboxed } from './guardrails.ts'
+import { isSandboxed } from './lineage.ts'
 
 /** Where a path leads. Both paths are relative to the project folder, and start with `..` outside it. */
 export interface Source {

@@ -1,7 +1,7 @@
 import { History, rootsOf, textOf } from '@wireroom/graph'
 import { expect, test } from 'vitest'
 import { planBatch } from '../batch/plan.ts'
-import { isSandboxed } from '../decide/guardrails.ts'
+import { isSandboxed } from '../decide/lineage.ts'
 import { asAgent, fork, merge, mustApply, owner, sketch } from '../sketch.ts'
 import { canvasView } from '../views/canvas.ts'
 

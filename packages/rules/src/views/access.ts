@@ -1,11 +1,13 @@
 // What an agent can do, for people to read. Every answer is `decide`'s own, so the two cannot disagree.
+
 import { type CanvasNode, type Graph, type Kind, type NodeId, pathOf } from '@wireroom/graph'
 import type { Person } from '../actor.ts'
 import type { Op } from '../batch/operations.ts'
 import { planBatch } from '../batch/plan.ts'
 import type { AccessGraph } from '../decide/access-graph.ts'
 import { type Action, decide, isChange } from '../decide/decide.ts'
-import { guardrailsOf, isSandboxed } from '../decide/guardrails.ts'
+import { guardrailsOf } from '../decide/guardrails.ts'
+import { isSandboxed } from '../decide/lineage.ts'
 import { isRefusal } from '../refusal.ts'
 import { operationsFor } from '../tables/connectors.ts'
 import { rewired } from './rewired.ts'

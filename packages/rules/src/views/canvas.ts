@@ -1,4 +1,5 @@
 // The Canvas as plain JSON, for people's scripts and for agents.
+
 import {
   type Box,
   type CanvasNode,
@@ -10,7 +11,8 @@ import {
   type Placeholder,
 } from '@wireroom/graph'
 import { carriedBy } from '../batch/access-steps.ts'
-import { type Ancestry, guardrailsOf, isSandboxed } from '../decide/guardrails.ts'
+import { guardrailsOf } from '../decide/guardrails.ts'
+import { type Ancestry, isSandboxed } from '../decide/lineage.ts'
 import type { Guardrail } from '../tables/pairs.ts'
 
 export interface NodeView {
