@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import { applyChanges, limits, type NodeId } from '@wireroom/graph'
 import { applyBatch, type BatchRequest, isPackable, type Sink, watchReveals } from '@wireroom/protocol'
 import {
@@ -14,6 +13,7 @@ import {
 } from '@wireroom/rules'
 import * as Y from 'yjs'
 import { causeOf } from '../files/disk.ts'
+import { digestOf } from '../store/digest.ts'
 import { within } from '../workspace/within.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { type FileWrite, Journal, type Receipt } from './journal.ts'
@@ -89,7 +89,8 @@ export class Batches {
     { ops, dryRun, key }: BatchRequest,
   ): { result: BatchResult; entry?: string } | Refusal {
     const { graph, sources, settings, activity } = this.workspace
-    const keyed = key === undefined ? undefined : { actor: keyOwner(actor), key, hash: hashOf(ops) }
+    const keyed =
+      key === undefined ? undefined : { actor: keyOwner(actor), key, hash: digestOf(JSON.stringify(ops)) }
     const earlier = keyed && this.#journal.receipt(keyed.actor, keyed.key)
     if (earlier) {
       return earlier.hash === keyed.hash
@@ -169,5 +170,3 @@ export class Batches {
 }
 
 const keyOwner = (actor: Actor) => (actor.type === 'system' ? 'system' : `${actor.type}:${actor.id}`)
-
-const hashOf = (ops: unknown) => createHash('sha256').update(JSON.stringify(ops)).digest('base64url')

@@ -1,8 +1,9 @@
 // What takes back an agent's batch, worked out from the parts that it touched: before it, after it, and now.
-import { createHash } from 'node:crypto'
+
 import { isDeepStrictEqual as same } from 'node:util'
 import { type Box, type Graph, type Kind, type NodeId, otherEnd, textOf } from '@wireroom/graph'
 import { connectorsFor, nameOf, type Operation } from '@wireroom/rules'
+import { digestOf } from '../store/digest.ts'
 
 interface NodeFacts {
   kind: Kind
@@ -56,14 +57,13 @@ export function factsOf(graph: Graph, { nodes, wires }: Touched): Facts {
     if (!node) return undefined
     const { kind, label, box, config, authors } = node
     const byAgents = Object.entries(authors).flatMap(([name, by]) => (by?.type === 'agent' ? name : []))
-    const text = createHash('sha256').update(textOf(graph.doc, id)?.toString() ?? '')
     return {
       kind,
       label,
       box,
       config,
       byAgents,
-      text: kind === 'note' ? text.digest('base64url') : undefined,
+      text: kind === 'note' ? digestOf(textOf(graph.doc, id)?.toString() ?? '') : undefined,
     }
   }
   const ofWire = ([a, b]: [NodeId, NodeId]): WireFacts | undefined => {

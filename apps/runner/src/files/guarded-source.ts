@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto'
 import { mkdirSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { limits, type NodeId } from '@wireroom/graph'
 import type { InboxAnswer, InboxQuestion } from '@wireroom/protocol'
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 import { clip } from '../link/activity.ts'
+import { digestOf } from '../store/digest.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Baseline, Baselines } from './baselines.ts'
 import { merge } from './difference.ts'
@@ -16,7 +16,6 @@ import { decodeText, encodeText } from './text-file.ts'
 const longestDiff = 100_000
 const mostChangedLines = 1500
 
-const digestOf = (bytes: Buffer) => createHash('sha256').update(bytes).digest('base64url')
 const listed = new Intl.ListFormat('en')
 
 /**

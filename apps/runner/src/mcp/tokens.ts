@@ -1,8 +1,7 @@
-import { createHash, randomBytes } from 'node:crypto'
+import { randomBytes } from 'node:crypto'
 import type { NodeId } from '@wireroom/graph'
+import { digestOf } from '../store/digest.ts'
 import type { Store } from '../store/store.ts'
-
-const hashOf = (token: string) => createHash('sha256').update(token).digest('base64url')
 
 /** One token for each agent, good for the runner's loopback endpoint alone, and stored hashed. */
 export class AgentTokens {
@@ -25,9 +24,9 @@ export class AgentTokens {
   /** Revokes the agent's last token. */
   issue(agent: NodeId): string {
     const token = `wra_${randomBytes(32).toString('base64url')}`
-    this.#put.run(agent, hashOf(token))
+    this.#put.run(agent, digestOf(token))
     this.#forget(agent)
-    this.#agents.set(hashOf(token), agent)
+    this.#agents.set(digestOf(token), agent)
     return token
   }
 
@@ -37,7 +36,7 @@ export class AgentTokens {
   }
 
   agentOf(token: string): NodeId | undefined {
-    return this.#agents.get(hashOf(token))
+    return this.#agents.get(digestOf(token))
   }
 
   #forget(agent: NodeId): void {

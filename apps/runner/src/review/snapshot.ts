@@ -1,6 +1,6 @@
 // A checkout's files as they are on disk, kept as a git tree. What people read, comment on and merge is then one
 // unchanging thing, while the agent works on.
-import { createHash } from 'node:crypto'
+
 import { constants, lstat, open, rm } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { randomId } from '@wireroom/graph'
@@ -8,6 +8,7 @@ import type { GitStatus } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { git } from '../kinds/git/git.ts'
 import { readStatus } from '../kinds/git/status.ts'
+import { digestOf } from '../store/digest.ts'
 
 /** A snapshot copies uncommitted files into the repository, until git next collects its garbage. */
 const mostMegabytes = 100
@@ -24,7 +25,7 @@ export async function glanceAt(root: string): Promise<(GitStatus & { stamp: stri
     return refuse('too_large', `More than ${excess} uncommitted. Add generated files to .gitignore.`)
   }
   const times = stats.map((each) => `${each?.ctimeMs}/${each?.size}`)
-  return { ...status, stamp: createHash('sha256').update(`${raw}${times}`).digest('base64url') }
+  return { ...status, stamp: digestOf(`${raw}${times}`) }
 }
 
 /** Works on a copy of the index, so that what the agent has staged stays as it is. */

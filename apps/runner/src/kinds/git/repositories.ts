@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto'
 import { lstat } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import type { CanvasNode, NodeId } from '@wireroom/graph'
 import type { RepositoryState } from '@wireroom/protocol'
 import { isRefusal, noSuchNode, type Refusal } from '@wireroom/rules'
+import { digestOf } from '../../store/digest.ts'
 import { reconcile } from '../../workspace/reconcile.ts'
 import { Survey } from '../../workspace/survey.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
@@ -84,7 +84,7 @@ export class Repositories {
         ),
       ),
     )
-    const stamp = createHash('sha256').update(`${read.raw}${times}`).digest('base64url')
+    const stamp = digestOf(`${read.raw}${times}`)
     return { state: 'ready', ...read.status, branches, stamp }
   }
 }

@@ -1,8 +1,6 @@
-import { createHash } from 'node:crypto'
 import type { NodeId } from '@wireroom/graph'
+import { digestOf } from '../../store/digest.ts'
 import type { Store } from '../../store/store.ts'
-
-const hashOf = (text: string) => createHash('sha256').update(text).digest('base64url')
 
 /** Which text each agent last saw in each note, and which agents have written in it. */
 export class NoteMemory {
@@ -25,7 +23,7 @@ export class NoteMemory {
   /** `seen` is the whole text, if the agent now knows it. */
   visit(note: NodeId, agent: NodeId, { seen, wrote }: { seen?: string; wrote?: boolean }): void {
     const before = this.#get.get(note, agent) ?? { seen: null, wrote: 0 }
-    const after = { seen: seen === undefined ? before.seen : hashOf(seen), wrote: wrote ? 1 : before.wrote }
+    const after = { seen: seen === undefined ? before.seen : digestOf(seen), wrote: wrote ? 1 : before.wrote }
     if (after.seen !== before.seen || after.wrote !== before.wrote)
       this.#put.run(note, agent, after.seen, after.wrote)
   }
@@ -33,7 +31,7 @@ export class NoteMemory {
   /** Whether the agent has seen the note, and it has changed since. Undefined if it never saw it. */
   isStale(note: NodeId, agent: NodeId, text: string): boolean | undefined {
     const seen = this.#get.get(note, agent)?.seen
-    return seen ? seen !== hashOf(text) : undefined
+    return seen ? seen !== digestOf(text) : undefined
   }
 
   hasOtherWriter(note: NodeId, agent: NodeId): boolean {
