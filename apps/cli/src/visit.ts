@@ -1,4 +1,5 @@
 // How a command acts as a person in a Workspace, on this machine's server or on another's.
+import { isSameName } from '@wireroom/rules'
 import { z } from 'zod'
 import { reachWorkspace } from './commands/running.ts'
 import { Failure } from './failure.ts'
@@ -33,11 +34,6 @@ export async function visit(options: VisitOptions): Promise<Visit> {
   const list = workspaces.map(({ id, name }) => `\n  ${id}  ${name}`).join('')
   const problem = twin ? 'You are in several Workspaces' : `You are not a member of a Workspace "${wanted}"`
   throw new Failure(`${problem}, so give one of these ids with --workspace:${list}`)
-}
-
-export function isSameName(one: string, other: string): boolean {
-  const fold = (text: string) => text.trim().normalize().toLowerCase()
-  return fold(one) === fold(other)
 }
 
 function remotely(address: string) {

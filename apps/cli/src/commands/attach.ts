@@ -7,12 +7,12 @@ import {
   takeKeyboard,
   watchScreen,
 } from '@wireroom/protocol'
-import type { CanvasView, NodeView } from '@wireroom/rules'
+import { type CanvasView, isSameName, type NodeView } from '@wireroom/rules'
 import { WebSocket } from 'ws'
 import { Mirror } from '../attach/mirror.ts'
 import { Failure } from '../failure.ts'
 import { connectionOn, granted } from '../server/control.ts'
-import { isSameName, type VisitOptions, visit } from '../visit.ts'
+import { type VisitOptions, visit } from '../visit.ts'
 
 /** Ctrl+], as in telnet. */
 const leaveKey = '\x1d'

@@ -10,6 +10,7 @@ import type {
   RestoreJob,
   RestoreSummary,
 } from '@wireroom/protocol'
+import { counted } from '@wireroom/rules'
 import type { Command } from 'commander'
 import { version } from '../../../../package.json'
 import { Failure } from '../failure.ts'
@@ -28,7 +29,7 @@ export async function backup(name: string, options: Options, command: Command): 
   if (!isFolder(dirname(file))) throw new Failure(`There is no folder ${dirname(file)}, so create it first.`)
   const place = placeOf(options, command)
   const summary = await work<BackupSummary>({ type: 'backup', file, release: version, ...place })
-  const held = `${count(summary.workspaces.length, 'Workspace')} and the data of ${count(summary.runners, 'runner')}`
+  const held = `${counted(summary.workspaces.length, 'Workspace')} and the data of ${counted(summary.runners, 'runner')}`
   console.log(options.json ? JSON.stringify({ file, ...summary }) : `Wrote ${file}, with ${held}.`)
 }
 
@@ -81,11 +82,11 @@ function describe(
   const width = Math.max(...signIns.map(({ name }) => name.length))
   const paragraphs = [
     [
-      `Restored the backup of ${createdAt}, with the data of ${count(runners, 'runner')}.`,
+      `Restored the backup of ${createdAt}, with the data of ${counted(runners, 'runner')}.`,
       ...workspaces.map(({ id, name, folder }) => `  ${id}  ${name}  ${where(folder)}`.trimEnd()),
     ],
     runnersLeftOut > 0 && [
-      `The data of ${count(runnersLeftOut, 'runner')} (messages, attempts, scrollback) was left out, since no --data was given.`,
+      `The data of ${counted(runnersLeftOut, 'runner')} (messages, attempts, scrollback) was left out, since no --data was given.`,
     ],
     workspaces.length > 0
       ? ['Agents and Schedules are paused. Every token, invitation and sign-in is revoked.']
@@ -112,4 +113,3 @@ function work<Summary>(job: BackupJob | RestoreJob): Promise<Summary> {
 }
 
 const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory()
-const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { type Graph, randomId } from '@wireroom/graph'
 import { type ActivityEvent, appendActivity, isPackable } from '@wireroom/protocol'
-import { type Actor, isRefusal, type Refusal } from '@wireroom/rules'
+import { type Actor, clip, isRefusal, type Refusal } from '@wireroom/rules'
 import type { Store } from '../store/store.ts'
 import type { Link } from './link.ts'
 
@@ -101,11 +101,6 @@ export class Activity extends EventEmitter<{ event: [ActivityEvent] }> {
 }
 
 const withoutPasswords = (text: string) => text.replace(passwordInUrl, '$1…@')
-
-/** At most `length` characters, with a mark where it was cut. */
-export function clip(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text
-}
 
 /** A call's arguments for the log, which viewers read: without those that may hold a credential. */
 export function loggable(args: object, unlogged: readonly string[] = []): Record<string, unknown> {

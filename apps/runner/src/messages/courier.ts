@@ -1,6 +1,6 @@
 import { limits, type NodeId } from '@wireroom/graph'
+import { clip } from '@wireroom/rules'
 import type { Agents } from '../kinds/agent/agents.ts'
-import { clip } from '../link/activity.ts'
 import type { Ending } from '../providers/provider.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Letter } from './ledger.ts'

@@ -1,8 +1,7 @@
 // Ties a comment to its line, and finds that line again after the file has changed.
 import type { ReviewComment } from '@wireroom/protocol'
-import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { clip, isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { gitOutput } from '../kinds/git/git.ts'
-import { clip } from '../link/activity.ts'
 import type { Remark } from './comments.ts'
 import { type Entry, hunksBetween } from './files.ts'
 

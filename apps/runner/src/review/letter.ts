@@ -1,9 +1,9 @@
 import type { ReviewComment } from '@wireroom/protocol'
+import { counted } from '@wireroom/rules'
 
 /** The one message that carries a round of comments, in the order of files and lines. */
 export function letterOf(comments: ReviewComment[], note?: string): string {
-  const count = comments.length === 1 ? '1 comment' : `${comments.length} comments`
-  const opening = `A review of your changes, with ${count}. Paths are from the repository's root.`
+  const opening = `A review of your changes, with ${counted(comments.length, 'comment')}. Paths are from the repository's root.`
   const ordered = [...comments].sort((a, b) => a.path.localeCompare(b.path, 'en') || a.line - b.line)
   return [opening, note, ...ordered.map(paragraphOf)].filter(Boolean).join('\n\n')
 }

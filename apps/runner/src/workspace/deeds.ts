@@ -2,8 +2,8 @@ import { EventEmitter } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Graph, NodeId } from '@wireroom/graph'
 import { type ActivityEvent, type AgentDeed, type Router, watchDeeds } from '@wireroom/protocol'
-import { nameOf } from '@wireroom/rules'
-import { type Activity, clip } from '../link/activity.ts'
+import { clip, nameOf } from '@wireroom/rules'
+import type { Activity } from '../link/activity.ts'
 
 /** However fast the agents call, a page hears of it this often at most. */
 const beatMs = 200

@@ -1,6 +1,5 @@
 import type { BackupSummary, RestoreJob } from '@wireroom/protocol'
-import { type Refusal, refuse } from '@wireroom/rules'
-import { isSameName } from '../identity/names.ts'
+import { isSameName, type Refusal, refuse } from '@wireroom/rules'
 
 type Workspaces = BackupSummary['workspaces']
 

@@ -1,7 +1,6 @@
 import type { Me, Member } from '@wireroom/protocol'
-import { type Refusal, type Role, refuse } from '@wireroom/rules'
+import { isSameName, type Refusal, type Role, refuse } from '@wireroom/rules'
 import { instant, type Sql } from '../store/database.ts'
-import { isSameName } from './names.ts'
 
 export async function roleOf(sql: Sql, workspace: string, person: string): Promise<Role | undefined> {
   const [member] = await sql<{ role: Role }>`

@@ -1,4 +1,5 @@
 import type { ReviewComment, ReviewedFile } from '@wireroom/protocol'
+import { counted } from '@wireroom/rules'
 import { ChevronLeft, ChevronRight, MessageSquare } from 'lucide-react'
 import { Badge, IconButton, Kbd, Select } from '../controls/index.ts'
 import { fileNameOf, folderOf } from '../kinds/file/paths.ts'
@@ -6,7 +7,6 @@ import { ChangeLetter } from '../kinds/git/change-letter.tsx'
 import panes from '../kinds/panes.module.css'
 import { showHidden } from '../panels/inbox/show-hidden.ts'
 import styles from './review.module.css'
-import { counted } from './wording.ts'
 
 /** One file of a review. `file` is absent where only comments are left of a change. */
 export interface Page {

@@ -1,4 +1,5 @@
 import type { CanvasNode } from '@wireroom/graph'
+import { counted } from '@wireroom/rules'
 import { CircleCheck, FileDiff, GitMerge, Send, Upload, X } from 'lucide-react'
 import { type KeyboardEvent, useState } from 'react'
 import { Button, Dialog, EmptyState, IconButton, Notice } from '../controls/index.ts'
@@ -10,7 +11,7 @@ import styles from './review.module.css'
 import { SendDialog } from './send-dialog.tsx'
 import { ShipDialog } from './ship-dialog.tsx'
 import { useReview } from './use-review.ts'
-import { counted, scopeOf } from './wording.ts'
+import { scopeOf } from './wording.ts'
 
 const isTyping = ({ target }: { target: EventTarget | null }) =>
   target instanceof Element && target.matches('textarea, select')

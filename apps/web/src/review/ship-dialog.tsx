@@ -1,5 +1,6 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { mergeReview, pushReview, type Review, type Shipping } from '@wireroom/protocol'
+import { counted } from '@wireroom/rules'
 import { useState } from 'react'
 import { Button, Checkbox, Dialog, Field, Form, FormActions, Input, Notice } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
@@ -7,7 +8,6 @@ import { hookPatience } from '../kinds/git/repository.ts'
 import { Conflicts } from './conflicts.tsx'
 import styles from './review.module.css'
 import { useAction } from './use-action.ts'
-import { counted } from './wording.ts'
 
 interface ShipDialogProps {
   how: 'merge' | 'push'

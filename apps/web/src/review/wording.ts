@@ -1,7 +1,5 @@
 import type { Review } from '@wireroom/protocol'
-
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+import { counted } from '@wireroom/rules'
 
 /** What is being compared with what. */
 export function scopeOf({ worktree, branch = 'No branch', base, commits, uncommitted }: Review): string {

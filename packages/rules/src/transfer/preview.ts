@@ -1,5 +1,7 @@
 // What a person is shown before somebody else's file joins their Canvas.
+
 import { isKind, kinds } from '@wireroom/graph'
+import { counted } from '../text.ts'
 import type { NodeView } from '../views/canvas.ts'
 import type { CanvasFile } from './canvas-file.ts'
 
@@ -66,9 +68,7 @@ export function describeImport({ nodes, connections, guardrails, drawings }: Imp
     ['Guardrail', guardrails],
     ['drawing', drawings],
   ]
-  const parts = counts
-    .filter(([, count]) => count > 0)
-    .map(([noun, count]) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`)
+  const parts = counts.filter(([, count]) => count > 0).map(([noun, count]) => counted(count, noun))
   return new Intl.ListFormat('en-GB').format(parts) || 'nothing'
 }
 

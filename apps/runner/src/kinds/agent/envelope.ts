@@ -1,6 +1,7 @@
 // How a prompt from elsewhere is typed into a CLI, so that it arrives as text and as nothing else.
+
 import { randomId } from '@wireroom/graph'
-import { clip } from '../../link/activity.ts'
+import { clip } from '@wireroom/rules'
 
 const longestTask = 160
 const controlPictures = 0x2400

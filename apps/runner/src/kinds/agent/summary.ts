@@ -1,8 +1,9 @@
 // How an agent's state reads on its card.
+
 import { isDeepStrictEqual } from 'node:util'
 import type { CanvasNode } from '@wireroom/graph'
 import type { AgentState, StatusSummary } from '@wireroom/protocol'
-import { clip } from '../../link/activity.ts'
+import { clip } from '@wireroom/rules'
 import { restingSummary, type SessionState } from '../../sessions/kind.ts'
 import type { Exit } from '../../sessions/session.ts'
 import { oneLine } from './envelope.ts'

@@ -1,5 +1,5 @@
 import type { ConsoleEntry } from '@wireroom/protocol'
-import { clip } from '../../link/activity.ts'
+import { clip } from '@wireroom/rules'
 import { Board } from '../../workspace/board.ts'
 import type { Tab } from './chromium.ts'
 

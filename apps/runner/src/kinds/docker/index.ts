@@ -12,10 +12,9 @@ import {
   watchDockerJobs,
   watchEngine,
 } from '@wireroom/protocol'
-import type { Refusal } from '@wireroom/rules'
+import { clip, type Refusal } from '@wireroom/rules'
 import type { z } from 'zod'
 import type { Gate } from '../../gate/gate.ts'
-import { clip } from '../../link/activity.ts'
 import { reconcile } from '../../workspace/reconcile.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { type NodeParams, Operations, type Wording } from '../operations.ts'

@@ -11,11 +11,10 @@ import {
   gitSwitch,
   watchRepository,
 } from '@wireroom/protocol'
-import { decide, isRefusal, type Refusal } from '@wireroom/rules'
+import { clip, decide, isRefusal, type Refusal } from '@wireroom/rules'
 import type { z } from 'zod'
 import type { Gate } from '../../gate/gate.ts'
 import type { ToolCall } from '../../gate/tool.ts'
-import { clip } from '../../link/activity.ts'
 import type { Sandboxes } from '../../sandbox/sandboxes.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Turns } from '../../worktrees/turns.ts'

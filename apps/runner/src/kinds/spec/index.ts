@@ -9,7 +9,7 @@ import {
   specStatuses,
   specStatusLabels,
 } from '@wireroom/protocol'
-import { isRefusal, nameOf, noSuchNode, type Person, type Refusal, refuse } from '@wireroom/rules'
+import { clip, isRefusal, nameOf, noSuchNode, type Person, type Refusal, refuse } from '@wireroom/rules'
 import { z } from 'zod'
 import type { Batches } from '../../batches/batches.ts'
 import { mergePromise, type Split, textArgument } from '../../files/agent-files.ts'
@@ -18,7 +18,6 @@ import type { ProjectFiles } from '../../files/index.ts'
 import { asEdited } from '../../files/text-file.ts'
 import type { Gate } from '../../gate/gate.ts'
 import { nodeArgument } from '../../gate/tool.ts'
-import { clip } from '../../link/activity.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { show } from '../git/history.ts'
 import { filesFor } from './effects.ts'

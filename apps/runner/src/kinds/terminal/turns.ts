@@ -1,7 +1,6 @@
 // When an agent or a Schedule may type into a shell. People have priority.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Refusal, refuse } from '@wireroom/rules'
-import { clip } from '../../link/activity.ts'
+import { clip, type Refusal, refuse } from '@wireroom/rules'
 import type { Typist } from '../../sessions/arbiter.ts'
 import type { Job, Shell } from './shell.ts'
 

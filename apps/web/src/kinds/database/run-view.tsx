@@ -1,5 +1,5 @@
 import { type QueryRun, readQueryResult } from '@wireroom/protocol'
-import { isRefusal } from '@wireroom/rules'
+import { counted, isRefusal } from '@wireroom/rules'
 import { Bot, CircleCheck, Download, History, Square, Table2, User } from 'lucide-react'
 import {
   Button,
@@ -22,13 +22,12 @@ import { Grid } from './grid.tsx'
 import type { Queries } from './use-queries.ts'
 
 const icons = { agent: Bot, person: User }
-const rowCount = (count: number) => `${count.toLocaleString('en')} ${count === 1 ? 'row' : 'rows'}`
 
 function describe({ ending }: QueryRun): string {
   if (!ending) return 'running'
   if ('problem' in ending) return ending.refused ? 'refused' : 'failed'
   const time = ending.ms < 1000 ? `${Math.ceil(ending.ms)} ms` : `${(ending.ms / 1000).toFixed(1)} s`
-  return `${ending.changed === undefined ? rowCount(ending.rows) : `${rowCount(ending.changed)} changed`} · ${time}`
+  return `${ending.changed === undefined ? counted(ending.rows, 'row') : `${counted(ending.changed, 'row')} changed`} · ${time}`
 }
 
 /** One query, whoever ran it: its SQL, and its rows or what went wrong. */

@@ -1,5 +1,5 @@
 import { type ActivityFilter, type Member, watchReverts } from '@wireroom/protocol'
-import { isRefusal } from '@wireroom/rules'
+import { counted, isRefusal } from '@wireroom/rules'
 import { Activity, History, ListFilter } from 'lucide-react'
 import { useState } from 'react'
 import { Button, EmptyState, Notice } from '../../controls/index.ts'
@@ -36,7 +36,7 @@ function SinceYouLeft() {
   )
   return (
     <Notice icon={History} className={styles.since} action={action}>
-      {count.toLocaleString('en')} {count === 1 ? 'event' : 'events'} since you left
+      {counted(count, 'event')} since you left
     </Notice>
   )
 }

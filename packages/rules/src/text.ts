@@ -1,0 +1,16 @@
+// Text for people, which every program needs.
+
+/** At most `length` characters, with a mark where it was cut. */
+export function clip(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text
+}
+
+/** "1 file", "2,000 files". */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+}
+
+const fold = (name: string) => name.trim().normalize().toLowerCase()
+
+/** As a person who types a name means it. */
+export const isSameName = (a: string, b: string) => fold(a) === fold(b)
