@@ -50,7 +50,7 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   serveSpecs(workspace, gate, batches, projectFiles)
   serveCode(workspace, gate, batches, projectFiles)
   const terminals = new Terminals(workspace, sessions)
-  addTerminalTools(workspace, gate, sessions, terminals)
+  addTerminalTools(gate, sessions, terminals)
   const agents = serveAgents(workspace, gate, sessions, endpoint)
   interruptOnPause(workspace, agents)
   const messages = serveMessages(workspace, gate, agents)

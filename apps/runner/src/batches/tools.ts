@@ -50,6 +50,6 @@ export function addCanvasTools({ graph }: Workspace, { tools }: Gate, batches: B
     // Each operation is checked by the batch's plan.
     action: () => ({ type: 'open' }),
     summary: false,
-    run: (request, { agent, signal }) => batches.apply({ type: 'agent', id: agent }, request, signal),
+    run: (request, { by, signal }) => batches.apply(by, request, signal),
   })
 }

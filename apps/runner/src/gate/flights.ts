@@ -87,7 +87,8 @@ export class Flights {
     const onCollected = (listener: () => Outcome) => {
       receipt = listener
     }
-    run({ agent, signal: aborter.signal, recheck, onCollected }).then(
+    const by = { type: 'agent', id: agent, name: this.workspace.graph.node(agent)?.label ?? '' } as const
+    run({ agent, by, signal: aborter.signal, recheck, onCollected }).then(
       (outcome) => settle(outcome),
       (error) => aborter.signal.aborted || settle(onFault(error)),
     )

@@ -1,11 +1,15 @@
 import type { CanvasNode, Kind, NodeId } from '@wireroom/graph'
 import type { Answer } from '@wireroom/protocol'
-import type { Action, Refusal } from '@wireroom/rules'
+import type { Action, AgentActor, Refusal } from '@wireroom/rules'
 import { z } from 'zod'
+
+export type NamedAgent = AgentActor & { name: string }
 
 /** One checked call. */
 export interface ToolCall {
   agent: NodeId
+  /** The same agent, as people see it named. */
+  by: NamedAgent
   /** Aborts when the agent loses the access that the call needs, or cancels it. The caller is answered for you. */
   signal: AbortSignal
   /** Checks the call again behind a fresh barrier. Use it after any wait, just before the effect. */

@@ -40,7 +40,7 @@ export class Operations<K extends ToolKind> {
     input: Input,
     { description, did, unlogged, run }: Operation<K, z.output<Input>, object>,
   ): void {
-    const { graph, statuses } = this.workspace
+    const { statuses } = this.workspace
     this.gate.tools.addOperation({
       kind: this.kind,
       name,
@@ -49,7 +49,7 @@ export class Operations<K extends ToolKind> {
       unlogged,
       summary: (args, node) => `${did(args)} in ${node}`,
       async run(node, args, call) {
-        const deed = deedOf(graph.node(call.agent)?.label ?? '', did(args))
+        const deed = deedOf(call.by.name, did(args))
         const outcome = await run(node, args, { deed, signal: call.signal, call })
         if (!isRefusal(outcome)) statuses.set(node.id, 'deed', deed)
         return outcome

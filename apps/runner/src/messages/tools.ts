@@ -5,7 +5,7 @@ import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { z } from 'zod'
 import type { Gate } from '../gate/gate.ts'
 import { firstPage } from '../gate/pages.ts'
-import { nodeArgument } from '../gate/tool.ts'
+import { nodeArgument, type ToolCall } from '../gate/tool.ts'
 import type { Agents } from '../kinds/agent/agents.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Courier } from './courier.ts'
@@ -18,7 +18,7 @@ const readCharacters = limits.toolResult - 2000
 const historyLength = 50
 
 export function addMessageTools(
-  { graph, inbox, pause }: Workspace,
+  { inbox, pause }: Workspace,
   { tools }: Gate,
   messages: Messages,
   courier: Courier,
@@ -28,15 +28,15 @@ export function addMessageTools(
   const delegations = new Delegations(messages, pause)
 
   /** The agent as a sender. If a person typed in its terminal since its last message came, its chain ends. */
-  function senderOf(agent: NodeId) {
+  function senderOf({ agent, by }: ToolCall) {
     const typedAt = agents.runOf(agent)?.session.arbiter.lastKeys?.at ?? 0
     if (typedAt > messages.lastArrivalAt(agent)) ledger.setHops(agent, 0)
-    return { type: 'agent', id: agent, name: graph.node(agent)?.label ?? '' } as const
+    return by
   }
 
-  function send(agent: NodeId, to: NodeId, text: string, replyToId?: string): object | Refusal {
+  function send(call: ToolCall, to: NodeId, text: string, replyToId?: string): object | Refusal {
     const replyTo = replyToId === undefined ? undefined : ledger.get(replyToId)
-    if (replyToId !== undefined && (replyTo?.to !== agent || !(hasArrived(replyTo) || replyTo.typing))) {
+    if (replyToId !== undefined && (replyTo?.to !== call.agent || !(hasArrived(replyTo) || replyTo.typing))) {
       return refuse('not_found', `You have received no message "${replyToId}".`)
     }
     const isTurn = replyTo && (replyTo.typing || courier.turns.has(replyTo.id))
@@ -46,7 +46,7 @@ export function addMessageTools(
         'That is a delegated task. End your turn with the answer, which is sent as the reply.',
       )
     }
-    const letter = messages.send({ sender: senderOf(agent), to, text, replyTo })
+    const letter = messages.send({ sender: senderOf(call), to, text, replyTo })
     return isRefusal(letter) ? letter : { id: letter.id, state: letter.state, reason: letter.reason }
   }
 
@@ -60,7 +60,7 @@ export function addMessageTools(
     input: z.object({ to: nodeArgument, text: messageText, replyTo }),
     action: ({ to }) => ({ type: 'operate', node: to, operation: 'agent_send' }),
     summary: (_, peer) => `sent a message to ${peer}`,
-    run: (args, { agent }) => send(agent, args.to, args.text, args.replyTo),
+    run: (args, call) => send(call, args.to, args.text, args.replyTo),
   })
 
   tools.addOperation({
@@ -69,7 +69,7 @@ export function addMessageTools(
     description: 'Send it a message.',
     input: z.object({ text: messageText, replyTo }),
     summary: (_, peer) => `sent a message to ${peer}`,
-    run: (peer, args, { agent }) => send(agent, peer.id, args.text, args.replyTo),
+    run: (peer, args, call) => send(call, peer.id, args.text, args.replyTo),
   })
 
   tools.addOperation({
@@ -79,8 +79,7 @@ export function addMessageTools(
       'Give it a task, and wait for its reply. It knows only what you write, so say all that it needs.',
     input: z.object({ text: messageText }),
     summary: (_, peer) => `delegated a task to ${peer}`,
-    run: (peer, { text }, call) =>
-      delegations.delegate({ sender: senderOf(call.agent), to: peer.id, text }, call),
+    run: (peer, { text }, call) => delegations.delegate({ sender: senderOf(call), to: peer.id, text }, call),
   })
 
   tools.add({

@@ -17,7 +17,7 @@ export function serveAgents(
   const { people, activity, briefs } = workspace
   const agents = new Agents(workspace, sessions, endpoint)
   serveHooks(workspace, agents, endpoint)
-  addPeerOperations(workspace, gate, sessions, agents)
+  addPeerOperations(gate, sessions, agents)
 
   briefs.agent = (peer, reader) => {
     const state = `It is ${agents.stateOf(peer.id)}`

@@ -3,15 +3,9 @@ import { limits } from '@wireroom/graph'
 import { z } from 'zod'
 import type { Gate } from '../../gate/gate.ts'
 import type { Sessions } from '../../sessions/sessions.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
 import type { Agents } from './agents.ts'
 
-export function addPeerOperations(
-  { graph }: Workspace,
-  { tools }: Gate,
-  sessions: Sessions,
-  agents: Agents,
-): void {
+export function addPeerOperations({ tools }: Gate, sessions: Sessions, agents: Agents): void {
   tools.addOperation({
     kind: 'agent',
     name: 'agent_read_output',
@@ -30,8 +24,7 @@ export function addPeerOperations(
     description: 'End the turn that it is working on.',
     input: z.object({}),
     summary: (_, peer) => `interrupted ${peer}`,
-    async run({ id }, _, { agent }) {
-      const by = { type: 'agent', id: agent, name: graph.node(agent)?.label ?? '' } as const
+    async run({ id }, _, { by }) {
       return (await agents.interrupt(id, by)) ?? { state: agents.stateOf(id) }
     },
   })

@@ -46,7 +46,7 @@ export function serveDatabases(workspace: Workspace, { tools }: Gate): void {
   })
   workspace.onStop(() => [...databases.values()].map((database) => database.close()))
   briefs.database = ({ config }) => `Its engine is ${config.engine}.`
-  addDatabaseOperations(workspace, tools, databaseOf)
+  addDatabaseOperations(tools, databaseOf)
 
   people.stream(watchDatabase, on, (node, _, sink, { signal }) => databaseOf(node).survey.watch(sink, signal))
   people.stream(watchQueries, on, (node, _, sink, { signal }) =>

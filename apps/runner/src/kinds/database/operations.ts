@@ -4,7 +4,6 @@ import { isRefusal, refuse } from '@wireroom/rules'
 import { z } from 'zod'
 import type { ToolCall } from '../../gate/tool.ts'
 import type { Toolbox } from '../../gate/toolbox.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
 import type { Database } from './database.ts'
 
 type DatabaseNode = CanvasNode<'database'>
@@ -24,21 +23,16 @@ const query = z.object({
 const aboutRows =
   'Gives `columns` and `rows`, with `limited` if there were more. Decimals and very large integers are strings.'
 
-export function addDatabaseOperations(
-  { graph }: Workspace,
-  tools: Toolbox,
-  databaseOf: (node: DatabaseNode) => Database,
-): void {
+export function addDatabaseOperations(tools: Toolbox, databaseOf: (node: DatabaseNode) => Database): void {
   const kind = 'database'
 
   /** Runs it where people can see it. */
   async function run(node: DatabaseNode, args: z.output<typeof query>, call: ToolCall, writes = false) {
     const { sql, maxRows: rows = usual.rows, timeoutSeconds: seconds = usual.seconds } = args
     const database = databaseOf(node)
-    const by = { type: 'agent', id: call.agent, name: graph.node(call.agent)?.label ?? '' } as const
     const statement = { sql, writes, limit: { rows, characters: usual.characters } }
     const work = (signal: AbortSignal) => database.run(statement, { seconds, signal, recheck: call.recheck })
-    const outcome = await database.runs.start(by, sql, work, call.signal).outcome
+    const outcome = await database.runs.start(call.by, sql, work, call.signal).outcome
     if (!isRefusal(outcome) || outcome.code !== 'forbidden') return outcome
     const remedy =
       "That takes db_run_query, which a person can give you by ticking db-run-query on your Connection's chip. " +

@@ -4,9 +4,8 @@ import { z } from 'zod'
 import type { Gate } from '../../gate/gate.ts'
 import { nodeArgument, type ToolCall } from '../../gate/tool.ts'
 import type { Sessions } from '../../sessions/sessions.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
 import type { Shell } from './shell.ts'
-import type { Errand, Terminals } from './terminals.ts'
+import type { Terminals } from './terminals.ts'
 import { checkInterrupt, checkKeys, settle } from './turns.ts'
 
 const keys = {
@@ -22,28 +21,17 @@ const keys = {
 } as const
 const keyName = z.enum(Object.keys(keys) as (keyof typeof keys)[])
 
-export function addTerminalTools(
-  { graph }: Workspace,
-  { tools }: Gate,
-  sessions: Sessions,
-  terminals: Terminals,
-) {
+export function addTerminalTools({ tools }: Gate, sessions: Sessions, terminals: Terminals) {
   const write = ({ node }: { node: string }) => ({ type: 'write', node, kind: 'terminal' }) as const
-  const errandOf = ({ agent, signal, recheck }: ToolCall): Errand => ({
-    by: { type: 'agent', id: agent, name: graph.node(agent)?.label ?? 'An agent' },
-    signal,
-    recheck,
-  })
 
   /** Types, and answers with the screen once the program has had a moment to respond. */
   function press(node: string, call: ToolCall, check: typeof checkKeys, keysFor: (shell: Shell) => string) {
-    const errand = errandOf(call)
-    return terminals.withShell(node, errand, async (shell) => {
-      const refusal = check(shell, errand.by)
+    return terminals.withShell(node, call, async (shell) => {
+      const refusal = check(shell, call.by)
       if (refusal) return refusal
       const { screen, arbiter } = shell.session
-      screen.mark(errand.by.name)
-      arbiter.send(errand.by, keysFor(shell))
+      screen.mark(call.by.name)
+      arbiter.send(call.by, keysFor(shell))
       await settle(shell)
       return { text: screen.text() }
     })
@@ -99,7 +87,7 @@ export function addTerminalTools(
     summary: ({ command }, terminal) =>
       `ran "${clip(command.trim().replace(/\s+/g, ' '), 200)}" in ${terminal}`,
     patience: ({ timeoutSeconds }) => timeoutSeconds,
-    run: ({ node, command }, call) => terminals.run(node, command, errandOf(call)),
+    run: ({ node, command }, call) => terminals.run(node, command, call),
   })
 
   tools.add({
