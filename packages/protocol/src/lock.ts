@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 
-export const lockFile = 'lock'
+const lockFile = 'lock'
 
 /** Long enough for a program whose parent was killed to finish stopping. */
 export const handoverMs = 10_000

@@ -12,7 +12,7 @@ export interface TextFile {
 
 const bom = '\uFEFF'
 
-export const withLf = (text: string) => text.replace(/\r\n?/g, '\n')
+const withLf = (text: string) => text.replace(/\r\n?/g, '\n')
 
 /** Text that someone hands over, as an editor would hold it. */
 export const asEdited = (text: string) => withLf(text.startsWith(bom) ? text.slice(1) : text)

@@ -2,7 +2,7 @@ import * as Y from 'yjs'
 import type { NodeId } from '../id.ts'
 
 /** The version of the layout below. `meta.oldestFormat` names the oldest version that may read and write. */
-export const documentFormat = 1
+const documentFormat = 1
 
 /** The document's roots. Any replica may write anything into them, so their values are parsed on reading. */
 export function rootsOf(doc: Y.Doc) {

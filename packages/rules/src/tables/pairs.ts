@@ -40,11 +40,6 @@ export function pairOf(a: Kind, b: Kind): PairRule | undefined {
   return pairs.find(({ kinds: [x, y] }) => (x === a && y === b) || (x === b && y === a))
 }
 
-/** The kinds that a Node of this kind can be wired to. */
-export function partnersOf(kind: Kind): Kind[] {
-  return kindNames.filter((other) => pairOf(kind, other))
-}
-
 export function guardrailFor(kind: Kind): Guardrail | undefined {
   return pairOf('agent', kind)?.guardrail
 }

@@ -82,7 +82,7 @@ export function layoutView({ id, kind, label, box }: Placeholder): NodeView {
 }
 
 /** An agent sees no setting of a tool Node, and not a peer's command line, which may hold a secret. */
-export function nodeView(node: CanvasNode, forAgent?: NodeId): NodeView {
+function nodeView(node: CanvasNode, forAgent?: NodeId): NodeView {
   if (forAgent !== undefined && kinds[node.kind].family === 'tool') return layoutView(node)
   const hidden = forAgent !== undefined && forAgent !== node.id ? ['command', 'args'] : []
   const settings = Object.entries(node.config).filter(([name]) => !hidden.includes(name))

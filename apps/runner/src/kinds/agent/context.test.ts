@@ -1,8 +1,8 @@
-import type { Graph } from '@wireroom/graph'
+import { type Graph, limits } from '@wireroom/graph'
 import { sketch } from '@wireroom/rules/sketch'
 import { expect, test } from 'vitest'
 import type { Workspace } from '../../workspace/workspace.ts'
-import { contextFor, contextLimit, instructionsFor } from './context.ts'
+import { contextFor, instructionsFor } from './context.ts'
 
 function builderOf(graph: Graph) {
   const agent = graph.node('builder', 'agent')
@@ -34,7 +34,7 @@ test('stays under the limit, says how many it left out, and reads only the Nodes
     let read = 0
     const context = told(star(size), { note: () => `Its text: "${'<'.repeat(40)}${read++}"` })
     const listed = context.match(/^- /gm)?.length ?? 0
-    expect(context.replace(/[<>]/g, '&lt;').length).toBeLessThan(contextLimit)
+    expect(context.replace(/[<>]/g, '&lt;').length).toBeLessThan(limits.agentContext)
     expect(context).toContain(`${size - listed} more in your reach`)
     expect(read).toBe(listed)
     return read

@@ -20,10 +20,7 @@ const engines: Record<Target['engine'], () => Promise<{ engine: Engine }>> = {
 }
 
 const catalogSeconds = 15
-export const noUrl = refuse(
-  'unavailable',
-  'This Database has no URL yet. A person can enter one on its Node.',
-)
+const noUrl = refuse('unavailable', 'This Database has no URL yet. A person can enter one on its Node.')
 
 export function targetOf(
   { engine, path }: Config<'database'>,
