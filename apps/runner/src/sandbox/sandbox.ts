@@ -1,7 +1,7 @@
 import { type Refusal, refuse } from '@wireroom/rules'
-import { runProgram } from '../kinds/git/program.ts'
 import { quote } from '../providers/launching.ts'
 import type { Environment } from '../sessions/environment.ts'
+import { runProgram } from '../sessions/program.ts'
 import type { Command } from '../sessions/session.ts'
 import { type Access, Mounts } from './mounts.ts'
 import type { Seals } from './seals.ts'

@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { Sandbox } from '../../sandbox/sandbox.ts'
 import { childEnvironment, type Environment } from '../../sessions/environment.ts'
-import { type RunOptions, runProgram } from './program.ts'
+import { type RunOptions, runProgram } from '../../sessions/program.ts'
 
 export interface GitOptions extends Partial<Pick<RunOptions, 'input' | 'signal' | 'seconds' | 'maxBytes'>> {
   /** Exit codes that are an answer and no failure. */
