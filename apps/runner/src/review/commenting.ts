@@ -8,12 +8,12 @@ import {
   type ReviewComment,
   reviewLimits,
   sendComments,
+  Turns,
   watchComments,
 } from '@wireroom/protocol'
 import { isRefusal, nameOf, type Refusal, refuse } from '@wireroom/rules'
 import type { Messages } from '../messages/messages.ts'
 import type { Workspace } from '../workspace/workspace.ts'
-import { Turns } from '../worktrees/turns.ts'
 import { anchorAt, outdated, place } from './anchors.ts'
 import type { Comments, Remark } from './comments.ts'
 import { entriesOf, entryOf } from './files.ts'

@@ -1,10 +1,9 @@
 // People's methods that merge and push an agent's branch.
 import type { CanvasNode } from '@wireroom/graph'
-import { type Call, mergeReview, pushReview, type Review, type Shipping } from '@wireroom/protocol'
+import { type Call, mergeReview, pushReview, type Review, type Shipping, Turns } from '@wireroom/protocol'
 import { isRefusal, nameOf, type Person, type Refusal, refuse } from '@wireroom/rules'
 import type { z } from 'zod'
 import type { Workspace } from '../workspace/workspace.ts'
-import { Turns } from '../worktrees/turns.ts'
 import type { Comments } from './comments.ts'
 import { merge } from './merge.ts'
 import { push } from './push.ts'

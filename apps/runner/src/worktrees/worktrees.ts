@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { type FSWatcher, mkdirSync, watch } from 'node:fs'
 import { join, resolve } from 'node:path'
-import type { Worktree } from '@wireroom/protocol'
+import { Turns, type Worktree } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { currentBranch, git, gitEnvironment } from '../kinds/git/git.ts'
 import type { Sandbox } from '../sandbox/sandbox.ts'
@@ -12,7 +12,6 @@ import { realPathOf } from '../workspace/sources.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { addCheckout, type Checkout, gitFolderOf, removeCheckout } from './checkouts.ts'
 import { Recipes } from './recipes.ts'
-import { Turns } from './turns.ts'
 
 const setupSeconds = 15 * 60
 

@@ -1,3 +1,4 @@
+import { Turns } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
 import { Pool, type PoolClient, TypeOverrides, types } from 'pg'
 import { causeOf, log } from '../log.ts'
@@ -63,15 +64,7 @@ export async function openPostgres(url: string): Promise<Database | Refusal> {
   }
 
   // Left to the lock, a Workspace's transactions would lose their order, and each hold a connection to wait on.
-  const queues = new Map<string, Promise<unknown>>()
-  function inTurn<Result>(workspace: string, work: () => Promise<Result>): Promise<Result> {
-    const result = (queues.get(workspace) ?? Promise.resolve()).then(work)
-    const turn: Promise<unknown> = result
-      .catch(() => {})
-      .then(() => queues.get(workspace) === turn && queues.delete(workspace))
-    queues.set(workspace, turn)
-    return result
-  }
+  const turns = new Turns()
 
   const withinWorkspace = <Result>(workspace: string, work: (sql: Sql) => Promise<Result>) =>
     within(beside, async (client) => {
@@ -86,7 +79,7 @@ export async function openPostgres(url: string): Promise<Database | Refusal> {
     transaction: (work, scope) =>
       tracked(
         scope
-          ? inTurn(scope.workspace, () => withinWorkspace(scope.workspace, work))
+          ? turns.take(scope.workspace, () => withinWorkspace(scope.workspace, work))
           : within(alone, (client) => work(sqlOn(client))),
       ),
     snapshot: (work) =>

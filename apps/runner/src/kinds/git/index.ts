@@ -9,6 +9,7 @@ import {
   gitStage,
   gitStatus,
   gitSwitch,
+  Turns,
   watchRepository,
 } from '@wireroom/protocol'
 import { clip, decide, isRefusal, type Refusal } from '@wireroom/rules'
@@ -17,7 +18,6 @@ import type { Gate } from '../../gate/gate.ts'
 import type { ToolCall } from '../../gate/tool.ts'
 import type { Sandboxes } from '../../sandbox/sandboxes.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
-import { Turns } from '../../worktrees/turns.ts'
 import type { Worktrees } from '../../worktrees/worktrees.ts'
 import { type NodeParams, Operations, type Wording } from '../operations.ts'
 import { branch, commit, stage, switchTo } from './changes.ts'
