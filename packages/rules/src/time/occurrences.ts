@@ -16,6 +16,7 @@ export function nextOccurrence({ cron, at, timeZone }: TimeRule, after: number):
 
   const calendar = new Cron(cron.trim(), { utcOffset: 0 })
   function firstFrom(start: number, instantsOf: (wall: number) => number[]): number[] {
+    // biome-ignore lint/style/noRestrictedGlobals: it converts a given time, and reads no clock
     for (let wall = calendar.nextRun(new Date(start)); wall; wall = calendar.nextRun(wall)) {
       const instants = instantsOf(wall.getTime()).filter((instant) => instant > after)
       if (instants.length > 0) return instants
@@ -49,6 +50,7 @@ export function latestOccurrence(rule: TimeRule, known: number, until: number): 
 
 /** A date and time that has no offset is read in the zone. */
 export function instantOf(at: string, timeZone: string): number {
+  // biome-ignore lint/style/noRestrictedGlobals: it parses a given time, and reads no clock
   return /(Z|[+-]\d\d:\d\d)$/.test(at) ? Date.parse(at) : instantReaching(timeZone, Date.parse(`${at}Z`))
 }
 
