@@ -28,8 +28,8 @@ const audiences = {
     session.stop session.take spec.addOutput spec.commit spec.removeOutput spec.status worktrees.bases
     worktrees.create worktrees.remove`,
   link: `
-    activity.append launch.admit launch.admit-member launch.adopt launch.home link.hello link.ready
-    link.settings`,
+    activity.append launch.admit launch.admit-member launch.adopt launch.home launch.lend launch.network
+    launch.share launch.shared launch.unlend link.hello link.ready link.settings`,
 }
 const table = Object.entries(audiences).flatMap(([audience, names]) =>
   names
