@@ -3,12 +3,11 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Locator, Page } from '@playwright/test'
 import { cliFolder } from '../support/agent-clis.ts'
-import { type AgentRig, startWithAgents } from '../support/agent-rig.ts'
+import { test } from '../support/agent-page.ts'
 import { chip, cut, setGuardrail, wire, zoomToFit } from '../support/canvas.ts'
 import { needs } from '../support/needs.ts'
 import {
   addNode,
-  test as base,
   card,
   connectionErrors,
   expect,
@@ -17,16 +16,6 @@ import {
   join as joinAs,
   openPanel,
 } from '../support/page.ts'
-
-const test = base.extend<{ rig: AgentRig }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  rig: async ({}, use) => {
-    const rig = await startWithAgents()
-    await use(rig)
-    await rig.dispose()
-  },
-  wireroom: ({ rig }, use) => use(rig.wireroom),
-})
 
 const idOf = async (node: Locator) => (await node.getAttribute('data-node-id')) ?? ''
 const screenOf = async (page: Page, label: string) => (await goTo(page, label)).locator('.xterm-rows')
