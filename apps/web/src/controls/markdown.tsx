@@ -1,4 +1,5 @@
 import clsx from 'clsx'
+import { Square, SquareCheck } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import ReactMarkdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
@@ -13,6 +14,12 @@ export interface MarkdownProps {
 }
 
 const isExternal = (href: string) => /^(https?:\/\/|mailto:)/i.test(href)
+
+/** The box of a task list. It cannot be ticked here, so it is no control. */
+function TaskMark({ checked }: { checked?: boolean }) {
+  const Icon = checked ? SquareCheck : Square
+  return <Icon size={14} role="img" aria-label={checked ? 'Done' : 'To do'} className={styles.task} />
+}
 
 /** HTML shows as the text that it is. An image becomes a link, since loading it would tell its host. */
 export const Markdown = memo(function Markdown({ text, className, onLink }: MarkdownProps) {
@@ -39,6 +46,7 @@ export const Markdown = memo(function Markdown({ text, className, onLink }: Mark
   }
   const components: Components = {
     a: Link,
+    input: TaskMark,
     img: ({ src, alt }) => Link({ href: String(src ?? ''), children: alt || 'Image' }),
   }
   return (

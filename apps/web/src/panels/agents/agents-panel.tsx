@@ -23,7 +23,7 @@ export default function AgentsPanel() {
   if (roster.length === 0) {
     return (
       <EmptyState icon={Bot} title="No agents yet">
-        Every Coding Agent on the Canvas is listed here, with those that need you first.
+        Add a Coding Agent to the Canvas, and it is listed here. Those that need you come first.
       </EmptyState>
     )
   }
