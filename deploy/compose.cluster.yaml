@@ -26,7 +26,7 @@ services:
   redis:
     image: redis:7
     restart: unless-stopped
-    command: [redis-server, --save, '', --requirepass, '${REDIS_PASSWORD:?}']
+    command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD:?}"]
 
 volumes:
   postgres:

@@ -1,4 +1,5 @@
 // The part that only a data folder's first command plays: it runs sync, and answers the other commands.
+
 import { basename, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import {
@@ -18,6 +19,7 @@ import {
   takeTokenBack,
 } from '@wireroom/protocol'
 import { isRefusal, refuse } from '@wireroom/rules'
+import pLimit from 'p-limit'
 import { tell } from '../failure.ts'
 import {
   borrowToken,
@@ -52,7 +54,7 @@ export class Host {
   readonly #sync: Program<SyncReady>
   readonly #claims = new Map<string, { holder: Connection; pid: number; workspace: string }>()
   #launcher = new Peer(ignore, ignore)
-  #claiming: Promise<unknown> = Promise.resolve()
+  readonly #claiming = pLimit(1)
   #stopped: Promise<void> | undefined
   /** The ids of the tokens that commands have borrowed. */
   readonly #loans = new Set<string>()
@@ -144,12 +146,8 @@ export class Host {
       shared: this.#launch.shared && `http://${this.#launch.shared}:${ready.port}`,
       workspaces: [...this.#claims].map(([folder, { workspace, pid }]) => ({ id: workspace, folder, pid })),
     }))
-    router.call(claimFolder, (params) => {
-      // One at a time, or two commands started at once would both run the folder.
-      const claim = this.#claiming.then(() => this.#claim(connection, params, ready))
-      this.#claiming = claim
-      return claim
-    })
+    // One at a time, or two commands started at once would both run the folder.
+    router.call(claimFolder, (params) => this.#claiming(() => this.#claim(connection, params, ready)))
   }
 
   /** Tried until it works, because a sync server that dies is also what ends the borrower. */

@@ -11,6 +11,7 @@ import {
   type Refusal,
   refuse,
 } from '@wireroom/rules'
+import pLimit from 'p-limit'
 import * as Y from 'yjs'
 import { causeOf } from '../files/disk.ts'
 import { digestOf } from '../store/digest.ts'
@@ -44,7 +45,7 @@ export class Batches {
   readonly #journal: Journal
   readonly #reverts: Reverts
   readonly #reveals = new Set<Sink<{ node: NodeId; by: string }>>()
-  #queue: Promise<unknown> = Promise.resolve()
+  readonly #inTurn = pLimit(1)
 
   constructor(private readonly workspace: Workspace) {
     const { replica, people } = workspace
@@ -68,11 +69,9 @@ export class Batches {
   async apply(actor: Actor, request: BatchRequest, signal?: AbortSignal): Promise<BatchResult | Refusal> {
     const { replica } = this.workspace
     if (!isPackable(request)) return tangled
-    const turn = this.#queue.then(
+    const applied = await this.#inTurn(
       async () => (await replica.barrier()) ?? (signal?.aborted ? withdrawn : this.#applyNow(actor, request)),
     )
-    this.#queue = turn.catch(() => {})
-    const applied = await turn
     if (isRefusal(applied)) return applied
     if (request.dryRun) return applied.result
 

@@ -3,6 +3,7 @@ import { createServer, type Server } from 'node:http'
 import type { Socket } from 'node:net'
 import type { NetworkState, SyncLaunch } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import pLimit from 'p-limit'
 import { log } from '../log.ts'
 import { listen } from './listen.ts'
 import { outwardAddresses, type Site } from './site.ts'
@@ -18,7 +19,7 @@ const fixed = refuse(
  */
 export class Sharing extends EventEmitter<{ change: [] }> {
   #close: (() => void) | undefined
-  #turn: Promise<unknown> = Promise.resolve()
+  readonly #inTurn = pLimit(1)
 
   constructor(
     private readonly http: Server,
@@ -36,9 +37,7 @@ export class Sharing extends EventEmitter<{ change: [] }> {
 
   /** With null, closes it, and every connection that came that way. */
   set(address: string | null): Promise<NetworkState | Refusal> {
-    const done = this.#turn.then(() => this.#set(address ?? undefined))
-    this.#turn = done
-    return done
+    return this.#inTurn(() => this.#set(address ?? undefined))
   }
 
   close(): void {

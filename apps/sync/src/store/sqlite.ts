@@ -1,5 +1,6 @@
 import { type Refusal, refuse } from '@wireroom/rules'
 import Sqlite from 'better-sqlite3'
+import pLimit from 'p-limit'
 import type { Database, Sql, Value } from './database.ts'
 import { migrations } from './migrations.ts'
 
@@ -21,12 +22,7 @@ export function openSqlite(path: string): Database | Refusal {
   }
 
   // There is one connection, so a statement that did not wait would join somebody else's transaction.
-  let queue: Promise<unknown> = Promise.resolve()
-  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = queue.then(work)
-    queue = result.catch(() => {})
-    return result
-  }
+  const inTurn = pLimit(1)
 
   async function within<Result>(begin: () => Promise<unknown>, work: (sql: Sql) => Promise<Result>) {
     await begin()

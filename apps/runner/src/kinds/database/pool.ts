@@ -1,4 +1,5 @@
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import pLimit from 'p-limit'
 import type { Connection, Engine, Outcome, Statement } from './engines/engine.ts'
 
 export interface Bounds {
@@ -15,8 +16,7 @@ const idleMs = 20_000
 export class Pool {
   #idle: { connection: Connection; isFit: Promise<boolean>; timer: NodeJS.Timeout }[] = []
   readonly #running = new Set<(refusal: Refusal) => void>()
-  readonly #waiting: (() => void)[] = []
-  #free = atOnce
+  readonly #inTurn = pLimit(atOnce)
   #closed = false
 
   constructor(
@@ -80,18 +80,6 @@ export class Pool {
     // A connection may remember things about the database, such as which functions it has.
     if (isOwn) this.#dropIdle()
     return outcome
-  }
-
-  async #inTurn(work: () => Promise<Outcome>): Promise<Outcome> {
-    if (this.#free > 0) this.#free--
-    else await new Promise<void>((resolve) => this.#waiting.push(resolve))
-    try {
-      return await work()
-    } finally {
-      const next = this.#waiting.shift()
-      if (next) next()
-      else this.#free++
-    }
   }
 
   async #reuse(): Promise<Connection | undefined> {
