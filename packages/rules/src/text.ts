@@ -2,7 +2,9 @@
 
 /** At most `length` characters, with a mark where it was cut. */
 export function clip(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text
+  if (text.length <= length) return text
+  // Half of an emoji would be shown, and stored, as a replacement character.
+  return `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…`
 }
 
 /** "1 file", "2,000 files". */
