@@ -41,7 +41,7 @@ export async function ask<Answer>(
   const answer = shape.safeParse(body)
   if (response.ok && answer.success) return answer.data
 
-  const error = refusal.safeParse(body).data?.error
+  const error = refusalIn(body)
   if (error?.code === 'unauthenticated' && ifUnknown) throw new Hopeless(ifUnknown)
   if (error) throw new Failure(`${url} refused: ${error.message}`)
   const location = headers.get('location')
@@ -54,7 +54,10 @@ export async function ask<Answer>(
   throw new Failure(`What answers at ${url} is not Wireroom (status ${status}), so check the address.`)
 }
 
-function whyUnreachable(url: string, error: Error): string {
+/** Undefined for what a proxy says in the server's place, in HTML or in JSON of its own. */
+export const refusalIn = (body: unknown) => refusal.safeParse(body).data?.error
+
+export function whyUnreachable(url: string, error: Error): string {
   const { code = '', message } = (error.cause ?? error) as NodeJS.ErrnoException
   if (error.name === 'TimeoutError')
     return `${url} did not answer in time, so check the address and firewall.`

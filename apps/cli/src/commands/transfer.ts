@@ -1,10 +1,12 @@
 // `wireroom export` and `wireroom import`, which ask the running server.
+
 import { readFile, writeFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { inspect, stripVTControlCharacters } from 'node:util'
 import { describeImport, type ImportResult, isRefusal, readCanvasFile } from '@wireroom/rules'
 import { Failure } from '../failure.ts'
+import { refusalIn, whyUnreachable } from '../remote.ts'
 import { type VisitOptions, visit } from '../visit.ts'
 
 export async function exportCanvas(file: string, options: VisitOptions): Promise<void> {
@@ -36,18 +38,13 @@ export async function importCanvas(
 
 async function ask(options: VisitOptions, route: string, body?: string): Promise<string> {
   const { url, workspace, headers } = await visit(options)
-  const response = await fetch(`${url}/api/workspaces/${workspace}/${route}`, {
-    method: body === undefined ? 'GET' : 'POST',
-    headers,
-    body,
-  }).catch(() =>
-    Promise.reject(new Failure('The server cannot be reached, so check it with "wireroom status".')),
-  )
-  const text = await response.text()
-  if (response.ok) return text
-  // A proxy refuses in HTML.
-  const isOurs = response.headers.get('content-type')?.includes('json')
-  const reason = isOurs ? JSON.parse(text).error.message : `The proxy at ${url} answered ${response.status}.`
+  const method = body === undefined ? 'GET' : 'POST'
+  const unreachable = (error: Error) => Promise.reject(new Failure(whyUnreachable(url, error)))
+  const path = `/api/workspaces/${workspace}/${route}`
+  const response = await fetch(url + path, { method, headers, body }).catch(unreachable)
+  if (response.ok) return response.text().catch(unreachable)
+  const refusal = refusalIn(await response.json().catch(() => undefined))
+  const reason = refusal?.message ?? `The proxy at ${url} answered ${response.status}.`
   throw new Failure(stripVTControlCharacters(reason))
 }
 
