@@ -2,12 +2,21 @@ import type { NodeId } from '@wireroom/graph'
 import { deleteComment, editComment, type ReviewComment } from '@wireroom/protocol'
 import { Pencil, Trash2 } from 'lucide-react'
 import { useState } from 'react'
-import { Badge, Button, Form, FormActions, IconButton, Notice, TextArea, TimeAgo } from '../controls/index.ts'
+import {
+  Badge,
+  Button,
+  Form,
+  FormActions,
+  IconButton,
+  Notice,
+  TextArea,
+  TimeAgo,
+  useAction,
+} from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { showHidden } from '../panels/inbox/show-hidden.ts'
 import { useTabText } from '../state/use-tab-text.ts'
 import styles from './review.module.css'
-import { useAction } from './use-action.ts'
 
 interface CommentProps {
   node: NodeId

@@ -1,10 +1,9 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { promptAgent, type Review } from '@wireroom/protocol'
-import { Button, Notice } from '../controls/index.ts'
+import { Button, Notice, useAction } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { showHidden } from '../panels/inbox/show-hidden.ts'
 import styles from './review.module.css'
-import { useAction } from './use-action.ts'
 import { requestToResolve } from './wording.ts'
 
 interface ConflictsProps {

@@ -1,12 +1,11 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { type ReviewComment, sendComments } from '@wireroom/protocol'
 import { counted } from '@wireroom/rules'
-import { Button, Dialog, Field, Form, FormActions, Notice, TextArea } from '../controls/index.ts'
+import { Button, Dialog, Field, Form, FormActions, Notice, TextArea, useAction } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { useTabText } from '../state/use-tab-text.ts'
 import { Comment } from './comment.tsx'
 import styles from './review.module.css'
-import { useAction } from './use-action.ts'
 
 interface SendDialogProps {
   agent: CanvasNode<'agent'>

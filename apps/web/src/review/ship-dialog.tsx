@@ -2,12 +2,21 @@ import type { CanvasNode } from '@wireroom/graph'
 import { mergeReview, pushReview, type Review, type Shipping } from '@wireroom/protocol'
 import { counted } from '@wireroom/rules'
 import { useState } from 'react'
-import { Button, Checkbox, Dialog, Field, Form, FormActions, Input, Notice } from '../controls/index.ts'
+import {
+  Button,
+  Checkbox,
+  Dialog,
+  Field,
+  Form,
+  FormActions,
+  Input,
+  Notice,
+  useAction,
+} from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { hookPatience } from '../kinds/git/repository.ts'
 import { Conflicts } from './conflicts.tsx'
 import styles from './review.module.css'
-import { useAction } from './use-action.ts'
 
 interface ShipDialogProps {
   how: 'merge' | 'push'

@@ -20,6 +20,7 @@ import {
   MenuItem,
   Select,
   TextArea,
+  useAction,
 } from '../../controls/index.ts'
 import { parseEnvironment, parsePorts } from './container-fields.ts'
 import { useOperation } from './use-operation.ts'
@@ -146,15 +147,10 @@ interface FormDialogProps {
 }
 
 function FormDialog({ title, action, onSubmit, onClose, children }: FormDialogProps) {
-  const [busy, setBusy] = useState(false)
-  async function submit() {
-    setBusy(true)
-    await onSubmit()
-    setBusy(false)
-  }
+  const { busy, run } = useAction()
   return (
     <Dialog title={title} onClose={onClose}>
-      <Form onSubmit={submit}>
+      <Form onSubmit={() => run(async () => onSubmit())}>
         {children}
         <FormActions>
           <Button onClick={onClose}>Cancel</Button>

@@ -1,8 +1,6 @@
 import type { NodeId } from '@wireroom/graph'
 import { type ChangedFile, gitCommit } from '@wireroom/protocol'
-import { isRefusal } from '@wireroom/rules'
-import { useState } from 'react'
-import { Button, Notice, TextArea } from '../../controls/index.ts'
+import { Button, Notice, TextArea, useAction } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useTabText } from '../../state/use-tab-text.ts'
 import styles from './git.module.css'
@@ -11,17 +9,15 @@ import { hookPatience } from './repository.ts'
 export function CommitForm({ node, files }: { node: NodeId; files: ChangedFile[] }) {
   const { live } = useWorkspace()
   const [message, setMessage] = useTabText(node)
-  const [busy, setBusy] = useState(false)
-  const [problem, setProblem] = useState<string>()
+  const { busy, problem, run } = useAction()
   const isReady = files.length > 0 && message.trim() !== '' && !busy
 
-  async function commit() {
+  function commit() {
     if (!isReady) return
-    setBusy(true)
-    const outcome = await live.call(gitCommit, { node, message }, hookPatience)
-    setBusy(false)
-    setProblem(isRefusal(outcome) ? outcome.message : undefined)
-    if (!isRefusal(outcome)) setMessage('')
+    void run(
+      () => live.call(gitCommit, { node, message }, hookPatience),
+      () => setMessage(''),
+    )
   }
 
   return (

@@ -1,6 +1,6 @@
 import { limits } from '@wireroom/graph'
 import { useState } from 'react'
-import { Button, Field, Form, FormActions, Input, Tabs } from '../../controls/index.ts'
+import { Button, Field, Form, FormActions, Input, Tabs, useAction } from '../../controls/index.ts'
 import { FilePicker } from '../file/file-picker.tsx'
 import { labelFor } from '../file/paths.ts'
 import type { CreateProps, NodeDraft } from '../kind-view.ts'
@@ -13,14 +13,9 @@ const origins = [
 export default function CreateSpec({ onCreate, onCancel }: CreateProps) {
   const [origin, setOrigin] = useState<'new' | 'existing'>('new')
   const [title, setTitle] = useState('')
-  const [busy, setBusy] = useState(false)
+  const { busy, run } = useAction()
 
-  async function create(draft: NodeDraft) {
-    if (busy) return
-    setBusy(true)
-    await onCreate(draft)
-    setBusy(false)
-  }
+  const create = (draft: NodeDraft) => run(async () => onCreate(draft))
   const adopt = (path: string) =>
     create({ label: labelFor(path).replace(/(?<=.)\.\w+$/, ''), config: { path } })
 

@@ -1,20 +1,14 @@
 import { type Revert, revertBatch } from '@wireroom/protocol'
 import { Undo2 } from 'lucide-react'
-import { useState } from 'react'
-import { Button, Notice, toastRefusal } from '../../controls/index.ts'
+import { Button, Notice, toastRefusal, useAction } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import styles from './activity.module.css'
 
 /** Takes back an agent's batch. */
 export function RevertButton({ batch }: { batch: string }) {
   const { live, canEdit } = useWorkspace()
-  const [busy, setBusy] = useState(false)
-
-  async function revert() {
-    setBusy(true)
-    toastRefusal(await live.call(revertBatch, { batch }))
-    setBusy(false)
-  }
+  const { busy, run } = useAction()
+  const revert = () => run(() => live.call(revertBatch, { batch }).then(toastRefusal))
 
   if (!canEdit) return null
   return (
