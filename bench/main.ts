@@ -3,6 +3,8 @@ import { parseArgs } from 'node:util'
 import { activity } from './activity.ts'
 import { canvasSize } from './canvas-size.ts'
 import { database } from './database.ts'
+import { firstCanvas } from './first-canvas.ts'
+import { frames, framesFromAfar } from './frames.ts'
 import { idleMemory } from './idle-memory.ts'
 import { idleSchedules } from './idle-schedules.ts'
 import { idleSockets } from './idle-sockets.ts'
@@ -22,6 +24,9 @@ const benchmarks: Record<string, Benchmark> = {
   activity,
   'canvas-size': canvasSize,
   database,
+  'first-canvas': firstCanvas,
+  frames,
+  'frames-from-afar': framesFromAfar,
   'idle-memory': idleMemory,
   messages,
   offscreen,
