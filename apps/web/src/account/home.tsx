@@ -14,6 +14,8 @@ const OpenWorkspace = dynamic(async () => (await import('../frame/open-workspace
   ssr: false,
   loading: () => opening,
 })
+// Or it would be asked for only once this page is drawn and the account is known.
+if (typeof window !== 'undefined') void import('../frame/open-workspace.tsx')
 const LeftCopy = dynamic(async () => (await import('../transfer/restored.tsx')).LeftCopy, { ssr: false })
 
 /** `/?w=WORKSPACE`, or the person's first Workspace. */

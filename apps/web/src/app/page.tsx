@@ -1,3 +1,8 @@
+import { preload } from 'react-dom'
 import { Home } from '../account/home.tsx'
 
-export default Home
+export default function Page() {
+  // The answer then arrives with the scripts, and not a round trip after them.
+  preload('/api/me', { as: 'fetch', crossOrigin: 'anonymous' })
+  return <Home />
+}

@@ -9,6 +9,7 @@ import type { CanvasHandle } from '../canvas/handle.ts'
 import { toast } from '../controls/index.ts'
 import { Toaster } from '../controls/toaster.tsx'
 import { useWorkspace } from '../document/workspace.ts'
+import { loadNoteBody } from '../kinds/note/view.ts'
 import { useStream } from '../live/hooks.ts'
 import { Navigation } from '../navigation/navigation.tsx'
 import { linkedNode } from '../navigation/node-links.ts'
@@ -63,6 +64,10 @@ export function Frame() {
     addEventListener('keydown', toggle, true)
     return () => removeEventListener('keydown', toggle, true)
   }, [])
+
+  useEffect(() => {
+    if (canvas) void loadNoteBody()
+  }, [canvas])
 
   useOtherInboxes()
 
