@@ -19,6 +19,7 @@ import { Toolbar } from './overlays/toolbar.tsx'
 import { ZoomControl } from './overlays/zoom-control.tsx'
 import { Bridge } from './projection/bridge.ts'
 import { shareView } from './sight/following.ts'
+import { watchSight } from './sight/in-sight.ts'
 import { Minimap } from './sight/minimap.tsx'
 import { resetState } from './state.ts'
 import { showPulses } from './wires/pulses.ts'
@@ -46,6 +47,7 @@ export function Canvas({ onReady }: CanvasProps) {
     const bridge = new Bridge(editor, workspace)
     const stops = [
       rememberCamera(editor, `wireroom.camera/${workspace.id}/${workspace.me.id}`),
+      watchSight(editor),
       publishPresence(editor, workspace.awareness),
       shareView(editor, workspace),
       showPulses(workspace.graph, workspace.live.freshDeeds),

@@ -35,10 +35,6 @@ export function isReadable(editor: Editor): boolean {
   return editor.getZoomLevel() >= readableZoom
 }
 
-export function isOnScreen(editor: Editor, shape: TLShapeId): boolean {
-  return !editor.getCulledShapes().has(shape)
-}
-
 export function selectedNode(editor: Editor): NodeId | undefined {
   const only = editor.getOnlySelectedShapeId()
   return only ? nodeOfCard(only) : undefined

@@ -4,6 +4,7 @@ import { SearchAddon } from '@xterm/addon-search'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { WebLinksAddon } from '@xterm/addon-web-links'
 import { type IMarker, Terminal } from '@xterm/xterm'
+import { inTurn } from '../state/motion.ts'
 import type { Theme } from '../state/theme.ts'
 import { paletteOf, token } from './palette.ts'
 import { correctPointer } from './pointer.ts'
@@ -33,6 +34,8 @@ export class Display {
   readonly #closer = new AbortController()
   /** The latest paint, and where the person was reading before it. */
   #picture = { offset: 0, partial: true, scrolledBack: 0 }
+  /** Items that wait for the same turn are drawn together, in the order in which they came. */
+  #turn: Promise<void> | undefined
 
   /** xterm measures each character once, so the fonts must be there first. */
   static fontLoaded(): Promise<unknown> {
@@ -76,6 +79,11 @@ export class Display {
 
   /** Resolves once xterm has taken the item. Writes are queued, so all else is queued among them. */
   async show(item: ScreenItem): Promise<void> {
+    this.#turn ??= new Promise<void>(inTurn).then(() => {
+      this.#turn = undefined
+    })
+    await this.#turn
+    if (this.#closer.signal.aborted) return
     const { terminal } = this
     const write = (data: string, then?: () => void) =>
       new Promise<void>((taken) => terminal.write(data, () => taken(then?.())))

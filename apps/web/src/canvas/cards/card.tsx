@@ -7,19 +7,20 @@ import { useGraph, useNode, useWorkspace } from '../../document/workspace.ts'
 import { viewOf } from '../../kinds/index.ts'
 import { useSummary } from '../../live/use-summary.ts'
 import { cardId } from '../projection/shapes.ts'
-import { activeNode, isOnScreen, isReadable } from '../state.ts'
+import { useOnScreen, useReadable } from '../sight/in-sight.ts'
+import { activeNode } from '../state.ts'
 import { Handles } from '../wires/handles.tsx'
 import { useWireRole } from '../wires/wiring.ts'
 import styles from './card.module.css'
 import { CardBody } from './card-body.tsx'
 import { CardHeader } from './card-header.tsx'
 import { Glance } from './glance.tsx'
+import { InTurn } from './in-turn.tsx'
 
 export const Card = memo(function Card({ id }: { id: NodeId }) {
-  const editor = useEditor()
   const node = useNode(id)
   const placeholder = useGraph((graph) => graph.placeholders.get(id))
-  const onScreen = useValue('on screen', () => isOnScreen(editor, cardId(id)), [editor, id])
+  const onScreen = useOnScreen(cardId(id))
   const shown = node ?? placeholder
   if (!shown) return null
   if (onScreen) return <CardOnScreen shown={shown} node={node} />
@@ -33,12 +34,13 @@ function CardOnScreen({ shown, node }: { shown: Placeholder; node: CanvasNode | 
   const editor = useEditor()
   const { canEdit } = useWorkspace()
   const summary = useSummary(shown)
-  const readable = useValue('readable', () => isReadable(editor), [editor])
+  const readable = useReadable()
   const active = useValue('active', () => activeNode.get() === id, [id])
   const wireRole = useWireRole(id)
 
   const view = node && viewOf(node.kind)
   const face = { id, label: shown.label, icon: view?.icon ?? CircleHelp, summary }
+  const glance = <Glance {...face} w={shown.box.w} h={shown.box.h} />
   // A click selects through tldraw, which knows about Shift.
   const selectByKeyboard = ({ target, currentTarget }: FocusEvent) => {
     if (target === currentTarget && target.matches(':focus-visible')) editor.select(cardId(id))
@@ -61,7 +63,7 @@ function CardOnScreen({ shown, node }: { shown: Placeholder; node: CanvasNode | 
       onFocus={selectByKeyboard}
     >
       {readable || active ? (
-        <>
+        <InTurn meanwhile={glance}>
           <CardHeader {...face} node={node} view={view} />
           {node && view ? (
             <CardBody node={node} view={view} active={active} />
@@ -72,9 +74,9 @@ function CardOnScreen({ shown, node }: { shown: Placeholder; node: CanvasNode | 
                 : 'It is kept as it is, and no agent reaches it or anything through it.'}
             </EmptyState>
           )}
-        </>
+        </InTurn>
       ) : (
-        <Glance {...face} w={shown.box.w} h={shown.box.h} />
+        glance
       )}
       {node && canEdit && <Handles id={id} label={node.label} />}
       {active && (

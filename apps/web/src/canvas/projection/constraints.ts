@@ -11,6 +11,9 @@ export function constrain(editor: Editor, isProjecting: () => boolean): (() => v
   editor.canCreateShapes = (shapes) =>
     shapes.every((shape) => !isGraphId(typeof shape === 'string' ? shape : (shape.id ?? '')))
 
+  // Nothing takes a dropped shape, and looking for a taker would test every wire's curve throughout a drag.
+  editor.getDraggingOverShape = () => undefined
+
   const { sideEffects } = editor
   return [
     sideEffects.registerBeforeCreateHandler('shape', (shape) => {

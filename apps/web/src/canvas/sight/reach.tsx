@@ -7,7 +7,8 @@ import { describeAbilities } from '../../access/wording.ts'
 import { useNode } from '../../document/workspace.ts'
 import { usePaused } from '../../live/hooks.ts'
 import { cardId } from '../projection/shapes.ts'
-import { isOnScreen, isReadable, selectedNode } from '../state.ts'
+import { selectedNode } from '../state.ts'
+import { useOnScreen, useReadable } from './in-sight.ts'
 import styles from './sight.module.css'
 
 /** In screen pixels. A narrower card has no room for a tag beside its label. */
@@ -32,13 +33,19 @@ const Lights = memo(function Lights({ agent }: { agent: NodeId }) {
   return reach.map((light) => <Light key={light.id} {...light} />)
 })
 
-function Light({ id, can }: { id: NodeId; can: string }) {
+interface LightProps {
+  id: NodeId
+  can: string
+}
+
+function Light(light: LightProps) {
+  return useOnScreen(cardId(light.id)) && <LightOnScreen {...light} />
+}
+
+function LightOnScreen({ id, can }: LightProps) {
   const editor = useEditor()
-  const box = useValue('box', () => isOnScreen(editor, cardId(id)) && editor.getShapePageBounds(cardId(id)), [
-    editor,
-    id,
-  ])
-  const readable = useValue('readable', () => isReadable(editor), [editor])
+  const box = useValue('box', () => editor.getShapePageBounds(cardId(id)), [editor, id])
+  const readable = useReadable()
   const hasRoom = useValue('room', () => !!box && box.w * editor.getZoomLevel() >= narrowestTagged, [
     editor,
     box,

@@ -7,7 +7,8 @@ import { Chip } from '../chips/chip.tsx'
 import { spotOf } from '../chips/spot.ts'
 import { boxOf } from '../projection/graph-projection.ts'
 import { type CardShape, cardId, type WireShape } from '../projection/shapes.ts'
-import { isOnScreen, isReadable, openChip } from '../state.ts'
+import { useOnScreen, useReadable } from '../sight/in-sight.ts'
+import { openChip } from '../state.ts'
 import { type Curve, curveBetween, svgPath } from './curve.ts'
 import { pulses } from './pulses.ts'
 import styles from './wire.module.css'
@@ -58,26 +59,28 @@ function curveOf(editor: Editor, { props: { a, b } }: WireShape): Curve {
 }
 
 function Wire({ wire }: { wire: WireShape }) {
+  return useOnScreen(wire.id) && <WireOnScreen wire={wire} />
+}
+
+function WireOnScreen({ wire }: { wire: WireShape }) {
   const editor = useEditor()
   const { id, props } = wire
-  const onScreen = useValue('on screen', () => isOnScreen(editor, id), [editor, id])
-  const curve = useValue('curve', () => onScreen && curveOf(editor, wire), [editor, wire, onScreen])
-  const readable = useValue(
-    'readable',
-    () => isReadable(editor) || openChip.get() === id || editor.getOnlySelectedShapeId() === id,
-    [editor, id],
-  )
+  const curve = useValue('curve', () => curveOf(editor, wire), [editor, wire])
+  const readable = useReadable()
+  const chosen = useValue('chosen', () => openChip.get() === id || editor.getOnlySelectedShapeId() === id, [
+    editor,
+    id,
+  ])
   const lit = useValue(
     'lit',
     () => editor.getSelectedShapeIds().includes(id) || editor.getHoveredShapeId() === id,
     [editor, id],
   )
-  if (!curve) return null
   return (
     <>
       <Line curve={curve} dashed={props.tether} tone={lit ? 'lit' : undefined} />
       <Glow connection={slots.wire(props.a, props.b)} curve={curve} />
-      {readable && <PlacedChip wire={wire} curve={curve} />}
+      {(readable || chosen) && <PlacedChip wire={wire} curve={curve} />}
     </>
   )
 }
