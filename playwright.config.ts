@@ -3,7 +3,8 @@ import { findProgram } from './e2e/support/needs.ts'
 
 export default defineConfig({
   testDir: 'e2e/journeys',
-  workers: 1,
+  // A journey mostly waits on one page's single thread, and each has a server and folders of its own.
+  workers: 2,
   retries: 0,
   forbidOnly: process.env.CI === 'true',
   reporter: 'list',

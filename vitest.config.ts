@@ -6,7 +6,12 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 30_000 } },
-    maxWorkers: 2,
-    include: ['{packages,apps}/*/src/**/*.test.ts', 'e2e/api/**/*.test.ts'],
+    // One more than two cores, because a test of the built product spends much of its time waiting.
+    maxWorkers: 3,
+    // Projects start in the order of their names, so the quick unit tests fill in behind the slow files.
+    projects: [
+      { extends: true, test: { name: 'api', include: ['e2e/api/**/*.test.ts'] } },
+      { extends: true, test: { name: 'unit', include: ['{packages,apps}/*/src/**/*.test.ts'] } },
+    ],
   },
 })
