@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gridOf, releaseKeyboard, takeKeyboard } from '@wireroom/protocol'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { type LiveClient, openLive } from '../support/live-client.ts'
 import { needs } from '../support/needs.ts'
 import { ScreenClient } from '../support/screen-client.ts'
@@ -203,6 +203,8 @@ test('input of more than the PTY holds arrives whole and in order, and a flood b
 
 test('a flood goes on past a stalled viewer, who is sent little and ends on the right screen', async () => {
   const { node, view } = await openTerminal()
+  // After a failure, the endless flood would starve the tests that follow.
+  onTestFinished(() => wireroom.batch({ op: 'delete', node }))
   const stalled = new ScreenClient(live, node)
   await expect.poll(() => stalled.text()).toBe('$')
   const resume = stalled.stall()
