@@ -3,6 +3,11 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { expect, onTestFinished, test } from 'vitest'
 import { cli, startWireroom } from '../support/wireroom.ts'
 
+/** Programs ask for pages by name, so a name that was released keeps answering. */
+const released = `access agents architecture browser canvas cli connections databases docker files first-loop git
+  guardrails http-api inbox keyboard limits mcp messages notes people performance schedules specifications
+  supervising terminals`.split(/\s+/)
+
 test('an agent with no wires searches and reads the manual, and nothing outside it', async () => {
   const wireroom = await startWireroom()
   onTestFinished(() => wireroom.dispose())
@@ -11,6 +16,7 @@ test('an agent with no wires searches and reads the manual, and nothing outside 
   const { results } = await agent.call('docs_search', { query: 'how long can a tool result be' })
   expect(results.map(({ excerpt }) => excerpt).join()).toContain('30,000')
   expect((await agent.call('docs_read', { page: 'docs/Limits.md#top' })).text).toMatch(/^# Limits/)
+  for (const page of released) expect(await agent.call('docs_read', { page })).toMatchObject({ page })
   expect((await agent.call('docs_read', { page: '../README' })).error).toMatchObject({
     code: 'not_found',
     message: expect.stringContaining('limits'),

@@ -1,5 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises'
 import { basename } from 'node:path'
+import { inReadingOrder, sectionsOf } from '@wireroom/protocol/manual'
 import { type Refusal, refuse } from '@wireroom/rules'
 import type MiniSearch from 'minisearch'
 
@@ -54,11 +55,9 @@ export class Manual {
     this.#pages ??= readdir(this.folder).then(async (files) => {
       const pages = files
         .filter((file) => file.endsWith('.md'))
-        .map(
-          async (file) =>
-            [basename(file, '.md'), await readFile(new URL(file, this.folder), 'utf8')] as const,
-        )
-      return new Map(await Promise.all(pages))
+        .map(async (file) => [file, await readFile(new URL(file, this.folder), 'utf8')] as const)
+      const ordered = inReadingOrder(Object.fromEntries(await Promise.all(pages)))
+      return new Map(ordered.map(([file, markdown]) => [basename(file, '.md'), markdown]))
     })
     return this.#pages
   }
@@ -71,14 +70,14 @@ export class Manual {
       processTerm: (term) => !filler.test(term) && term.toLowerCase(),
     })
     for (const [page, markdown] of await this.#load()) {
-      const title = headingOf(markdown)
-      // The padding of tables would fill an excerpt.
-      for (const text of markdown.split(/^(?=#{2,3} )/m)) {
+      const sections = sectionsOf(markdown)
+      for (const { heading, markdown: text } of sections) {
         index.add({
           id: index.documentCount,
           page,
-          title,
-          heading: headingOf(text),
+          title: sections[0]?.heading ?? page,
+          heading,
+          // The padding of tables would fill an excerpt.
           text: text.trim().replace(/([ -])\1{3,}/g, '$1'),
         })
       }
@@ -86,8 +85,6 @@ export class Manual {
     return index
   }
 }
-
-const headingOf = (markdown: string) => /^#+ (.*)/.exec(markdown)?.[1]?.trim() ?? ''
 
 /** A long section is shown from the line that holds the most of the terms. */
 function excerptOf(text: string, terms: string[]): string {

@@ -13,16 +13,17 @@ test('a search leads to the section, and a comment in a code block is no heading
   expect(manual.search('lisbon tokyo')).toEqual([])
 })
 
-test('the contents start with the first loop, and describe each page by its first prose', () => {
+test('the contents follow the index, and describe each page by its first prose', () => {
   const { contents } = new Manual({
     'zones.md': '# Zones\n\n```\nA\n\nB\n```\n\n## Names\n\nEach has\na name.\n',
     'canvas.md': '# The Canvas\n\nOne surface.',
+    'index.md': '# Index\n\n[Start](first-loop.md), [Canvas](canvas.md), [Zones](zones.md#names)',
     'first-loop.md': '# Your first loop\n\nBegin here.',
   })
-  expect(contents.map(({ text }) => text)).toEqual(['Begin here.', 'One surface.', 'Each has a name.'])
+  expect(contents.map(({ text }) => text)).toEqual(['Begin here.', 'One surface.', 'Each has a name.', 'Start, Canvas, Zones'])
 })
 
-test('every link from one page of the manual to another leads to a page and a heading', () => {
+test('every link from one page of the manual to another leads to a page and a heading, and the index has every page', () => {
   const folder = new URL('../../../../../docs/', import.meta.url)
   const names = readdirSync(folder).filter((name) => name.endsWith('.md'))
   const manual = new Manual(
@@ -39,4 +40,5 @@ test('every link from one page of the manual to another leads to a page and a he
   })
   expect(links).not.toEqual([])
   expect(broken).toEqual([])
+  expect(names.filter((name) => !manual.files['index.md'].includes(`](${name})`))).toEqual(['index.md'])
 })

@@ -1,3 +1,4 @@
+import { inReadingOrder, sectionsOf } from '@wireroom/protocol/manual'
 import MiniSearch from 'minisearch'
 
 /** A place in the manual: a file of `docs/`, and perhaps a heading's anchor. */
@@ -13,8 +14,6 @@ export interface Section extends Place {
   text: string
 }
 
-const startPage = 'first-loop.md'
-
 /** As GitHub makes them, so that one link works there and here. */
 export const anchorOf = (heading: string) =>
   heading
@@ -29,10 +28,9 @@ export class Manual {
   readonly #index = new MiniSearch({ fields: ['page', 'heading', 'text'] })
 
   constructor(readonly files: Record<string, string>) {
-    const pages = Object.entries(files).map(([file, markdown]) => sectionsOf(file, markdown))
+    const pages = inReadingOrder(files).map(([file, markdown]) => placesOf(file, markdown))
     this.contents = pages
       .flatMap(([first]) => (first ? { ...first, text: firstParagraph(files[first.file] ?? '') } : []))
-      .sort((a, b) => sortKey(a).localeCompare(sortKey(b)))
     this.#sections = pages.flat()
     this.#index.addAll(this.#sections.map((section, id) => ({ ...section, id })))
   }
@@ -60,28 +58,20 @@ export class Manual {
   }
 }
 
-const sortKey = ({ file, page }: Section) => (file === startPage ? '' : page.replace(/^The /, ''))
-
 function firstParagraph(markdown: string): string {
   const blocks = markdown.replace(/^```.*?^```/gms, '').split(/\n\s*\n/)
   return plain(blocks.find((block) => /^\s*[^\s#|!]/.test(block)) ?? '')
 }
 
-function sectionsOf(file: string, markdown: string): Section[] {
-  const parts: { heading: string; lines: string[] }[] = []
-  let fenced = false
-  for (const line of markdown.split(/\r?\n/)) {
-    if (line.startsWith('```')) fenced = !fenced
-    else if (!fenced && /^#+ /.test(line)) parts.push({ heading: plain(line.replace(/^#+/, '')), lines: [] })
-    else parts.at(-1)?.lines.push(line)
-  }
-  const page = parts[0]?.heading ?? file
-  return parts.map(({ heading, lines }) => ({
+function placesOf(file: string, markdown: string): Section[] {
+  const sections = sectionsOf(markdown)
+  const page = plain(sections[0]?.heading ?? file)
+  return sections.map(({ heading, markdown }) => ({
     file,
     page,
-    heading,
-    anchor: anchorOf(heading),
-    text: plain(lines.join(' ')),
+    heading: plain(heading),
+    anchor: anchorOf(plain(heading)),
+    text: plain(markdown.replace(/.*/, '').replace(/^```.*/gm, '')),
   }))
 }
 

@@ -1,0 +1,155 @@
+// The manual's generated tables. Each replaces the first table under its heading.
+import { type Kind, kindNames, kinds } from '@wireroom/graph'
+import { connectorsFor, guardrails, operation, operationsFor, type PairRule, pairs } from '@wireroom/rules'
+import type { Command } from 'commander'
+import { program } from '../../apps/cli/src/command-line.ts'
+import { callers } from './openapi.ts'
+import { inputOf, type Route } from './routes.ts'
+import type { Tool } from './tools.ts'
+import type { Schema } from './type-schemas.ts'
+
+export interface Table {
+  page: string
+  heading: string
+  rows: string[][]
+}
+
+export function tablesOf(routes: Route[], tools: Tool[]): Table[] {
+  const operationsIn = (page: string, kind: Kind) => ({
+    page,
+    heading: 'Connectors',
+    rows: operationRows(kind, tools),
+  })
+  return [
+    { page: 'connections.md', heading: 'What can be wired', rows: pairRows() },
+    { page: 'guardrails.md', heading: 'Guardrails', rows: guardrailRows() },
+    { page: 'connectors.md', heading: 'Every connector', rows: connectorRows() },
+    operationsIn('files.md', 'code'),
+    operationsIn('databases.md', 'database'),
+    operationsIn('git.md', 'git'),
+    operationsIn('docker.md', 'docker'),
+    operationsIn('browser.md', 'browser'),
+    operationsIn('messages.md', 'agent'),
+    { page: 'tools.md', heading: 'Tools that every agent has', rows: toolRows(tools) },
+    { page: 'batches.md', heading: 'Operations', rows: batchRows() },
+    { page: 'batches.md', heading: 'Settings of each kind', rows: settingRows() },
+    {
+      page: 'http-api.md',
+      heading: 'Routes of the server',
+      rows: routeRows(routes.filter((each) => !each.isForwarded)),
+    },
+    {
+      page: 'http-api.md',
+      heading: 'Routes of the runner',
+      rows: routeRows(routes.filter((each) => each.isForwarded)),
+    },
+    {
+      page: 'cli.md',
+      heading: 'The command line',
+      rows: [['Command', 'Does', 'Flags'], ...commandRows(program)],
+    },
+  ]
+}
+
+const code = (text: string) => `\`${text}\``
+const list = (names: readonly string[]) => names.map(code).join(', ')
+const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1)
+
+/** Such as `node`, `lines?`, `view?: screen|tail`. */
+function fieldsOf({ properties = {}, required = [] }: Schema = {}, { choices = true } = {}): string[] {
+  return Object.entries(properties as Record<string, Schema>).map(([name, field]) => {
+    const values = choices && field.enum ? `: ${field.enum.join(' / ')}` : ''
+    return `${name}${required.includes(name) ? '' : '?'}${values}`
+  })
+}
+
+function signature({ name, input }: Tool): string {
+  const fields = fieldsOf(input)
+  return code(fields.length > 0 ? `${name} {${fields.join(', ')}}` : name)
+}
+
+function pairRows(): string[][] {
+  function carried({ guardrail, env, target, kinds: [a, b] }: PairRule) {
+    if (guardrail) return `An optional [Guardrail](guardrails.md), ${code(guardrail)}`
+    if (env) return 'A required [variable name](#variables)'
+    if (target) return "Nothing: the wire chooses the Schedule's one target"
+    return `[Connectors](connectors.md)${a === b ? ', for each direction' : ''}`
+  }
+  return [
+    ['Pair', 'Carries'],
+    ...pairs.map((pair) => [pair.kinds.map((kind) => kinds[kind].title).join(' and '), carried(pair)]),
+  ]
+}
+
+const guardrailRows = () => [
+  ['Guardrail', 'Blocks'],
+  ...Object.entries(guardrails).map(([name, { blocks }]) => [code(name), capital(blocks)]),
+]
+
+function connectorRows(): string[][] {
+  const notes = { default: ' (a new wire has it)', reach: ' (given by reach)' }
+  const rows = kindNames.flatMap((kind) =>
+    connectorsFor(kind).map(({ name, allows, given }, index) => [
+      index === 0 ? kinds[kind].title : '',
+      code(name),
+      allows + (given ? notes[given] : ''),
+    ]),
+  )
+  return [['Node', 'Connector', 'Allows'], ...rows]
+}
+
+function operationRows(kind: Kind, tools: Tool[]): string[][] {
+  const rows = operationsFor(kind).flatMap((name) => {
+    const narrowest = connectorsFor(kind).find(({ operations }) => operations.includes(name))
+    if (!narrowest || narrowest.given === 'reach') return []
+    const tool = tools.find((each) => each.name === name)
+    if (!tool) throw new Error(`${narrowest.name} allows ${name}, which the runner does not offer.`)
+    return [[code(narrowest.name), signature(tool), tool.description]]
+  })
+  return [['Connector', 'Operation', 'The agent is told'], ...rows]
+}
+
+const toolRows = (tools: Tool[]) => [
+  ['Tool', 'The agent is told'],
+  ...tools.filter((tool) => !tool.isOperation).map((tool) => [signature(tool), tool.description]),
+]
+
+const batchRows = () => [
+  ['`op`', 'Fields'],
+  ...operation.options.map((option) => [
+    code(option.shape.op.value),
+    list(fieldsOf(inputOf(option), { choices: false }).slice(1)),
+  ]),
+]
+
+const settingRows = () => [
+  ['`kind`', 'Node', '`config`', 'Only at creation'],
+  ...kindNames.map((kind) => {
+    const { title, config, seed } = kinds[kind]
+    return [code(kind), title, list(fieldsOf(inputOf(config))), list(seed ? fieldsOf(inputOf(seed)) : [])]
+  }),
+]
+
+function routeRows(routes: Route[]): string[][] {
+  const rows = routes.map(({ name, admits, summary, query, body }) => [
+    code(name),
+    callers[admits],
+    list([...fieldsOf(query), ...fieldsOf(body, { choices: false })]),
+    summary,
+  ])
+  return [['Route', 'For', 'Takes', 'Does'], ...rows]
+}
+
+function commandRows(parent: Command, prefix = parent.name()): string[][] {
+  return parent.commands.flatMap((command) => {
+    const name = `${prefix} ${command.name()}`
+    const operands = command.registeredArguments.map((each) =>
+      each.required ? each.name().toUpperCase() : `[${each.name().toUpperCase()}]`,
+    )
+    const flags = command.options.filter(({ hidden }) => !hidden).flatMap(({ long }) => long ?? [])
+    return [
+      [code([name, ...operands].join(' ')), capital(command.description()), list(flags)],
+      ...commandRows(command, name),
+    ]
+  })
+}

@@ -1,0 +1,47 @@
+import { kindNames } from '@wireroom/graph'
+import { connectorsFor, operationsFor } from '@wireroom/rules'
+import type { Wireroom } from '../../e2e/support/wireroom.ts'
+import type { Schema } from './type-schemas.ts'
+
+export interface Tool {
+  name: string
+  description: string
+  input: Schema
+  /** Whether a connector grants it. Its name and description then lack the part that names a Node. */
+  isOperation: boolean
+}
+
+/** Settings that a kind requires. None of them leads anywhere outside the throwaway project. */
+const required: Record<string, object> = {
+  code: { path: 'main.ts' },
+  database: { engine: 'sqlite', path: 'app.db' },
+}
+
+/** What the built runner lists for an agent with full access to one Node of each kind that has connectors. */
+export async function readTools(wireroom: Wireroom): Promise<Tool[]> {
+  const kinds = kindNames.filter((kind) => connectorsFor(kind).length > 0)
+  const ids = await wireroom.build(
+    { Caller: 'agent', ...Object.fromEntries(kinds.map((kind) => [kind, { kind, ...required[kind] }])) },
+    ...kinds.map((kind) => `Caller - ${kind}`),
+  )
+  await wireroom.batch(
+    ...kinds.map((kind) => ({
+      op: 'grant',
+      agent: ids.Caller,
+      node: (ids as Record<string, string>)[kind],
+      connectors: [connectorsFor(kind).at(-1)?.name],
+    })),
+  )
+  const { tools } = await (await wireroom.actAs(ids.Caller)).mcp.listTools()
+  const operations = kinds.flatMap(operationsFor)
+  return tools.map(({ name, description = '', inputSchema }) => {
+    const [firstLine = ''] = description.split('\n')
+    const operation = operations.find((each) => each === name.replace(/_[a-z0-9]+$/, ''))
+    return {
+      name: operation ?? name,
+      description: operation ? firstLine.replace(/^.*?\): /, '') : firstLine,
+      input: inputSchema as Schema,
+      isOperation: operation !== undefined,
+    }
+  })
+}
