@@ -4,7 +4,8 @@ import { expect, onTestFinished, test } from 'vitest'
 import { cli, startWireroom } from '../support/wireroom.ts'
 
 /** Programs ask for pages by name, so a name that was released keeps answering. */
-const released = `access agents architecture browser canvas cli connections databases docker files first-loop git
+const released =
+  `access agents architecture browser canvas cli connections databases docker files first-loop git
   guardrails http-api inbox keyboard limits mcp messages notes people performance schedules specifications
   supervising terminals`.split(/\s+/)
 

@@ -3,26 +3,19 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { validate } from '@readme/openapi-parser'
 import { Ajv2020 } from 'ajv/dist/2020.js'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { generate } from '../../scripts/docs/generate.ts'
 import { makeRepository } from '../support/git.ts'
-import { repository, startWireroom, type Wireroom } from '../support/wireroom.ts'
+import { repository, startWireroom } from '../support/wireroom.ts'
 
 const read = (path) => readFileSync(join(repository, path), 'utf8')
 const api = JSON.parse(read('docs/openapi.json'))
 const ajv = new Ajv2020({ strict: false, validateFormats: false })
 
-let wireroom: Wireroom
-beforeAll(async () => {
-  wireroom = await startWireroom({
-    files: { 'main.ts': 'one\n' },
-    prepare: makeRepository,
-  })
-})
-afterAll(() => wireroom.dispose())
+const unpadded = (text) => text.replace(/([ -])\1+/g, '$1')
 
 test('the generated files are current; if not, run "npm run docs"', async () => {
-  for (const [path, text] of await generate(wireroom)) expect.soft(read(path), path).toBe(text)
+  for (const [path, text] of await generate()) expect.soft(unpadded(read(path)), path).toBe(unpadded(text))
 })
 
 test('openapi.json is valid OpenAPI 3.1', async () => {
@@ -41,15 +34,21 @@ function expectFit(schema, value, about) {
 }
 
 test('real requests and answers fit it', async () => {
+  const wireroom = await startWireroom({ files: { 'main.ts': 'one\n' }, prepare: makeRepository })
+  onTestFinished(() => wireroom.dispose())
   const unasked = new Set(
-    Object.entries(api.paths).flatMap(([path, verbs]) => Object.keys(verbs).map((verb) => `${verb.toUpperCase()} ${path}`)),
+    Object.entries(api.paths).flatMap(([path, verbs]) =>
+      Object.keys(verbs).map((verb) => `${verb.toUpperCase()} ${path}`),
+    ),
   )
   /** `values` fill the path and the query, and `body` and `token` are themselves. */
   async function ask(route, { body, token, ...values } = {}) {
     const [verb, path] = route.replace(' W', ' /api/workspaces/{workspace}').split(' ')
     const { parameters, requestBody, responses } = api.paths[path][verb.toLowerCase()]
     const given = { workspace: wireroom.workspace, ...values }
-    const query = parameters.filter((each) => each.in === 'query' && each.name in given).map(({ name }) => [name, given[name]])
+    const query = parameters
+      .filter((each) => each.in === 'query' && each.name in given)
+      .map(({ name }) => [name, given[name]])
     if (body) expectFit(closed(requestBody.content['application/json'].schema), body, `the body of ${route}`)
     const url = `${path.replace(/\{(\w+)\}/g, (_, name) => given[name])}?${new URLSearchParams(query)}`
     const answer = await wireroom.api(`${verb} ${url}`, body, token)
@@ -97,8 +96,15 @@ test('real requests and answers fit it', async () => {
   const { version } = await ask(`GET ${review}`, { node: lead })
   const file = { version, path: 'main.ts' }
   await ask(`GET ${review}/diff`, { node: lead, ...file })
-  const comment = await ask(`POST ${review}/comments`, { node: lead, body: { ...file, line: 1, text: 'Why?' } })
-  await ask(`POST ${review}/comments/{comment}/edit`, { node: lead, comment: comment.id, body: { text: 'How?' } })
+  const comment = await ask(`POST ${review}/comments`, {
+    node: lead,
+    body: { ...file, line: 1, text: 'Why?' },
+  })
+  await ask(`POST ${review}/comments/{comment}/edit`, {
+    node: lead,
+    comment: comment.id,
+    body: { text: 'How?' },
+  })
   await ask(`GET ${review}/comments`, { node: lead })
   await ask(`POST ${review}/send`, { node: lead })
 
@@ -111,7 +117,8 @@ test('real requests and answers fit it', async () => {
   const { url } = await ask('POST /api/me/signin-links', { token })
   await ask('POST /api/signin', { body: { code: new URL(url).hash.slice(1) }, token: '' })
   await ask('DELETE W/members/{person}', { person: person.id })
-  for (const route of ['POST /api/me/tokens', 'POST /api/workspaces', 'PATCH W']) await ask(route, { body: { name: 'New' } })
+  for (const route of ['POST /api/me/tokens', 'POST /api/workspaces', 'PATCH W'])
+    await ask(route, { body: { name: 'New' } })
   await ask('GET /api/runner', { token: (await ask('POST W/runners', { body: { name: 'Spare' } })).token })
   await ask('PATCH W/settings', { body: { messageHopLimit: 5 } })
   await ask('PUT W/webhook', { body: { url: null } })

@@ -1,8 +1,8 @@
 // What each route answers with, as a type. Answers are never parsed, so they have no zod schema to read.
 import type { Call } from '@wireroom/protocol'
-import type { z } from 'zod'
 import type { Refusal } from '@wireroom/rules'
 import type { ExtractSchema } from 'hono/types'
+import type { z } from 'zod'
 import type { createApi } from '../../apps/sync/src/api/app.ts'
 import type { Body } from '../../apps/sync/src/api/respond.ts'
 import type { forwarded } from '../../apps/sync/src/api/runner-routes.ts'
@@ -19,7 +19,9 @@ export type Own = { [Path in keyof Api]: { [Verb in keyof Api[Path]]: Json<Api[P
 
 /** By method and path within a Workspace, such as `GET /pause`. */
 export type Forwarded = {
-  [Row in (typeof forwarded)[number] as `${Row[0]} ${Row[1]}`]: Row[2] extends Call<z.ZodType, infer Result> ? Body<Result> : never
+  [Row in (typeof forwarded)[number] as `${Row[0]} ${Row[1]}`]: Row[2] extends Call<z.ZodType, infer Result>
+    ? Body<Result>
+    : never
 }
 
 export type Refused = ReturnType<Refusal['toJSON']>

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { repository, type Wireroom } from '../../e2e/support/wireroom.ts'
+import { repository } from '../../e2e/support/wireroom.ts'
 import { openApiOf } from './openapi.ts'
 import { readRoutes } from './routes.ts'
 import { tablesOf } from './tables.ts'
@@ -9,7 +9,7 @@ import { readTools } from './tools.ts'
 const firstTable = /^(?:\|.*\n)+/m
 
 /** Each file that is generated in whole or in part, by its path in the repository, as it should be. */
-export async function generate(wireroom: Wireroom): Promise<Map<string, string>> {
+export async function generate(): Promise<Map<string, string>> {
   const { routes, refusal } = await readRoutes()
   const files = new Map([['docs/openapi.json', `${JSON.stringify(openApiOf(routes, refusal), null, 2)}\n`]])
   const read = (path: string) => files.get(path) ?? readFileSync(join(repository, path), 'utf8')
@@ -30,7 +30,7 @@ export async function generate(wireroom: Wireroom): Promise<Map<string, string>>
     )
   }
 
-  for (const { page, heading, rows } of tablesOf(routes, await readTools(wireroom))) {
+  for (const { page, heading, rows } of tablesOf(routes, await readTools())) {
     fill(`docs/${page}`, heading, markdownOf(rows))
   }
   const [contents = ''] = firstTable.exec(read('docs/index.md')) ?? []
@@ -38,7 +38,7 @@ export async function generate(wireroom: Wireroom): Promise<Map<string, string>>
   return files
 }
 
-/** Not padded, so that a change to one row is a diff of one line. */
+/** Not padded: that is the formatter's to do. */
 function markdownOf([head = [], ...rows]: string[][]): string {
   const cell = (text: string) => text.replaceAll('|', '\\|').replace(/\s+/g, ' ')
   return [head, head.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |\n`).join('')

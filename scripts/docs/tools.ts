@@ -1,6 +1,6 @@
 import { kindNames } from '@wireroom/graph'
 import { connectorsFor, operationsFor } from '@wireroom/rules'
-import type { Wireroom } from '../../e2e/support/wireroom.ts'
+import { startWireroom, type Wireroom } from '../../e2e/support/wireroom.ts'
 import type { Schema } from './type-schemas.ts'
 
 export interface Tool {
@@ -18,7 +18,12 @@ const required: Record<string, object> = {
 }
 
 /** What the built runner lists for an agent with full access to one Node of each kind that has connectors. */
-export async function readTools(wireroom: Wireroom): Promise<Tool[]> {
+export async function readTools(): Promise<Tool[]> {
+  const wireroom = await startWireroom()
+  return toolsOf(wireroom).finally(() => wireroom.dispose())
+}
+
+async function toolsOf(wireroom: Wireroom): Promise<Tool[]> {
   const kinds = kindNames.filter((kind) => connectorsFor(kind).length > 0)
   const ids = await wireroom.build(
     { Caller: 'agent', ...Object.fromEntries(kinds.map((kind) => [kind, { kind, ...required[kind] }])) },

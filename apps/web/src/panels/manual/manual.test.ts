@@ -20,7 +20,12 @@ test('the contents follow the index, and describe each page by its first prose',
     'index.md': '# Index\n\n[Start](first-loop.md), [Canvas](canvas.md), [Zones](zones.md#names)',
     'first-loop.md': '# Your first loop\n\nBegin here.',
   })
-  expect(contents.map(({ text }) => text)).toEqual(['Begin here.', 'One surface.', 'Each has a name.', 'Start, Canvas, Zones'])
+  expect(contents.map(({ text }) => text)).toEqual([
+    'Begin here.',
+    'One surface.',
+    'Each has a name.',
+    'Start, Canvas, Zones',
+  ])
 })
 
 test('every link from one page of the manual to another leads to a page and a heading, and the index has every page', () => {

@@ -29,8 +29,9 @@ export class Manual {
 
   constructor(readonly files: Record<string, string>) {
     const pages = inReadingOrder(files).map(([file, markdown]) => placesOf(file, markdown))
-    this.contents = pages
-      .flatMap(([first]) => (first ? { ...first, text: firstParagraph(files[first.file] ?? '') } : []))
+    this.contents = pages.flatMap(([first]) =>
+      first ? { ...first, text: firstParagraph(files[first.file] ?? '') } : [],
+    )
     this.#sections = pages.flat()
     this.#index.addAll(this.#sections.map((section, id) => ({ ...section, id })))
   }
