@@ -14,7 +14,9 @@ import type { Benchmark, Row } from './measure.ts'
 import { messages } from './messages.ts'
 import { offscreen } from './offscreen.ts'
 import { promptContext } from './prompt-context.ts'
+import { roomJoin, roomLatency, roomProcessor, roomThroughput } from './rooms.ts'
 import { secondHop } from './second-hop.ts'
+import { soak } from './soak.ts'
 import { terminalFlood } from './terminal-flood.ts'
 import { terminalKeys } from './terminal-keys.ts'
 import { terminalMemory } from './terminal-memory.ts'
@@ -35,6 +37,10 @@ const benchmarks: Record<string, Benchmark> = {
   'log-flood': logFlood,
   'idle-schedules': idleSchedules,
   'idle-sockets': idleSockets,
+  'room-join': roomJoin,
+  'room-latency': roomLatency,
+  'room-processor': roomProcessor,
+  'room-throughput': roomThroughput,
   'second-hop': secondHop,
   'terminal-flood': terminalFlood,
   'terminal-keys': terminalKeys,
@@ -42,11 +48,15 @@ const benchmarks: Record<string, Benchmark> = {
   'tool-call': toolCall,
 }
 
+/** These take too long to run unless they are named. */
+const longBenchmarks: Record<string, Benchmark> = { soak }
+const all = { ...benchmarks, ...longBenchmarks }
+
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true })
 const rows: Row[] = []
 for (const name of positionals.length > 0 ? positionals : Object.keys(benchmarks)) {
-  const benchmark = benchmarks[name]
-  if (!benchmark) throw new Error(`No benchmark "${name}". There are: ${Object.keys(benchmarks).join(', ')}.`)
+  const benchmark = all[name]
+  if (!benchmark) throw new Error(`No benchmark "${name}". There are: ${Object.keys(all).join(', ')}.`)
   console.error(`Running ${name}`)
   rows.push(...(await benchmark()))
 }

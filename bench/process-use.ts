@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 
 /** The resident memory of these processes together, in megabytes. */
 export function residentMegabytes(...pids: number[]): number {
@@ -18,3 +18,6 @@ export function processorSeconds(...pids: number[]): number {
   }
   return pids.reduce((sum, pid) => sum + ticksOf(pid), 0) / 100
 }
+
+/** How many files, sockets and terminals a process holds open. Linux only. */
+export const openDescriptors = (pid: number): number => readdirSync(`/proc/${pid}/fd`).length
