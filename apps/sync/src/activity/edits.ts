@@ -61,6 +61,7 @@ function nodeDeeds(before: CanvasNode | undefined, after: CanvasNode | undefined
   if (before.label !== after.label) {
     deeds.push({ action: 'rename', node, summary: `renamed ${nameOf(before)} to "${after.label}"` })
   }
+  if (before.config === after.config) return deeds
   const [old, now]: [Record<string, unknown>, Record<string, unknown>] = [before.config, after.config]
   const settings = Object.keys({ ...old, ...now }).filter((name) => !isDeepStrictEqual(old[name], now[name]))
   if (settings.length > 0) {

@@ -19,7 +19,8 @@ export function serveDocument(client: Client, room: Room, mayWrite: boolean): vo
 
   async function pass(barrier: number): Promise<void> {
     const since = performance.now()
-    await room.settled()
+    // A tool call waits for a runner's. A page asks after every edit, and a crowd of them must share commits.
+    await room.settled({ hurry: who.type === 'runner' })
     probes.emit('barrier', performance.now() - since)
     waitingBarriers--
     client.send(encodeBarrier(barrier))

@@ -110,9 +110,9 @@ export class Journal {
   }
 }
 
-/** `Y.mergeUpdates` takes quadratic time in the number of updates, so many are merged in halves. */
+/** `Y.mergeUpdates` takes quadratic time in the number of updates, so very many are merged in halves, which reads each again. */
 export function mergeAll(updates: Uint8Array[]): Uint8Array {
-  if (updates.length <= 16) return Y.mergeUpdates(updates)
+  if (updates.length <= 256) return Y.mergeUpdates(updates)
   const half = updates.length >> 1
   return Y.mergeUpdates([mergeAll(updates.slice(0, half)), mergeAll(updates.slice(half))])
 }

@@ -35,8 +35,8 @@ export class Presence {
   readonly #pacer: Pacer<Seat>
   #tellOthers: ((seats: Seat[]) => void) | undefined
 
-  constructor(broadcast: (message: Uint8Array) => void) {
-    this.#pacer = new Pacer((seats) => {
+  constructor(readers: () => number, broadcast: (message: Uint8Array) => void) {
+    this.#pacer = new Pacer(readers, (seats) => {
       const latest = [...new Map(seats.map((seat) => [seat.id, seat])).values()]
       broadcast(encodeAwareness(latest))
       this.#tellOthers?.(latest)

@@ -58,7 +58,7 @@ export class Replica {
       return this.edit(({ doc }) => {
         doc.transact((transaction) => {
           Y.applyUpdate(doc, update)
-          checkPlaces(transaction)
+          checkPlaces(transaction, structs)
         })
         if (isTooNew(doc)) throw new Error("Only the server may change the document's format.")
         if (!whole && (doc.store.pendingStructs || doc.store.pendingDs)) throw new Gap()

@@ -15,20 +15,21 @@ import { type Edit, Replica } from './replica.ts'
 
 const nothing = encodeAwareness([])
 
+interface Outgoing {
+  update: Uint8Array
+  from?: Client
+}
+
 /** One Workspace's document while it is in memory, and the sockets that follow it. */
 export class Room {
-  readonly presence = new Presence((message) => this.#broadcast(message))
   readonly #clients = new Set<Client>()
+  readonly #readers = () => this.#clients.size
+  readonly presence = new Presence(this.#readers, (message) => this.#broadcast(message))
   readonly #replica: Replica
   readonly #journal: Journal
   readonly #feed: Feed | undefined
   readonly #closer = new AbortController()
-  readonly #outgoing = new Pacer<{ update: Uint8Array; from?: Client }>((items) => {
-    const author = items[0]?.from
-    const message = encodeSync('update', mergeAll(items.map(({ update }) => update)))
-    // With several authors, each gets their own edits back, which costs less than a message apiece.
-    this.#broadcast(message, items.every(({ from }) => from === author) ? author : undefined)
-  })
+  readonly #outgoing = new Pacer<Outgoing>(this.#readers, (items) => this.#sendAndStore(items))
 
   constructor(
     private readonly workspace: string,
@@ -95,14 +96,16 @@ export class Room {
    * Resolves, in the order of asking, once all received so far is on disk, and all on disk has been sent to
    * everyone. That is asked of the store, since the bus may have dropped the very edit that cut a wire.
    */
-  async settled(): Promise<void> {
+  async settled({ hurry = true } = {}): Promise<void> {
+    if (hurry) this.#outgoing.flush()
+    else await this.#outgoing.sent()
     await this.#journal.saved()
     await this.catchUp()
-    this.#outgoing.flush()
   }
 
   /** Resolves once all received so far is on disk. */
   async close(): Promise<void> {
+    this.#outgoing.flush()
     await this.#journal.saved()
     this.#closer.abort()
   }
@@ -113,19 +116,30 @@ export class Room {
     this.presence.expire()
   }
 
-  /** The server that stored them has also logged them. */
+  /** The server that stored them has also logged and paced them. */
   #merge(stored: Uint8Array[]): void {
-    for (const update of this.#replica.merge(stored).updates) this.#outgoing.push({ update })
+    this.#outgoing.flush()
+    for (const update of this.#replica.merge(stored).updates) this.#broadcast(encodeSync('update', update))
   }
 
   #publish({ updates, deeds }: Edit, by: Caller, from?: Client): void {
     for (const update of updates) {
       probes.emit('update', update.length)
-      this.#journal.append(update)
       this.#outgoing.push({ update, from })
     }
     // A runner logs its own edits, since only it knows for whom it made them.
     if (by.type === 'person' && deeds.length > 0) void this.activity.record(this.workspace, by, deeds)
+  }
+
+  #sendAndStore(items: Outgoing[]): void {
+    const update = mergeAll(items.map((item) => item.update))
+    const author = items[0]?.from
+    // With several authors, each gets their own edits back, which costs less than a message apiece.
+    this.#broadcast(
+      encodeSync('update', update),
+      items.every(({ from }) => from === author) ? author : undefined,
+    )
+    this.#journal.append(update)
   }
 
   #broadcast(message: Uint8Array, except?: Client): void {

@@ -11,9 +11,10 @@ export function decodeSound(update: Uint8Array): Y.AbstractStruct[] {
   return structs
 }
 
-/** Call at the end of the transaction, before Yjs merges what it added. */
-export function checkPlaces({ doc, beforeState }: Y.Transaction): void {
-  for (const [client, structs] of doc.store.clients) {
+/** Call at the end of the transaction that applied `added`, before Yjs merges them with their neighbours. */
+export function checkPlaces({ doc, beforeState }: Y.Transaction, added: Y.AbstractStruct[]): void {
+  for (const client of new Set(added.map(({ id }) => id.client))) {
+    const structs = doc.store.clients.get(client) ?? []
     const firstNew = beforeState.get(client) ?? 0
     if (firstNew === Y.getState(doc.store, client)) continue
     for (const struct of structs.slice(Y.findIndexSS(structs, firstNew))) {

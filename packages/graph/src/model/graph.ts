@@ -10,6 +10,7 @@ import {
   safetySettings,
   slots,
 } from '../access/slots.ts'
+import { box } from '../box.ts'
 import { rootsOf } from '../document/layout.ts'
 import { type CanvasNode, type Fields, type Placeholder, readRecord } from '../document/record.ts'
 import { type NodeId, nodeId } from '../id.ts'
@@ -28,6 +29,9 @@ export interface GraphChange {
   readonly access: boolean
   readonly origin: unknown
 }
+
+/** Which of a Node's fields may have changed. */
+type Touch = 'box' | 'any'
 
 /**
  * The read model of a Canvas document: validated, indexed and free of conflicts. It follows Yjs events and
@@ -65,14 +69,15 @@ export class Graph {
       },
       wiring,
     )
-    this.#refresh(new Set(nodes.keys()), [...access.keys()], null)
+    this.#refresh(new Map([...nodes.keys()].map((id) => [id, 'any'])), [...access.keys()], null)
 
-    let dirtyNodes = new Set<NodeId>()
+    let dirtyNodes = new Map<NodeId, Touch>()
     let dirtyKeys: string[] = []
     nodes.observeDeep((events) => {
       for (const event of events) {
         const ids = event.target === nodes ? (event as Y.YMapEvent<unknown>).keysChanged : [event.path[0]]
-        for (const id of ids) dirtyNodes.add(String(id))
+        const touch = isMove(event) ? 'box' : 'any'
+        for (const id of ids) if (dirtyNodes.get(String(id)) !== 'any') dirtyNodes.set(String(id), touch)
       }
     })
     access.observe((event) => {
@@ -81,7 +86,7 @@ export class Graph {
     doc.on('afterTransaction', ({ origin }) => {
       if (dirtyNodes.size === 0 && dirtyKeys.length === 0) return
       const [ids, keys] = [dirtyNodes, dirtyKeys]
-      ;[dirtyNodes, dirtyKeys] = [new Set(), []]
+      ;[dirtyNodes, dirtyKeys] = [new Map(), []]
       this.#refresh(ids, keys, origin)
     })
   }
@@ -186,7 +191,7 @@ export class Graph {
     return this.#connections.uncut.get(id)
   }
 
-  #refresh(nodes: Set<NodeId>, accessKeys: string[], origin: unknown): void {
+  #refresh(touched: Map<NodeId, Touch>, accessKeys: string[], origin: unknown): void {
     const wires = new Set<string>()
     const touchWiresOf = (id: NodeId) => {
       for (const wire of this.uncutWiresOf(id)) wires.add(wire)
@@ -198,11 +203,12 @@ export class Graph {
       if (slot === slots.guard(first, second)) this.#guards.toggle(first, second, readFlag(values, true))
       if (slot === slots.bound(first)) put(this.#creators, first, nonEmpty(readCreators(values)))
       if (type === 'life') touchWiresOf(first)
-      if (type === 'life' || isSafetySetting(type)) nodes.add(first)
+      if (type === 'life' || isSafetySetting(type)) touched.set(first, 'any')
     }
 
     let access = accessKeys.length > 0
-    for (const id of nodes) {
+    for (const [id, touch] of touched) {
+      if (touch === 'box' && this.#move(id)) continue
       const before = this.#nodes.get(id)
       const after = this.#refreshNode(id)
       if (before?.kind !== after?.kind) touchWiresOf(id)
@@ -211,7 +217,18 @@ export class Graph {
     this.#connections.refresh(wires)
 
     this.version++
+    const nodes = new Set(touched.keys())
     for (const listener of this.#listeners) listener({ nodes, connections: wires, access, origin })
+  }
+
+  /** Most edits are moves, which need no settings read again. False if the Node or its box is not sound. */
+  #move(id: NodeId): boolean {
+    const [node, record] = [this.#nodes.get(id), this.#records.get(id)]
+    const to = record instanceof Y.Map ? box.safeParse(record.get('box')).data : undefined
+    if (!node || !to) return false
+    this.#nodes.set(id, { ...node, box: to })
+    this.boxes.set(id, to)
+    return true
   }
 
   #refreshNode(id: NodeId): CanvasNode | undefined {
@@ -231,6 +248,11 @@ export class Graph {
 /** The project path that a Node points at, for the kinds that have one. */
 export function pathOf(node: CanvasNode | undefined): string | undefined {
   return node && 'path' in node.config ? node.config.path : undefined
+}
+
+function isMove(event: Y.YEvent<Y.AbstractType<unknown>>): boolean {
+  if (!(event instanceof Y.YMapEvent) || event.path.length !== 1) return false
+  return event.keysChanged.size === 1 && event.keysChanged.has('box')
 }
 
 function put<K, V>(map: Map<K, V>, key: K, value: V | undefined): void {
