@@ -167,7 +167,7 @@ test('a shell with no integration runs commands, and says that it has no exit co
   expect((await run('ls')).error.code).toBe('busy')
 })
 
-test('a Guardrail leaves reading, and cutting the wire ends a call in flight', async () => {
+test('a Guardrail leaves reading, and cutting the wire ends a call in flight and its command', async () => {
   const { run, call, Builder, node, summary } = await openTerminal('bash')
   await run('echo seen')
   await wireroom.batch({ op: 'guard', agent: Builder, node, on: true })
@@ -178,10 +178,23 @@ test('a Guardrail leaves reading, and cutting the wire ends a call in flight', a
   expect(existsSync(join(wireroom.project, 'made'))).toBe(false)
 
   await wireroom.batch({ op: 'guard', agent: Builder, node, on: false })
-  const flying = run('sleep 600')
+  const flying = run('sleep 600; touch made')
   await expect.poll(summary).toMatchObject({ state: 'running' })
   await wireroom.batch({ op: 'disconnect', a: Builder, b: node })
   expect((await flying).error.code).toBe('unreachable')
+  await expect.poll(summary).toMatchObject({ state: 'idle' })
+  expect(existsSync(join(wireroom.project, 'made'))).toBe(false)
+
+  // A command that a person has typed into is left to them.
+  await wireroom.batch({ op: 'connect', a: Builder, b: node })
+  const shared = run('sed s/^/got-/')
+  await expect.poll(summary).toMatchObject({ state: 'running' })
+  const screen = new ScreenClient(live, node)
+  await screen.type('one\r')
+  await wireroom.batch({ op: 'disconnect', a: Builder, b: node })
+  expect((await shared).error.code).toBe('unreachable')
+  await screen.type('two\r')
+  await expect.poll(() => screen.text()).toMatch(/^got-two$/m)
 })
 
 test.runIf(needs('sqlite3'))(

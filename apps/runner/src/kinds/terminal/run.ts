@@ -1,4 +1,4 @@
-import { type Refusal, refuse } from '@wireroom/rules'
+import { type ErrorCode, isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { Typist } from '../../sessions/arbiter.ts'
 import { bracketed, withoutControls } from '../../sessions/escapes.ts'
 import type { Exit } from '../../sessions/session.ts'
@@ -23,8 +23,8 @@ const unobserved =
   'No exit code can be observed in this shell or program, so the end of the command was judged from its prompt.'
 
 /**
- * Types a command, in this very tick or not at all, and follows it to its end. Aborting stops following it,
- * and leaves it running where people can see it.
+ * Types a command, in this very tick or not at all, and follows it to its end. Aborting stops following it.
+ * If the reason is a loss of access it is interrupted too, and otherwise left running where people can see it.
  */
 export function runCommand(
   shell: Shell,
@@ -68,6 +68,9 @@ function asOneLine(command: string): string {
   return `eval $'${command.replace(/[\p{Cc}!\\']/gu, (character) => named[character] ?? hex(character))}'`
 }
 
+const lossesOfAccess: ErrorCode[] = ['unreachable', 'guardrail', 'unauthenticated']
+const isLossOfAccess = (reason: unknown) => isRefusal(reason) && lossesOfAccess.includes(reason.code)
+
 function follow(shell: Shell, observed: boolean, by: Typist, signal: AbortSignal | undefined) {
   const { session } = shell
   const transcript = new Transcript(shell.key)
@@ -88,8 +91,11 @@ function follow(shell: Shell, observed: boolean, by: Typist, signal: AbortSignal
       session.arbiter.send(by, '\x03')
       finish(incomplete)
     }
-    const onAbort = () =>
+    const onAbort = () => {
+      // Once someone else has typed into the command, it is theirs to end.
+      if (isLossOfAccess(signal?.reason) && shell.typist?.id === by.id) session.arbiter.send(by, '\x03')
       finish(refuse('unavailable', 'The call was cancelled. The command may still be running.'))
+    }
     const lookForPrompt = () => {
       const isBack = transcript.started && shell.job?.command === outerJob && looksReady(shell)
       if (!isBack || !isQuiet(shell, promptStandsMs)) return
