@@ -41,6 +41,8 @@ const wire = z.object({
   on: z.literal(true),
   /** The incarnation of each end, in the slot's order. */
   lives: z.tuple([z.string(), z.string()]),
+  /** The ends' further incarnations, when several people had restored one at once. */
+  otherLives: z.array(z.string()).optional(),
   env: z.string().optional(),
   /** What each agent at an end holds on the other end. */
   grants: z.record(nodeId, grant).optional(),
@@ -50,6 +52,13 @@ export type Wire = z.infer<typeof wire>
 
 /** A Node's incarnation until it is first restored. */
 export const firstLife = ''
+
+/**
+ * An entry of a `life` slot. No wire holds unless it names this incarnation, so of two people who delete and
+ * restore a Node at once, each deletion still beats the wires that it did not see. Older entries do not ask
+ * that, since the wires of their time named only one.
+ */
+export const restored = { on: true, required: true } as const
 
 // Each reader below takes a value that it does not understand as the narrowest.
 
@@ -61,6 +70,10 @@ export function readWires(values: readonly unknown[]): Wire[] {
   const wires = values.flatMap((value) => wire.safeParse(value).data ?? [])
   return wires.length === values.length ? wires : []
 }
+
+const restoration = z.object({ required: z.literal(true) })
+
+export const isRequiredLife = (value: unknown) => restoration.safeParse(value).success
 
 /** Off when nobody has written the slot. */
 export function readFlag(values: readonly unknown[], narrowest: boolean): boolean {

@@ -1,6 +1,6 @@
 import { equalityDeep } from 'lib0/function'
 import { AbstractType } from 'yjs'
-import { off, parseSlot, readWires, slots } from '../access/slots.ts'
+import { off, parseSlot, readWires, restored, slots } from '../access/slots.ts'
 import { type NodeId, randomId } from '../id.ts'
 import type { Graph } from '../model/graph.ts'
 import type { Change } from './changes.ts'
@@ -71,7 +71,7 @@ export class Reverser {
       const life = randomId()
       for (const old of lives) this.#successors.set(`${node}@${old}`, `${node}@${life}`)
       changes.push({ type: 'create', node, fields })
-      changes.push({ type: 'access', slot: slots.life(node), entries: { [life]: { on: true } } })
+      changes.push({ type: 'access', slot: slots.life(node), entries: { [life]: restored } })
       // The wires return as they are now, which keeps any cut or narrowing made since. Only this end is
       // renewed: a wire that its other end's deletion beat stays dead.
       for (const slot of reversal.wires) {
@@ -104,10 +104,9 @@ export class Reverser {
         const stored = Object.entries(graph.fields(node) ?? {})
         const fields = Object.fromEntries(stored.map(([key, value]) => [key, detached(value)]))
         const lives = graph.lives(node)
-        const wires = [...graph.uncutWiresOf(node)].filter((slot) => {
-          const end = parseSlot(slot).first === node ? 0 : 1
-          return readWires(graph.slots.values(slot)).some((wire) => lives.includes(wire.lives[end]))
-        })
+        const wires = [...graph.uncutWiresOf(node)].filter((slot) =>
+          graph.holdsAt(node, slot, readWires(graph.slots.values(slot))),
+        )
         return { type: 'deletion', node, fields, lives, wires, wrote: [], about: [node] }
       }
       case 'access': {

@@ -1,4 +1,4 @@
-import { parseSlot, readWires } from '../access/slots.ts'
+import { parseSlot, readWires, type Wire } from '../access/slots.ts'
 import type { NodeId } from '../id.ts'
 import type { Kind } from '../kinds/index.ts'
 import { Components } from './components.ts'
@@ -17,6 +17,7 @@ interface Stored {
   values(slot: string): unknown[]
   kindOf(id: NodeId): Kind | undefined
   lives(id: NodeId): string[]
+  holdsAt(id: NodeId, slot: string, wires: readonly Wire[]): boolean
 }
 
 /** Which wire slots amount to Connections, and the components that those form. */
@@ -56,7 +57,8 @@ export class ConnectionIndex {
       kindA !== undefined &&
       kindB !== undefined &&
       this.wiring.joins(kindA, kindB) &&
-      wires.some(({ lives }) => stored.lives(a).includes(lives[0]) && stored.lives(b).includes(lives[1]))
+      wires.some(({ lives }) => stored.lives(a).includes(lives[0]) && stored.lives(b).includes(lives[1])) &&
+      [a, b].every((end) => stored.holdsAt(end, key, wires))
 
     const before = this.byKey.get(key)
     const after = holds ? connectionOf(key, a, b, wires) : undefined

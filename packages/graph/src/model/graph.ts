@@ -2,6 +2,7 @@ import * as Y from 'yjs'
 import { SlotIndex } from '../access/slot-index.ts'
 import {
   firstLife,
+  isRequiredLife,
   isSafetySetting,
   parseSlot,
   readCreators,
@@ -9,6 +10,7 @@ import {
   type SafetySetting,
   safetySettings,
   slots,
+  type Wire,
 } from '../access/slots.ts'
 import { box } from '../box.ts'
 import { rootsOf } from '../document/layout.ts'
@@ -66,6 +68,7 @@ export class Graph {
         values: (slot) => this.slots.values(slot),
         kindOf: (id) => this.node(id)?.kind,
         lives: (id) => this.lives(id),
+        holdsAt: (id, slot, wires) => this.holdsAt(id, slot, wires),
       },
       wiring,
     )
@@ -184,6 +187,18 @@ export class Graph {
     const values = this.slots.values(slot)
     if (values.length === 0) return [firstLife]
     return readFlag(values, false) ? this.slots.ids(slot) : []
+  }
+
+  /** Whether the values of one of its wire slots are for the Node as it is now, so that no deletion beat them. */
+  holdsAt(id: NodeId, slot: string, wires: readonly Wire[]): boolean {
+    const end = parseSlot(slot).first === id ? 0 : 1
+    const named = wires.flatMap(({ lives, otherLives = [] }) => [lives[end], ...otherLives])
+    const lives = this.lives(id)
+    const entries = this.slots.values(slots.life(id))
+    return (
+      lives.some((life) => named.includes(life)) &&
+      lives.every((life, index) => named.includes(life) || !isRequiredLife(entries[index]))
+    )
   }
 
   /** The Node's wire slots that nobody cut, whether or not their ends exist. */

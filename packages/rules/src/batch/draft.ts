@@ -128,7 +128,13 @@ export class Draft {
     const [a, b] = sortedPair(x, y)
     const key = slots.wire(a, b)
     const life = (id: NodeId) => this.graph.lives(id)[0] ?? firstLife
-    const wire: Wire | undefined = carries && { ...carries, on: true, lives: [life(a), life(b)] }
+    const otherLives = [a, b].flatMap((end) => this.graph.lives(end).slice(1))
+    const wire: Wire | undefined = carries && {
+      ...carries,
+      on: true,
+      lives: [life(a), life(b)],
+      ...(otherLives.length > 0 && { otherLives }),
+    }
     this.setSlot(key, wire ?? off)
     this.#connections.set(key, wire && connectionOf(key, a, b, [wire]))
     for (const end of [a, b]) this.#rewired.toggle(end, key, true)

@@ -106,6 +106,33 @@ test('of two people who deleted a Node at once, neither brings it back alone', (
   ])
 })
 
+test('two people who delete a Node and undo at once get back only the wires that both saw', () => {
+  const me = person(sketch('builder - note, reviewer'))
+  const other = person(fork(me.graph))
+  me.edit(wire('connect', 'reviewer', 'note'))
+  for (const each of [me, other]) {
+    each.edit(remove('note'))
+    each.undo()
+  }
+  merge(me.graph, other.graph)
+  const wired = ({ graph }) => [...graph.neighbours('note')].sort()
+  expect([wired(me), wired(other)]).toEqual([['builder'], ['builder']])
+
+  me.edit(remove('note'))
+  me.undo()
+  expect(wired(me)).toEqual(['builder'])
+  other.edit(wire('connect', 'reviewer', 'note'))
+  expect(wired(other)).toEqual(['builder', 'reviewer'])
+})
+
+test('a wire stored before incarnations were required holds by naming one of them', () => {
+  const graph = sketch('builder, note')
+  const { access } = rootsOf(graph.doc)
+  for (const life of ['one', 'two']) access.set(`life:note/${life}`, { on: true })
+  access.set('wire:builder:note/entry', { on: true, lives: ['', 'one'] })
+  expect(graph.reaches('builder', 'note')).toBe(true)
+})
+
 test('undo does not return a connector that someone else has since taken away', () => {
   const me = person(sketch('builder -[git-full-access]- git'))
   const grant = (...connectors: string[]) => [{ op: 'grant', agent: 'builder', node: 'git', connectors }]
