@@ -1,0 +1,70 @@
+// What the gallery's scenes show: a small repository, and a Canvas with a Node of every kind.
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { git, makeRepository } from '../support/git.ts'
+import { startWireroom, type Wireroom } from '../support/wireroom.ts'
+
+export const slug = (body: string) => `export function slug(title) {\n${body}\n}\n`
+
+const files = {
+  'README.md': '# Shop\n\nA small shop.\n',
+  'src/slug.js': slug('  return title'),
+  'specs/slugs.md': '# Slugs\n\nA title becomes a **slug** for its address.\n\n- Lower case\n- No spaces\n',
+  'orders.db': '',
+  'schema.sql': 'create table orders (id integer primary key, item text, total real);\n',
+}
+
+export function startProject(): Promise<Wireroom> {
+  return startWireroom({
+    files,
+    prepare(wireroom) {
+      const { project, root, home, env } = wireroom
+      makeRepository(wireroom)
+      git(root, 'init', '--bare', 'origin.git')
+      git(project, 'remote', 'add', 'origin', join(root, 'origin.git'))
+      wireroom.writeFile('README.md', '# Shop\n\nA small shop that sells tea.\n')
+      writeFileSync(join(home, '.bashrc'), "PS1='$ '\n")
+      // So that the Docker Node suggests no engine of this machine's.
+      env.DOCKER_HOST = `unix://${join(root, 'engine.sock')}`
+    },
+  })
+}
+
+const nodes = {
+  Builder: { kind: 'agent', provider: 'custom', command: 'cat schema.sql -', sandbox: true },
+  Reviewer: { kind: 'agent', worktree: 'slugs', allowEditing: true },
+  Plan: { kind: 'note', text: '## Plan\n\n- [x] Lower case\n- [ ] Replace **every** space' },
+  Slugs: { kind: 'spec', path: 'specs/slugs.md' },
+  Shell: { kind: 'terminal' },
+  Schema: { kind: 'file', path: 'schema.sql' },
+  Nightly: { kind: 'schedule', cron: '30 7 * * 1-5', payload: 'git status --short' },
+  Source: { kind: 'code', path: 'src/slug.js' },
+  Orders: { kind: 'database', engine: 'sqlite', path: 'orders.db' },
+  Repository: { kind: 'git' },
+  Engine: { kind: 'docker' },
+  Web: { kind: 'browser' },
+}
+const wires = ['Plan', 'Slugs', 'Shell', 'Orders', 'Repository', 'Builder'].map((to) => `Reviewer - ${to}`)
+
+export type Label = keyof typeof nodes
+let furnished: Promise<Record<Label, string>> | undefined
+
+/** Fills the Canvas, the first time that a scene asks. */
+export function furnish(wireroom: Wireroom): Promise<Record<Label, string>> {
+  furnished ??= wireroom.build(nodes, ...wires, 'Builder - Schema', 'Nightly - Shell')
+  return furnished
+}
+
+/** Five teams, each a Sticky Note and a chain of four agents. */
+export function twentyAgents(): object[] {
+  const roles = ['plan', 'builder', 'reviewer', 'tester', 'scout']
+  return ['Login', 'Billing', 'Search', 'Docs', 'Release'].flatMap((team, row) =>
+    roles.flatMap((role, column) => {
+      const node = column === 0 ? { kind: 'note' } : { kind: 'agent', config: { provider: 'external' } }
+      const box = { x: column * 960, y: row * 620, w: 760, h: 520 }
+      const wire = { op: 'connect', a: `$${team}_${roles[column - 1]}`, b: `$${team}_${role}` }
+      const create = { op: 'create', ref: `${team}_${role}`, label: `${team} ${role}`, box, ...node }
+      return column === 0 ? [create] : [create, wire]
+    }),
+  )
+}
