@@ -1,3 +1,4 @@
+import { accessibilityFaults } from '../support/axe.ts'
 import { card, expect, openPanel, test } from '../support/page.ts'
 
 test('a person reads the log and the manual, picks a theme, and sees the runner go', async ({
@@ -40,6 +41,7 @@ test('a person reads the log and the manual, picks a theme, and sees the runner 
     await expect(manual.getByRole('heading', { name: 'Writing one' })).toBeInViewport()
     await manual.getByRole('link', { name: 'wires' }).click()
     await expect(manual.getByRole('heading', { level: 1 })).toContainText('Connections')
+    expect(await accessibilityFaults(desk)).toEqual([])
     await manual.getByRole('button', { name: 'Back' }).click()
     await expect(manual.getByRole('heading', { level: 1 })).toHaveText('Sticky Notes')
   })
