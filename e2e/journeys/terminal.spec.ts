@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Locator, Page } from '@playwright/test'
 import { gridOf } from '@wireroom/protocol'
+import { accessibilityFaults } from '../support/axe.ts'
 import { card, expect, goTo, test } from '../support/page.ts'
 
 test.use({ start: { files: { '../home/.bashrc': `PS1='$ '`, 'check.sql': 'select 1;' } } })
@@ -185,4 +186,36 @@ test('two people and an agent share a Terminal', async ({ wireroom, people }) =>
     await bar.getByRole('button', { name: 'Start' }).click()
     await expect(card(page, 'Shell')).toHaveAttribute('data-state', 'idle')
   })
+})
+
+test('on a phone, a maximised Terminal can be read, swiped and typed in', async ({ wireroom, people }) => {
+  await wireroom.build({ Shell: 'terminal' })
+  const phone = await people.owner({
+    viewport: { width: 360, height: 700 },
+    hasTouch: true,
+    isMobile: true,
+  })
+  await (await goTo(phone, 'Shell')).getByRole('button', { name: 'Node menu' }).tap()
+  await phone.getByRole('menuitem', { name: 'Maximise' }).tap()
+  const sheet = phone.getByRole('dialog', { name: 'Shell' })
+  await expect(row(sheet, /^\$/)).toBeVisible()
+  await expect(sheet.locator('textarea')).toBeFocused()
+  await enter(phone, 'clear; printf "%70s\\n" far')
+  const far = row(sheet, /^\s+far\s*$/)
+  expect((await far.boundingBox())?.height).toBeGreaterThan(13)
+  expect(await accessibilityFaults(phone)).toEqual([])
+
+  const touch = await phone.context().newCDPSession(phone)
+  const finger = (type, ...xs: number[]) =>
+    touch.send('Input.dispatchTouchEvent', { type, touchPoints: xs.map((x) => ({ x, y: 150 })) })
+  await finger('touchStart', 330)
+  for (const x of [280, 200, 100, 20]) await finger('touchMove', x)
+  await finger('touchEnd')
+  await expect.poll(async () => (await far.boundingBox())?.x).toBeLessThan(-100)
+
+  await phone.keyboard.press('Escape')
+  await sheet.getByRole('button', { name: '^C' }).tap()
+  await expect(row(sheet, /\^C/)).toBeVisible()
+  await sheet.getByRole('button', { name: 'Back to the Canvas' }).tap()
+  await expect(card(phone, 'Shell').locator('.xterm-rows')).toContainText('far')
 })

@@ -6,7 +6,12 @@ import type { Viewport } from 'next'
 import type { ReactNode } from 'react'
 import { themeKey } from '../state/theme-key.ts'
 
-export const viewport: Viewport = { width: 'device-width', initialScale: 1 }
+// A phone's keyboard then shortens the page, and does not cover a terminal's row of keys.
+export const viewport: Viewport = {
+  width: 'device-width',
+  initialScale: 1,
+  interactiveWidget: 'resizes-content',
+}
 
 // Runs before the first paint, so that a dark page never flashes white.
 const applyTheme = `document.documentElement.dataset.theme = localStorage.getItem('${themeKey}') ??

@@ -2,9 +2,11 @@ import type { Graph, NodeId } from '@wireroom/graph'
 import { findRoom } from '@wireroom/rules'
 import { type Box, debounce, type Editor, react, Vec, type VecLike } from 'tldraw'
 import { z } from 'zod'
+import { isPhone } from '../frame/frame-context.ts'
+import { fullScreenNode } from '../navigation/state.ts'
 import type { CanvasHandle } from './handle.ts'
 import { cardId } from './projection/shapes.ts'
-import { isReadable, selectedNode } from './state.ts'
+import { activeNode, isReadable, selectedNode } from './state.ts'
 
 const glide = { animation: { duration: 200 } }
 
@@ -53,6 +55,11 @@ const beforeMaximising = new WeakMap<Editor, { from: VecLike; to: VecLike }>()
 export function maximise(editor: Editor, id: NodeId): void {
   const card = editor.getShapePageBounds(cardId(id))
   if (!card) return
+  if (isPhone()) {
+    activeNode.set(undefined)
+    fullScreenNode.set(id)
+    return
+  }
   const [from, last] = [editor.getCamera(), beforeMaximising.get(editor)]
   editor.stopCameraAnimation().setCurrentTool('select').select(cardId(id))
   frame(editor, card, largestZoom, {})

@@ -25,6 +25,7 @@ import { ImportDialog } from '../transfer/import-dialog.tsx'
 import { ConnectionBanner } from './connection.tsx'
 import styles from './frame.module.css'
 import { FrameContext, type FrameControls, isPhone } from './frame-context.ts'
+import { FullScreenNode } from './full-screen-node.tsx'
 import { TopBar } from './top-bar.tsx'
 
 const StillCanvas = memo(Canvas)
@@ -101,6 +102,7 @@ export function Frame() {
             <SidePanel />
           </div>
         </div>
+        <FullScreenNode />
         <OpenReview />
         <Settings />
         {paletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}

@@ -16,6 +16,8 @@ const fontFamily = () => token('--font-mono').replace(',', ', "Terminal Symbols"
 /** A grid with a little room to spare stays at its own size, where text is sharpest. */
 const spareRoom = 1.2
 const largestScale = 1.5
+/** A phone's full screen cannot be zoomed, so there the text stays readable and the room scrolls. */
+const smallestFullScreenScale = 0.85
 
 /** An xterm that copies a runner's screen. It takes its grid from there, and scales to the room it has. */
 export class Display {
@@ -56,8 +58,12 @@ export class Display {
 
     const screen = root.querySelector<HTMLElement>('.xterm-screen') ?? root
     correctPointer(root, screen, this.#closer.signal)
+    const scrolls = room.closest('[data-full-screen]') !== null
+    if (scrolls)
+      terminal.onCursorMove(() => textarea?.scrollIntoView({ block: 'nearest', inline: 'nearest' }))
     const fitting = new ResizeObserver(() => {
-      const fit = Math.min(room.clientWidth / root.offsetWidth, room.clientHeight / root.offsetHeight)
+      const whole = Math.min(room.clientWidth / root.offsetWidth, room.clientHeight / root.offsetHeight)
+      const fit = Math.max(whole, scrolls ? smallestFullScreenScale : 0)
       if (fit > 0) root.style.scale = fit < 1 || fit > spareRoom ? `${Math.min(fit, largestScale)}` : ''
     })
     fitting.observe(room)

@@ -1,0 +1,51 @@
+import { X } from 'lucide-react'
+import { Suspense } from 'react'
+import { Badge, Button, Dialog, EmptyState } from '../controls/index.ts'
+import { useNode } from '../document/workspace.ts'
+import { viewOf } from '../kinds/index.ts'
+import { KindIcon } from '../kinds/kind-icon.tsx'
+import type { NodeProps } from '../kinds/kind-view.ts'
+import { useSummary } from '../live/use-summary.ts'
+import { fullScreenNode } from '../navigation/state.ts'
+import { useCell } from '../state/use-cell.ts'
+import styles from './full-screen-node.module.css'
+
+/** A maximised Node on a phone, where a card that is zoomed to fit is too small to read. */
+export function FullScreenNode() {
+  const node = useNode(useCell(fullScreenNode) ?? '')
+  return node && <Sheet key={node.id} node={node} />
+}
+
+const close = () => fullScreenNode.set(undefined)
+
+/** Escape is the program's, as it is in a card. */
+function leaveOnChordOnly(event: KeyboardEvent): void {
+  if (event.shiftKey) event.stopPropagation()
+  else event.preventDefault()
+}
+
+function Sheet({ node }: NodeProps) {
+  const summary = useSummary(node)
+  const view = viewOf(node.kind)
+  return (
+    <Dialog bare full title={node.label} onClose={close} onEscapeKeyDown={leaveOnChordOnly}>
+      <div className={styles.sheet}>
+        <div className={styles.header}>
+          <KindIcon kind={node.kind} />
+          <strong>{node.label}</strong>
+          {summary && (
+            <Badge tone={summary.tone} dot>
+              {summary.label}
+            </Badge>
+          )}
+          <Button variant="ghost" size="lg" icon={X} aria-label="Back to the Canvas" onClick={close} />
+        </div>
+        <div className={styles.body} data-full-screen>
+          <Suspense fallback={<EmptyState loading title="Loading" />}>
+            {view && <view.Body node={node} active />}
+          </Suspense>
+        </div>
+      </div>
+    </Dialog>
+  )
+}
