@@ -8,6 +8,8 @@ export interface DocumentClient {
   doc: Y.Doc
   /** Resolves when the page would show "saved". It never does if the socket closes first. */
   saved(): Promise<void>
+  /** Resolves when the socket first closes. */
+  dropped: Promise<void>
   close(): void
 }
 
@@ -24,6 +26,7 @@ export async function openDocument(
   await new Promise((resolve) => provider.once('sync', resolve))
   return {
     doc,
+    dropped: new Promise((resolve) => provider.once('connection-close', () => resolve())),
     saved: () =>
       new Promise((resolve) => {
         waiting.push(resolve)
