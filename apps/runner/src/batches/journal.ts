@@ -117,7 +117,7 @@ export class Journal {
 
   /** Call once sync has the update on disk. */
   close(id: string): void {
-    this.store.db.prepare('DELETE FROM batch_journal WHERE id = ?').run(id)
+    this.store.eventually(() => this.store.db.prepare('DELETE FROM batch_journal WHERE id = ?').run(id))
   }
 
   /** Settles the files of what a crash left open, and returns the committed batches for the document. */

@@ -53,19 +53,21 @@ export class Reverts {
     const created = result.nodes.map(({ id }) => id).filter((id) => !graph.node(id))
     const touched = touchedBy(operation.array().parse(ops), created, result.refs)
     const before = factsOf(graph, touched)
-    return store.db.transaction(() => {
+    return () => {
       const id = randomId()
       const facts = JSON.stringify([touched, before, factsOf(graph, touched)])
-      const { lastInsertRowid } = store.db
-        .prepare('INSERT INTO reverts (id, facts) VALUES (?, ?)')
-        .run(id, facts)
-      const forget = store.db.prepare<[number], string>(
-        'DELETE FROM reverts WHERE sequence <= ? RETURNING id',
-      )
-      for (const old of forget.pluck().all(Number(lastInsertRowid) - batchesKept))
-        this.#done.set(old, undefined)
+      store.eventually(() => {
+        const { lastInsertRowid } = store.db
+          .prepare('INSERT INTO reverts (id, facts) VALUES (?, ?)')
+          .run(id, facts)
+        const forget = store.db.prepare<[number], string>(
+          'DELETE FROM reverts WHERE sequence <= ? RETURNING id',
+        )
+        for (const old of forget.pluck().all(Number(lastInsertRowid) - batchesKept))
+          this.#done.set(old, undefined)
+      })
       return id
-    })
+    }
   }
 
   /** A repeat finds nothing left to do, and must not hide what the first one said. */

@@ -69,7 +69,7 @@ export class Gate {
     const summary = tool.summary !== false && tool.summary(args, node ? nameOf(node) : 'an unknown Node')
     const log = (refusal?: Refusal) => {
       if (summary)
-        activity.record(actor, {
+        activity[refusal ? 'record' : 'announce'](actor, {
           action: tool.name,
           node: node?.id,
           summary,

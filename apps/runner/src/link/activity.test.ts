@@ -23,3 +23,21 @@ test('a backlog that is larger than a frame reaches sync whole and in order', as
     activity.record({ type: 'agent', id: 'builder' }, { action: 'step', summary, data })
   await expect.poll(() => summaries).toEqual(sent)
 })
+
+test('the log goes on after the disk has failed between a sending and its answer', async () => {
+  const store = new Store(':memory:')
+  store.onFault = () => {}
+  const summaries = []
+  const call = async (_, { events }) => {
+    // Only the first sending meets the failure.
+    store.db.pragma(`query_only = ${summaries.length === 0}`)
+    summaries.push(...events.map(({ event }) => event.summary))
+  }
+  const activity = new Activity(store, Object.assign(new EventEmitter(), { peer: { call } }), sketch('note'))
+  const record = (summary: string) => activity.record({ type: 'system' }, { action: 'step', summary })
+
+  record('before')
+  await expect.poll(() => summaries).toContain('before')
+  record('during')
+  await expect.poll(() => summaries).toContain('during')
+})

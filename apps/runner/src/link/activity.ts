@@ -31,7 +31,7 @@ export class Activity extends EventEmitter<{ event: [ActivityEvent] }> {
   #sending = false
 
   constructor(
-    store: Store,
+    private readonly store: Store,
     private readonly link: Link,
     private readonly graph: Graph,
   ) {
@@ -50,8 +50,18 @@ export class Activity extends EventEmitter<{ event: [ActivityEvent] }> {
     this.#sendSoon()
   }
 
+  /** For what has happened, which stands even while the disk fails. */
+  record(doer: Doer, deed: Deed): void {
+    this.store.eventually(this.#writerOf(doer, deed))
+  }
+
+  /** For what is about to happen. It throws if the disk fails, so that nothing is done off the record. */
+  announce(doer: Doer, deed: Deed): void {
+    this.#writerOf(doer, deed)()
+  }
+
   /** Long text in `data` is clipped, and `data` that is still very large or deep is left out. */
-  record(doer: Doer, { refusal, data, summary, ...deed }: Deed): void {
+  #writerOf(doer: Doer, { refusal, data, summary, ...deed }: Deed): () => void {
     const id = doer.type === 'system' ? 'system' : doer.id
     const name = doer.type === 'person' ? doer.name : (this.graph.node(id)?.label ?? 'Wireroom')
     const event: ActivityEvent = {
@@ -68,23 +78,26 @@ export class Activity extends EventEmitter<{ event: [ActivityEvent] }> {
     const whole = jsonWith(isPackable(data, deepestData) ? data : undefined)
     // A batch of any size can be reverted by its id.
     const kept = data?.batch === undefined ? undefined : { batch: data.batch }
-    this.#insert.run(whole.length > longestData ? jsonWith(kept) : whole)
-    this.emit('event', event)
-    this.#sendSoon()
+    const json = whole.length > longestData ? jsonWith(kept) : whole
+    return () => {
+      this.#insert.run(json)
+      this.store.afterCommit(() => this.emit('event', event))
+      this.#sendSoon()
+    }
   }
 
   #sendSoon(): void {
     if (this.#sending) return
     this.#sending = true
     setTimeout(async () => {
-      const retry = !(await this.#drain()) && this.link.peer !== undefined
+      const retry = !(await this.#drain().catch(() => false)) && this.link.peer !== undefined
       this.#sending = false
       if (retry || (this.link.peer && this.#oldest.get()))
         setTimeout(() => this.#sendSoon(), retry ? 1000 : 0)
     }, gatherMs)
   }
 
-  /** Sends the oldest events, and says whether sync took them. */
+  /** Sends the oldest events, and says whether sync took them. It skips any that it is sent again. */
   async #drain(): Promise<boolean> {
     const events = []
     let characters = 0

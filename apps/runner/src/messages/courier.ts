@@ -6,6 +6,8 @@ import type { Workspace } from '../workspace/workspace.ts'
 import type { Letter } from './ledger.ts'
 import type { Messages } from './messages.ts'
 
+const retryMs = 500
+
 /** Types each agent's messages into it, one at a time and in order, whenever it can take one. */
 export class Courier {
   /** Delivered messages whose turn is still running. */
@@ -55,7 +57,11 @@ export class Courier {
         this.#rounds.delete(agent)
       }
     }
-    serve().catch((err) => this.workspace.log.error({ err, agent }, 'A message could not be delivered'))
+    serve().catch((err) => {
+      this.workspace.log.error({ err, agent }, 'A message could not be delivered')
+      // Nothing else tells that a failing disk is well again.
+      setTimeout(this.#visit, retryMs, agent).unref()
+    })
   }
 
   /** Moves one message on. Each change to it brings another visit. */
@@ -86,6 +92,7 @@ export class Courier {
 
   async #type(letter: Letter): Promise<void> {
     const { messages } = this
+    const { store } = this.workspace
     messages.ledger.update(letter, { typing: true })
     const prompt = {
       from: letter.sender,
@@ -94,13 +101,15 @@ export class Courier {
       blind: isBlind(letter),
     }
     const delivery = await this.agents.deliver(letter.to, prompt)
-    if (delivery.outcome === 'waiting') messages.ledger.update(letter, { typing: undefined })
-    else if (delivery.outcome === 'failed') messages.fail(letter, delivery.reason, delivery.typed)
-    else messages.delivered([letter])
+    store.eventually(() => {
+      if (delivery.outcome === 'waiting') messages.ledger.update(letter, { typing: undefined })
+      else if (delivery.outcome === 'failed') messages.fail(letter, delivery.reason, delivery.typed)
+      else messages.delivered([letter])
+    })
     if (delivery.outcome !== 'delivered') return
 
     this.turns.add(letter.id)
-    void delivery.ended.then((ending) => this.#turnEnded(letter, ending))
+    void delivery.ended.then((ending) => store.eventually(() => this.#turnEnded(letter, ending)))
   }
 
   #turnEnded(letter: Letter, ending: Ending): void {

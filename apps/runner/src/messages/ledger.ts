@@ -69,7 +69,7 @@ export class Ledger extends EventEmitter<{ change: [Letter] }> {
 
   /** Runs several writes with one wait for the disk. */
   together<T>(writes: () => T): T {
-    return this.store.db.transaction(writes)()
+    return this.store.together(writes)
   }
 
   /** Held and queued, oldest first. Write nothing until the iteration is over. */
@@ -120,7 +120,7 @@ export class Ledger extends EventEmitter<{ change: [Letter] }> {
   #put(letter: Letter): Letter {
     const { sequence, id, from, to, thread } = letter
     this.#sql.put.run(sequence, id, from, to, thread, Number(isWaiting(letter)), JSON.stringify(letter))
-    queueMicrotask(() => this.emit('change', letter))
+    this.store.afterCommit(() => queueMicrotask(() => this.emit('change', letter)))
     return letter
   }
 }

@@ -169,6 +169,11 @@ export class Attempts {
     })
     const flight = { schedule, attempt, delivered: false, approved: false, aborter: new AbortController() }
     this.#flights.set(schedule.id, this.#flightsOf(schedule.id).add(flight))
+    // What was not stored is not delivered.
+    this.workspace.store.afterRollback(() => {
+      this.#flightsOf(schedule.id).delete(flight)
+      flight.aborter.abort()
+    })
     return flight
   }
 
@@ -177,7 +182,7 @@ export class Attempts {
     if (aborter.signal.aborted || (attempt.outcome === outcome && attempt.detail === detail)) return
     flight.attempt = { ...attempt, outcome, detail }
     flight.delivered = outcome === 'running'
-    this.records.amend(schedule.id, attempt.id, { outcome, detail })
+    this.workspace.store.eventually(() => this.records.amend(schedule.id, attempt.id, { outcome, detail }))
   }
 
   /** The first ending holds. */
@@ -196,24 +201,23 @@ export class Attempts {
       output: output?.slice(-outputKept),
       endedAt: new Date().toISOString(),
     }
-    this.records.together(() => {
+    const { store, graph, activity } = this.workspace
+    store.eventually(() => {
       this.records.amend(schedule.id, attempt.id, ended)
       if (outcome === 'failed') this.records.stand(schedule.id, { unseenFailure: attempt.id })
       if (outcome === 'completed') this.records.stand(schedule.id, { unseenFailure: undefined })
     })
 
-    const target = attempt.target === undefined ? undefined : this.workspace.graph.node(attempt.target)
+    const target = attempt.target === undefined ? undefined : graph.node(attempt.target)
     const did = `${flight.delivered ? 'delivered' : 'did not deliver'}${target ? ` to ${nameOf(target)}` : ''}`
-    this.workspace.activity.record(
-      { type: 'schedule', id: schedule.id },
-      {
-        action: 'schedule_attempt',
-        node: target?.id ?? schedule.id,
-        summary: `${did}: ${outcome.replace('_', ' ')}`,
-        data: { payload: schedule.config.payload, outcome, detail, exitCode },
-        refusal,
-      },
-    )
+    const deed = {
+      action: 'schedule_attempt',
+      node: target?.id ?? schedule.id,
+      summary: `${did}: ${outcome.replace('_', ' ')}`,
+      data: { payload: schedule.config.payload, outcome, detail, exitCode },
+      refusal,
+    }
+    store.afterCommit(() => activity.record({ type: 'schedule', id: schedule.id }, deed))
     return { ...attempt, ...ended }
   }
 

@@ -13,7 +13,7 @@ export function serveSchedules(workspace: Workspace, couriers: Couriers): void {
   const { graph, people, activity, store } = workspace
   const records = new ScheduleRecords(store)
   // A deleted Schedule keeps its history until the next start, in case the deletion is undone.
-  records.together(() => {
+  workspace.store.together(() => {
     for (const id of records.standings.keys()) if (!graph.boxes.has(id)) records.forget(id)
   })
   const attempts = new Attempts(workspace, records, couriers)

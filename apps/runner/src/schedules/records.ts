@@ -51,16 +51,12 @@ export class ScheduleRecords extends EventEmitter<{ change: [NodeId] }> {
     return this.#standings
   }
 
-  /** Makes many writes cost one commit. */
-  together(write: () => void): void {
-    this.store.db.transaction(write)()
-  }
-
   stand(node: NodeId, change: Standing): void {
     const before = this.#standings.get(node) ?? {}
     const after = { ...before, ...change }
     if (JSON.stringify(after) !== JSON.stringify(before)) this.#sql.stand.run(node, JSON.stringify(after))
     this.#standings.set(node, after)
+    this.store.afterRollback(() => this.#standings.set(node, before))
     this.#announce(node)
   }
 

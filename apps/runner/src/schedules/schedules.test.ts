@@ -41,6 +41,8 @@ async function runnerAt(time: string, config: object, drawing = 'schedule - term
     ready: async () => {},
     result: async () => ({ outcome: 'completed' }),
     statuses: undefined,
+    store: undefined,
+    onFault: (err): unknown => expect.unreachable(err),
     history: () => call(listAttempts),
     outcomes: () =>
       call(listAttempts)
@@ -97,6 +99,8 @@ async function runnerAt(time: string, config: object, drawing = 'schedule - term
     }
     runner.statuses = new Statuses(graph, people)
     const store = new Store(join(folder, 'runner.db'), 'NORMAL')
+    runner.store = store
+    store.onFault = (err) => runner.onFault(err)
     const workspace = {
       graph,
       activity,
@@ -105,7 +109,7 @@ async function runnerAt(time: string, config: object, drawing = 'schedule - term
       statuses: runner.statuses,
       inbox: new Inbox(router, activity, graph),
       briefs: {},
-      log: { error: ({ err }) => expect.unreachable(err) },
+      log: { error: ({ err }) => runner.onFault(err) },
       onStop: ignore,
       replica: { barrier: async () => (runner.online ? undefined : refuse('unavailable', 'Away')) },
       people,
@@ -272,4 +276,31 @@ test('the latest failure stays in the inbox, across a restart, until it is seen 
   runner.result = async () => ({ outcome: 'completed' })
   await pass(2 * hour)
   expect([runner.inbox(), runner.outcomes().length]).toEqual([[], 100])
+})
+
+test('an attempt whose commit fails is not delivered, and goes out once when the disk is back', async () => {
+  const runner = await runnerAt('2026-03-02T08:59:00Z', { at: '2026-03-02T09:00:00Z' })
+  runner.onFault = () => {}
+  // A deferred constraint fails at the commit, as a full disk does.
+  runner.store.db.exec(`CREATE TABLE room (id INTEGER PRIMARY KEY);
+    CREATE TABLE taken (room REFERENCES room DEFERRABLE INITIALLY DEFERRED);
+    CREATE TRIGGER full AFTER INSERT ON attempts BEGIN INSERT INTO taken VALUES (1); END`)
+  await pass(minute + 5000)
+  expect([runner.delivered, runner.graph.node('schedule').config.paused]).toEqual([[], false])
+  runner.store.db.exec('DROP TRIGGER full')
+  await pass(5000)
+  expect([runner.delivered, runner.outcomes()]).toEqual([['03-02T09:00'], ['completed']])
+})
+
+test('an attempt that ends while the disk fails is not left running', async () => {
+  const runner = await runnerAt('2026-03-02T08:59:00Z', { cron: '0 9 * * *' })
+  runner.onFault = () => {}
+  runner.result = async () => {
+    runner.store.db.pragma('query_only = on')
+    return { outcome: 'completed' }
+  }
+  await pass(minute + 5000)
+  runner.store.db.pragma('query_only = off')
+  await pass(5000)
+  expect(runner.outcomes()).toEqual(['completed'])
 })

@@ -11,6 +11,7 @@ type Schedule = CanvasNode<'schedule'>
 const graceMs = 30_000
 /** Timers stand still while the machine sleeps, and know nothing of the clock being set. */
 const longestWaitMs = 10_000
+const retryMs = 500
 
 /** Decides when each Schedule is due, with one timer for all of them. */
 export class Timetable {
@@ -42,8 +43,9 @@ export class Timetable {
     this.#dirty.clear()
     let wait = longestWaitMs
     try {
+      for (const id of changed) this.attempts.review(id)
       // An attempt is stored in the same commit that moves its Schedule on, so no crash can repeat it.
-      records.together(() => {
+      workspace.store.together(() => {
         for (const id of changed) this.#follow(id, now)
         for (const [id, { due }] of records.standings)
           if (due !== undefined && due <= now) this.#fire(id, due, now)
@@ -51,6 +53,8 @@ export class Timetable {
       for (const { due = Infinity } of records.standings.values()) wait = Math.min(wait, due - Date.now())
     } catch (err) {
       workspace.log.error({ err }, 'Schedules could not be brought up to date')
+      for (const id of changed) this.#dirty.add(id)
+      wait = retryMs
     }
     clearTimeout(this.#timer)
     this.#timer = setTimeout(() => this.#tick(), wait)
@@ -62,7 +66,6 @@ export class Timetable {
     const schedule = graph.node(id, 'schedule')
     const before = this.records.standings.get(id)
     const hadTarget = targetOf(graph, id) !== undefined
-    this.attempts.review(id)
     if (!schedule || schedule.config.paused) {
       this.records.stand(id, { rule: undefined, due: undefined, hadTarget })
       return
@@ -101,14 +104,16 @@ export class Timetable {
   }
 
   #pause(schedule: Schedule, because: string): void {
-    const { graph, activity } = this.workspace
+    const { graph, activity, store } = this.workspace
     const node = schedule.id
     this.records.stand(node, { rule: undefined, due: undefined, pausedBecause: because })
-    const plan = planBatch(graph, { type: 'system' }, [{ op: 'configure', node, config: { paused: true } }])
-    if (plan.ok) applyChanges(graph, plan.changes, this)
-    activity.record(
-      { type: 'system' },
-      { action: 'schedule_pause', node, summary: `paused ${nameOf(schedule)}. ${because}` },
-    )
+    store.afterCommit(() => {
+      const plan = planBatch(graph, { type: 'system' }, [{ op: 'configure', node, config: { paused: true } }])
+      if (plan.ok) applyChanges(graph, plan.changes, this)
+      activity.record(
+        { type: 'system' },
+        { action: 'schedule_pause', node, summary: `paused ${nameOf(schedule)}. ${because}` },
+      )
+    })
   }
 }

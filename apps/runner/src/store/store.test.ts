@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { CannotStart, Store } from './store.ts'
 
 const first = 'CREATE TABLE things (name TEXT)'
@@ -17,4 +17,16 @@ test('tables from a newer version are refused', () => {
   const store = new Store(':memory:')
   store.migrate('things', [first, second])
   expect(() => store.migrate('things', [first])).toThrow(CannotStart)
+})
+
+test('what has happened is written once the disk takes it, in order, and the outage is told once', async () => {
+  const store = new Store(':memory:')
+  store.migrate('things', [first])
+  store.onFault = vi.fn()
+  store.db.pragma('query_only = on')
+  for (const name of ['one', 'two'])
+    store.eventually(() => store.db.prepare('INSERT INTO things VALUES (?)').run(name))
+  store.db.pragma('query_only = off')
+  await expect.poll(() => store.db.prepare('SELECT name FROM things').pluck().all()).toEqual(['one', 'two'])
+  expect(store.onFault).toHaveBeenCalledOnce()
 })

@@ -3,9 +3,19 @@ import Database from 'better-sqlite3'
 /** A reason not to start, as one sentence that says what to do. */
 export class CannotStart extends Error {}
 
+const retryMs = 500
+/** What a disk that is full, failing or remounted says. Any other error would only come again. */
+const diskFault = /^SQLITE_(FULL|IOERR|CANTOPEN|READONLY|BUSY)/
+
 /** The runner's SQLite. Each feature owns its tables, and versions them with `migrate`. */
 export class Store {
   readonly db: Database.Database
+  /** Hears why a write of `eventually` failed: once for each outage of the disk. */
+  onFault = (cause: unknown): void => {
+    throw cause
+  }
+  readonly #waiting: (() => void)[] = []
+  #open: { commits: (() => void)[]; rollbacks: (() => void)[] } | undefined
 
   /** With `NORMAL`, a commit survives the process being killed, but not the machine losing power. */
   constructor(path: string, synchronous: 'FULL' | 'NORMAL' = 'FULL', journal: 'WAL' | 'DELETE' = 'WAL') {
@@ -30,6 +40,56 @@ export class Store {
       for (const step of steps.slice(version)) this.db.exec(step)
       this.db.prepare('REPLACE INTO schemas VALUES (?, ?)').run(feature, steps.length)
     })()
+  }
+
+  /** One transaction, and one wait for the disk. Inside another, it is part of that one. */
+  together<T>(writes: () => T): T {
+    if (this.#open) return writes()
+    const open = { commits: [] as (() => void)[], rollbacks: [] as (() => void)[] }
+    this.#open = open
+    let follows = open.rollbacks
+    try {
+      const result = this.db.transaction(writes)()
+      follows = open.commits
+      return result
+    } finally {
+      this.#open = undefined
+      for (const step of follows) step()
+    }
+  }
+
+  /** For what cannot be taken back. Outside `together`, it runs at once. */
+  afterCommit(step: () => void): void {
+    if (this.#open) this.#open.commits.push(step)
+    else step()
+  }
+
+  /** Takes back what `together` has changed in memory. The latest runs first. */
+  afterRollback(step: () => void): void {
+    this.#open?.rollbacks.unshift(step)
+  }
+
+  /**
+   * Records what has already happened, and so cannot be refused. While the disk fails, such writes wait in
+   * order: dropped, they would leave a message "being typed" or an attempt "running" until the next start.
+   */
+  eventually(writes: () => void): void {
+    if (this.#open) writes()
+    else if (this.#waiting.push(writes) === 1) this.#flush()
+  }
+
+  #flush({ isRetry = false } = {}): void {
+    try {
+      for (let next = this.#waiting[0]; next; next = this.#waiting[0]) {
+        this.together(next)
+        this.#waiting.shift()
+      }
+    } catch (error) {
+      const isPassing = diskFault.test((error as NodeJS.ErrnoException).code ?? '')
+      if (!isPassing) this.#waiting.shift()
+      if (this.#waiting.length > 0) setTimeout(() => this.#flush({ isRetry: true }), retryMs).unref()
+      if (!isPassing || !isRetry) this.onFault(error)
+    }
   }
 
   /** A single remembered value, such as the endpoint's port. */

@@ -38,6 +38,7 @@ export async function openWorkspace(
   store.db.exec('BEGIN')
   // Every tool call is logged before it runs, and should not wait for the disk to do so.
   const outbox = new Store(join(launch.data, 'outbox.db'), 'NORMAL')
+  store.onFault = outbox.onFault = (err) => log.error({ err }, "The runner's store could not be written")
 
   const router = new Router((err, method) => log.error({ err, method }, 'A request failed'))
   const link = new Link(dialling, store, router, launch.project)
