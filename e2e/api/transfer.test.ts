@@ -1,7 +1,12 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { browserNavigate, watchEngine, watchPage, watchPicture } from '@wireroom/protocol'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { run } from '../support/command.ts'
+import { openLive } from '../support/live-client.ts'
+import { needs } from '../support/needs.ts'
+import { startSite } from '../support/site.ts'
 import { repository, startWireroom, type Wireroom } from '../support/wireroom.ts'
 
 const kept = join(repository, 'packages/rules/src/transfer/fixtures/version-1.json')
@@ -73,4 +78,39 @@ test('the commands say what is wrong', async () => {
   ])
   expect(missing).toMatchObject({ code: 1, stderr: expect.stringContaining('cannot be read (ENOENT)') })
   expect(unknown).toMatchObject({ code: 1, stderr: expect.stringContaining('not a member') })
+})
+
+/** Imports one Node, and looks at it as the page does. */
+async function lookAtImported(kind: string, config: object, ...streams) {
+  const nodes = [{ id: 'theirs', kind, label: 'Theirs', box: { x: 0, y: 0, w: 900, h: 600 }, config }]
+  const { ids } = await wireroom.api('POST W/import', { format: content.format, version: 1, nodes })
+  const live = await openLive(wireroom)
+  onTestFinished(live.close)
+  const seen = { node: ids.theirs, live, states: [] }
+  for (const stream of streams)
+    void live.peer.watch(stream, { node: seen.node }, (state) => seen.states.push(state))
+  return seen
+}
+
+test("a file's Docker socket is not dialled until a person confirms it", async () => {
+  const socket = join(wireroom.root, 'engine.sock')
+  const asked = []
+  const engine = createServer(({ url }, response) => response.end('[]', () => asked.push(url))).listen(socket)
+  onTestFinished(() => engine.close().closeAllConnections())
+  const { node, states } = await lookAtImported('docker', { socket }, watchEngine)
+  await expect.poll(() => states[0]).toBeDefined()
+  expect([states[0].state, asked]).toEqual(['unset', []])
+  await wireroom.batch({ op: 'configure', node, config: { socket } })
+  await expect.poll(() => asked).not.toEqual([])
+})
+
+test.runIf(needs('chromium'))("a file's address is not opened by looking at its Browser", async () => {
+  const site = await startSite()
+  onTestFinished(() => void site.close())
+  const { node, live, states } = await lookAtImported('browser', { url: site.url }, watchPicture, watchPage)
+  await expect.poll(() => states).toEqual([{ state: 'closed', problem: expect.stringContaining('imported') }])
+  await live.peer.call(browserNavigate, { node, go: 'reload' })
+  await expect
+    .poll(() => states)
+    .toContainEqual(expect.objectContaining({ state: 'open', url: expect.stringContaining(site.url) }))
 })

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
-import { applyChanges, dormantField } from '@wireroom/graph'
 import { gridOf } from '@wireroom/protocol'
 import { isRefusal, noSuchNode, type Refusal, refuse } from '@wireroom/rules'
 import type { Sandboxes } from '../sandbox/sandboxes.ts'
+import { wake } from '../workspace/wake.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import { childEnvironment, findProgram } from './environment.ts'
@@ -122,7 +122,7 @@ export class Host {
   }
 
   get #isDormant(): boolean {
-    return this.hosting.workspace.graph.fields(this.node.id)?.[dormantField] === true
+    return this.hosting.workspace.graph.isDormant(this.node.id)
   }
 
   #inTurn<T>(work: () => Promise<T>): Promise<T> {
@@ -146,10 +146,7 @@ export class Host {
       return noProcess
     }
     this.hosting.records.setStopped(this.node.id, false)
-    if (this.#isDormant) {
-      const woken = { type: 'field', node: this.node.id, key: dormantField, value: undefined } as const
-      applyChanges(this.hosting.workspace.graph, [woken], this)
-    }
+    wake(this.hosting.workspace, this.node.id)
     this.#enter({ phase: 'starting' })
     const refusal = await this.#spawn().catch((err: Error) => {
       this.hosting.workspace.log.error({ err, node: this.node.id }, 'A session could not start')

@@ -40,7 +40,7 @@ const envelope = z.object({
 
 const authoredValue = z.object({ value: z.unknown(), by: author })
 
-/** True on a Node that came from a file. Its program waits until a person has started it once. */
+/** True on a Node that came from a file. It runs, dials and opens nothing until a person has said so once. */
 export const dormantField = 'dormant'
 
 export const settingKey = (name: string) => `config.${name}`

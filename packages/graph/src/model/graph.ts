@@ -14,7 +14,13 @@ import {
 } from '../access/slots.ts'
 import { box } from '../box.ts'
 import { rootsOf } from '../document/layout.ts'
-import { type CanvasNode, type Fields, type Placeholder, readRecord } from '../document/record.ts'
+import {
+  type CanvasNode,
+  dormantField,
+  type Fields,
+  type Placeholder,
+  readRecord,
+} from '../document/record.ts'
 import { type NodeId, nodeId } from '../id.ts'
 import type { Kind } from '../kinds/index.ts'
 import { BoxIndex } from './box-index.ts'
@@ -133,6 +139,10 @@ export class Graph {
   fields(id: NodeId): Fields | undefined {
     const record = this.#records.get(id)
     return record instanceof Y.Map ? Object.fromEntries(record.entries()) : undefined
+  }
+
+  isDormant(id: NodeId): boolean {
+    return this.fields(id)?.[dormantField] === true
   }
 
   connection(a: NodeId, b: NodeId): Connection | undefined {

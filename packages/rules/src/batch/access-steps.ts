@@ -177,7 +177,7 @@ function checkVariable(context: BatchContext, ends: Ends, name: string | undefin
   if (refusal) return refusal
   const terminal = terminalOf(ends)
   const key = slots.wire(a.id, b.id)
-  return context.draft.connectionsOf(terminal.id).some((other) => other.env === name && other.key !== key)
+  return context.draft.connectionsNamed(terminal.id, name ?? '').some((other) => other.key !== key)
     ? refuse('invalid_env', `${nameOf(terminal)} already has a variable named ${name}.`)
     : undefined
 }

@@ -18,6 +18,8 @@ export class BatchContext {
   readonly draft: Draft
   readonly refs = new Map<string, NodeId>()
   readonly effects: Effect[] = []
+  /** The paths of the `new_spec` effects. */
+  readonly newFiles = new Set<string>()
   /** What the answer reports. */
   readonly touchedNodes = new Set<NodeId>()
   readonly touchedPairs: [NodeId, NodeId][] = []

@@ -14,6 +14,7 @@ import {
   off,
   otherEnd,
   type Placeholder,
+  parseSlot,
   readCreators,
   readFlag,
   readRecord,
@@ -33,6 +34,8 @@ export class Draft {
   readonly #slots = new Map<string, unknown>()
   readonly #connections = new Map<string, Connection | undefined>()
   readonly #rewired = new Multimap<NodeId, string>()
+  /** The wires that were given each variable of each end, though some may have lost it since. */
+  readonly #naming = new Multimap<string, string>()
   readonly #boxes = new BoxIndex()
 
   constructor(readonly graph: Graph) {}
@@ -72,6 +75,14 @@ export class Draft {
     const kept = [...this.graph.connectionsOf(id)].filter(({ key }) => !this.#connections.has(key))
     const rewired = [...this.#rewired.get(id)].flatMap((key) => this.#connections.get(key) ?? [])
     return [...kept, ...rewired].filter((connection) => this.node(otherEnd(connection, id)))
+  }
+
+  /** Those of a Node's Connections that carry this variable. */
+  connectionsNamed(id: NodeId, env: string): Connection[] {
+    const stored = [...this.graph.connectionsOf(id)].filter((each) => each.env === env)
+    return [...stored.map(({ key }) => key), ...this.#naming.get(`${id}/${env}`)]
+      .flatMap((key) => this.connection(parseSlot(key).first, parseSlot(key).second) ?? [])
+      .filter((each) => each.env === env)
   }
 
   isGuarded(agent: NodeId, node: NodeId): boolean {
@@ -137,7 +148,10 @@ export class Draft {
     }
     this.setSlot(key, wire ?? off)
     this.#connections.set(key, wire && connectionOf(key, a, b, [wire]))
-    for (const end of [a, b]) this.#rewired.toggle(end, key, true)
+    for (const end of [a, b]) {
+      this.#rewired.toggle(end, key, true)
+      if (wire?.env) this.#naming.toggle(`${end}/${wire.env}`, key, true)
+    }
   }
 
   /** The net effect of all steps, with one write for each field and slot. */

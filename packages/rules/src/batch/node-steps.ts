@@ -1,5 +1,5 @@
 // The operations on one Node.
-import { type Box, type Fields, kinds, limits, type NodeId, slots } from '@wireroom/graph'
+import { type Box, dormantField, type Fields, kinds, limits, type NodeId, slots } from '@wireroom/graph'
 import { authorOf, nameOf } from '../actor.ts'
 import { checkSourceGuardrails } from '../decide/guardrails.ts'
 import { checkSandboxedPath } from '../decide/sources.ts'
@@ -81,12 +81,11 @@ function planSpecFile(
   config: Fields,
   body?: string,
 ): Outcome {
-  const { agent, graph, sources, effects } = context
-  const planned = (path: string) =>
-    effects.some((effect) => effect.type === 'new_spec' && effect.path === path)
+  const { agent, graph, sources, effects, newFiles } = context
   const chosen = config.path as string | undefined
-  const path = chosen ?? freePath(title, (each) => sources.resolve(each).exists === true || planned(each))
-  const exists = planned(path) || sources.resolve(path).exists
+  const path =
+    chosen ?? freePath(title, (each) => sources.resolve(each).exists === true || newFiles.has(each))
+  const exists = newFiles.has(path) || sources.resolve(path).exists
 
   if (chosen !== undefined && body === undefined && exists === false) {
     return refuse(
@@ -107,6 +106,7 @@ function planSpecFile(
 
   config.path = path
   const adopts = chosen !== undefined && body === undefined
+  if (!adopts) newFiles.add(path)
   effects.push(adopts ? { type: 'adopt_spec', node, path } : { type: 'new_spec', node, path, title, body })
 }
 
@@ -150,6 +150,9 @@ export function configure(context: BatchContext, op: Op<'configure'>): Outcome {
   const config = mergeSettings(context, node.kind, node.config, patch)
   if (isRefusal(config)) return config
   storeSettings(context, node, config, Object.keys(patch))
+  // An address that a person has submitted is no longer just a file's.
+  if (('socket' in patch || 'url' in patch) && context.graph.isDormant(node.id))
+    context.draft.edit(node.id, { [dormantField]: undefined })
   context.touchedNodes.add(node.id)
 }
 

@@ -37,6 +37,8 @@ interface Step {
 
 /** Between what is on the Canvas and what arrives, in Canvas units. */
 const gap = 280
+/** The kinds that would run a program, or dial an address of the file's choosing, with nobody asking. */
+const selfStarting = ['agent', 'terminal', 'browser', 'docker']
 
 /** Nothing that it adds runs until a person starts or resumes it, and it writes no file of the project. */
 export function planImport(graph: Graph, person: Person, file: CanvasFile): ImportPlan | Refusal {
@@ -142,7 +144,7 @@ function wasUsed(graph: Graph, id: NodeId): boolean {
 }
 
 function leftDormant(change: Change): Change {
-  if (change.type !== 'create' || !['agent', 'terminal'].includes(String(change.fields.kind))) return change
+  if (change.type !== 'create' || !selfStarting.includes(String(change.fields.kind))) return change
   return { ...change, fields: { ...change.fields, [dormantField]: true } }
 }
 

@@ -11,6 +11,7 @@ import { noSuchNode } from '@wireroom/rules'
 import type { Gate } from '../../gate/gate.ts'
 import type { Endpoint } from '../../mcp/endpoint.ts'
 import { reconcile } from '../../workspace/reconcile.ts'
+import { wake } from '../../workspace/wake.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Operations } from '../operations.ts'
 import { replay } from './input.ts'
@@ -20,15 +21,20 @@ import { SharedPage } from './shared-page.ts'
 const on = ['browser'] as const
 
 export function serveBrowsers(workspace: Workspace, gate: Gate, endpoint: Endpoint): void {
-  const { people, statuses } = workspace
+  const { graph, people, statuses } = workspace
   const ownUrls = () => [...workspace.syncUrls(), endpoint.origin]
   const pages = new Map<NodeId, SharedPage>()
 
   function pageOf({ id, config }: CanvasNode<'browser'>): SharedPage {
     const page =
-      pages.get(id) ?? new SharedPage(ownUrls, (now) => statuses.set(id, 'summary', summaryOf(now)))
+      pages.get(id) ??
+      new SharedPage(
+        ownUrls,
+        (now) => statuses.set(id, 'summary', summaryOf(now)),
+        () => wake(workspace, id),
+      )
     pages.set(id, page)
-    page.setHome(config.url?.trim() || undefined)
+    page.setHome(config.url?.trim() || undefined, { isHeld: graph.isDormant(id) })
     return page
   }
   reconcile(workspace, on, (id, node) => {

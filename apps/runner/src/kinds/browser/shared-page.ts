@@ -1,6 +1,7 @@
 import type { PageState, Place } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { Request } from 'playwright-core'
+import { clip } from '../../link/activity.ts'
 import { Survey } from '../../workspace/survey.ts'
 import { within } from '../../workspace/within.ts'
 import { parseAddress } from './addresses.ts'
@@ -14,6 +15,8 @@ const patienceSeconds = 20
 /** After this, the page's script is taken to be stuck. */
 const stuckSeconds = 30
 const closed = refuse('unavailable', 'The Browser Node has closed.')
+const held = (address: string) =>
+  refuse('unavailable', `${clip(address, 200)} came from an imported file. Reload to open it.`)
 
 /** One Browser Node's page. Chromium starts when somebody first needs it. */
 export class SharedPage {
@@ -22,6 +25,8 @@ export class SharedPage {
   readonly survey: Survey<PageState>
   /** The Node's start address. */
   #home: string | undefined
+  /** Nobody here chose that address, so looking at the Node does not open it. */
+  #isHeld = false
   #place: Place = { url: '', title: '' }
   #starting: Promise<Tab | Refusal> | undefined
   #tab: Tab | undefined
@@ -34,6 +39,8 @@ export class SharedPage {
   constructor(
     private readonly ownUrls: () => string[],
     onChange: (state: PageState) => void,
+    /** Somebody has asked for the address that was held. */
+    private readonly onRelease: () => void,
   ) {
     const hasFailed = ({ state }: PageState) => state === 'failed'
     this.survey = new Survey({ everyMs: 2000, look: () => this.#look(), hasFailed, onChange })
@@ -44,18 +51,23 @@ export class SharedPage {
     return this.#place.url || this.#home
   }
 
-  setHome(address: string | undefined): void {
-    if (address === this.#home) return
+  setHome(address: string | undefined, { isHeld }: { isHeld: boolean }): void {
+    if (address === this.#home && isHeld === this.#isHeld) return
     this.#home = address
-    this.#problem = undefined
+    this.#isHeld = isHeld
+    this.#problem = isHeld && address ? held(address) : undefined
     if (!this.#tab) this.#place = { url: '', title: '' }
-    else if (address) void this.use((tab) => this.open(tab, address))
+    else if (address && !isHeld) void this.use((tab) => this.open(tab, address))
     void this.survey.refresh()
   }
 
   /** Works on the page, which is started first if need be: at its address, unless the work is to `leave` that. */
   async use<Result>(work: (tab: Tab) => Promise<Result>, { leave = false } = {}): Promise<Result | Refusal> {
     if (this.#closed) return closed
+    if (this.#isHeld && !leave) {
+      this.#isHeld = false
+      this.onRelease()
+    }
     this.#starting ??= this.#start(leave ? undefined : this.address)
     const tab = await this.#starting
     if (isRefusal(tab)) return tab

@@ -36,14 +36,18 @@ const on = ['docker'] as const
 const pastTense = { start: 'started', stop: 'stopped', restart: 'restarted', remove: 'removed' }
 
 export function serveDocker(workspace: Workspace, gate: Gate): void {
-  const { people } = workspace
+  const { graph, people } = workspace
   const operations = new Operations(workspace, gate, 'docker')
   const stations = new Map<NodeId, Station>()
 
-  function stationOf({ id, config }: CanvasNode<'docker'>): Station {
+  /** An imported socket counts once a person has confirmed it. */
+  const socketOf = ({ id, config }: CanvasNode<'docker'>) => (graph.isDormant(id) ? undefined : config.socket)
+
+  function stationOf(node: CanvasNode<'docker'>): Station {
+    const { id } = node
     const station = stations.get(id) ?? new Station(workspace, id)
     stations.set(id, station)
-    station.pointAt(config.socket)
+    station.pointAt(socketOf(node))
     return station
   }
   reconcile(workspace, on, (id, node) => {
@@ -59,7 +63,7 @@ export function serveDocker(workspace: Workspace, gate: Gate): void {
   )
   people.stream(followLogs, on, (node, { container }, sink, asker) => {
     const signal = AbortSignal.any([asker.signal, stationOf(node).signal])
-    return withEngine(node.config.socket, { signal }, (engine) => streamLogs(engine, container, sink))
+    return withEngine(socketOf(node), { signal }, (engine) => streamLogs(engine, container, sink))
   })
 
   function serve<Params extends NodeParams, Result extends object>(
@@ -72,7 +76,7 @@ export function serveDocker(workspace: Workspace, gate: Gate): void {
         const station = stationOf(node)
         const signal = AbortSignal.any([doing.signal, station.signal])
         const outcome = await station.jobs.run(doing.deed, (tail) =>
-          withEngine(node.config.socket, { signal, seconds }, (engine) => run(engine, args, tail)),
+          withEngine(socketOf(node), { signal, seconds }, (engine) => run(engine, args, tail)),
         )
         if (method.audience === 'editor' && !signal.aborted) void station.survey.refresh()
         return outcome
