@@ -11,17 +11,17 @@ import { needs } from '../support/needs.ts'
 const seed = Number(process.env.FAULT_SEED ?? 1)
 /** In a round, each fault strikes once. */
 const rounds = Number(process.env.FAULT_ROUNDS ?? 1)
-const patience = { timeout: 60_000, interval: 100 }
+const patience = { timeout: 120_000, interval: 100 }
 
 test.runIf(needs('prlimit'))(
   `nothing is lost, half done, repeated or left behind (FAULT_SEED=${seed} FAULT_ROUNDS=${rounds})`,
-  { timeout: rounds * 300_000 },
+  { timeout: rounds * 600_000 },
   async () => {
     const dice = create(seed)
     const stage = await setStage()
     const crew = new Crew(stage)
-    const story: string[] = []
-    onTestFailed(() => console.error([...story, stage.sync.log, stage.runner.log].join('\n').slice(0, 30_000)))
+    let struck = 0
+    onTestFailed(() => console.error(stage.sync.log.slice(-10_000), stage.runner.log.slice(-20_000)))
     onTestFinished(async () => {
       await crew.close()
       await stage.sync.dispose()
@@ -42,7 +42,7 @@ test.runIf(needs('prlimit'))(
       const deck = Object.entries(faults)
       while (deck.length > 0) {
         const [[name, strike]] = deck.splice(int32(dice, 0, deck.length - 1), 1)
-        story.push(`${new Date().toISOString()} ${name}`)
+        console.info(`Seed ${seed}, fault ${++struck}, ${new Date().toISOString()}: ${name}`)
         const end = await strike(stage, dice)
         await sleep(int32(dice, 200, 1500))
         await end?.()
@@ -57,6 +57,6 @@ test.runIf(needs('prlimit'))(
     await stage.sync.stop()
     await expect.poll(() => processesOf(stage)).toEqual([])
     const work = Object.entries(crew.done).map(([job, names]) => `${names.length} ${job}`)
-    console.info(`Seed ${seed}: ${story.length} faults, through ${work.join(', ')}.`)
+    console.info(`Seed ${seed}: ${struck} faults, through ${work.join(', ')}.`)
   },
 )

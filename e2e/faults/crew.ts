@@ -8,8 +8,8 @@ import { type Stage, unlimited } from './stage.ts'
 const jobs = ['draws', 'posts', 'builds', 'notes', 'sends', 'reads', 'prompts', 'schedules'] as const
 export type Job = (typeof jobs)[number]
 
-/** Between one piece of work and the next. */
-const restMs = 60
+/** Between one piece of work and the next. After a failure it is longer, which leaves room for a restart. */
+const restMs = { done: 80, failed: 400 }
 
 /** Each piece of work has a name of its own, such as `builds-12`, which is in all that it makes. */
 export class Crew {
@@ -54,7 +54,7 @@ export class Crew {
       const answer = await this[job](name).catch(() => undefined)
       if (answer && !answer.error) this.done[job].push(name)
       else if (/nothing (changed|was done)/i.test(answer?.error.message)) this.undone.push(name)
-      await sleep(restMs)
+      await sleep(answer && !answer.error ? restMs.done : restMs.failed)
     }
   }
 
@@ -81,7 +81,7 @@ export class Crew {
       const answer = await this.call(Builder, 'canvas_apply', batch).catch(() => undefined)
       if (answer?.refs && this.#padded++ % 10 === 0) this.#pad = answer.refs.note
       if (answer?.refs || this.#dismissed.signal.aborted) return answer?.refs
-      await sleep(restMs)
+      await sleep(restMs.failed)
     }
   }
 

@@ -72,7 +72,9 @@ async function observe({ sync, ids, runnerData }: Stage, crew: Crew) {
     typed: namesIn(read('typed.log')),
     fired: namesIn(read('fired.log')),
     messages: await everyPage('GET W/messages', 'messages'),
-    loggedNotes: events.filter((each) => each.action === 'note_write' && !each.refused).map((each) => each.data.text),
+    loggedNotes: events
+      .filter((each) => each.action === 'note_write' && !each.refused)
+      .map((each) => each.data.text),
   }
 }
 
@@ -89,13 +91,31 @@ function lost({ nodes, noted, messages, typed, fired, schedules, loggedNotes }: 
     return heard[next] !== name && !gap.includes(undefined)
   })
   return [
-    ...say(lacking(made, nodes.map(({ label }) => label)), 'is not on the Canvas'),
+    ...say(
+      lacking(
+        made,
+        nodes.map(({ label }) => label),
+      ),
+      'is not on the Canvas',
+    ),
     ...say(lacking(done.notes, noted), 'is in no note'),
     ...say(lacking(done.notes, loggedNotes), 'is not in the activity log'),
     ...say(lacking([...done.sends, ...done.prompts], texts(messages)), 'is not among the messages'),
     ...say(unheard, 'was never given to its reader'),
-    ...say(lacking(done.prompts.filter((name) => delivered.includes(name)), typed), 'was never typed'),
-    ...say(lacking(completed.map(({ label }) => label), fired), 'is shown as completed, and never ran'),
+    ...say(
+      lacking(
+        done.prompts.filter((name) => delivered.includes(name)),
+        typed,
+      ),
+      'was never typed',
+    ),
+    ...say(
+      lacking(
+        completed.map(({ label }) => label),
+        fired,
+      ),
+      'is shown as completed, and never ran',
+    ),
   ]
 }
 
@@ -109,9 +129,21 @@ function halfThere({ nodes, connections, files, read, journal }: Seen, { undone 
     return parts.length === 2 && parts.every(({ id }) => wired.has(id)) && text.endsWith(`# ${name}\n`)
   }
   return [
-    ...say([...batches].filter((name) => !isWhole(name)), 'is not there exactly once'),
-    ...say(undone.filter((name) => batches.has(name)), 'was refused, and is there'),
-    ...say(lacking(files, nodes.map(({ config }) => String(config?.path))), 'has no Node'),
+    ...say(
+      [...batches].filter((name) => !isWhole(name)),
+      'is not there exactly once',
+    ),
+    ...say(
+      undone.filter((name) => batches.has(name)),
+      'was refused, and is there',
+    ),
+    ...say(
+      lacking(
+        files,
+        nodes.map(({ config }) => String(config?.path)),
+      ),
+      'has no Node',
+    ),
     ...say(journal, 'is still in the journal'),
   ]
 }
@@ -123,14 +155,24 @@ function twice({ noted, typed, fired, schedules, loggedNotes }: Seen, { heard }:
     ...say(repeated([...noted, ...typed, ...fired, ...heard.flatMap((name) => name ?? [])]), 'arrived twice'),
     ...say(repeated(loggedNotes), 'was logged twice'),
     ...say(repeated(attempted), 'was attempted twice'),
-    ...say(lacking(fired, ran.map(({ label }) => label)), 'ran with no attempt stored'),
+    ...say(
+      lacking(
+        fired,
+        ran.map(({ label }) => label),
+      ),
+      'ran with no attempt stored',
+    ),
   ]
 }
 
 function stuck({ messages, schedules }: Seen) {
-  const open = schedules.filter(({ isPaused, attempts }) => !isPaused || attempts.some((each) => !each.endedAt))
+  const open = schedules.filter(
+    ({ isPaused, attempts }) => !isPaused || attempts.some((each) => !each.endedAt),
+  )
   return [
-    ...messages.filter(({ state }) => state === 'queued').map(({ text, reason }) => `${text} waits: ${reason}`),
+    ...messages
+      .filter(({ state }) => state === 'queued')
+      .map(({ text, reason }) => `${text} waits: ${reason}`),
     ...open.map(({ label, attempts }) => `${label} is not over: ${JSON.stringify(attempts)}`),
   ]
 }
@@ -139,7 +181,10 @@ function diverged({ stored, nodes, onRunner }: Seen, { people }: Crew) {
   const layouts = (those: Json[]) => sorted(those.map(({ id, label, box }) => [id, label, box.x, box.y]))
   const copies = {
     ...Object.fromEntries(
-      people.map(({ doc }, index) => [`person ${index}`, Y.equalSnapshots(Y.snapshot(doc), Y.snapshot(stored))]),
+      people.map(({ doc }, index) => [
+        `person ${index}`,
+        Y.equalSnapshots(Y.snapshot(doc), Y.snapshot(stored)),
+      ]),
     ),
     'the runner': isDeepStrictEqual(layouts(onRunner), layouts(nodes)),
     'a newcomer': isDeepStrictEqual(sorted(canvasView(openGraph(stored)).nodes), sorted(nodes)),

@@ -32,6 +32,8 @@ export const closeCodes = {
   staleEpoch: 4409,
   /** Another process linked with the same runner's token. */
   replaced: 4410,
+  /** An edit would have taken the Canvas past a limit, which the reason names. None of it was kept. */
+  pastLimit: 4413,
   /** The person is still a member, and `GET /api/me` has their new role. */
   roleChanged: 4503,
   tooSlow: 4508,

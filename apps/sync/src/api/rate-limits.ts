@@ -35,7 +35,8 @@ export class RateLimits {
       .update(proxyAddress(incoming, this.#isProxy) ?? '')
       .digest()
       .readUInt16BE()
-    const message = `That ${what} is not valid, like too many from this address. Check it, and wait a minute.`
+    const most = this.#failures[what].points
+    const message = `That ${what} is not valid, and an address may get ${most} a minute wrong. Check it, and wait a minute.`
     return spend(c, this.#failures[what], counter, refuse('unauthenticated', message))
   }
 

@@ -75,7 +75,7 @@ export async function openRedisBus(url: string, cluster: string): Promise<Bus | 
 }
 
 /** Undefined for garbage, which then fits no topic. */
-function decode(payload: Uint8Array): unknown {
+export function decode(payload: Uint8Array): unknown {
   try {
     // Copied, or a few bytes that are kept would keep the socket's whole buffer.
     return readAny(createDecoder(new Uint8Array(payload)))

@@ -4,6 +4,7 @@ import { closeCodes, documentMessage, encodeBarrier } from '@wireroom/protocol'
 import { createDecoder, readVarUint, readVarUint8Array } from 'lib0/decoding'
 import { probes } from '../metrics/probes.ts'
 import type { Client } from '../sockets/client.ts'
+import { PastLimit } from './bounds.ts'
 import { syncStep } from './messages.ts'
 import type { Room } from './room.ts'
 
@@ -33,6 +34,15 @@ export function serveDocument(client: Client, room: Room, mayWrite: boolean): vo
   }
 
   function onSync(step: number, payload: Uint8Array): void {
+    try {
+      takeStep(step, payload)
+    } catch (error) {
+      if (!(error instanceof PastLimit)) throw error
+      client.close(closeCodes.pastLimit, error.message)
+    }
+  }
+
+  function takeStep(step: number, payload: Uint8Array): void {
     if (step === syncStep.ask) client.send(room.answer(payload))
     else if (step > syncStep.update) throw new Error(`Sync step ${step} is unknown.`)
     else if (!mayWrite) return

@@ -3,8 +3,8 @@ import { openGraph } from '@wireroom/rules'
 import * as Y from 'yjs'
 import type { Deed } from '../activity/activity-log.ts'
 import { watchEdits } from '../activity/edits.ts'
-
-import { checkPlaces, decodeSound } from './soundness.ts'
+import { checkLengths, checkNodeCount, nodeCount } from './bounds.ts'
+import { checkPlaces, decodeSound, itemsAdded } from './soundness.ts'
 
 const mostAccepted = 2000
 
@@ -48,18 +48,24 @@ export class Replica {
   }
 
   /**
-   * Throws if the update is malformed. One that builds on edits that are not here gives undefined, and is not
+   * Throws if the update is malformed, or `bounded` and past a limit.
+   * One that builds on edits that are not here gives undefined, and is not
    * applied: its deletions alone could empty a slot of access. Of a client's `whole` state, all that fits is.
    */
-  apply(update: Uint8Array, { whole = false } = {}): Edit | undefined {
+  apply(update: Uint8Array, { whole = false, bounded = false } = {}): Edit | undefined {
     const structs = decodeSound(update)
     if (!whole && startsAhead(this.#graph.doc, structs)) return undefined
     try {
-      return this.edit(({ doc }) => {
+      return this.edit((graph) => {
+        const { doc } = graph
+        const nodesBefore = nodeCount(graph)
         doc.transact((transaction) => {
           Y.applyUpdate(doc, update)
-          checkPlaces(transaction, structs)
+          const added = itemsAdded(transaction, structs)
+          checkPlaces(added)
+          if (bounded) checkLengths(doc, added)
         })
+        if (bounded) checkNodeCount(graph, nodesBefore)
         if (isTooNew(doc)) throw new Error("Only the server may change the document's format.")
         if (!whole && (doc.store.pendingStructs || doc.store.pendingDs)) throw new Gap()
         // Yjs would hold the rest in memory alone, and could fail on it during somebody else's update.

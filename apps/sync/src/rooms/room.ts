@@ -75,7 +75,8 @@ export class Room {
 
   /** Throws if the update is malformed, and is false if it came too early. Nothing of it is then kept. */
   receive(update: Uint8Array, from: Client, options?: { whole: boolean }): boolean {
-    const edit = this.#replica.apply(update, options)
+    // A runner checks the limits before it writes, and cannot take an edit back.
+    const edit = this.#replica.apply(update, { ...options, bounded: from.who.type === 'person' })
     if (edit) this.#publish(edit, from.who, from)
     return edit !== undefined
   }

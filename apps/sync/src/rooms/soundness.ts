@@ -11,16 +11,22 @@ export function decodeSound(update: Uint8Array): Y.AbstractStruct[] {
   return structs
 }
 
-/** Call at the end of the transaction that applied `added`, before Yjs merges them with their neighbours. */
-export function checkPlaces({ doc, beforeState }: Y.Transaction, added: Y.AbstractStruct[]): void {
-  for (const client of new Set(added.map(({ id }) => id.client))) {
+/** Call at the end of the transaction that applied `decoded`, before Yjs merges them with their neighbours. */
+export function itemsAdded({ doc, beforeState }: Y.Transaction, decoded: Y.AbstractStruct[]): Y.Item[] {
+  const added: Y.Item[] = []
+  for (const client of new Set(decoded.map(({ id }) => id.client))) {
     const structs = doc.store.clients.get(client) ?? []
     const firstNew = beforeState.get(client) ?? 0
     if (firstNew === Y.getState(doc.store, client)) continue
     for (const struct of structs.slice(Y.findIndexSS(structs, firstNew))) {
-      if (struct instanceof Y.Item && !isInPlace(struct)) throw new Error('An update misplaces an item.')
+      if (struct instanceof Y.Item) added.push(struct)
     }
   }
+  return added
+}
+
+export function checkPlaces(added: Y.Item[]): void {
+  if (!added.every(isInPlace)) throw new Error('An update misplaces an item.')
 }
 
 /** An item lies among its siblings, between the two that it was inserted between. */

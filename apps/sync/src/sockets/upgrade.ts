@@ -2,7 +2,7 @@
 // allows one size limit for all sockets, and sends a refusal without its reason.
 import { type IncomingMessage, type Server, STATUS_CODES } from 'node:http'
 import type { Duplex } from 'node:stream'
-import { type WebSocket, WebSocketServer } from 'ws'
+import { WebSocket, WebSocketServer } from 'ws'
 
 export interface UpgradeBindings {
   incoming: IncomingMessage
@@ -12,6 +12,18 @@ export interface UpgradeBindings {
 
 type Fetch = (request: Request, bindings: UpgradeBindings) => Response | Promise<Response>
 
+const tooBig = 1009
+
+/** The library closes on an oversized frame as soon as it has read the length, but gives no reason. */
+class Explaining extends WebSocket {
+  override close(code?: number, reason?: string | Buffer): void {
+    super.close(
+      code,
+      reason ?? (code === tooBig ? 'A frame holds 8 MB at most, and a first sync 64 MB.' : undefined),
+    )
+  }
+}
+
 export function routeUpgrades(server: Server, fetch: Fetch): void {
   async function route(incoming: IncomingMessage, stream: Duplex, head: Buffer): Promise<void> {
     let upgraded = false
@@ -20,7 +32,12 @@ export function routeUpgrades(server: Server, fetch: Fetch): void {
       incoming,
       upgrade(maxPayload, onOpen) {
         upgraded = true
-        const acceptor = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload })
+        const acceptor = new WebSocketServer({
+          noServer: true,
+          clientTracking: false,
+          maxPayload,
+          WebSocket: Explaining,
+        })
         acceptor.handleUpgrade(incoming, stream, head, onOpen)
       },
     })

@@ -23,6 +23,8 @@ export interface ReplicaOptions {
   persist: boolean
   /** The socket closed or was refused. A browser cannot see why an upgrade failed, so the owner asks. */
   onDrop(): void
+  /** Sync refused this page's edits. They are offered again after the next one, which may undo the cause. */
+  onPastLimit(reason: string): void
 }
 
 /** This page's copy of a Canvas, and its socket to the sync server. */
@@ -36,15 +38,16 @@ export class Replica {
   readonly #provider: WebsocketProvider
   readonly #storage: IndexeddbPersistence | undefined
   #dismissed = false
+  #isPastLimit = false
 
-  constructor({ workspace, epoch, persist, onDrop }: ReplicaOptions) {
+  constructor({ workspace, epoch, persist, onDrop, onPastLimit }: ReplicaOptions) {
     const { doc, saves } = this
     const provider = new WebsocketProvider(socketUrl(''), socketPaths.document(workspace).slice(1), doc, {
       params: { epoch },
       connect: false,
       // Tabs that talked to each other directly would get around roles and epochs.
       disableBc: true,
-      shouldReconnect: ({ code }) => code !== closeCodes.staleEpoch,
+      shouldReconnect: ({ code }) => code !== closeCodes.staleEpoch && code !== closeCodes.pastLimit,
     })
     this.#provider = provider
     provider.messageHandlers[documentMessage.barrier] = (_, decoder) => saves.answered(readVarUint(decoder))
@@ -58,10 +61,13 @@ export class Replica {
       saves.dropped()
       this.#dismissed ||= event?.code === closeCodes.unauthenticated
       if (event?.code === closeCodes.staleEpoch) this.phase.set('restored')
+      this.#isPastLimit = event?.code === closeCodes.pastLimit
+      if (event && this.#isPastLimit) onPastLimit(event.reason)
       if (!doc.isDestroyed) onDrop()
     })
     doc.on('update', (_, origin) => {
       if (origin !== provider) saves.edited()
+      if (this.#isPastLimit) provider.connect()
     })
     rootsOf(doc).meta.observe(() => {
       if (!isTooNew(doc)) return

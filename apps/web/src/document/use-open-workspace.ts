@@ -1,7 +1,8 @@
 import { type Me, socketPaths } from '@wireroom/protocol'
-import { hasRole } from '@wireroom/rules'
+import { hasRole, refuse } from '@wireroom/rules'
 import { useEffect, useMemo, useState } from 'react'
 import { type Membership, refreshAccount } from '../account/account.ts'
+import { toastRefusal } from '../controls/toast.ts'
 import { Live } from '../live/live.ts'
 import { socketUrl } from '../live/socket-url.ts'
 import { createEdit } from './edit.ts'
@@ -55,7 +56,14 @@ export function useOpenWorkspace(person: Me['person'], membership: Membership): 
 
 function connect(workspace: string, epoch: string, canEdit: boolean) {
   // A viewer keeps no copy: one from their time as an editor could hold edits that sync now refuses.
-  const replica = new Replica({ workspace, epoch, persist: canEdit, onDrop: refreshAccount })
+  const replica = new Replica({
+    workspace,
+    epoch,
+    persist: canEdit,
+    onDrop: refreshAccount,
+    onPastLimit: (reason) =>
+      toastRefusal(refuse('too_large', `${reason} Your edits are saved once you undo or delete the excess.`)),
+  })
   const live = new Live(socketUrl(socketPaths.live(workspace)), () => replica.saves.saved())
 
   // Only the document socket has a heartbeat, so it speaks for both.

@@ -197,7 +197,10 @@ describe('frames', () => {
         expect([seen.faults, seen.signals.filter(({ aborted }) => !aborted)]).toEqual([[], []])
       },
     )
-    await fc.assert(survives, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 500) })
+    await fc.assert(survives, {
+      seed: Number(process.env.FUZZ_SEED ?? 1),
+      numRuns: Number(process.env.FUZZ_RUNS ?? 500),
+    })
     expect(refused).toBeGreaterThan(100)
   })
 })

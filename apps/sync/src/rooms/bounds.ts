@@ -1,0 +1,31 @@
+// The limits that a batch is held to, for a person who writes the document directly.
+import { type Graph, limits, rootsOf } from '@wireroom/graph'
+import * as Y from 'yjs'
+
+/** The message fits in a close frame. */
+export class PastLimit extends Error {
+  constructor(thing: string, limit: number, unit: string) {
+    super(`${thing} holds ${limit.toLocaleString('en')} ${unit} at most.`)
+  }
+}
+
+export const nodeCount = ({ nodes, placeholders }: Graph): number => nodes.size + placeholders.size
+
+/** Only growth is refused, here and below: the runner's edit and a person's can each fit, and together not. */
+export function checkNodeCount(graph: Graph, before: number): void {
+  if (nodeCount(graph) > Math.max(limits.nodes, before))
+    throw new PastLimit('A Workspace', limits.nodes, 'Nodes')
+}
+
+export function checkLengths(doc: Y.Doc, added: Y.Item[]): void {
+  const { nodes, texts } = rootsOf(doc)
+  for (const { parent, parentSub, deleted } of added) {
+    if (deleted) continue
+    if (parent instanceof Y.Text && parent.parent === texts && parent.length > limits.note)
+      throw new PastLimit('A Sticky Note', limits.note, 'characters')
+    const label =
+      parentSub === 'label' && parent instanceof Y.Map && parent.parent === nodes && parent.get('label')
+    if (typeof label === 'string' && label.length > limits.label)
+      throw new PastLimit('A label', limits.label, 'characters')
+  }
+}
