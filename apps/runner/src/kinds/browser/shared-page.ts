@@ -1,7 +1,6 @@
 import type { PageState, Place } from '@wireroom/protocol'
-import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { clip, isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { Request } from 'playwright-core'
-import { clip } from '../../link/activity.ts'
 import { Survey } from '../../workspace/survey.ts'
 import { within } from '../../workspace/within.ts'
 import { parseAddress } from './addresses.ts'
