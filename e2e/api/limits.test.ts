@@ -210,7 +210,6 @@ test.runIf(process.platform === 'linux')('neither server died, or ever held much
   expect(pids()).toEqual(firstPids)
   for (const pid of firstPids) {
     const [, peakKb] = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8')) ?? []
-    console.info('PEAK', Number(peakKb) / 1024)
     expect(Number(peakKb) / 1024).toBeLessThan(residentMb)
   }
 })

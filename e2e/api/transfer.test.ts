@@ -108,7 +108,10 @@ test.runIf(needs('chromium'))("a file's address is not opened by looking at its 
   const site = await startSite()
   onTestFinished(() => void site.close())
   const { node, live, states } = await lookAtImported('browser', { url: site.url }, watchPicture, watchPage)
-  await expect.poll(() => states).toEqual([{ state: 'closed', problem: expect.stringContaining('imported') }])
+  // The first of these is the picture, which is empty.
+  await expect
+    .poll(() => states)
+    .toEqual([{}, { state: 'closed', problem: expect.stringContaining('imported') }])
   await live.peer.call(browserNavigate, { node, go: 'reload' })
   await expect
     .poll(() => states)
