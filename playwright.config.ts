@@ -17,7 +17,10 @@ export default defineConfig({
     // The Canvas's camera then jumps, so that a position which a journey has read stays true.
     contextOptions: { reducedMotion: 'reduce' },
     screenshot: 'only-on-failure',
-    // With neither, Playwright uses its own.
-    launchOptions: { executablePath: process.env.WIREROOM_CHROMIUM || findProgram('chromium') },
+    // The shell draws no browser window around each page, which is much less work. With none, Playwright uses its own.
+    launchOptions: {
+      executablePath:
+        process.env.WIREROOM_CHROMIUM || findProgram('chromium-headless-shell') || findProgram('chromium'),
+    },
   },
 })
