@@ -208,3 +208,24 @@ test('dropped files are uploaded and shown as what they are, and none of them ru
   rmSync(join(wireroom.project, 'uploads/logo.svg'))
   await expect(logo).toContainText('The file is missing')
 })
+
+test('adding and renaming a Specification are undone, and its file stays', async ({ wireroom, people }) => {
+  const page = await people.owner()
+  const text = () => onDisk(wireroom, 'docs/checkout plan.md')
+  const spec = await addNode(page, 'Specification', async (form) => {
+    await form.getByRole('tab', { name: 'Existing Markdown' }).click()
+    await pick(form, 'chkpln', 'docs/checkout plan.md')
+  })
+  await spec.getByText('checkout plan', { exact: true }).dblclick()
+  await page.keyboard.type('Payments')
+  await page.keyboard.press('Enter')
+  await expect(card(page, 'Payments').getByRole('heading', { name: 'Payments' })).toBeVisible()
+
+  await page.keyboard.press('ControlOrMeta+z')
+  await expect.poll(text).toContain('# checkout plan')
+  await page.keyboard.press('ControlOrMeta+z')
+  await expect.poll(async () => (await wireroom.canvas()).nodes).toEqual([])
+  expect(text()).toContain('Charge the card')
+  await page.keyboard.press('ControlOrMeta+Shift+z')
+  await expect(card(page, 'checkout plan')).toContainText('Charge the card')
+})

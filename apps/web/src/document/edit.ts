@@ -1,3 +1,4 @@
+import type { NodeId } from '@wireroom/graph'
 import { applyBatch } from '@wireroom/protocol'
 import {
   type BatchResult,
@@ -19,16 +20,37 @@ import type { Replica } from './replica.ts'
 export type Edit = (ops: readonly Operation[], gesture?: unknown) => Promise<BatchResult | Refusal>
 
 export function createEdit(replica: Replica, live: Live, me: Person): Edit {
+  const { graph, history } = replica
+  /** The Specifications that this person renamed, with each one's latest label. */
+  const titles = new Map<NodeId, string>()
+  // Undo and redo write only the document, and a Specification's label is also the title in its file.
+  graph.subscribe(({ nodes, origin }) => {
+    for (const node of nodes) {
+      const label = graph.node(node)?.label
+      if (label === undefined || (titles.get(node) ?? label) === label) continue
+      titles.set(node, label)
+      if (origin !== history) continue
+      void live.call(applyBatch, { ops: [{ op: 'rename', node, label }] }).then(toastRefusal)
+    }
+  })
+
   return async (ops, gesture) => {
-    const plan = planBatch(replica.graph, me, ops)
+    const plan = planBatch(graph, me, ops)
     if (isRefusal(plan)) return toastRefusal(plan)
     if (!needsRunner(plan)) {
-      replica.history.apply(plan.changes, gesture)
+      history.apply(plan.changes, gesture)
       return plan.result
     }
+    const remember = history.expect(plan.changes, gesture)
     const result = await live.call(applyBatch, { ops: [...ops] })
+    if (isRefusal(result)) return toastRefusal(result)
     // The answer travels on another socket than the edit, and can overtake it.
-    if (!isRefusal(result)) await replica.catchUp()
-    return toastRefusal(result)
+    await replica.catchUp()
+    // New Nodes have other ids than in the page's own plan.
+    const planned = new Set(plan.result.nodes.map(({ id }) => id))
+    remember(result.nodes.map(({ id }) => id).filter((id) => !planned.has(id)))
+    for (const effect of plan.effects)
+      if (effect.type === 'retitle_spec') titles.set(effect.node, effect.title)
+    return result
   }
 }

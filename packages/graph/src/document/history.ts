@@ -1,3 +1,4 @@
+import type { NodeId } from '../id.ts'
 import type { Graph } from '../model/graph.ts'
 import { applyChanges, type Change } from './changes.ts'
 import { joinSteps, Reverser, type Step } from './reverser.ts'
@@ -31,8 +32,23 @@ export class History {
 
   /** Applies changes as one step. Consecutive calls with the same `gesture`, such as a drag, share a step. */
   apply(changes: readonly Change[], gesture?: unknown): void {
-    if (changes.length === 0) return
-    const step = this.#write(changes)
+    if (changes.length > 0) this.#push(this.#write(changes), gesture)
+  }
+
+  /**
+   * For planned changes that the runner is about to write for this person. Once they have arrived, call the
+   * answer with the new Nodes, whose ids only the runner knew. The step takes back those, and the fields.
+   */
+  expect(changes: readonly Change[], gesture?: unknown): (created: readonly NodeId[]) => void {
+    const reversalsOf = (some: readonly Change[]) => this.#reverser.record(some, () => {})
+    const step = reversalsOf(changes.filter(({ type }) => type === 'field'))
+    return (created) => {
+      joinSteps(step, reversalsOf(created.map((node) => ({ type: 'create', node, fields: {} }))))
+      if (step.size > 0) this.#push(step, gesture)
+    }
+  }
+
+  #push(step: Step, gesture: unknown): void {
     const open = gesture !== undefined && gesture === this.#gesture ? this.#undo.at(-1) : undefined
     if (open) joinSteps(open, step)
     else if (this.#undo.push(step) > stepsKept) this.#undo.shift()
