@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test'
-import { findProgram } from './e2e/support/needs.ts'
+import { headlessShell } from './e2e/support/chromium.ts'
 
 export default defineConfig({
   testDir: 'e2e/journeys',
@@ -17,10 +17,6 @@ export default defineConfig({
     // The Canvas's camera then jumps, so that a position which a journey has read stays true.
     contextOptions: { reducedMotion: 'reduce' },
     screenshot: 'only-on-failure',
-    // The shell draws no browser window around each page, which is much less work. With none, Playwright uses its own.
-    launchOptions: {
-      executablePath:
-        process.env.WIREROOM_CHROMIUM || findProgram('chromium-headless-shell') || findProgram('chromium'),
-    },
+    launchOptions: headlessShell,
   },
 })

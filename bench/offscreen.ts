@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { chromium, expect as expectSoon } from '@playwright/test'
 import { socketPaths } from '@wireroom/protocol'
-import { findProgram } from '../e2e/support/needs.ts'
+import { wholeChromium } from '../e2e/support/chromium.ts'
 import { card, goTo } from '../e2e/support/page.ts'
 import { startWireroom } from '../e2e/support/wireroom.ts'
 import type { Benchmark, Row } from './measure.ts'
@@ -23,9 +23,7 @@ const printer = {
 
 export const offscreen: Benchmark = async () => {
   const wireroom = await startWireroom()
-  const browser = await chromium.launch({
-    executablePath: process.env.WIREROOM_CHROMIUM || findProgram('chromium'),
-  })
+  const browser = await chromium.launch(wholeChromium)
   try {
     await wireroom.batch(
       ...Array.from({ length: agents }, (_, n) => {

@@ -7,7 +7,7 @@ import { serve } from '@hono/node-server'
 import { type Browser, chromium, type Page } from '@playwright/test'
 import { build } from 'esbuild'
 import { pageRoutes } from '../apps/sync/src/api/page-routes.ts'
-import { findProgram } from '../e2e/support/needs.ts'
+import { wholeChromium } from '../e2e/support/chromium.ts'
 import { repository, startWireroom, type Wireroom } from '../e2e/support/wireroom.ts'
 import { type Camera, type Scene, topBar, viewport } from './scene.ts'
 
@@ -43,9 +43,7 @@ export async function onStage<Result>(
   work: (turns: (round: number) => Side[]) => Promise<Result>,
 ): Promise<Result> {
   const wireroom = await startWireroom()
-  const browser = await chromium.launch({
-    executablePath: process.env.WIREROOM_CHROMIUM || findProgram('chromium'),
-  })
+  const browser = await chromium.launch(wholeChromium)
   const root = join(wireroom.root, 'peer')
   try {
     await buildPeer(scene, root)

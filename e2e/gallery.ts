@@ -6,7 +6,7 @@ import { chromium } from '@playwright/test'
 import { startProject } from './gallery/project.ts'
 import { scenes } from './gallery/scenes.ts'
 import { Studio } from './gallery/studio.ts'
-import { findProgram } from './support/needs.ts'
+import { wholeChromium } from './support/chromium.ts'
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -18,9 +18,7 @@ if (unknown) throw new Error(`There is no scene "${unknown}". Choose from: ${nam
 
 mkdirSync(values.out, { recursive: true })
 const wireroom = await startProject()
-const browser = await chromium.launch({
-  executablePath: process.env.WIREROOM_CHROMIUM || findProgram('chromium'),
-})
+const browser = await chromium.launch(wholeChromium)
 try {
   const studio = await Studio.open(browser, wireroom, { folder: values.out, axe: !values['no-axe'] })
   for (const [name, scene] of Object.entries(scenes))

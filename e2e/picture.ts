@@ -5,14 +5,12 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { chromium } from '@playwright/test'
-import { findProgram } from './support/needs.ts'
+import { wholeChromium } from './support/chromium.ts'
 import { cli, repository, Wireroom } from './support/wireroom.ts'
 
 const scratch = new Wireroom()
 writeFileSync(join(scratch.home, '.bashrc'), "PS1='$ '\n")
-const browser = await chromium.launch({
-  executablePath: process.env.WIREROOM_CHROMIUM || findProgram('chromium'),
-})
+const browser = await chromium.launch(wholeChromium)
 const demo = spawn(process.execPath, [cli, 'demo', '--no-open', '--json'], { env: scratch.env })
 try {
   const [line] = await once(createInterface(demo.stdout), 'line')

@@ -3,6 +3,7 @@ import { appendFileSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Locator } from '@playwright/test'
 import { openChip, setGuardrail, wire, zoomToFit } from '../support/canvas.ts'
+import { wholeChromium } from '../support/chromium.ts'
 import { git, makeRepository } from '../support/git.ts'
 import { needs } from '../support/needs.ts'
 import { addNode, card, connectionErrors, expect, goTo, openPanel, test } from '../support/page.ts'
@@ -14,6 +15,7 @@ const hostileSvg = `<svg xmlns="http://www.w3.org/2000/svg" width="120" height="
 <script>console.error('ran')</script><rect width="120" height="80" rx="12" fill="#4f5bd5"/></svg>`
 
 test.use({
+  launchOptions: wholeChromium,
   start: {
     files: {
       'docs/checkout plan.md': plan,
