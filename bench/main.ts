@@ -53,19 +53,30 @@ const longBenchmarks: Record<string, Benchmark> = { soak }
 const all = { ...benchmarks, ...longBenchmarks }
 
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true })
-const rows: Row[] = []
-for (const name of positionals.length > 0 ? positionals : Object.keys(benchmarks)) {
+const chosen = (positionals.length > 0 ? positionals : Object.keys(benchmarks)).map((name) => {
   const benchmark = all[name]
   if (!benchmark) throw new Error(`No benchmark "${name}". There are: ${Object.keys(all).join(', ')}.`)
-  console.error(`Running ${name}`)
-  rows.push(...(await benchmark()))
-}
+  return { name, benchmark }
+})
 
+const rows: Row[] = []
 console.log('| Work | Ours | Peer | Ratio | Target |\n| --- | --- | --- | --- | --- |')
-for (const { work, ours, peer, ratio, target, met } of rows) {
+for (const { name, benchmark } of chosen) {
+  console.error(`Running ${name}, at ${process.uptime().toFixed()} s`)
+  // One that fails does not cost the figures of the others.
+  const measured = await benchmark().catch((error) => {
+    console.error(`${name} failed:`, error)
+    process.exitCode = 1
+    return []
+  })
+  for (const row of measured) console.log(lineOf(row))
+  rows.push(...measured)
+}
+if (values.json) console.log(JSON.stringify({ rows }))
+
+function lineOf({ work, ours, peer, ratio, target, met }: Row): string {
   const outcome = Number.isNaN(ratio)
     ? `| ${target}: **not measured**`
     : `${ratio.toFixed(2)} | ${target}${met ? '' : ': **missed**'}`
-  console.log(`| ${work} | ${ours} | ${peer} | ${outcome} |`)
+  return `| ${work} | ${ours} | ${peer} | ${outcome} |`
 }
-if (values.json) console.log(JSON.stringify({ rows }))
