@@ -4,7 +4,7 @@ import { create, int32 } from 'lib0/prng'
 import { expect, onTestFailed, onTestFinished, test } from 'vitest'
 import { Crew, type Job } from '../faults/crew.ts'
 import { faults } from '../faults/faults.ts'
-import { breaches } from '../faults/invariants.ts'
+import { breaches, notOnDisk } from '../faults/invariants.ts'
 import { processesOf, setStage } from '../faults/stage.ts'
 import { needs } from '../support/needs.ts'
 
@@ -45,6 +45,7 @@ test.runIf(needs('prlimit'))(
         console.info(`Seed ${seed}, fault ${++struck}, ${new Date().toISOString()}: ${name}`)
         const end = await strike(stage, dice)
         await sleep(int32(dice, 200, 1500))
+        expect(notOnDisk(stage, crew)).toEqual([])
         await end?.()
         await recovery()
       }

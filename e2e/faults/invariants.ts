@@ -1,4 +1,4 @@
-// What must hold once the faults are over. Each gives its breaches, as sentences.
+// What must hold in spite of the faults. Each gives its breaches, as sentences.
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
@@ -27,6 +27,24 @@ export async function breaches(stage: Stage, crew: Crew): Promise<Record<string,
     orphaned: say(repeated(processesOf(stage).filter((name) => name !== 'cli')), 'runs twice'),
   }
 }
+
+/** Holds during a fault too. Afterwards, a replica that survived would have sent again what sync lost. */
+export function notOnDisk({ sync }: Stage, { done }: Crew): string[] {
+  const store = new Sqlite(join(sync.data, 'sync/sync.db'), { readonly: true })
+  const updates = store.prepare<[], Buffer>('select data from updates order by sequence').pluck().all()
+  store.close()
+  const stored = new Y.Doc()
+  for (const update of updates) Y.applyUpdate(stored, update)
+  const labels = canvasView(openGraph(stored)).nodes.map(({ label }) => label)
+  return say(lacking(madeBy(done), labels), 'was confirmed, and is not on disk')
+}
+
+const madeBy = ({ draws, posts, builds, schedules }: Crew['done']) => [
+  ...draws,
+  ...posts,
+  ...builds,
+  ...schedules,
+]
 
 type Seen = Awaited<ReturnType<typeof observe>>
 
@@ -79,7 +97,6 @@ async function observe({ sync, ids, runnerData }: Stage, crew: Crew) {
 }
 
 function lost({ nodes, noted, messages, typed, fired, schedules, loggedNotes }: Seen, { done, heard }: Crew) {
-  const made = [...done.draws, ...done.posts, ...done.builds, ...done.schedules]
   const texts = (those: Json[]): string[] => those.map(({ text }) => text)
   const delivered = texts(messages.filter(({ state }) => state === 'delivered'))
   const completed = schedules.filter(({ attempts }) => attempts[0]?.outcome === 'completed')
@@ -93,7 +110,7 @@ function lost({ nodes, noted, messages, typed, fired, schedules, loggedNotes }: 
   return [
     ...say(
       lacking(
-        made,
+        madeBy(done),
         nodes.map(({ label }) => label),
       ),
       'is not on the Canvas',
