@@ -25,7 +25,7 @@ export function runnerTokenRoutes(services: Services) {
   }
 
   async function add(by: Visitor, name: string) {
-    const issued = await addRunner(database.sql, by.workspace, name)
+    const issued = await addRunner(database.sql, by.workspace, name, by.id)
     if (isRefusal(issued)) return issued
     await activity.record(by.workspace, by, [{ action: 'add_runner', summary: `added the runner ${name}` }])
     return issued

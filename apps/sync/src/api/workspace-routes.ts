@@ -6,6 +6,7 @@ import { Hono } from 'hono'
 import { z } from 'zod'
 import { createInvite, invitesOf, revokeInvite } from '../identity/invites.ts'
 import { changeMember, membersOf } from '../identity/members.ts'
+import { removeRunnersOfFormerEditors } from '../identity/runners.ts'
 import type { Services } from '../services.ts'
 import type { Visitor } from '../sockets/client.ts'
 import { instant } from '../store/database.ts'
@@ -41,8 +42,18 @@ export function workspaceRoutes(services: Services) {
     await record(by, 'revoke_invite', `revoked an invitation for the role ${revoked.role}`)
   }
 
+  async function change({ workspace }: Visitor, person: string, role: Role | undefined) {
+    const { before, runners } = await database.transaction(async (sql) => ({
+      before: await changeMember(sql, workspace, person, role),
+      runners: await removeRunnersOfFormerEditors(sql, workspace),
+    }))
+    for (const { id } of runners)
+      sockets.dismiss(workspace, id, closeCodes.unauthenticated, 'This runner was removed.')
+    return before
+  }
+
   async function setRole(by: Visitor, person: string, role: Role) {
-    const before = await database.transaction((sql) => changeMember(sql, by.workspace, person, role))
+    const before = await change(by, person, role)
     if (isRefusal(before) || before.role === role) return before
     sockets.dismiss(by.workspace, person, closeCodes.roleChanged, 'Your role has changed.')
     await record(by, 'set_role', `changed the role of ${before.name} to ${role}`)
@@ -52,7 +63,7 @@ export function workspaceRoutes(services: Services) {
   async function remove(by: Visitor, person: string) {
     const leaves = person === by.id
     if (!leaves && by.role !== 'owner') return refuse('forbidden', 'Only an owner can do that.')
-    const before = await database.transaction((sql) => changeMember(sql, by.workspace, person, undefined))
+    const before = await change(by, person, undefined)
     if (isRefusal(before)) return before
     sockets.dismiss(by.workspace, person, closeCodes.unauthenticated, 'You are no longer a member.')
     await record(by, 'remove_member', leaves ? 'left the Workspace' : `removed ${before.name}`)

@@ -23,14 +23,19 @@ export async function issueRunnerToken(sql: Sql, workspace: string, name: string
 }
 
 /** A name that is taken is refused, or a slip of the hand would cut off a runner at work. */
-export async function addRunner(sql: Sql, workspace: string, name: string): Promise<IssuedToken | Refusal> {
+export async function addRunner(
+  sql: Sql,
+  workspace: string,
+  name: string,
+  addedBy: string,
+): Promise<IssuedToken | Refusal> {
   if ((await runnersOf(sql, workspace)).length >= mostRunners) {
     return refuse('too_large', `A Workspace has ${mostRunners} runners at most. Remove one first.`)
   }
   const [id, { secret, hash }] = [randomId(), newSecret('runner')]
   const [added] = await sql<object>`
-    insert into runners (id, hash, workspace, name, created_at)
-    values (${id}, ${hash}, ${workspace}, ${name}, ${instant()})
+    insert into runners (id, hash, workspace, name, created_at, added_by)
+    values (${id}, ${hash}, ${workspace}, ${name}, ${instant()}, ${addedBy})
     on conflict (workspace, name) do nothing returning id`
   if (added) return { id, token: secret }
   return refuse('conflict', `There is already a runner named "${name}". Remove it, or choose another name.`)
@@ -44,6 +49,14 @@ export async function removeRunner(
   const [removed] = await sql<{ name: string }>`
     delete from runners where workspace = ${workspace} and id = ${id} returning name`
   return removed ?? refuse('not_found', 'This Workspace has no such runner.')
+}
+
+/** A runner's token writes the Canvas, so it must not outlast that right in the person who was shown it. */
+export function removeRunnersOfFormerEditors(sql: Sql, workspace: string): Promise<{ id: string }[]> {
+  return sql`
+    delete from runners where workspace = ${workspace} and added_by is not null and added_by not in (
+      select person from members where workspace = ${workspace} and role <> 'viewer')
+    returning id`
 }
 
 export function runnersOf(sql: Sql, workspace: string): Promise<Omit<RunnerState, 'connected'>[]> {

@@ -119,4 +119,8 @@ export const migrations = (types: { bytes: string; keyOnly: string }) => [
   );
   alter table workspaces add column webhook_failure text;
   `,
+  `
+  -- The person who was shown the runner's token. None for the runner of "wireroom up".
+  alter table runners add column added_by text;
+  `,
 ]

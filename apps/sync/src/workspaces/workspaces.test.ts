@@ -36,6 +36,28 @@ test('a runner is listed with its state, and removing it closes its sockets', as
   expect(await workspace.upgradeStatus('/link', { token })).toBe(401)
 })
 
+test.for([
+  ['DELETE', undefined],
+  ['PATCH', { role: 'viewer' }],
+])(
+  'a runner goes when the person who added it can no longer edit (%s)',
+  async ([method, body], { workspace }) => {
+    const former = await workspace.invite('owner')
+    const theirs = (await workspace.ask('POST W/runners', named('Theirs', former.token))).body
+    await workspace.ask('POST W/runners', named('Ours'))
+    const { closed } = await openDocument(workspace, theirs.token)
+    const names = async () => (await workspace.ask('GET W/runners')).body.runners.map(({ name }) => name)
+    const all = await names()
+
+    await workspace.ask(`PATCH W/members/${former.id}`, { body: { role: 'editor' } })
+    expect(await names()).toEqual(all)
+    await workspace.ask(`${method} W/members/${former.id}`, { body })
+    expect(await closed).toBe(closeCodes.unauthenticated)
+    expect(await workspace.upgradeStatus('/link', { token: theirs.token })).toBe(401)
+    expect(await names()).toEqual(all.filter((name) => name !== 'Theirs'))
+  },
+)
+
 test('a second runner is refused while the first serves', async ({ workspace }) => {
   const first = await linkRunner(workspace)
   const { token } = (await workspace.ask('POST W/runners', named('Second'))).body

@@ -16,7 +16,11 @@ export function MembersPage() {
   const isOwner = me.role === 'owner'
   return (
     <>
-      <Section title="Members" about="Editors and owners have a shell on the runner's machine." of={members}>
+      <Section
+        title="Members"
+        about="Editors and owners have a shell on the runner's machine. Removing someone, or making them a viewer, stops the runners that they added."
+        of={members}
+      >
         <Rows>
           {members.value?.members.map(({ id, name, color, role }) => {
             const isManaged = isOwner && id !== me.id
