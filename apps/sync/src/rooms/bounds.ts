@@ -11,7 +11,7 @@ export class PastLimit extends Error {
 
 export const nodeCount = ({ nodes, placeholders }: Graph): number => nodes.size + placeholders.size
 
-/** Only growth is refused, here and below: the runner's edit and a person's can each fit, and together not. */
+/** Only additions are refused, here and below: the runner's edit and a person's can each fit, and together not. */
 export function checkNodeCount(graph: Graph, before: number): void {
   if (nodeCount(graph) > Math.max(limits.nodes, before))
     throw new PastLimit('A Workspace', limits.nodes, 'Nodes')
@@ -21,8 +21,10 @@ export function checkLengths(doc: Y.Doc, added: Y.Item[]): void {
   const { nodes, texts } = rootsOf(doc)
   for (const { parent, parentSub, deleted } of added) {
     if (deleted) continue
-    if (parent instanceof Y.Text && parent.parent === texts && parent.length > limits.note)
-      throw new PastLimit('A Sticky Note', limits.note, 'characters')
+    // A deleted note keeps its text, for undo. To delete it must be a way out for a page that is refused.
+    const isNote =
+      parent instanceof Y.Text && parent.parent === texts && nodes.has(parent._item?.parentSub ?? '')
+    if (isNote && parent.length > limits.note) throw new PastLimit('A Sticky Note', limits.note, 'characters')
     const label =
       parentSub === 'label' && parent instanceof Y.Map && parent.parent === nodes && parent.get('label')
     if (typeof label === 'string' && label.length > limits.label)

@@ -51,6 +51,7 @@ test("a note that the runner's edit took past its limit can be cut down, and not
   workspace,
 }) => {
   const runner = await openDocument(workspace, workspace.runner)
+  runner.send(addNote(runner.doc, 'a'))
   runner.send(
     updateOf(runner.doc, () => runner.doc.getMap('texts').set('a', new Y.Text('x'.repeat(limits.note + 9)))),
   )
@@ -64,4 +65,20 @@ test("a note that the runner's edit took past its limit can be cut down, and not
   expect(await person.closed).toBe(closeCodes.pastLimit)
   await runner.barrier()
   expect(runner.doc.getMap<Y.Text>('texts').get('a').length).toBe(limits.note + 8)
+})
+
+test('a page whose note grew too long offline is taken back once the note is deleted', async ({
+  workspace,
+}) => {
+  const offline = new Y.Doc()
+  addNote(offline, 'a')
+  offline.getMap('texts').set('a', new Y.Text('x'.repeat(limits.note + 1)))
+  const offer = async () => {
+    const person = await openDocument(workspace)
+    person.socket.send(encodeSync('answer', Y.encodeStateAsUpdate(offline)))
+    return Promise.race([person.barrier(), person.closed])
+  }
+  expect(await offer()).toBe(closeCodes.pastLimit)
+  offline.getMap('nodes').delete('a')
+  expect(await offer()).toBeUndefined()
 })

@@ -33,9 +33,13 @@ export function sharedText(text: Y.Text, awareness: Awareness | undefined): Exte
 /** Refuses this person's edits past the limit. Other people's must always apply, or the texts would part. */
 export function lengthLimit(limit: number): Extension {
   return EditorState.changeFilter.of((edit) => {
-    const { length } = edit.newDoc
-    if (!edit.annotation(Transaction.userEvent) || length <= Math.max(limit, edit.startState.doc.length))
-      return true
+    if (!edit.annotation(Transaction.userEvent) || edit.newDoc.length <= limit) return true
+    // Sync takes only deletions from a text that is past its limit.
+    let inserts = false
+    edit.changes.iterChangedRanges((_fromBefore, _toBefore, from, to) => {
+      inserts ||= to > from
+    })
+    if (!inserts) return true
     toast.error(`That does not fit: the limit is ${limit.toLocaleString('en')} characters.`, { id: 'length' })
     return false
   })
