@@ -1,4 +1,5 @@
 import { lazy, Suspense } from 'react'
+import { Contained } from '../controls/index.ts'
 import { useNode } from '../document/workspace.ts'
 import { useCell } from '../state/use-cell.ts'
 import { reviewedAgent } from './state.ts'
@@ -9,8 +10,10 @@ export function OpenReview() {
   const agent = useNode(useCell(reviewedAgent) ?? '', 'agent')
   if (!agent) return null
   return (
-    <Suspense>
-      <ReviewDialog key={agent.id} agent={agent} onClose={() => reviewedAgent.set(undefined)} />
-    </Suspense>
+    <Contained quiet>
+      <Suspense>
+        <ReviewDialog key={agent.id} agent={agent} onClose={() => reviewedAgent.set(undefined)} />
+      </Suspense>
+    </Contained>
   )
 }
