@@ -77,7 +77,7 @@ export class Program<Ready> {
         ...process.env,
         ...env,
         [launchVariable]: JSON.stringify(launch()),
-        WIREROOM_LOG_LEVEL: logLevel,
+        ...(logLevel && { WIREROOM_LOG_LEVEL: logLevel }),
       },
       serialization: 'advanced',
       stdio: ['ignore', 2, 2, 'ipc'],
