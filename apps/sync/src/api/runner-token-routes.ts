@@ -1,18 +1,19 @@
 // The runners that may serve a Workspace.
 
-import { closeCodes, nameRequest, type RunnerState } from '@wireroom/protocol'
+import { nameRequest, type RunnerState } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { Hono } from 'hono'
 import { addRunner, removeRunner, runnersOf } from '../identity/runners.ts'
 import type { Services } from '../services.ts'
 import type { Visitor } from '../sockets/client.ts'
 import { instant } from '../store/database.ts'
+import { dismissRunner } from './dismiss-runner.ts'
 import { does } from './does.ts'
 import { createGuards } from './guards.ts'
 import { respond } from './respond.ts'
 
 export function runnerTokenRoutes(services: Services) {
-  const { database, sockets, relay, activity } = services
+  const { database, relay, activity } = services
   const { member } = createGuards(services)
 
   async function list(workspace: string): Promise<RunnerState[]> {
@@ -33,10 +34,7 @@ export function runnerTokenRoutes(services: Services) {
 
   async function remove(by: Visitor, id: string) {
     const removed = await removeRunner(database.sql, by.workspace, id)
-    if (isRefusal(removed)) return removed
-    sockets.dismiss(by.workspace, id, closeCodes.unauthenticated, 'This runner was removed.')
-    const summary = `removed the runner ${removed.name}`
-    await activity.record(by.workspace, by, [{ action: 'remove_runner', summary }])
+    return isRefusal(removed) ? removed : dismissRunner(services, by, removed)
   }
 
   return new Hono()

@@ -11,6 +11,7 @@ import type { Services } from '../services.ts'
 import type { Visitor } from '../sockets/client.ts'
 import { instant } from '../store/database.ts'
 import { readWorkspace, saveSettings } from '../workspaces/workspaces.ts'
+import { dismissRunner } from './dismiss-runner.ts'
 import { does } from './does.ts'
 import { createGuards } from './guards.ts'
 import { respond } from './respond.ts'
@@ -42,13 +43,13 @@ export function workspaceRoutes(services: Services) {
     await record(by, 'revoke_invite', `revoked an invitation for the role ${revoked.role}`)
   }
 
-  async function change({ workspace }: Visitor, person: string, role: Role | undefined) {
+  async function change(by: Visitor, person: string, role: Role | undefined) {
     const { before, runners } = await database.transaction(async (sql) => ({
-      before: await changeMember(sql, workspace, person, role),
-      runners: await removeRunnersOfFormerEditors(sql, workspace),
+      before: await changeMember(sql, by.workspace, person, role),
+      runners: await removeRunnersOfFormerEditors(sql, by.workspace),
     }))
-    for (const { id } of runners)
-      sockets.dismiss(workspace, id, closeCodes.unauthenticated, 'This runner was removed.')
+    // The person's own sockets close next, and must not wait for the log.
+    for (const runner of runners) void dismissRunner(services, by, runner)
     return before
   }
 

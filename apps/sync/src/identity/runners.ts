@@ -10,6 +10,8 @@ export interface RunnerIdentity {
   workspace: string
 }
 
+export type RemovedRunner = Pick<RunnerState, 'id' | 'name'>
+
 const mostRunners = 100
 
 /** A runner of the same name keeps its id, and its earlier token stops working. */
@@ -45,18 +47,18 @@ export async function removeRunner(
   sql: Sql,
   workspace: string,
   id: string,
-): Promise<{ name: string } | Refusal> {
-  const [removed] = await sql<{ name: string }>`
-    delete from runners where workspace = ${workspace} and id = ${id} returning name`
+): Promise<RemovedRunner | Refusal> {
+  const [removed] = await sql<RemovedRunner>`
+    delete from runners where workspace = ${workspace} and id = ${id} returning id, name`
   return removed ?? refuse('not_found', 'This Workspace has no such runner.')
 }
 
 /** A runner's token writes the Canvas, so it must not outlast that right in the person who was shown it. */
-export function removeRunnersOfFormerEditors(sql: Sql, workspace: string): Promise<{ id: string }[]> {
+export function removeRunnersOfFormerEditors(sql: Sql, workspace: string): Promise<RemovedRunner[]> {
   return sql`
     delete from runners where workspace = ${workspace} and added_by is not null and added_by not in (
       select person from members where workspace = ${workspace} and role <> 'viewer')
-    returning id`
+    returning id, name`
 }
 
 export function runnersOf(sql: Sql, workspace: string): Promise<Omit<RunnerState, 'connected'>[]> {

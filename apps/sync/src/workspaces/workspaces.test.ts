@@ -4,6 +4,10 @@ import { linkRunner, openDocument, openPeer } from '../testing/clients.ts'
 import { test } from '../testing/shared-server.ts'
 
 const named = (name, token?) => ({ body: { name }, token })
+const removals = async (workspace) =>
+  (await workspace.ask('GET W/activity')).body.events
+    .filter(({ action }) => action === 'remove_runner')
+    .map(({ summary }) => summary)
 
 test('an owner makes a Workspace and is alone in it, and a guest makes none', async ({ workspace }) => {
   const [owner, editor] = [await workspace.invite('owner'), await workspace.invite('editor')]
@@ -34,6 +38,7 @@ test('a runner is listed with its state, and removing it closes its sockets', as
   await workspace.ask(`DELETE W/runners/${id}`)
   for (const { closed } of sockets) expect(await closed).toBe(closeCodes.unauthenticated)
   expect(await workspace.upgradeStatus('/link', { token })).toBe(401)
+  expect(await removals(workspace)).toEqual(['removed the runner Laptop'])
 })
 
 test.for([
@@ -55,6 +60,7 @@ test.for([
     expect(await closed).toBe(closeCodes.unauthenticated)
     expect(await workspace.upgradeStatus('/link', { token: theirs.token })).toBe(401)
     expect(await names()).toEqual(all.filter((name) => name !== 'Theirs'))
+    await expect.poll(() => removals(workspace)).toEqual(['removed the runner Theirs'])
   },
 )
 
