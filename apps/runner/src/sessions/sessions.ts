@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto'
 import { realpathSync } from 'node:fs'
 import type { NodeId } from '@wireroom/graph'
 import type { Sandboxes } from '../sandbox/sandboxes.ts'
+import { digestOf } from '../store/digest.ts'
 import { reconcile } from '../workspace/reconcile.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
@@ -26,7 +26,7 @@ export class Sessions {
     const { graph, store, data } = workspace
     const records = new SessionRecords(store)
     // A data folder has one runner, so whatever carries its mark now was left by one that was killed.
-    const owner = `${createHash('sha256').update(realpathSync(data)).digest('hex').slice(0, 16)}.`
+    const owner = `${digestOf(realpathSync(data), 'hex').slice(0, 16)}.`
     this.#hosting = { workspace, worktrees, sandboxes, records, owner, swept: endProcesses(owner) }
     for (const id of records.nodes()) if (!graph.node(id) && !graph.placeholders.has(id)) records.forget(id)
 

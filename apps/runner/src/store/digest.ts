@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto'
 
-/** Stores hold these for tokens, batch keys and notes, so neither the algorithm nor the encoding may change. */
-export const digestOf = (content: string | Buffer) => hash('sha256', content, 'base64url')
+/** Stores, tool names and the marks on running processes hold these, so the algorithm and each encoding must stay. */
+export const digestOf = (content: string | Buffer, encoding: 'base64url' | 'hex' = 'base64url'): string =>
+  hash('sha256', content, encoding)
