@@ -1,5 +1,5 @@
 import type { Me } from '@wireroom/protocol'
-import { isRefusal } from '@wireroom/rules'
+import { isRefusal, type Refusal } from '@wireroom/rules'
 import { equalityDeep } from 'lib0/function'
 import { Cell } from '../state/cell.ts'
 import { useCell } from '../state/use-cell.ts'
@@ -31,10 +31,10 @@ export async function refreshAccount(): Promise<void> {
   else if (account.get() === 'loading') account.set('unreachable')
 }
 
-/** Asks for a change to a name that the account holds. Resolves to why that failed, if it did. */
-export async function changeAccount(method: string, path: string, body: object): Promise<string | true> {
+/** Asks for a change to a name that the account holds. */
+export async function changeAccount(method: string, path: string, body: object): Promise<Refusal | true> {
   const answer = await request(method, path, body)
-  if (isRefusal(answer)) return answer.message
+  if (isRefusal(answer)) return answer
   await refreshAccount()
   return true
 }

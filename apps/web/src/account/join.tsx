@@ -2,7 +2,7 @@
 import type { InvitePreview, SignedIn } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { useEffect, useState } from 'react'
-import { Button, Field, Form, Input } from '../controls/index.ts'
+import { Button, Field, Form, Input, useAction } from '../controls/index.ts'
 import { roleTexts } from '../members/roles.ts'
 import { request, workspacePage } from './request.ts'
 import { Loading, Screen } from './screen.tsx'
@@ -48,23 +48,19 @@ export function Join() {
 
 function NameForm({ code, known = '' }: { code: string; known?: string }) {
   const [name, setName] = useState(known)
-  const [error, setError] = useState<string>()
-  const [busy, setBusy] = useState(false)
-
-  async function accept() {
-    setBusy(true)
-    const answer = await request<SignedIn>('POST', '/api/invites/accept', { code, name })
-    if (!isRefusal(answer)) return location.replace(workspacePage(answer.workspace))
-    setError(answer.message)
-    setBusy(false)
-  }
+  const { busy, done, problem, run } = useAction()
+  const accept = () =>
+    run(
+      () => request<SignedIn>('POST', '/api/invites/accept', { code, name }),
+      ({ workspace }) => location.replace(workspacePage(workspace)),
+    )
 
   return (
     <Form onSubmit={accept}>
-      <Field label="Your name" hint="Others see it on your cursor and in the activity log." error={error}>
+      <Field label="Your name" hint="Others see it on your cursor and in the activity log." error={problem}>
         <Input autoFocus autoComplete="name" value={name} onChange={({ target }) => setName(target.value)} />
       </Field>
-      <Button type="submit" variant="primary" size="lg" busy={busy} disabled={!name.trim()}>
+      <Button type="submit" variant="primary" size="lg" busy={busy || done} disabled={!name.trim()}>
         Join
       </Button>
     </Form>

@@ -1,4 +1,3 @@
-import { isRefusal } from '@wireroom/rules'
 import { ChevronDown, Plus, Settings } from 'lucide-react'
 import { useState } from 'react'
 import { type Membership, useMemberships } from '../account/account.ts'
@@ -16,6 +15,7 @@ import {
   MenuItem,
   MenuLabel,
   MenuSeparator,
+  useAction,
 } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { useWaiting } from '../panels/inbox/waiting.ts'
@@ -70,16 +70,12 @@ export function WorkspaceMenu() {
 
 function NewWorkspace({ onClose }: { onClose(): void }) {
   const [name, setName] = useState('')
-  const [error, setError] = useState<string>()
-  const [busy, setBusy] = useState(false)
-
-  async function create() {
-    setBusy(true)
-    const made = await request<Membership>('POST', '/api/workspaces', { name })
-    if (!isRefusal(made)) return location.assign(workspacePage(made.id))
-    setError(made.message)
-    setBusy(false)
-  }
+  const { busy, done, problem, run } = useAction()
+  const create = () =>
+    run(
+      () => request<Membership>('POST', '/api/workspaces', { name }),
+      ({ id }) => location.assign(workspacePage(id)),
+    )
 
   return (
     <Dialog
@@ -89,12 +85,12 @@ function NewWorkspace({ onClose }: { onClose(): void }) {
       onClose={onClose}
     >
       <Form onSubmit={create}>
-        <Field label="Name" error={error}>
+        <Field label="Name" error={problem}>
           <Input maxLength={80} value={name} onChange={({ target }) => setName(target.value)} />
         </Field>
         <FormActions>
           <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={busy} disabled={!name.trim()}>
+          <Button type="submit" variant="primary" busy={busy || done} disabled={!name.trim()}>
             Create
           </Button>
         </FormActions>

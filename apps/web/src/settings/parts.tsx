@@ -1,7 +1,8 @@
 // What the pages of the settings dialog are made of.
+import type { Refusal } from '@wireroom/rules'
 import { type ReactNode, useState } from 'react'
 import type { Resource } from '../account/use-resource.ts'
-import { Button, CopyButton, Field, Form, Input, Notice, Spinner } from '../controls/index.ts'
+import { Button, CopyButton, Field, Form, Input, Notice, Spinner, useAction } from '../controls/index.ts'
 import styles from './settings.module.css'
 
 interface SectionProps {
@@ -87,7 +88,7 @@ interface NameFormProps {
   current?: string
   disabled?: boolean
   /** Resolves to what went wrong, or to whether it worked if that is shown elsewhere. */
-  onSubmit(name: string): Promise<string | boolean>
+  onSubmit(name: string): Promise<Refusal | boolean>
 }
 
 export function NameForm({
@@ -100,21 +101,17 @@ export function NameForm({
   onSubmit,
 }: NameFormProps) {
   const [typed, setTyped] = useState<string>()
-  const [error, setError] = useState<string>()
-  const [busy, setBusy] = useState(false)
+  const { busy, problem, run } = useAction()
   const name = typed ?? current
-
-  async function submit() {
-    setBusy(true)
-    const outcome = await onSubmit(name)
-    setBusy(false)
-    setError(typeof outcome === 'string' ? outcome : undefined)
-    if (outcome === true) setTyped(undefined)
-  }
+  const submit = () =>
+    run(
+      () => onSubmit(name),
+      (worked) => worked && setTyped(undefined),
+    )
 
   return (
     <Form onSubmit={submit}>
-      <Field label={label} hint={hint} error={error}>
+      <Field label={label} hint={hint} error={problem}>
         <div className={styles.line}>
           <Input
             maxLength={80}

@@ -2,7 +2,17 @@ import { limits, randomId } from '@wireroom/graph'
 import { listWorktreeBases } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { useEffect, useState } from 'react'
-import { Button, Dialog, Field, Form, FormActions, Input, Select, Switch } from '../controls/index.ts'
+import {
+  Button,
+  Dialog,
+  Field,
+  Form,
+  FormActions,
+  Input,
+  Select,
+  Switch,
+  useAction,
+} from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { useFrame } from '../frame/frame-context.ts'
 import { providerOptions } from '../kinds/agent/providers.ts'
@@ -16,17 +26,17 @@ export function TemplateDialog({ template, onClose }: { template: Template; onCl
   const [subject, setSubject] = useState('')
   const [providers, setProviders] = useState(template.agents)
   const [apart, setApart] = useState(true)
-  const [busy, setBusy] = useState(false)
+  const { busy, run } = useAction()
   const canBranch = useCanBranch(template.changesFiles)
 
-  async function add() {
-    setBusy(true)
+  function add() {
     const about = subject.trim() || template.subject.example
     const at = canvas?.freeSpot(template.size) ?? { x: 0, y: 0 }
     const worktree = canBranch && apart ? worktreeFor(about) : undefined
-    const result = await edit(template.build({ subject: about, providers, worktree, at }))
-    setBusy(false)
-    if (isRefusal(result)) return
+    return edit(template.build({ subject: about, providers, worktree, at }))
+  }
+
+  async function show() {
     onClose()
     await replica.catchUp()
     canvas?.zoomToFit()
@@ -34,7 +44,7 @@ export function TemplateDialog({ template, onClose }: { template: Template; onCl
 
   return (
     <Dialog title={template.title} description={template.description} width={480} onClose={onClose}>
-      <Form onSubmit={add}>
+      <Form onSubmit={() => run(add, show)}>
         <Field label={template.subject.label}>
           <Input
             autoFocus

@@ -1,7 +1,6 @@
 import type { NodeId } from '@wireroom/graph'
 import type { startSession } from '@wireroom/protocol'
-import { useState } from 'react'
-import { toastRefusal } from '../controls/index.ts'
+import { toastRefusal, useAction } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { useStatus } from '../live/hooks.ts'
 
@@ -9,11 +8,7 @@ import { useStatus } from '../live/hooks.ts'
 export function useSession(node: NodeId) {
   const { live, canEdit } = useWorkspace()
   const status = useStatus(node)
-  const [busy, setBusy] = useState(false)
-  async function control(method: typeof startSession): Promise<void> {
-    setBusy(true)
-    toastRefusal(await live.call(method, { node }))
-    setBusy(false)
-  }
+  const { busy, run } = useAction()
+  const control = (method: typeof startSession) => run(() => live.call(method, { node }).then(toastRefusal))
   return { session: status?.session, restartPending: status?.restartPending, canEdit, busy, control }
 }

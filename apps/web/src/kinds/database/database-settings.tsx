@@ -2,7 +2,16 @@ import { type DatabaseState, setSecret, testDatabase } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { CircleCheck } from 'lucide-react'
 import { useState } from 'react'
-import { Button, Field, Form, FormActions, Input, Notice, toastRefusal } from '../../controls/index.ts'
+import {
+  Button,
+  Field,
+  Form,
+  FormActions,
+  Input,
+  Notice,
+  toastRefusal,
+  useAction,
+} from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useStatus } from '../../live/hooks.ts'
 import { useDraft } from '../agent/use-draft.ts'
@@ -14,20 +23,18 @@ export default function DatabaseSettings({ node }: NodeProps<'database'>) {
   const { live, edit } = useWorkspace()
   const now = useStatus(node.id)?.summary?.state
   const [found, setFound] = useState<DatabaseState>()
-  const [testing, setTesting] = useState(false)
+  const { busy, run } = useAction()
   const path = useDraft(node.config.path ?? '', (text) => {
     if (text.trim()) void edit([{ op: 'configure', node: node.id, config: { path: text.trim() } }])
   })
 
   async function test() {
-    setTesting(true)
     const state = toastRefusal(await live.call(testDatabase, { node: node.id }))
     setFound(isRefusal(state) ? undefined : state)
-    setTesting(false)
   }
 
   const testButton = (
-    <Button busy={testing} disabled={now === 'unset'} onClick={test}>
+    <Button busy={busy} disabled={now === 'unset'} onClick={() => run(test)}>
       Test connection
     </Button>
   )

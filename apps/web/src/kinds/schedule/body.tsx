@@ -2,7 +2,7 @@ import { runScheduleNow, type ScheduleHistory, watchAttempts } from '@wireroom/p
 import { isRefusal } from '@wireroom/rules'
 import { CirclePause, CirclePlay, CloudOff, Zap } from 'lucide-react'
 import { useState } from 'react'
-import { Button, EmptyState, Tabs, toastRefusal } from '../../controls/index.ts'
+import { Button, EmptyState, Tabs, toastRefusal, useAction } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useStream } from '../../live/hooks.ts'
 import type { BodyProps } from '../kind-view.ts'
@@ -19,16 +19,14 @@ export default function ScheduleBody({ node }: BodyProps<'schedule'>) {
   const { canEdit, edit, live, replica } = useWorkspace()
   const [tab, setTab] = useState<'setup' | 'history'>('setup')
   const [history, setHistory] = useState<ScheduleHistory>()
-  const [starting, setStarting] = useState(false)
+  const { busy, run } = useAction()
   const away = useStream(watchAttempts, { node: node.id }, (item) => setHistory(item))
   const { paused, cron, at } = node.config
 
   async function runNow() {
-    setStarting(true)
     // The command that was just typed travels on another socket, and must get there first.
     await replica.catchUp()
     if (!isRefusal(toastRefusal(await live.call(runScheduleNow, { node: node.id })))) setTab('history')
-    setStarting(false)
   }
 
   return (
@@ -37,7 +35,7 @@ export default function ScheduleBody({ node }: BodyProps<'schedule'>) {
         <Tabs label="View" value={tab} tabs={tabs} onChange={setTab} />
         {canEdit && (
           <>
-            <Button size="sm" icon={Zap} busy={starting} onClick={runNow}>
+            <Button size="sm" icon={Zap} busy={busy} onClick={() => run(runNow)}>
               Run now
             </Button>
             <Button

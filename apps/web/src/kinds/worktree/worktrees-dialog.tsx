@@ -16,6 +16,7 @@ import {
   Select,
   toast,
   toastRefusal,
+  useAction,
 } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useAnswer } from '../../live/use-answer.ts'
@@ -38,18 +39,19 @@ export function WorktreesDialog({ worktrees, onCreated, onClose }: WorktreesDial
   const [name, setName] = useState('')
   const [base, setBase] = useState('')
   const [setup, setSetup] = useState('')
-  const [busy, setBusy] = useState(false)
+  const { busy, run } = useAction()
   const nameProblem = name ? worktreeName.safeParse(name).error?.issues[0]?.message : undefined
   const others = bases?.branches.filter((branch) => branch !== bases.current) ?? []
 
-  async function create() {
-    setBusy(true)
+  function create() {
     const params = { name, base: base || undefined, setup: setup.trim() || undefined }
-    const refusal = toastRefusal(await live.call(createWorktree, params, patience))
-    setBusy(false)
-    if (refusal) return
-    onCreated(name)
-    onClose()
+    return run(
+      () => live.call(createWorktree, params, patience).then(toastRefusal),
+      () => {
+        onCreated(name)
+        onClose()
+      },
+    )
   }
 
   return (
@@ -95,16 +97,13 @@ export function WorktreesDialog({ worktrees, onCreated, onClose }: WorktreesDial
 
 function WorktreeRow({ name, branch, state }: Worktree) {
   const { live } = useWorkspace()
-  const [busy, setBusy] = useState(false)
+  const { busy, run } = useAction()
   const { tone, note } = worktreeStates[state]
-
-  async function remove() {
-    setBusy(true)
-    const outcome = toastRefusal(await live.call(removeWorktree, { name }, patience))
-    setBusy(false)
-    if (!isRefusal(outcome) && outcome.keptBranch)
-      toast(`Its unmerged commits stay on ${outcome.keptBranch}.`)
-  }
+  const remove = () =>
+    run(
+      () => live.call(removeWorktree, { name }, patience).then(toastRefusal),
+      ({ keptBranch }) => keptBranch && toast(`Its unmerged commits stay on ${keptBranch}.`),
+    )
 
   return (
     <li>

@@ -3,7 +3,7 @@ import { answerInbox, type InboxAnswer, type InboxItem } from '@wireroom/protoco
 import { ArrowUpRight } from 'lucide-react'
 import { useEffect, useState } from 'react'
 import { DiffView } from '../../controls/diff-view.tsx'
-import { Badge, Button, Contained, TextArea, TimeAgo, toastRefusal } from '../../controls/index.ts'
+import { Badge, Button, Contained, TextArea, TimeAgo, toastRefusal, useAction } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useFrame } from '../../frame/frame-context.ts'
 import { nodePage } from '../../navigation/node-links.ts'
@@ -73,17 +73,13 @@ function OpenItem({ item, source, position }: ItemProps & { position: number }) 
 function AnswerForm({ item, source }: ItemProps) {
   const isHere = source.id === useWorkspace().id
   const [typed, setTyped] = useState<string>()
-  const [busy, setBusy] = useState(false)
+  const { busy, run } = useAction()
   const { showNode } = useFrame()
   const [waiting] = item.nodes
   const replying = item.input === 'reply'
   const text = typed ?? (item.input === 'edit' ? item.detail?.text : undefined)
-
-  async function answer(choice?: string) {
-    setBusy(true)
-    toastRefusal(await source.live.call(answerInbox, { item: item.id, choice, text }))
-    setBusy(false)
-  }
+  const answer = (choice?: string) =>
+    run(() => source.live.call(answerInbox, { item: item.id, choice, text }).then(toastRefusal))
 
   return (
     <>

@@ -2,7 +2,7 @@ import { limits } from '@wireroom/graph'
 import { promptAgent } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { useState } from 'react'
-import { Button, Form, Kbd, TextArea, toastRefusal } from '../../controls/index.ts'
+import { Button, Form, Kbd, TextArea, toastRefusal, useAction } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import styles from './messages.module.css'
 
@@ -17,17 +17,14 @@ export function Composer({ agents, suggested }: Props) {
   const { live } = useWorkspace()
   const [picked, setPicked] = useState<string[]>()
   const [text, setText] = useState('')
-  const [busy, setBusy] = useState(false)
+  const { busy, run } = useAction()
   const ids = agents.map(({ value }) => value)
   const recipients = ids.filter((id) => picked?.includes(id) ?? (id === suggested || ids.length === 1))
   const toAll = recipients.length === ids.length
   const ready = recipients.length > 0 && text.trim() !== '' && !busy
 
-  async function send() {
-    if (!ready) return
-    setBusy(true)
+  async function promptAll() {
     const answers = await Promise.all(recipients.map((node) => live.call(promptAgent, { node, text })))
-    setBusy(false)
     // The text stays for those who did not get it, and only for them.
     const missed = recipients.filter((_, index) => isRefusal(answers[index]))
     if (missed.length === 0) return setText('')
@@ -35,6 +32,7 @@ export function Composer({ agents, suggested }: Props) {
     toastRefusal(answers.find(isRefusal))
   }
 
+  const send = () => ready && run(promptAll)
   const toggle = (id: string) =>
     setPicked(recipients.includes(id) ? recipients.filter((each) => each !== id) : [...recipients, id])
 
