@@ -12,7 +12,8 @@ import {
 } from '@wireroom/rules'
 import { Board } from '../workspace/board.ts'
 import type { Workspace } from '../workspace/workspace.ts'
-import { type Facts, factsOf, reversalOf, type Touched, touchedBy } from './reversal.ts'
+import { type Facts, factsOf, type Touched, touchedBy } from './facts.ts'
+import { reversalOf } from './reversal.ts'
 
 const batchesKept = 1000
 const forgotten = refuse(
