@@ -1,4 +1,3 @@
-import type { NodeId } from '@wireroom/graph'
 import { applyBatch } from '@wireroom/protocol'
 import {
   type BatchResult,
@@ -12,6 +11,7 @@ import {
 import { toastRefusal } from '../controls/toast.ts'
 import type { Live } from '../live/live.ts'
 import type { Replica } from './replica.ts'
+import { followSpecTitles } from './spec-titles.ts'
 
 /**
  * Applies a batch as this person, and shows a refusal as a toast. Unless it writes files, it has been applied
@@ -21,18 +21,7 @@ export type Edit = (ops: readonly Operation[], gesture?: unknown) => Promise<Bat
 
 export function createEdit(replica: Replica, live: Live, me: Person): Edit {
   const { graph, history } = replica
-  /** The Specifications that this person renamed, with each one's latest label. */
-  const titles = new Map<NodeId, string>()
-  // Undo and redo write only the document, and a Specification's label is also the title in its file.
-  graph.subscribe(({ nodes, origin }) => {
-    for (const node of nodes) {
-      const label = graph.node(node)?.label
-      if (label === undefined || (titles.get(node) ?? label) === label) continue
-      titles.set(node, label)
-      if (origin !== history) continue
-      void live.call(applyBatch, { ops: [{ op: 'rename', node, label }] }).then(toastRefusal)
-    }
-  })
+  const noteTitles = followSpecTitles(replica, live)
 
   return async (ops, gesture) => {
     const plan = planBatch(graph, me, ops)
@@ -49,8 +38,7 @@ export function createEdit(replica: Replica, live: Live, me: Person): Edit {
     // New Nodes have other ids than in the page's own plan.
     const planned = new Set(plan.result.nodes.map(({ id }) => id))
     remember(result.nodes.map(({ id }) => id).filter((id) => !planned.has(id)))
-    for (const effect of plan.effects)
-      if (effect.type === 'retitle_spec') titles.set(effect.node, effect.title)
+    noteTitles(plan.effects)
     return result
   }
 }
