@@ -3,7 +3,7 @@ import { type ErrorCode, isRefusal, type Refusal } from '@wireroom/rules'
 import type { Context, TypedResponse } from 'hono'
 import type { ContentfulStatusCode } from 'hono/utils/http-status'
 
-export const statuses: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
+const statuses: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   unauthenticated: 401,
   forbidden: 403,
   not_found: 404,

@@ -22,14 +22,6 @@ export class History {
     this.#reverser = new Reverser(graph)
   }
 
-  get canUndo(): boolean {
-    return this.#undo.length > 0
-  }
-
-  get canRedo(): boolean {
-    return this.#redo.length > 0
-  }
-
   /** Applies changes as one step. Consecutive calls with the same `gesture`, such as a drag, share a step. */
   apply(changes: readonly Change[], gesture?: unknown): void {
     if (changes.length > 0) this.#push(this.#write(changes), gesture)

@@ -10,7 +10,7 @@ export interface Grid {
 }
 
 /** In Canvas units. */
-export const terminalCell = { w: 7.8, h: 17 }
+const terminalCell = { w: 7.8, h: 17 }
 /** What a card's header and padding take from its box. */
 const cardFrame = { w: 28, h: 52 }
 
