@@ -9,7 +9,8 @@ import {
   statSync,
 } from 'node:fs'
 import { homedir } from 'node:os'
-import { basename, dirname, join, relative, resolve, sep } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
+import { isInside } from '@wireroom/protocol/paths'
 import { Failure } from './failure.ts'
 
 export function defaultDataFolder(): string {
@@ -29,7 +30,7 @@ export function projectFolder(path: string): string {
 /** Makes the data folder, for this user alone. Agents can read the project, so it must lie outside that. */
 export function prepareDataFolder(path: string, project?: string): string {
   const data = canonical(resolve(path))
-  if (project && relative(project, data).split(sep)[0] !== '..') {
+  if (project && isInside(data, project)) {
     throw new Failure(
       `The data folder ${data} is inside the project, so name a narrower project folder or another --data.`,
     )

@@ -12,6 +12,11 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
 }
 
+/** "a, b, and c". */
+export function joined(names: Iterable<string>): string {
+  return new Intl.ListFormat('en').format(names)
+}
+
 const fold = (name: string) => name.trim().normalize().toLowerCase()
 
 /** As a person who types a name means it. */

@@ -1,7 +1,7 @@
 // Commands for a server that is already running.
 import { realpathSync } from 'node:fs'
-import { sep } from 'node:path'
 import { admitMember, admitOwner, openHome } from '@wireroom/protocol'
+import { isInside } from '@wireroom/protocol/paths'
 import { Failure } from '../failure.ts'
 import { type Connection, dialServer, getStatus, granted, stopServer } from '../server/control.ts'
 import { type AnnounceOptions, announce } from './announce.ts'
@@ -34,9 +34,9 @@ export async function status({ data, json }: Options): Promise<void> {
 export async function reachWorkspace(data: string) {
   const { peer } = await reach(data)
   const { url, localUrl, workspaces, isAlone } = await granted(peer.call(getStatus, {}))
-  const here = realpathSync.native('.') + sep
+  const here = realpathSync.native('.')
   const [innermost] = workspaces
-    .filter(({ folder }) => here.startsWith(folder + sep))
+    .filter(({ folder }) => isInside(here, folder))
     .sort((a, b) => b.folder.length - a.folder.length)
   // Asked each time, since the first Workspace can be deleted.
   const first = isAlone ? (await granted(peer.call(openHome, {}))).workspace : workspaces[0]?.id

@@ -2,7 +2,7 @@ import { mkdirSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { limits, type NodeId } from '@wireroom/graph'
 import type { InboxAnswer, InboxQuestion } from '@wireroom/protocol'
-import { clip } from '@wireroom/rules'
+import { clip, joined } from '@wireroom/rules'
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 import { digestOf } from '../store/digest.ts'
 import type { Workspace } from '../workspace/workspace.ts'
@@ -15,8 +15,6 @@ import { decodeText, encodeText } from './text-file.ts'
 
 const longestDiff = 100_000
 const mostChangedLines = 1500
-
-const listed = new Intl.ListFormat('en')
 
 /**
  * One file under a Guardrail. While it differs from its baseline, one inbox item says so. The baseline takes in
@@ -93,8 +91,7 @@ export class GuardedSource {
     }
     const names = [...this.#working].flatMap((id) => graph.node(id)?.label ?? [])
     const what = `${this.path} was ${now.digest === 'missing' ? 'removed' : 'changed'} outside Wireroom`
-    const who =
-      names.length > 0 ? `Working at the time: ${listed.format(names)}.` : 'No agent was seen working.'
+    const who = names.length > 0 ? `Working at the time: ${joined(names)}.` : 'No agent was seen working.'
     if (isNews) {
       const summary = `noticed that the guarded ${what}. ${who}`
       activity.record({ type: 'system' }, { action: 'guardrail_alert', node: this.nodes[0], summary })

@@ -3,9 +3,10 @@ import { readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, isAbsolute, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { isInside } from '@wireroom/protocol/paths'
 import type { Environment } from '../sessions/environment.ts'
 import { realPathOf } from '../workspace/sources.ts'
-import { isInside, Mounts } from './mounts.ts'
+import { Mounts } from './mounts.ts'
 
 /** The runner is built into `apps/runner/dist`. */
 const installation = resolve(fileURLToPath(import.meta.url), '../../../..')

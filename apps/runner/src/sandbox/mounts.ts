@@ -6,8 +6,6 @@ import { realPathOf } from '../workspace/sources.ts'
 /** `empty` is a private folder in memory, and `copy` a private copy of a file inside one. */
 export type Access = 'read' | 'write' | 'empty' | 'copy'
 
-export const isInside = (path: string, folder: string) => `${path}/`.startsWith(join(folder, '/'))
-
 export class Mounts {
   readonly #mounts: Map<string, Access>
   readonly #links: Map<string, string>

@@ -1,20 +1,19 @@
 import { delimiter, dirname, join, relative, resolve } from 'node:path'
 import { type NodeId, pathOf } from '@wireroom/graph'
 import type { SandboxStatus } from '@wireroom/protocol'
-import { guardrailsOf, isRefusal, isSandboxed, type Refusal, refuse } from '@wireroom/rules'
+import { isInside } from '@wireroom/protocol/paths'
+import { guardrailsOf, isRefusal, isSandboxed, joined, type Refusal, refuse } from '@wireroom/rules'
 import { git } from '../kinds/git/git.ts'
 import { childEnvironment, findProgram } from '../sessions/environment.ts'
 import type { Session } from '../sessions/session.ts'
 import { realPathOf } from '../workspace/sources.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { homeOf, machineMounts, ownCode, programFolders } from './machine.ts'
-import { isInside } from './mounts.ts'
 import { mountRepository } from './repository.ts'
 import { Sandbox } from './sandbox.ts'
 import { Seals } from './seals.ts'
 
 const reviewMs = 1000
-const listed = new Intl.ListFormat('en')
 
 /** Plans the sandbox of each Node that must have one, and publishes how far a running one still holds. */
 export class Sandboxes {
@@ -103,8 +102,8 @@ export class Sandboxes {
     const replaced = seals.broken().map((path) => (isInside(path, project) ? relative(project, path) : path))
     const outdated = [
       !wanted && 'it is still in the sandbox',
-      open.length > 0 && `the kernel does not protect ${listed.format(new Set(open))}`,
-      replaced.length > 0 && `its sandbox lost hold of ${listed.format(replaced)}`,
+      open.length > 0 && `the kernel does not protect ${joined(new Set(open))}`,
+      replaced.length > 0 && `its sandbox lost hold of ${joined(replaced)}`,
       seals.outlasts(guarded.map(({ path }) => path)) && 'a lifted Guardrail still holds in its sandbox',
     ].find((reason) => reason !== false)
     return { inside: true, sources, outdated }

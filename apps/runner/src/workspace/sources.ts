@@ -1,5 +1,6 @@
 import { readlinkSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
+import { isInside } from '@wireroom/protocol/paths'
 import type { Sources } from '@wireroom/rules'
 
 const longestLinkChain = 40
@@ -14,12 +15,12 @@ export function sourcesIn(project: string, sealed: ReadonlySet<string> = new Set
       const file = attempt(() => statSync(real, { bigint: true }))
       return {
         // An absolute path may name the project folder through a link.
-        path: fromProject(isAbsolute(written) && !absolute.startsWith(`${project}/`) ? real : absolute),
+        path: fromProject(isAbsolute(written) && !isInside(absolute, project) ? real : absolute),
         real: fromProject(real),
         // The inode also tells hard links, and another letter case where the disk ignores case.
         identity: file ? `${file.dev}:${file.ino}` : real,
         exists: file !== undefined,
-        ...([...sealed].some((each) => `${real}/`.startsWith(`${each}/`)) && { sealed: true }),
+        ...([...sealed].some((each) => isInside(real, each)) && { sealed: true }),
       }
     },
   }

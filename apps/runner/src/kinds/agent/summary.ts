@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { CanvasNode } from '@wireroom/graph'
 import type { AgentState, StatusSummary } from '@wireroom/protocol'
-import { clip } from '@wireroom/rules'
+import { clip, joined } from '@wireroom/rules'
 import { restingSummary, type SessionState } from '../../sessions/kind.ts'
 import type { Exit } from '../../sessions/session.ts'
 import { oneLine } from './envelope.ts'
@@ -70,5 +70,5 @@ export function restartPending(now: CanvasNode<'agent'>, atLaunch: CanvasNode<'a
   const changed = (Object.keys(launchSettings) as (keyof typeof launchSettings)[])
     .filter((name) => !isDeepStrictEqual(now.config[name], atLaunch.config[name]))
     .map((name) => launchSettings[name])
-  return changed.length > 0 ? `its ${new Intl.ListFormat('en').format(changed)} changed` : undefined
+  return changed.length > 0 ? `its ${joined(changed)} changed` : undefined
 }

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { type CanvasNode, pathOf } from '@wireroom/graph'
-import { checkChosenPath, variablesOf } from '@wireroom/rules'
+import { checkChosenPath, joined, variablesOf } from '@wireroom/rules'
 import type { Environment } from '../../sessions/environment.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 
@@ -34,5 +34,5 @@ export function differenceOf(started: Setup, wanted: Setup): string | undefined 
     .filter((name) => started.variables[name] !== wanted.variables[name])
     .map((name) => `$${name}`)
   const changed = [...names, ...(isDeepStrictEqual(started.config, wanted.config) ? [] : ['the settings'])]
-  return changed.length > 0 ? `${new Intl.ListFormat('en').format(changed)} changed` : undefined
+  return changed.length > 0 ? `${joined(changed)} changed` : undefined
 }

@@ -4,7 +4,7 @@ import { isSandboxed } from '@wireroom/rules'
 import { RotateCw } from 'lucide-react'
 import { useState } from 'react'
 import { CreatorNotice } from '../../access/creator-notice.tsx'
-import { Button, Field, Form, Input, Notice, Select, Switch } from '../../controls/index.ts'
+import { Button, Field, Form, Input, Notice, Select, Switch, useDraft } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
 import { useSession } from '../../terminal/use-session.ts'
 import type { NodeProps } from '../kind-view.ts'
@@ -13,7 +13,6 @@ import styles from './agent.module.css'
 import { CommandField } from './command-field.tsx'
 import { providerFacts, providerOptions } from './providers.ts'
 import { RoleField } from './role-field.tsx'
-import { useDraft } from './use-draft.ts'
 
 export default function AgentSettings({ node }: NodeProps<'agent'>) {
   const { config } = node

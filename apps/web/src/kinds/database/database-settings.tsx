@@ -11,10 +11,10 @@ import {
   Notice,
   toastRefusal,
   useAction,
+  useDraft,
 } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useStatus } from '../../live/hooks.ts'
-import { useDraft } from '../agent/use-draft.ts'
 import type { NodeProps } from '../kind-view.ts'
 import styles from './database.module.css'
 import { UrlForm } from './url-form.tsx'

@@ -1,6 +1,5 @@
-import { Field, Form, Input } from '../../controls/index.ts'
+import { Field, Form, Input, useDraft } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
-import { useDraft } from '../agent/use-draft.ts'
 import type { NodeProps } from '../kind-view.ts'
 import { WorktreePicker } from '../worktree/worktree-picker.tsx'
 

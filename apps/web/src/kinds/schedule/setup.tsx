@@ -1,5 +1,5 @@
 import { type CanvasNode, limits } from '@wireroom/graph'
-import { agentsBehind, decideDelivery, type Operation, targetOf } from '@wireroom/rules'
+import { agentsBehind, decideDelivery, joined, type Operation, targetOf } from '@wireroom/rules'
 import { Bot } from 'lucide-react'
 import { Button, Field, Notice, Switch, TextArea } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
@@ -81,7 +81,7 @@ function Authorship({ node }: { node: CanvasNode<'schedule'> }) {
     ])
   }
 
-  const names = new Intl.ListFormat('en').format(agents)
+  const names = joined(agents)
   return (
     <Notice
       icon={Bot}
