@@ -8,25 +8,25 @@ import { defaultDataFolder } from './folders.ts'
 const logLevels = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent']
 const proxyAddress = z.union([z.literal('loopback'), z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()])
 
-export const dataOption = () =>
+export const dataOption = (): Option =>
   new Option('--data <dir>', 'where Wireroom keeps its data').default(defaultDataFolder())
 
-export const portOption = () =>
+export const portOption = (): Option =>
   new Option('--port <number>', 'the port, or 0 for a free one (default: the last one used)').argParser(
     portOf,
   )
 
-export const hostOption = () =>
+export const hostOption = (): Option =>
   new Option('--host <address>', 'the address to listen on (default: 127.0.0.1)').argParser(hostOf)
 
-export const publicUrlOption = () =>
+export const publicUrlOption = (): Option =>
   new Option('--public-url <url>', 'the address that people use, behind a proxy').argParser(originOf)
 
 const logLevelOption = () =>
   new Option('--log-level <level>', 'how much to log (default: warn)').choices(logLevels)
 
 /** Commander's own error would repeat the URL, password and all. */
-export const backendOption = (name: keyof SyncBackends, description: string) =>
+export const backendOption = (name: keyof SyncBackends, description: string): Option =>
   new Option(`--${name} <url>`, description).argParser((text) => {
     const { data, error } = syncBackends.shape[name].safeParse(text)
     if (error) throw new Failure(error.issues[0]?.message)
@@ -62,7 +62,7 @@ export const lasting = {
 }
 
 /** How a server that a person starts tells them that it is ready. */
-export const withStartOptions = (command: Command) =>
+export const withStartOptions = (command: Command): Command =>
   command
     .option('--no-open', 'do not open a browser')
     .option('--quiet', 'make no sign-in link')
@@ -70,7 +70,7 @@ export const withStartOptions = (command: Command) =>
     .option('--json', "print one line of JSON when ready, with an owner's API token")
 
 /** Which Workspace a command acts in, and on which server. */
-export const withVisitOptions = (command: Command) =>
+export const withVisitOptions = (command: Command): Command =>
   command
     .addOption(dataOption())
     .option(

@@ -15,7 +15,7 @@ export function tokenIn(variable: string, advice: string): string {
 }
 
 const makeRunnerToken = "An owner makes a runner's token in the Workspace's settings."
-export const runnerToken = () => tokenIn('WIREROOM_RUNNER_TOKEN', makeRunnerToken)
+export const runnerToken = (): string => tokenIn('WIREROOM_RUNNER_TOKEN', makeRunnerToken)
 
 export function identifyRunner(url: string, token: string): Promise<RunnerSelf> {
   return ask(url, '/api/runner', runnerSelf, {
@@ -55,7 +55,8 @@ export async function ask<Answer>(
 }
 
 /** Undefined for what a proxy says in the server's place, in HTML or in JSON of its own. */
-export const refusalIn = (body: unknown) => refusal.safeParse(body).data?.error
+export const refusalIn = (body: unknown): { code: string; message: string } | undefined =>
+  refusal.safeParse(body).data?.error
 
 export function whyUnreachable(url: string, error: Error): string {
   const { code = '', message } = (error.cause ?? error) as NodeJS.ErrnoException

@@ -36,12 +36,12 @@ export async function visit(options: VisitOptions): Promise<Visit> {
   throw new Failure(`${problem}, so give one of these ids with --workspace:${list}`)
 }
 
-function remotely(address: string) {
+function remotely(address: string): { url: string; token: string; usual: string | null } {
   const { origin, searchParams } = new URL(address)
   return { url: origin, token: tokenIn('WIREROOM_TOKEN', makeToken), usual: searchParams.get('w') }
 }
 
-async function locally(data: string) {
+async function locally(data: string): Promise<{ url: string; token: string; usual: string }> {
   const { peer, localUrl, workspace } = await reachWorkspace(data)
   const { token } = await granted(peer.call(borrowToken, { workspace }))
   return { url: localUrl, token, usual: workspace }

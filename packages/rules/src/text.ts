@@ -20,4 +20,4 @@ export function joined(names: Iterable<string>): string {
 const fold = (name: string) => name.trim().normalize().toLowerCase()
 
 /** As a person who types a name means it. */
-export const isSameName = (a: string, b: string) => fold(a) === fold(b)
+export const isSameName = (a: string, b: string): boolean => fold(a) === fold(b)

@@ -18,7 +18,7 @@ export async function exportCanvas(file: string, options: VisitOptions): Promise
 export async function importCanvas(
   file: string,
   options: VisitOptions & { dryRun?: boolean; json?: boolean },
-) {
+): Promise<void> {
   const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file).catch(cannotBe('read', file)))
   const canvas = readCanvasFile(bytes)
   if (isRefusal(canvas)) throw new Failure(stripVTControlCharacters(canvas.message))

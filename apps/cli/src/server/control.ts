@@ -59,7 +59,9 @@ export interface Connection {
   close(): void
 }
 
-export async function listenForCommands(onConnection: (connection: Connection) => void) {
+export async function listenForCommands(
+  onConnection: (connection: Connection) => void,
+): Promise<{ port: number; secret: string }> {
   const secret = randomBytes(24).toString('hex')
   const server = new WebSocketServer({
     host: '127.0.0.1',

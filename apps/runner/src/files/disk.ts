@@ -37,7 +37,8 @@ export const refuseFor = ({ type, message }: FileProblem): Refusal =>
   refuse(codes[type] ?? 'invalid', message)
 
 /** "permission denied", without the call and the absolute path that Node adds. */
-export const causeOf = (error: unknown) => (error as Error).message.replace(/^\w+: |, \w+( '.*)?$/gs, '')
+export const causeOf = (error: unknown): string =>
+  (error as Error).message.replace(/^\w+: |, \w+( '.*)?$/gs, '')
 
 function failure(path: string, error: unknown): FileProblem {
   const { code } = error as NodeJS.ErrnoException
@@ -87,7 +88,7 @@ export function readBytes(path: string, limit: number): Buffer | FileProblem {
   }
 }
 
-export const isText = (bytes: Buffer) => !bytes.includes(0) && isUtf8(bytes)
+export const isText = (bytes: Buffer): boolean => !bytes.includes(0) && isUtf8(bytes)
 
 /** The bytes of a file that an editor can hold, and write back unchanged. */
 export function readTextBytes(path: string): Buffer | FileProblem {

@@ -73,7 +73,7 @@ export class Files extends EventEmitter<{ writing: [OwnWrite]; moved: [from: str
     }
   }
 
-  #openRoom(real: string) {
+  #openRoom(real: string): { room: Room; holders: number; closer: AbortController } {
     const closer = new AbortController()
     // Watching starts before the first read, so that no change falls between them.
     this.#watcher.watch(real, () => room.refresh(), closer.signal)

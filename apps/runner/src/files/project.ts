@@ -7,7 +7,7 @@ import { gitOutput } from '../kinds/git/git.ts'
 
 const mostFiles = 200_000
 
-export const isMarkdown = (path: string) => /\.(md|markdown|mdx)$/i.test(path)
+export const isMarkdown = (path: string): boolean => /\.(md|markdown|mdx)$/i.test(path)
 
 /** What git tracks or would offer to, and without git, everything but hidden folders and dependencies. */
 export async function projectFiles(project: string): Promise<string[]> {

@@ -15,7 +15,7 @@ const bom = '\uFEFF'
 const withLf = (text: string) => text.replace(/\r\n?/g, '\n')
 
 /** Text that someone hands over, as an editor would hold it. */
-export const asEdited = (text: string) => withLf(text.startsWith(bom) ? text.slice(1) : text)
+export const asEdited = (text: string): string => withLf(text.startsWith(bom) ? text.slice(1) : text)
 
 /** `bytes` must be UTF-8. */
 export function decodeText(bytes: Buffer): TextFile {

@@ -19,7 +19,7 @@ type Settings = z.infer<typeof settingsSchema>
 
 export const instructionsFile = 'WIREROOM.md'
 
-export const userHomeOf = (env: LaunchPlan['env']) => env.GEMINI_CLI_HOME || homeOf(env)
+export const userHomeOf = (env: LaunchPlan['env']): string => env.GEMINI_CLI_HOME || homeOf(env)
 
 export function readSettings(path: string): Settings | undefined {
   try {

@@ -4,9 +4,9 @@ import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
 /** A program of `src/entries`, which the build puts beside the runner. */
-export const entry = (name: string) => new URL(`./${name}.js`, import.meta.url)
+export const entry = (name: string): URL => new URL(`./${name}.js`, import.meta.url)
 
-export const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`
+export const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`
 
 /**
  * The shell command that carries a hook to the runner. It holds no address or token, so it is the same at every
@@ -26,13 +26,14 @@ export function writeIn(folder: string, name: string, content: string | object):
   return path
 }
 
-export const inFolder = (folder: string, ...names: string[]) => names.map((name) => join(folder, name))
+export const inFolder = (folder: string, ...names: string[]): string[] =>
+  names.map((name) => join(folder, name))
 
-export const entriesOf = (folder: string) =>
+export const entriesOf = (folder: string): string[] =>
   inFolder(folder, ...(existsSync(folder) ? readdirSync(folder) : []))
 
 /** What a user keeps beside a CLI's settings for them to name: instructions, and scripts such as a status line. */
-export const companionsIn = (folder: string) =>
+export const companionsIn = (folder: string): string[] =>
   entriesOf(folder).filter((path) => /\.(md|sh|py|[cm]?js|ts)$/.test(path))
 
 /** The flag with its value as one word, so that no value can pose as another flag. Nothing without a value. */

@@ -28,7 +28,7 @@ export function serveComments(
   reviews: Reviews,
   comments: Comments,
   messages: Messages,
-) {
+): void {
   const { people, activity, store, log } = workspace
   /** While a round is being sent, no draft of it may change, and nobody may send it again. */
   const turns = new Turns()

@@ -11,9 +11,10 @@ import { Mounts } from './mounts.ts'
 /** The runner is built into `apps/runner/dist`. */
 const installation = resolve(fileURLToPath(import.meta.url), '../../../..')
 
-export const homeOf = (env: Environment) => env.HOME || homedir()
+export const homeOf = (env: Environment): string => env.HOME || homedir()
 
-export const programFolders = (env: Environment) => (env.PATH ?? '').split(delimiter).filter(isAbsolute)
+export const programFolders = (env: Environment): string[] =>
+  (env.PATH ?? '').split(delimiter).filter(isAbsolute)
 
 export function machineMounts(env: Environment, hidden: readonly string[]): Mounts {
   const mounts = new Mounts()

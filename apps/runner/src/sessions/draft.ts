@@ -9,7 +9,7 @@ const recalls = /^(?:\x1b[[O][AB]|\x1b[^[O]|[\t\n\x0e\x10\x12\x16\x19])$/u
 /** Left, Home, Ctrl+A and Ctrl+B, after which erasing no longer takes the whole line. */
 const movesBack = /^(?:\x1b[[O][\d;]*[DH]|[\x01\x02])$/
 
-export const isReport = (input: string) => reports.test(input)
+export const isReport = (input: string): boolean => reports.test(input)
 
 /**
  * Whether a line editor may hold unsent text, judged from keys alone. In doubt it says yes: a kind that can

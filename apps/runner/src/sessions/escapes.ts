@@ -21,15 +21,16 @@ const queries =
   /\x1b(?:\[(?:[>=?]?[\d;]*(?:[cnt]|\$p)|>\d*q|\?u)|P[$+]q[^\x1b]*\x1b\\|\]\d+;(?:[^\x07\x1b]*;)?\?(?:\x07|\x1b\\))/g
 
 /** Leaves out what a terminal would answer: device attributes, cursor position, modes, colours, sizes. */
-export const withoutQueries = (text: string) => text.replace(queries, '')
+export const withoutQueries = (text: string): string => text.replace(queries, '')
 
 const sequences = /\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]P^_X][^\x07\x1b]*(?:\x07|\x1b\\)?|[ -/]*[0-~])/g
 
-export const withoutSequences = (text: string) => text.replace(sequences, '')
+export const withoutSequences = (text: string): string => text.replace(sequences, '')
 
 /** Keeps tabs and line ends. What is left cannot end a paste, or act as any other key. */
-export const withoutControls = (text: string) => text.replace(/[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g, '')
+export const withoutControls = (text: string): string =>
+  text.replace(/[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g, '')
 
 /** What a terminal sends for a paste, if the program has asked for pastes to be marked. */
-export const bracketed = (text: string) =>
+export const bracketed = (text: string): string =>
   `\x1b[200~${withoutControls(text).replace(/\r?\n/g, '\r')}\x1b[201~`

@@ -17,4 +17,4 @@ export async function workingFolder(
 }
 
 /** Only a folder that may be entered has a `.` to look up. */
-export const canEnter = (folder: string) => existsSync(`${folder}/.`)
+export const canEnter = (folder: string): boolean => existsSync(`${folder}/.`)

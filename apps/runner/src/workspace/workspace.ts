@@ -53,7 +53,7 @@ export function briefOf(
   { briefs, graph }: Pick<Workspace, 'briefs' | 'graph'>,
   id: NodeId,
   agent: CanvasNode<'agent'>,
-) {
+): { text: string; onTold(): void } | undefined {
   const node = graph.node(id)
   const brief = node && (briefs[node.kind] as Brief<Kind> | undefined)?.(node, agent)
   return typeof brief === 'string' ? { text: brief, onTold() {} } : brief

@@ -30,7 +30,11 @@ export class ActivityLog {
   }
 
   /** An outbox sends again what was not acknowledged, so events that are already here are skipped. */
-  receive(workspace: string, outbox: string, entries: { sequence: number; event: ActivityEvent }[]) {
+  receive(
+    workspace: string,
+    outbox: string,
+    entries: { sequence: number; event: ActivityEvent }[],
+  ): Promise<void> {
     return this.#append(workspace, async (sql) => {
       const [seen] = await sql<{ sequence: number }>`
         select sequence from outboxes where workspace = ${workspace} and id = ${outbox}`

@@ -44,7 +44,11 @@ export function watchEdits(graph: Graph, onDeed: (deed: Deed) => void): void {
 }
 
 /** Brings one key of `past` up to date, and gives what it held. */
-function advance<Value>(past: Map<string, Value>, present: ReadonlyMap<string, Value>, key: string) {
+function advance<Value>(
+  past: Map<string, Value>,
+  present: ReadonlyMap<string, Value>,
+  key: string,
+): Value | undefined {
   const [before, after] = [past.get(key), present.get(key)]
   if (after) past.set(key, after)
   else past.delete(key)

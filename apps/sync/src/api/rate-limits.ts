@@ -62,7 +62,12 @@ export class RateLimits {
   }
 }
 
-function spend(c: Context, limiter: RateLimiterMemory, key: string | number, refusal: Refusal) {
+function spend(
+  c: Context,
+  limiter: RateLimiterMemory,
+  key: string | number,
+  refusal: Refusal,
+): Promise<Response | undefined> {
   return limiter.consume(key).then(
     () => undefined,
     ({ msBeforeNext }: RateLimiterRes) => tooMany(c, refusal, Math.ceil(msBeforeNext / 1000)),

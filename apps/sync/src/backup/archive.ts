@@ -13,7 +13,7 @@ const version = 1
 const manifestFile = 'manifest.json'
 
 export const syncFile = 'sync/sync.db'
-export const runnerFile = (runner: string) => `runners/${runner}/${runnerFiles.store}`
+export const runnerFile = (runner: string): string => `runners/${runner}/${runnerFiles.store}`
 export const runnerName = z.string().regex(/^[\w-][\w.-]*$/)
 
 const stamp = z.object({ format: z.literal(format), version: z.number().int().positive() })
@@ -30,10 +30,10 @@ export function filesOf({ sync, runners }: Contents): string[] {
   return [...(sync ? [syncFile] : []), ...runners.map(runnerFile)]
 }
 
-export const damaged = (file: string, cause: string) =>
+export const damaged = (file: string, cause: string): Refusal =>
   refuse('invalid', `${file} is damaged or is not a Wireroom backup (${cause}), so use another copy.`)
 
-export const tooNew = (file: string) =>
+export const tooNew = (file: string): Refusal =>
   refuse('conflict', `A newer Wireroom made ${file}, so upgrade Wireroom to restore it.`)
 
 export async function pack(folder: string, held: Contents, file: string): Promise<void> {

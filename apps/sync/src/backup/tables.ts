@@ -26,7 +26,7 @@ export function tablesOf(file: Sqlite.Database): Table[] {
   return names(own).flatMap(withParents)
 }
 
-export const quoted = (name: string) => `"${name.replaceAll('"', '""')}"`
+export const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`
 
 export async function withSqlite<Result>(
   path: string,

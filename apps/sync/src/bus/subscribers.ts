@@ -12,7 +12,11 @@ export class Subscribers {
     return [...this.#byTopic.keys()]
   }
 
-  add<Message>({ name, schema }: Topic<Message>, listener: (message: Message) => void, signal: AbortSignal) {
+  add<Message>(
+    { name, schema }: Topic<Message>,
+    listener: (message: Message) => void,
+    signal: AbortSignal,
+  ): void {
     if (signal.aborted) return
     const hear = (message: unknown) => {
       const parsed = schema.safeParse(message)

@@ -33,7 +33,11 @@ export async function issueSignInCode(sql: Sql, person: string, workspace: strin
 }
 
 /** A token has one such code at a time, which ends with it: a stolen token leaves no way back in. */
-export async function issueOwnSignInCode(sql: Sql, { id, credential }: Bearer, workspace: string) {
+export async function issueOwnSignInCode(
+  sql: Sql,
+  { id, credential }: Bearer,
+  workspace: string,
+): Promise<{ code: string; expiresAt: string }> {
   const expiresAt = instant(ownSignInSeconds)
   await sql`delete from sign_in_codes where token = ${credential}`
   return { code: await storeCode(sql, id, workspace, expiresAt, credential), expiresAt }
@@ -45,7 +49,7 @@ async function storeCode(
   workspace: string,
   expiresAt: string,
   token: string | null,
-) {
+): Promise<string> {
   const { secret, hash } = newSecret('signin')
   await sql`delete from sign_in_codes where expires_at <= ${instant()}`
   await sql`

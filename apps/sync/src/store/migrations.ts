@@ -1,5 +1,5 @@
 /** The data's version is how many of these it has had. Add to the end, and never edit a released one. */
-export const migrations = (types: { bytes: string; keyOnly: string }) => [
+export const migrations = (types: { bytes: string; keyOnly: string }): string[] => [
   `
   create table facts (name text primary key, value text not null);
 

@@ -96,7 +96,7 @@ function sqlOn(connection: Pool | PoolClient): Sql {
 }
 
 /** PostgreSQL's text cannot hold a NUL, and fails the whole statement over one. */
-export const storable = (value: Value) =>
+export const storable = (value: Value): Value =>
   typeof value === 'string' ? value.replaceAll('\0', '\uFFFD') : value
 
 async function migrate(client: PoolClient): Promise<Refusal | undefined> {

@@ -2,7 +2,12 @@
 import type { Database } from '../store/database.ts'
 
 /** Records the `fresh` items, forgets those that are no longer `open`, and says which nobody had posted. */
-export function claimItems(database: Database, workspace: string, fresh: string[], open: Set<string>) {
+export function claimItems(
+  database: Database,
+  workspace: string,
+  fresh: string[],
+  open: Set<string>,
+): Promise<Set<string>> {
   return database.transaction(
     async (sql) => {
       const rows = await sql<{ item: string }>`select item from announcements where workspace = ${workspace}`

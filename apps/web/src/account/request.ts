@@ -25,5 +25,5 @@ export async function request<Result>(
   }
 }
 
-export const workspaceApi = (workspace: string) => `/api/workspaces/${workspace}`
-export const workspacePage = (workspace: string) => `/?w=${encodeURIComponent(workspace)}`
+export const workspaceApi = (workspace: string): string => `/api/workspaces/${workspace}`
+export const workspacePage = (workspace: string): string => `/?w=${encodeURIComponent(workspace)}`

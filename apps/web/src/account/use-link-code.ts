@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from 'react'
 
-function onHashChange(listener: () => void) {
+function onHashChange(listener: () => void): () => void {
   addEventListener('hashchange', listener)
   return () => removeEventListener('hashchange', listener)
 }

@@ -112,7 +112,7 @@ export function rememberCamera(editor: Editor, key: string): () => void {
   }
 }
 
-function readCamera(key: string) {
+function readCamera(key: string): z.infer<typeof storedCamera> | undefined {
   try {
     return storedCamera.parse(JSON.parse(localStorage.getItem(key) ?? ''))
   } catch {

@@ -13,7 +13,7 @@ interface ContainedProps {
 export class Contained extends Component<ContainedProps, { fault?: string }> {
   override state: { fault?: string } = {}
 
-  static getDerivedStateFromError(error: unknown) {
+  static getDerivedStateFromError(error: unknown): { fault: string } {
     return { fault: error instanceof Error ? error.message : String(error) }
   }
 

@@ -28,4 +28,4 @@ export const overlayProps = {
 }
 
 /** Outside the Canvas, so that an overlay is neither scaled nor clipped. */
-export const overlayRoot = () => globalThis.document?.getElementById('overlays')
+export const overlayRoot = (): HTMLElement | null => globalThis.document?.getElementById('overlays')

@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from 'react'
 
-function everyTenSeconds(listener: () => void) {
+function everyTenSeconds(listener: () => void): () => void {
   const timer = setInterval(listener, 10_000)
   return () => clearInterval(timer)
 }

@@ -3,7 +3,7 @@ import { bracketMatching, indentOnInput } from '@codemirror/language'
 import { searchKeymap } from '@codemirror/search'
 import { Annotation, Compartment, EditorState, type Extension } from '@codemirror/state'
 import { EditorView, keymap, lineNumbers, placeholder } from '@codemirror/view'
-import { useEffect, useEffectEvent, useRef, useState } from 'react'
+import { type RefObject, useEffect, useEffectEvent, useRef, useState } from 'react'
 import type { Awareness } from 'y-protocols/awareness'
 import type * as Y from 'yjs'
 import { lengthLimit, loadLanguage, sharedText } from './editor-extensions.ts'
@@ -40,7 +40,7 @@ const language = new Compartment()
 const fromProps = Annotation.define<true>()
 
 /** Keeps a CodeMirror view in step with its options. Returns the ref for its parent element. */
-export function useEditor(options: EditorOptions) {
+export function useEditor(options: EditorOptions): RefObject<HTMLDivElement | null> {
   const { text, awareness, value, fileName, focused, label, readOnly, wrap, maxLength, extensions } = options
   const { lineNumbers: numbered, placeholder: hint } = options
   const parent = useRef<HTMLDivElement>(null)

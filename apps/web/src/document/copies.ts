@@ -9,7 +9,7 @@ export interface Copy {
   epoch: string
 }
 
-export const databaseOf = ({ workspace, epoch }: Copy) => `wireroom/${workspace}/${epoch}`
+export const databaseOf = ({ workspace, epoch }: Copy): string => `wireroom/${workspace}/${epoch}`
 
 /**
  * A copy from before a restore, which may hold the only trace of later work. A restore signs everyone out, so

@@ -54,7 +54,11 @@ export function useOpenWorkspace(person: Me['person'], membership: Membership): 
   }, [sockets, id, name, me, canEdit])
 }
 
-function connect(workspace: string, epoch: string, canEdit: boolean) {
+function connect(
+  workspace: string,
+  epoch: string,
+  canEdit: boolean,
+): { replica: Replica; live: Live; close: () => void } {
   // A viewer keeps no copy: one from their time as an editor could hold edits that sync now refuses.
   const replica = new Replica({
     workspace,

@@ -33,4 +33,4 @@ export function useSelectedNode(): NodeId | undefined {
   return useCell(useFrame().canvas?.selection ?? noSelection)
 }
 
-export const isPhone = () => matchMedia('(max-width: 720px)').matches
+export const isPhone = (): boolean => matchMedia('(max-width: 720px)').matches

@@ -14,25 +14,39 @@ export function waitingItems(items: Iterable<InboxItem>): Map<NodeId, InboxItem>
 }
 
 /** `state` stays the agent's own, since programs read it. */
-export function withWaiting(summary: StatusSummary | undefined, title: string | undefined) {
+export function withWaiting(
+  summary: StatusSummary | undefined,
+  title: string | undefined,
+): StatusSummary | undefined {
   if (title === undefined || summary?.tone === 'attention') return summary
   const state = summary?.state ?? 'unknown'
   return { state, label: 'Needs you', tone: 'attention', detail: title } satisfies StatusSummary
 }
 
 /** The Nodes that need a person: those in the inbox, the longest waiting first, and then the rest. */
-export function needingNodes(waiting: Map<NodeId, InboxItem>, statuses: ReadonlyMap<NodeId, NodeStatus>) {
+export function needingNodes(
+  waiting: Map<NodeId, InboxItem>,
+  statuses: ReadonlyMap<NodeId, NodeStatus>,
+): NodeId[] {
   const amber = [...statuses].filter(([, { summary }]) => summary?.tone === 'attention').map(([id]) => id)
   return [...new Set([...waiting.keys(), ...amber])]
 }
 
 const urgency: StatusSummary['tone'][] = ['attention', 'failed', 'busy', 'good', 'neutral']
 
+interface RosterEntry {
+  id: NodeId
+  label: string
+  summary: StatusSummary | undefined
+  tone: StatusSummary['tone']
+  inInbox: boolean
+}
+
 export function rosterOf(
   agents: Pick<CanvasNode, 'id' | 'label'>[],
   statuses: ReadonlyMap<NodeId, NodeStatus>,
   waiting: Map<NodeId, InboxItem>,
-) {
+): RosterEntry[] {
   const queue = needingNodes(waiting, statuses)
   return agents
     .map(({ id, label }) => {

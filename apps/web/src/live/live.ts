@@ -149,7 +149,7 @@ export class Live {
   #mirror<Value>(
     method: Stream<z.ZodType, Record<string, Value | null>>,
     cell: Cell<ReadonlyMap<string, Value>>,
-  ) {
+  ): void {
     const merge: OnItem<Record<string, Value | null>> = (changes, first) => {
       const values = new Map(first ? [] : cell.get())
       for (const [key, value] of Object.entries(changes)) {

@@ -1,2 +1,2 @@
-export const isLocalLink = (link: string) =>
+export const isLocalLink = (link: string): boolean =>
   ['localhost', '127.0.0.1', '[::1]'].includes(new URL(link).hostname)

@@ -2,8 +2,16 @@ import { usePresence, useWorkspace } from '../document/workspace.ts'
 import { useCell } from '../state/use-cell.ts'
 import { followedPage } from './state.ts'
 
+interface Other {
+  id: string
+  name: string
+  color: string
+  followed: boolean
+  toggleFollow(): void
+}
+
 /** The other people here, once each however many pages they have open, and the way to follow each. */
-export function useOthers() {
+export function useOthers(): Other[] {
   const { me, replica } = useWorkspace()
   const page = useCell(followedPage)
   const leader = usePresence((visitors) => visitors.find(({ client }) => client === page)?.user.id)

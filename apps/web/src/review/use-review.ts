@@ -13,12 +13,21 @@ const treeOf = ({ version }: Review) => partsOfVersion(version).tree
 
 const isEmpty = ({ files }: Review) => files.length === 0
 
+interface HeldReview {
+  review: Review | undefined
+  comments: ReviewComment[]
+  problem: string | undefined
+  isBehind: boolean
+  showLatest(): void
+  expectMove(): void
+}
+
 /**
  * An agent's changes, held still: a person merges what they read, so newer work waits until they ask for it. An
  * empty review has nothing to hold, unless they are about to ship it. After `expectMove`, which is for their own
  * commit or merge, the next version with the same files is taken without asking.
  */
-export function useReview(node: NodeId, isShipping: boolean) {
+export function useReview(node: NodeId, isShipping: boolean): HeldReview {
   const [review, setReview] = useState<Review>()
   const [latest, setLatest] = useState<Review>()
   const [problem, setProblem] = useState<string>()

@@ -7,7 +7,7 @@ export interface KeyActions {
   newLine(): void
 }
 
-export const onApple = () => /Mac|iPhone|iPad/.test(navigator.platform)
+export const onApple = (): boolean => /Mac|iPhone|iPad/.test(navigator.platform)
 
 /** The few keys that are the page's. All others reach the program. */
 export function claimKeys(terminal: Terminal, { search, newLine }: KeyActions): void {

@@ -42,7 +42,7 @@ const ansi: Record<Theme, ITheme> = {
   },
 }
 
-export const token = (name: string) =>
+export const token = (name: string): string =>
   getComputedStyle(document.documentElement).getPropertyValue(name).trim()
 
 /** Call it once the theme is in force, since it reads the page's tokens. */

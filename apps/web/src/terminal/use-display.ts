@@ -1,6 +1,6 @@
 import type { NodeId } from '@wireroom/graph'
 import { watchScreen } from '@wireroom/protocol'
-import { useEffect, useRef, useState } from 'react'
+import { type RefObject, useEffect, useRef, useState } from 'react'
 import { useStream } from '../live/hooks.ts'
 import { useTheme } from '../state/theme.ts'
 import { Display } from './display.ts'
@@ -8,8 +8,15 @@ import { Display } from './display.ts'
 /** A card that is only looked at gets this much scrollback. The rest comes when someone scrolls or searches. */
 const glanceLines = 100
 
+interface MountedDisplay {
+  room: RefObject<HTMLDivElement | null>
+  root: RefObject<HTMLDivElement | null>
+  display: Display | undefined
+  painted: boolean
+}
+
 /** Opens an xterm in `root`, within `room`, and keeps it showing the Node's screen. */
-export function useDisplay(node: NodeId, searching: boolean) {
+export function useDisplay(node: NodeId, searching: boolean): MountedDisplay {
   const room = useRef<HTMLDivElement>(null)
   const root = useRef<HTMLDivElement>(null)
   const [display, setDisplay] = useState<Display>()

@@ -1,11 +1,17 @@
 import type { NodeId } from '@wireroom/graph'
-import type { startSession } from '@wireroom/protocol'
+import type { NodeStatus, startSession } from '@wireroom/protocol'
 import { toastRefusal, useAction } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { useStatus } from '../live/hooks.ts'
 
+interface SessionControl extends Pick<NodeStatus, 'session' | 'restartPending'> {
+  canEdit: boolean
+  busy: boolean
+  control(method: typeof startSession): Promise<void>
+}
+
 /** A Node's session, and a way to start, stop or restart it. */
-export function useSession(node: NodeId) {
+export function useSession(node: NodeId): SessionControl {
   const { live, canEdit } = useWorkspace()
   const status = useStatus(node)
   const { busy, run } = useAction()

@@ -73,7 +73,7 @@ export function readWires(values: readonly unknown[]): Wire[] {
 
 const restoration = z.object({ required: z.literal(true) })
 
-export const isRequiredLife = (value: unknown) => restoration.safeParse(value).success
+export const isRequiredLife = (value: unknown): boolean => restoration.safeParse(value).success
 
 /** Off when nobody has written the slot. */
 export function readFlag(values: readonly unknown[], narrowest: boolean): boolean {

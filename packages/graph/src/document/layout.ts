@@ -4,8 +4,10 @@ import type { NodeId } from '../id.ts'
 /** The version of the layout below. `meta.oldestFormat` names the oldest version that may read and write. */
 const documentFormat = 1
 
+type Root = 'meta' | 'nodes' | 'access' | 'texts' | 'annotations'
+
 /** The document's roots. Any replica may write anything into them, so their values are parsed on reading. */
-export function rootsOf(doc: Y.Doc) {
+export function rootsOf(doc: Y.Doc): Record<Root, Y.Map<unknown>> {
   return {
     meta: doc.getMap<unknown>('meta'),
     /** One `Y.Map` per Node, with one key per field, so that edits of different fields both hold. */

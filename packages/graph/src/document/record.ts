@@ -43,7 +43,7 @@ const authoredValue = z.object({ value: z.unknown(), by: author })
 /** True on a Node that came from a file. It runs, dials and opens nothing until a person has said so once. */
 export const dormantField = 'dormant'
 
-export const settingKey = (name: string) => `config.${name}`
+export const settingKey = (name: string): string => `config.${name}`
 
 /** The stored form of one setting. Its author is in the same value, so no merge can part them. */
 export function storedSetting(kind: Kind, name: string, value: unknown, by: Author | undefined): unknown {

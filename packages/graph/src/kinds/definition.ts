@@ -13,10 +13,10 @@ export interface KindDefinition {
 }
 
 /** As every other replica will read it: half a surrogate pair does not survive UTF-8. */
-export const wellFormed = (text: string) => text.replace(/\p{Cs}/gu, '\uFFFD')
+export const wellFormed = (text: string): string => text.replace(/\p{Cs}/gu, '\uFFFD')
 
 /** Text that may become an argument or a path, where a NUL byte would end it early. */
-export const plainText = (max: number) =>
+export const plainText = (max: number): z.ZodString =>
   z
     .string()
     .max(max)

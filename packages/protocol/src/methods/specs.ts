@@ -52,7 +52,7 @@ export function findFrontMatter(text: string): { from: number; to: number; body?
 }
 
 /** The Markdown after the front matter. */
-export const bodyOf = (text: string) => text.slice(findFrontMatter(text)?.body ?? 0)
+export const bodyOf = (text: string): string => text.slice(findFrontMatter(text)?.body ?? 0)
 
 export const setSpecStatus = method(
   'spec.status',

@@ -130,7 +130,11 @@ export class Peer {
     responder.onAbort = cancel
   }
 
-  #open(opening: Request, { item, end }: Reader, signal?: AbortSignal) {
+  #open(
+    opening: Request,
+    { item, end }: Reader,
+    signal?: AbortSignal,
+  ): { cancel: () => void; credit: (bytes: number) => void } {
     const channel = this.#nextChannel++ >>> 0
     const finish = (payload: Uint8Array) => {
       this.#readers.delete(channel)

@@ -18,7 +18,7 @@ export interface Surroundings extends Around {
 }
 
 /** Holds what the adapter writes for the agent's CLI. */
-export const folderOf = ({ data }: Workspace, agent: NodeId) => join(data, 'agents', agent)
+export const folderOf = ({ data }: Workspace, agent: NodeId): string => join(data, 'agents', agent)
 
 /** The command line of an agent, or one sentence that says what to do. */
 export async function commandFor(

@@ -101,7 +101,7 @@ export class Database {
     )
   }
 
-  #open({ engine: name, href }: Target) {
+  #open({ engine: name, href }: Target): Promise<{ engine: Engine; pool: Pool }> {
     this.#opened ??= engines[name]().then(({ engine }) => ({ engine, pool: new Pool(engine, href) }))
     return this.#opened
   }

@@ -21,7 +21,7 @@ export class Runs {
     sql: string,
     work: (signal: AbortSignal) => Promise<Outcome>,
     signal?: AbortSignal,
-  ) {
+  ): { id: string; outcome: Promise<Refusal | QueryResult> } {
     const id = randomId()
     const run: QueryRun = { id, order: this.#count++, by, sql, at: new Date().toISOString() }
     const began = performance.now()

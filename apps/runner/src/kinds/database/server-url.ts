@@ -39,7 +39,7 @@ export function parseServerUrl(engine: keyof typeof servers, typed: string): Ser
 
 const wrongPassword =
   'The server refused the user name or password. Enter the URL again in the settings, or test the connection there.'
-export const isWrongPassword = ({ message }: Refusal) => message === wrongPassword
+export const isWrongPassword = ({ message }: Refusal): boolean => message === wrongPassword
 const unknownDatabase =
   'The server has no such database, or this user may not open it. Check its name in the URL.'
 const noAnswer = 'The server does not answer. Check the host and port in the URL, and the network.'

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { dockerCompose } from '@wireroom/protocol'
+import type { dockerCompose, Printed } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { z } from 'zod'
 import { insideProject } from '../../files/bounds.ts'
@@ -31,7 +31,12 @@ function filesOf({ project, sources }: Workspace, file: string | undefined): str
   return paths
 }
 
-export async function compose(workspace: Workspace, engine: Engine, args: Args, tail: Tail) {
+export async function compose(
+  workspace: Workspace,
+  engine: Engine,
+  args: Args,
+  tail: Tail,
+): Promise<(Printed & { exitCode: number | null }) | Refusal> {
   const files = filesOf(workspace, args.file)
   if (isRefusal(files)) return files
   // An engine that is down is then explained as for any other operation.

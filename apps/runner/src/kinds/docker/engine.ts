@@ -81,7 +81,7 @@ function explain({ code, statusCode, message }: EngineError, socket: string): Re
   return refuse('unavailable', `No engine answers at ${socket}${cause}. ${next}`)
 }
 
-export const shortId = (id: string) => id.replace(/^sha256:/, '').slice(0, 12)
+export const shortId = (id: string): string => id.replace(/^sha256:/, '').slice(0, 12)
 
 export async function inventoryOf({ docker, abortSignal }: Engine): Promise<Inventory> {
   const [containers, images] = await Promise.all([

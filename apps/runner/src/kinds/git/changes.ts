@@ -43,7 +43,10 @@ export async function commit(
 }
 
 /** Makes a branch if it is given a name, and lists them. */
-export async function branch(root: string, { name, from = 'HEAD' }: { name?: string; from?: string }) {
+export async function branch(
+  root: string,
+  { name, from = 'HEAD' }: { name?: string; from?: string },
+): Promise<{ branches: string[]; current: string | undefined } | Refusal> {
   if (name) {
     const start = await commitOf(root, from)
     const made = isRefusal(start) ? start : await git(root, ['branch', '--', name, start])

@@ -71,7 +71,11 @@ export class Sheets {
     this.workspace.statuses.set(node, 'spec', { problem: message })
   }
 
-  async #search({ id: node, config }: CanvasNode<'spec'>, missing: FileProblem, signal: AbortSignal) {
+  async #search(
+    { id: node, config }: CanvasNode<'spec'>,
+    missing: FileProblem,
+    signal: AbortSignal,
+  ): Promise<void> {
     const { sources, statuses } = this.workspace
     const from = config.path ?? ''
     const identity = this.identities.of(node, from)

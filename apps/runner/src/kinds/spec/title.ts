@@ -6,7 +6,7 @@ import { retitleFrontMatter } from './front-matter.ts'
 const headings =
   /^ {0,3}(?<fence>`{3,}|~{3,})[\s\S]*?(?:\n {0,3}\k<fence>|(?![\s\S]))|<!--[\s\S]*?(?:-->|(?![\s\S]))|^ {0,3}#[ \t]+(?<atx>.*)$|^(?<setext>\S.*)\n {0,3}=+[ \t]*$/dgm
 
-export const headingOf = (title: string) => title.replace(/\s+/g, ' ').trim()
+export const headingOf = (title: string): string => title.replace(/\s+/g, ' ').trim()
 
 /** Changes the `title` in the front matter and the first heading. A file with neither gets a heading. */
 export function retitle(text: string, title: string): string | Refusal {
@@ -24,4 +24,4 @@ export function retitle(text: string, title: string): string | Refusal {
 }
 
 /** Front matter that ends its file may lack the line end that a body needs before it. */
-export const closed = (head: string) => (head === '' || head.endsWith('\n') ? head : `${head}\n`)
+export const closed = (head: string): string => (head === '' || head.endsWith('\n') ? head : `${head}\n`)

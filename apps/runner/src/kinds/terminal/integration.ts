@@ -16,7 +16,7 @@ export const marks = {
 } as const
 
 /** How a mark starts in the program's output. */
-export const markOpening = (type: string, key: string) => `\x1b]133;${type};${key}`
+export const markOpening = (type: string, key: string): string => `\x1b]133;${type};${key}`
 
 /** Shell source, in which `#{` stands for the `${` that JavaScript would take for its own. */
 const script = (source: TemplateStringsArray) => source.raw.join('').replaceAll('#{', '${')

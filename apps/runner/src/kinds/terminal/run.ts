@@ -71,7 +71,12 @@ function asOneLine(command: string): string {
 const lossesOfAccess: ErrorCode[] = ['unreachable', 'guardrail', 'unauthenticated']
 const isLossOfAccess = (reason: unknown) => isRefusal(reason) && lossesOfAccess.includes(reason.code)
 
-function follow(shell: Shell, observed: boolean, by: Typist, signal: AbortSignal | undefined) {
+function follow(
+  shell: Shell,
+  observed: boolean,
+  by: Typist,
+  signal: AbortSignal | undefined,
+): Promise<Refusal | RunResult> {
   const { session } = shell
   const transcript = new Transcript(shell.key)
   const outerJob = shell.job?.command

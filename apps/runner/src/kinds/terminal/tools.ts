@@ -21,7 +21,7 @@ const keys = {
 } as const
 const keyName = z.enum(Object.keys(keys) as (keyof typeof keys)[])
 
-export function addTerminalTools({ tools }: Gate, sessions: Sessions, terminals: Terminals) {
+export function addTerminalTools({ tools }: Gate, sessions: Sessions, terminals: Terminals): void {
   const write = ({ node }: { node: string }) => ({ type: 'write', node, kind: 'terminal' }) as const
 
   /** Types, and answers with the screen once the program has had a moment to respond. */

@@ -19,7 +19,8 @@ export function looksReady({ session: { screen } }: Shell): boolean {
   )
 }
 
-export const isQuiet = ({ session }: Shell, ms = quietMs) => performance.now() - session.lastOutputAt >= ms
+export const isQuiet = ({ session }: Shell, ms = quietMs): boolean =>
+  performance.now() - session.lastOutputAt >= ms
 
 /** Whether the screen is still catching up: a prompt is to come, or keys have not shown yet. */
 export function isUnsettled(shell: Shell): boolean {

@@ -5,13 +5,13 @@ import { isWire } from '../projection/shapes.ts'
 export class FrameUtil extends FrameShapeUtil {
   readonly #cargo = new Map<TLShapeId, TLShape[]>()
 
-  override canReceiveNewChildrenOfType() {
+  override canReceiveNewChildrenOfType(): boolean {
     return false
   }
 
-  override onDragShapesIn() {}
+  override onDragShapesIn(): void {}
 
-  override onTranslateStart(frame: TLFrameShape) {
+  override onTranslateStart(frame: TLFrameShape): void {
     const { editor } = this
     const area = editor.getShapePageBounds(frame)
     const selected = new Set(editor.getSelectedShapeIds())
@@ -23,13 +23,13 @@ export class FrameUtil extends FrameShapeUtil {
     this.#cargo.set(frame.id, editor.inputs.altKey ? [] : editor.getCurrentPageShapes().filter(inside))
   }
 
-  override onTranslate(start: TLFrameShape, now: TLFrameShape) {
+  override onTranslate(start: TLFrameShape, now: TLFrameShape): void {
     const [dx, dy] = [now.x - start.x, now.y - start.y]
     const cargo = this.#cargo.get(start.id) ?? []
     this.editor.updateShapes(cargo.map(({ id, type, x, y }) => ({ id, type, x: x + dx, y: y + dy })))
   }
 
-  override onTranslateEnd({ id }: TLFrameShape) {
+  override onTranslateEnd({ id }: TLFrameShape): void {
     this.#cargo.delete(id)
   }
 }

@@ -1,5 +1,5 @@
 import type { Operation } from '@wireroom/rules'
-import type { Editor } from 'tldraw'
+import type { Editor, TLShapeId } from 'tldraw'
 import { toast } from '../../controls/index.ts'
 import { showNode } from '../camera.ts'
 import type { Point } from '../handle.ts'
@@ -30,7 +30,7 @@ export function deleteSelection(bridge: Bridge): void {
 }
 
 /** A copy of a Node would be a second session or a second claim on access, so only drawings are copied. */
-export function copyableSelection(editor: Editor) {
+export function copyableSelection(editor: Editor): TLShapeId[] {
   const selected = editor.getSelectedShapeIds()
   const drawings = selected.filter((id) => !isGraphId(id))
   if (drawings.length < selected.length)

@@ -40,4 +40,4 @@ export function useOnScreen(shape: TLShapeId): boolean {
   return useSyncExternalStore(offScreen.subscribe, () => offScreen.get()?.has(shape) === false)
 }
 
-export const useReadable = () => useCell(readable)
+export const useReadable = (): boolean => useCell(readable)

@@ -23,11 +23,11 @@ export class WireUtil extends ShapeUtil<WireShape> {
   override canResize = () => false
   override hideSelectionBoundsBg = () => true
 
-  getDefaultProps() {
+  getDefaultProps(): { a: string; b: string; tether: boolean } {
     return { a: '', b: '', tether: false }
   }
 
-  getGeometry(wire: WireShape) {
+  getGeometry(wire: WireShape): CubicBezier2d {
     const [start, cp1, cp2, end] = curveOf(this.editor, wire)
     return new CubicBezier2d({
       start: Vec.From(start),

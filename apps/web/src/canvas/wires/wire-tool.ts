@@ -14,34 +14,34 @@ export class WireTool extends StateNode {
   static override id = 'wire'
   #start: WireStart | undefined
 
-  override onEnter(start: WireStart) {
+  override onEnter(start: WireStart): void {
     this.#start = start
     this.editor.selectNone().setCursor({ type: 'cross', rotation: 0 })
   }
 
-  override onPointerMove() {
+  override onPointerMove(): void {
     if (this.editor.inputs.isDragging) looseWire.set(this.#wire())
   }
 
-  override onTick({ elapsed }: { elapsed: number }) {
+  override onTick({ elapsed }: { elapsed: number }): void {
     this.editor.edgeScrollManager.updateEdgeScrolling(elapsed)
   }
 
-  override onPointerUp() {
+  override onPointerUp(): void {
     const [wire, dragged] = [this.#wire(), looseWire.get() !== undefined]
     this.onCancel()
     if (wire) this.#start?.onRelease(wire, dragged)
   }
 
-  override onCancel() {
+  override onCancel(): void {
     this.editor.setCurrentTool('select')
   }
 
-  override onInterrupt() {
+  override onInterrupt(): void {
     this.onCancel()
   }
 
-  override onExit() {
+  override onExit(): void {
     looseWire.set(undefined)
   }
 

@@ -8,7 +8,10 @@ import { inputQueue } from './input-queue.ts'
 const buttons = ['left', undefined, 'right'] as const
 
 /** Measured on the screen, so it holds at any zoom and any size of the card. */
-function pointOf(element: Element, { clientX, clientY }: { clientX: number; clientY: number }) {
+function pointOf(
+  element: Element,
+  { clientX, clientY }: { clientX: number; clientY: number },
+): { x: number; y: number } {
   const { left, top, width, height } = element.getBoundingClientRect()
   return { x: ((clientX - left) / width) * pageSize.width, y: ((clientY - top) / height) * pageSize.height }
 }

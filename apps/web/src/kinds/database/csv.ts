@@ -4,7 +4,7 @@ import type { QueryResult, SqlValue } from '@wireroom/protocol'
 const byteOrderMark = '\uFEFF'
 const formula = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/
 
-export const isNumeric = (value: SqlValue | undefined) =>
+export const isNumeric = (value: SqlValue | undefined): boolean =>
   typeof value === 'number' || /^-?\d+(\.\d+)?$/.test(String(value))
 
 /** NULL is an empty field, and empty text a quoted one. Text that a spreadsheet would run gets an apostrophe. */

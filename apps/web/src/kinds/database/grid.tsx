@@ -18,7 +18,7 @@ const textOf = (value: SqlValue | undefined) => String(value ?? 'NULL')
 const clamp = (index: number, count: number) => Math.max(0, Math.min(index, count - 1))
 
 /** Widths, in characters, and alignment are judged from the first rows, so that scrolling moves no column. */
-function layoutOf({ columns, rows }: QueryResult) {
+function layoutOf({ columns, rows }: QueryResult): { name: string; width: number; numeric: boolean }[] {
   return columns.map((name, index) => {
     const sample = rows.slice(0, 200).map((row) => row[index])
     const width = Math.min(

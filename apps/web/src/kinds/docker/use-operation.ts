@@ -1,5 +1,6 @@
 import type { NodeId } from '@wireroom/graph'
 import type { Call } from '@wireroom/protocol'
+import type { Refusal } from '@wireroom/rules'
 import type { z } from 'zod'
 import { toastRefusal } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
@@ -7,8 +8,13 @@ import { useWorkspace } from '../../document/workspace.ts'
 /** The runner has its own limits, and a pull or a build may take this long. */
 const patience = { deadlineMs: 3_700_000 }
 
+type Operate = <Params extends z.ZodType, Result>(
+  method: Call<Params, Result>,
+  args: Omit<z.input<Params>, 'node'>,
+) => Promise<Result | Refusal>
+
 /** Starts an operation on a Node's engine. Its progress and its end show in the Node's activity. */
-export function useOperation(node: NodeId) {
+export function useOperation(node: NodeId): Operate {
   const { live } = useWorkspace()
   return <Params extends z.ZodType, Result>(
     method: Call<Params, Result>,

@@ -8,7 +8,11 @@ import { upload } from './upload.ts'
 const gap = 40
 
 /** Uploads each file, and adds a File for it, in a row that starts where they were dropped. */
-export async function receiveFiles(files: File[], at: { x: number; y: number }, { live, edit }: Workspace) {
+export async function receiveFiles(
+  files: File[],
+  at: { x: number; y: number },
+  { live, edit }: Workspace,
+): Promise<void> {
   let { x } = at
   for (const file of files) {
     const progress = toast.loading(`Uploading ${file.name}`)

@@ -14,7 +14,11 @@ interface FilterBarProps {
 }
 
 /** A choice whose Node is deleted meanwhile stays in its list, since it still filters. */
-function optionsOf(all: string, chosen: string | undefined, options: { value: string; label: string }[]) {
+function optionsOf(
+  all: string,
+  chosen: string | undefined,
+  options: { value: string; label: string }[],
+): { value: string; label: string }[] {
   const isGone = chosen && !options.some(({ value }) => value === chosen)
   return [{ value: '', label: all }, ...options, ...(isGone ? [{ value: chosen, label: 'Deleted' }] : [])]
 }

@@ -20,11 +20,16 @@ function merge(...lists: LoggedEvent[][]): LoggedEvent[] {
   return [...new Map(lists.flat().map((event) => [event.id, event])).values()].sort((a, b) => b.id - a.id)
 }
 
+interface PagedLog extends Log {
+  state: 'loading' | 'loaded' | Refusal
+  loadOlder(): Promise<void>
+}
+
 /** For one filter: mount it afresh for another. */
-export function useActivity(filter: ActivityFilter) {
+export function useActivity(filter: ActivityFilter): PagedLog {
   const { id } = useWorkspace()
   const [log, setLog] = useState<Log>({ events: [], hasOlder: false })
-  const [state, setState] = useState<'loading' | 'loaded' | Refusal>('loading')
+  const [state, setState] = useState<PagedLog['state']>('loading')
 
   const load = useCallback(
     async (before?: number) => {

@@ -8,12 +8,13 @@ export type Alert = 'sound' | 'notification'
 
 const keyOf = (alert: Alert) => `wireroom.alert.${alert}`
 
-export const isChosen = (alert: Alert) => localStorage.getItem(keyOf(alert)) === 'on'
+export const isChosen = (alert: Alert): boolean => localStorage.getItem(keyOf(alert)) === 'on'
 
-export const choose = (alert: Alert, on: boolean) => localStorage.setItem(keyOf(alert), on ? 'on' : 'off')
+export const choose = (alert: Alert, on: boolean): void =>
+  localStorage.setItem(keyOf(alert), on ? 'on' : 'off')
 
 /** Browsers notify only from HTTPS and localhost. */
-export const canNotify = () => isSecureContext && 'Notification' in window
+export const canNotify = (): boolean => isSecureContext && 'Notification' in window
 
 let audio: AudioContext | undefined
 

@@ -15,7 +15,7 @@ export interface Section extends Place {
 }
 
 /** As GitHub makes them, so that one link works there and here. */
-export const anchorOf = (heading: string) =>
+export const anchorOf = (heading: string): string =>
   heading
     .toLowerCase()
     .replace(/[^\p{L}\p{N} _-]/gu, '')

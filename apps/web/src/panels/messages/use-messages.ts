@@ -1,4 +1,5 @@
 import { type Message, watchMessages } from '@wireroom/protocol'
+import type { Refusal } from '@wireroom/rules'
 import { useState } from 'react'
 import { useStream } from '../../live/hooks.ts'
 
@@ -10,8 +11,14 @@ export interface MessageFilter {
 const pageSize = 50
 const mostShown = 1000
 
+interface PagedMessages {
+  messages: Message[] | undefined
+  down: Refusal | undefined
+  showOlder: (() => void) | undefined
+}
+
 /** The latest messages that fit the filter, oldest first, kept current. */
-export function useMessages(filter: MessageFilter) {
+export function useMessages(filter: MessageFilter): PagedMessages {
   const [limit, setLimit] = useState(pageSize)
   const [shown, setShown] = useState<{ messages: Message[]; hasOlder: boolean }>()
 

@@ -58,7 +58,8 @@ export interface Engine {
 
 export const connectMs = 10_000
 
-export const notOnlyReading = (reason: string) => refuse('forbidden', `This does more than read: ${reason}`)
+export const notOnlyReading = (reason: string): Refusal =>
+  refuse('forbidden', `This does more than read: ${reason}`)
 export const notAQuery = notOnlyReading('it is not a query.')
 export const oneAtATime = notOnlyReading('it holds several statements.')
 export const openTransaction = refuse(
@@ -70,10 +71,10 @@ export const rowTooLarge = refuse(
   'One row is too large to return. Select part of its long values.',
 )
 
-export const connectionLost = (writes: boolean) =>
+export const connectionLost = (writes: boolean): Refusal =>
   refuse(
     'unavailable',
     `The connection was lost. ${writes ? 'Check whether the statement took effect.' : 'Try again.'}`,
   )
 
-export const doubleQuoted = (name: string) => `"${name.replaceAll('"', '""')}"`
+export const doubleQuoted = (name: string): string => `"${name.replaceAll('"', '""')}"`

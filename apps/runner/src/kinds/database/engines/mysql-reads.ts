@@ -11,7 +11,7 @@ const textOrComment = new RegExp(`"[^"]*"|\`[^\`]*\`|('[^']*'|${lineComment}|${b
 /** What these mean depends on `sql_mode`, or on the server's version. */
 const unsure = /[\\[]|\/\*(M?!|\+)/i
 
-export const isQuery = (sql: string) => queryStart.test(sql)
+export const isQuery = (sql: string): boolean => queryStart.test(sql)
 
 /** The word with which the SQL may be reaching a file. When in doubt, the words in its strings count too. */
 export function findFileAccess(sql: string): string | undefined {

@@ -42,4 +42,4 @@ export function exactFloat(value: string | number): SqlValue {
   return Number.isFinite(Number(value)) ? Number(value) : String(value)
 }
 
-export const exactBytes = (bytes: Buffer) => `\\x${bytes.toString('hex')}`
+export const exactBytes = (bytes: Buffer): string => `\\x${bytes.toString('hex')}`
