@@ -1,8 +1,18 @@
 // The manual's generated tables. Each replaces the first table under its heading.
 import { type Kind, kindNames, kinds } from '@wireroom/graph'
-import { connectorsFor, guardrails, operation, operationsFor, type PairRule, pairs } from '@wireroom/rules'
+import {
+  connectorsFor,
+  type ErrorCode,
+  guardrails,
+  operation,
+  operationsFor,
+  type PairRule,
+  pairs,
+} from '@wireroom/rules'
 import type { Command } from 'commander'
 import { program } from '../../apps/cli/src/command-line.ts'
+import { providers } from '../../apps/runner/src/providers/index.ts'
+import { limitTables } from './limits.ts'
 import { callers } from './openapi.ts'
 import { inputOf, type Route } from './routes.ts'
 import type { Tool } from './tools.ts'
@@ -21,6 +31,8 @@ export function tablesOf(routes: Route[], tools: Tool[]): Table[] {
     rows: operationRows(kind, tools),
   })
   return [
+    ...limitTables,
+    { page: 'agents.md', heading: 'Providers', rows: providerRows() },
     { page: 'connections.md', heading: 'What can be wired', rows: pairRows() },
     { page: 'guardrails.md', heading: 'Guardrails', rows: guardrailRows() },
     { page: 'connectors.md', heading: 'Every connector', rows: connectorRows() },
@@ -31,6 +43,7 @@ export function tablesOf(routes: Route[], tools: Tool[]): Table[] {
     operationsIn('browser.md', 'browser'),
     operationsIn('messages.md', 'agent'),
     { page: 'tools.md', heading: 'Tools that every agent has', rows: toolRows(tools) },
+    { page: 'tools.md', heading: 'Error codes', rows: errorRows() },
     { page: 'batches.md', heading: 'Operations', rows: batchRows() },
     { page: 'batches.md', heading: 'Settings of each kind', rows: settingRows() },
     {
@@ -67,6 +80,16 @@ function signature({ name, input }: Tool): string {
   const fields = fieldsOf(input)
   return code(fields.length > 0 ? `${name} {${fields.join(', ')}}` : name)
 }
+
+const providerRows = () => [
+  ['`provider`', 'Runs', 'Install it with', 'Tested version'],
+  ...Object.entries(providers).map(([name, { title, release }]) => [
+    code(name),
+    title,
+    code(`npm install -g ${release.name}`),
+    release.version,
+  ]),
+]
 
 function pairRows(): string[][] {
   function carried({ guardrail, env, target, kinds: [a, b] }: PairRule) {
@@ -112,6 +135,32 @@ function operationRows(kind: Kind, tools: Tool[]): string[][] {
 const toolRows = (tools: Tool[]) => [
   ['Tool', 'The agent is told'],
   ...tools.filter((tool) => !tool.isOperation).map((tool) => [signature(tool), tool.description]),
+]
+
+const errorMeanings: Record<ErrorCode, string> = {
+  unreachable: "The Node is outside the agent's reach",
+  guardrail: 'A Guardrail blocks the change',
+  no_connector: "No connector on the agent's own wire allows it",
+  editing_disabled: '**Allow workspace editing** is off',
+  human_only: 'Only a person may do it',
+  paused: 'All agents are paused',
+  forbidden: 'Another rule forbids it, or a person refused it',
+  unauthenticated: 'The token is wrong or revoked, or its agent was deleted',
+  unsupported_pair: 'Those two kinds of Node cannot be joined in that way',
+  self_connection: 'A Node cannot be wired to itself',
+  target_taken: 'The Schedule already has a target',
+  invalid_env: 'The variable name is missing, malformed, reserved or taken',
+  invalid: 'An argument is wrong',
+  not_found: 'What it names does not exist',
+  too_large: 'It is past a [limit](limits.md)',
+  conflict: 'It clashes with the present state, as when someone changed the same text first',
+  busy: 'Something else is using it. Try again later',
+  unavailable: 'Something that it needs is not running or cannot be reached',
+}
+
+const errorRows = () => [
+  ['Code', 'Means'],
+  ...Object.entries(errorMeanings).map(([name, meaning]) => [code(name), meaning]),
 ]
 
 const batchRows = () => [

@@ -35,7 +35,7 @@ interface Staged {
 }
 
 /** How long a batch's key is remembered. */
-const receiptMs = 24 * 60 * 60_000
+export const receiptMs = 24 * 60 * 60_000
 
 /**
  * Makes a batch's files and its document update one unit. Files are first written beside their targets. The

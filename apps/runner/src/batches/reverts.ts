@@ -15,7 +15,7 @@ import type { Workspace } from '../workspace/workspace.ts'
 import { type Facts, factsOf, type Touched, touchedBy } from './facts.ts'
 import { reversalOf } from './reversal.ts'
 
-const batchesKept = 1000
+export const batchesKept = 1000
 const forgotten = refuse(
   'not_found',
   "That batch is unknown. Only agents' latest 1,000 batches can be reverted.",

@@ -11,7 +11,7 @@ import { firstPage } from './pages.ts'
 import type { ToolCall, WithImage } from './tool.ts'
 import { Toolbox } from './toolbox.ts'
 
-const flightsPerAgent = 1000
+export const flightsPerAgent = 1000
 const cancelled = refuse('unavailable', 'The call was cancelled.')
 
 /** The one way from an agent to a tool: barrier, rules, log, and only then the handler. */

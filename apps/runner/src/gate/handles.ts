@@ -12,8 +12,8 @@ export interface Held {
   collected?(): Outcome | undefined
 }
 
-const keptMs = 30 * 60_000
-const settledKeptPerAgent = 32
+export const keptMs = 30 * 60_000
+export const settledKeptPerAgent = 32
 
 export class Handles {
   readonly #held = new Map<string, Held & { agent: NodeId; expiry?: NodeJS.Timeout }>()

@@ -22,7 +22,7 @@ export interface Sending {
   signal?: AbortSignal
 }
 
-const waitingPerAgent = 1000
+export const waitingPerAgent = 1000
 const heldByPerson = "A person holds this agent's messages."
 
 /** Takes messages in, and says which may go out next. Typing them is the courier's job. */

@@ -21,7 +21,7 @@ import { letterOf } from './letter.ts'
 import type { Reviews } from './reviews.ts'
 
 /** Leaves room for the note that opens the message. */
-const longestDrafts = limits.message - 2 * reviewLimits.comment
+export const longestDrafts = limits.message - 2 * reviewLimits.comment
 
 export function serveComments(
   workspace: Workspace,

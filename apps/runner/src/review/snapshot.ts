@@ -11,7 +11,7 @@ import { readStatus } from '../kinds/git/status.ts'
 import { digestOf } from '../store/digest.ts'
 
 /** A snapshot copies uncommitted files into the repository, until git next collects its garbage. */
-const mostMegabytes = 100
+export const mostMegabytes = 100
 
 /** `stamp` changes whenever a snapshot would, and costs far less. */
 export async function glanceAt(root: string): Promise<(GitStatus & { stamp: string }) | Refusal> {

@@ -14,7 +14,7 @@ export interface Standing {
   unseenFailure?: number
 }
 
-const attemptsKept = 100
+export const attemptsKept = 100
 
 /** Standings and attempts, in the runner's SQLite. `change` is emitted once a write is committed. */
 export class ScheduleRecords extends EventEmitter<{ change: [NodeId] }> {

@@ -9,7 +9,7 @@ import type { Client } from '../sockets/client.ts'
 
 /** On each server. The first two are for one address, and the others for one person or runner. */
 export const rates = { badLinks: 30, badTokens: 300, socketsOpened: 3000, socketsHeld: 5000 }
-const windowSeconds = 60
+export const windowSeconds = 60
 
 const perWindow = (points: number) => new RateLimiterMemory({ points, duration: windowSeconds })
 

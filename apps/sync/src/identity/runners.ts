@@ -12,7 +12,7 @@ export interface RunnerIdentity {
 
 export type RemovedRunner = Pick<RunnerState, 'id' | 'name'>
 
-const mostRunners = 100
+export const mostRunners = 100
 
 /** A runner of the same name keeps its id, and its earlier token stops working. */
 export async function issueRunnerToken(sql: Sql, workspace: string, name: string): Promise<string> {

@@ -9,7 +9,7 @@ import { hashOf, newSecret } from './secrets.ts'
 /** A person, and the id of the token that they showed. */
 export type Bearer = Me['person'] & { credential: string }
 
-const mostTokens = 1000
+export const mostTokens = 1000
 /** How exact "last used" is. To note every use would make each read wait for the disk. */
 const useSeconds = 60
 

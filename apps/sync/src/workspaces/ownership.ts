@@ -6,7 +6,7 @@ import { runnersOf } from '../identity/runners.ts'
 import type { Sql } from '../store/database.ts'
 import { createWorkspace, readWorkspace } from './workspaces.ts'
 
-const mostOwned = 1000
+export const mostOwned = 1000
 
 /**
  * Call inside a transaction. An owner can invite people and make the server post to a webhook, so a guest

@@ -23,7 +23,7 @@ import { parseServerUrl } from './server-url.ts'
 
 const on = ['database'] as const
 /** Small enough that the rows fit in one frame, at three bytes a character. */
-const peoplesLimit = { rows: queryLimits.rows, characters: 2_000_000 }
+export const peoplesLimit = { rows: queryLimits.rows, characters: 2_000_000 }
 
 export function serveDatabases(workspace: Workspace, { tools }: Gate): void {
   const { project, people, statuses, activity, briefs } = workspace

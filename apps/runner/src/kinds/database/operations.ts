@@ -8,7 +8,7 @@ import type { Database } from './database.ts'
 
 type DatabaseNode = CanvasNode<'database'>
 
-const usual = { rows: 1000, seconds: 30, characters: 1_000_000 }
+export const usual = { rows: 1000, seconds: 30, characters: 1_000_000 }
 const table = z.string().max(512).describe('A name that db_list_tables gives')
 const query = z.object({
   sql: sqlText,

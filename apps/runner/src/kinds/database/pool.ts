@@ -9,7 +9,7 @@ export interface Bounds {
   recheck?(): Promise<Refusal | undefined>
 }
 
-const atOnce = 8
+export const atOnce = 8
 const idleMs = 20_000
 
 /** Connections to one database. Those that read are kept for a short while, and a write to a server gets its own. */

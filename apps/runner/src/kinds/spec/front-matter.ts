@@ -7,7 +7,7 @@ import { z } from 'zod'
 const ownKey = 'wireroom'
 const format = 1
 const longestFrontMatter = 256 * 1024
-const mostOutputs = 200
+export const mostOutputs = 200
 
 export interface Spec {
   id?: string
