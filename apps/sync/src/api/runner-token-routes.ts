@@ -34,7 +34,8 @@ export function runnerTokenRoutes(services: Services) {
 
   async function remove(by: Visitor, id: string) {
     const removed = await removeRunner(database.sql, by.workspace, id)
-    return isRefusal(removed) ? removed : dismissRunner(services, by, removed)
+    if (isRefusal(removed)) return removed
+    await dismissRunner(services, by, removed)
   }
 
   return new Hono()
