@@ -48,19 +48,14 @@ export function Dialog(props: DialogProps) {
             <Contained>
               <Suspense fallback={<Spinner />}>{children}</Suspense>
             </Contained>
-            {!bare && (
-              <Button
-                variant="ghost"
-                size="sm"
-                icon={X}
-                aria-label="Close"
-                className={styles.close}
-                onClick={onClose}
-              />
-            )}
+            {!bare && <CloseButton className={styles.close} onClick={onClose} />}
           </Radix.Content>
         </Radix.Overlay>
       </Radix.Portal>
     </Radix.Root>
   )
+}
+
+export function CloseButton(props: { className?: string; onClick(): void }) {
+  return <Button variant="ghost" size="sm" icon={X} aria-label="Close" {...props} />
 }

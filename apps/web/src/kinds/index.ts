@@ -10,10 +10,9 @@ import type { KindView } from './kind-view.ts'
 import { noteView } from './note/view.ts'
 import { scheduleView } from './schedule/view.ts'
 import { specView } from './spec/view.ts'
-import { terminalView } from './terminal/index.ts'
+import { terminalView } from './terminal/view.ts'
 
-/** One line for each kind. */
-const views: { [K in Kind]?: KindView<K> } = {
+const views: { [K in Kind]: KindView<K> } = {
   agent: agentView,
   note: noteView,
   spec: specView,
@@ -32,7 +31,4 @@ export function viewOf(kind: Kind): KindView | undefined {
 }
 
 /** The kinds that can be added. */
-export const offeredKinds = kindNames.flatMap((kind) => {
-  const view = viewOf(kind)
-  return view ? [{ kind, view }] : []
-})
+export const offeredKinds = kindNames.map((kind) => ({ kind, view: views[kind] as KindView }))

@@ -8,6 +8,7 @@ import {
   Form,
   FormActions,
   IconButton,
+  isSendKey,
   Notice,
   TextArea,
   TimeAgo,
@@ -108,7 +109,7 @@ export function CommentForm({ draft, initial = '', action, save, onClose }: Comm
         }}
         onKeyDown={(event) => {
           if (event.key === 'Escape') onClose()
-          if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) void submit()
+          if (isSendKey(event)) void submit()
         }}
       />
       {problem && <Notice tone="failed">{problem}</Notice>}

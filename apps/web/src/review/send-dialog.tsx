@@ -1,7 +1,17 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { type ReviewComment, sendComments } from '@wireroom/protocol'
 import { counted } from '@wireroom/rules'
-import { Button, Dialog, Field, Form, FormActions, Notice, TextArea, useAction } from '../controls/index.ts'
+import {
+  Button,
+  Dialog,
+  Field,
+  Form,
+  FormActions,
+  isSendKey,
+  Notice,
+  TextArea,
+  useAction,
+} from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { useTabText } from '../state/use-tab-text.ts'
 import { Comment } from './comment.tsx'
@@ -38,7 +48,7 @@ export function SendDialog({ agent: { id: node, label }, drafts, onClose }: Send
             rows={2}
             value={note}
             onChange={({ target }) => setNote(target.value)}
-            onKeyDown={({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && send()}
+            onKeyDown={(event) => isSendKey(event) && send()}
           />
         </Field>
         <div className={styles.drafts}>

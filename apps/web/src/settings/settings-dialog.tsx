@@ -1,7 +1,7 @@
-import { CircleUser, KeyRound, Server, SlidersHorizontal, Users, X } from 'lucide-react'
+import { CircleUser, KeyRound, Server, SlidersHorizontal, Users } from 'lucide-react'
 import { Tabs } from 'radix-ui'
 import { Fragment } from 'react'
-import { Button, Dialog } from '../controls/index.ts'
+import { CloseButton, Dialog } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { isPhone } from '../frame/frame-context.ts'
 import { AccountPage } from './account-page.tsx'
@@ -46,14 +46,7 @@ export default function SettingsDialog({ page }: { page: SettingsPage }) {
         {pages.map(({ title, Body }) => (
           <Tabs.Content key={title} value={title} tabIndex={-1} className={styles.page}>
             <Body />
-            <Button
-              variant="ghost"
-              size="sm"
-              icon={X}
-              aria-label="Close"
-              className={styles.close}
-              onClick={close}
-            />
+            <CloseButton className={styles.close} onClick={close} />
           </Tabs.Content>
         ))}
       </Tabs.Root>

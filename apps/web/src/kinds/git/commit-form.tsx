@@ -1,6 +1,6 @@
 import type { NodeId } from '@wireroom/graph'
 import { type ChangedFile, gitCommit } from '@wireroom/protocol'
-import { Button, Notice, TextArea, useAction } from '../../controls/index.ts'
+import { Button, isSendKey, Notice, TextArea, useAction } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useTabText } from '../../state/use-tab-text.ts'
 import styles from './git.module.css'
@@ -33,7 +33,7 @@ export function CommitForm({ node, files }: { node: NodeId; files: ChangedFile[]
         placeholder="Commit message"
         value={message}
         onChange={({ target }) => setMessage(target.value)}
-        onKeyDown={({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && commit()}
+        onKeyDown={(event) => isSendKey(event) && commit()}
       />
       <Button variant="primary" busy={busy} disabled={!isReady} onClick={commit}>
         {files.some(({ staged }) => staged) ? 'Commit staged' : 'Commit all'}

@@ -3,7 +3,16 @@ import { answerInbox, type InboxAnswer, type InboxItem } from '@wireroom/protoco
 import { ArrowUpRight } from 'lucide-react'
 import { useEffect, useState } from 'react'
 import { DiffView } from '../../controls/diff-view.tsx'
-import { Badge, Button, Contained, TextArea, TimeAgo, toastRefusal, useAction } from '../../controls/index.ts'
+import {
+  Badge,
+  Button,
+  Contained,
+  isSendKey,
+  TextArea,
+  TimeAgo,
+  toastRefusal,
+  useAction,
+} from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useFrame } from '../../frame/frame-context.ts'
 import { nodePage } from '../../navigation/node-links.ts'
@@ -91,9 +100,7 @@ function AnswerForm({ item, source }: ItemProps) {
           maxLength={limits.message}
           value={text ?? ''}
           onChange={({ target }) => setTyped(target.value)}
-          onKeyDown={({ key, ctrlKey, metaKey }) =>
-            replying && key === 'Enter' && (ctrlKey || metaKey) && answer()
-          }
+          onKeyDown={(event) => replying && isSendKey(event) && answer()}
         />
       )}
       <div className={styles.choices}>

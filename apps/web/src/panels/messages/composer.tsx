@@ -2,7 +2,7 @@ import { limits } from '@wireroom/graph'
 import { promptAgent } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { useState } from 'react'
-import { Button, Form, Kbd, TextArea, toastRefusal, useAction } from '../../controls/index.ts'
+import { Button, Form, isSendKey, Kbd, TextArea, toastRefusal, useAction } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import styles from './messages.module.css'
 
@@ -61,7 +61,7 @@ export function Composer({ agents, suggested }: Props) {
         maxLength={limits.message}
         value={text}
         onChange={({ target }) => setText(target.value)}
-        onKeyDown={({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && send()}
+        onKeyDown={(event) => isSendKey(event) && send()}
       />
       <div className={styles.send}>
         <Kbd>Ctrl+Enter</Kbd>
