@@ -1,4 +1,4 @@
-import { CircleAlert } from 'lucide-react'
+import { CircleAlert, CloudOff } from 'lucide-react'
 import { Component, type ReactNode } from 'react'
 import { Button } from './button.tsx'
 import { EmptyState } from './empty-state.tsx'
@@ -10,20 +10,29 @@ interface ContainedProps {
 }
 
 /** Keeps a fault in one view, such as code that cannot load offline, from taking the page with it. */
-export class Contained extends Component<ContainedProps, { fault?: string }> {
-  override state: { fault?: string } = {}
+export class Contained extends Component<ContainedProps, { fault?: Error }> {
+  override state: { fault?: Error } = {}
 
-  static getDerivedStateFromError(error: unknown): { fault: string } {
-    return { fault: error instanceof Error ? error.message : String(error) }
+  static getDerivedStateFromError(error: unknown): { fault: Error } {
+    return { fault: error instanceof Error ? error : new Error(String(error)) }
   }
 
   override render() {
     if (this.state.fault === undefined) return this.props.children
     if (this.props.quiet) return null
+    // React never asks again for code that failed to load.
+    if (this.state.fault.name === 'ChunkLoadError') {
+      const reload = <Button onClick={() => location.reload()}>Reload</Button>
+      return (
+        <EmptyState icon={CloudOff} title="This could not be loaded" action={reload}>
+          The connection was down, or Wireroom was updated. Reload once you are online.
+        </EmptyState>
+      )
+    }
     const retry = <Button onClick={() => this.setState({ fault: undefined })}>Try again</Button>
     return (
       <EmptyState icon={CircleAlert} title="This could not be shown" action={retry}>
-        {this.state.fault} If it happens again, reload the page.
+        {this.state.fault.message} If it happens again, reload the page.
       </EmptyState>
     )
   }
