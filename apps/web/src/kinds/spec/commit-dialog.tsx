@@ -2,9 +2,9 @@ import type { NodeId } from '@wireroom/graph'
 import { showSpecCommit } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { useEffect, useState } from 'react'
-import { DiffView } from '../../controls/diff-view.tsx'
 import { Dialog, EmptyState, Notice, TimeAgo } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
+import { Patch } from '../git/patch.tsx'
 import styles from './spec.module.css'
 
 export default function CommitDialog({
@@ -37,8 +37,12 @@ export default function CommitDialog({
             </span>
             {shown.body && <p>{shown.body}</p>}
           </div>
-          {shown.diff && <DiffView diff={shown.diff} className={styles.diff} />}
-          {shown.limited && <Notice>The diff is cut short here. Run git show to see it all.</Notice>}
+          {shown.diff && (
+            // biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it
+            <section className={styles.diff} aria-label="Diff" tabIndex={0}>
+              <Patch answer={shown} />
+            </section>
+          )}
         </>
       )}
     </Dialog>
