@@ -195,8 +195,8 @@ test('on a phone, a maximised Terminal can be read, swiped and typed in', async 
     hasTouch: true,
     isMobile: true,
   })
-  await (await goTo(phone, 'Shell')).getByRole('button', { name: 'Node menu' }).tap()
-  await phone.getByRole('menuitem', { name: 'Maximise' }).tap()
+  await goTo(phone, 'Shell')
+  await phone.getByRole('button', { name: 'Maximise' }).tap()
   const sheet = phone.getByRole('dialog', { name: 'Shell' })
   await expect(row(sheet, /^\$/)).toBeVisible()
   await expect(sheet.locator('textarea')).toBeFocused()

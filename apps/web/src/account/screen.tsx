@@ -40,8 +40,8 @@ export function ReloadButton() {
 export function HowToSignIn() {
   return (
     <p>
-      Where you are still signed in, Account settings makes a sign-in link. So does <code>wireroom open</code>
-      , on the machine that runs Wireroom. Otherwise, ask an owner for an invitation.
+      To sign in, run <code>wireroom open</code> on the machine that runs Wireroom, or make a sign-in link in
+      Account settings on another device. Otherwise, ask an owner for an invitation.
     </p>
   )
 }

@@ -16,7 +16,7 @@ import { watchKeys } from './input/shortcuts.ts'
 import { Conflicts } from './overlays/conflicts.tsx'
 import { publishPresence } from './overlays/presence.ts'
 import { Toolbar } from './overlays/toolbar.tsx'
-import { ZoomControl } from './overlays/zoom-control.tsx'
+import { MaximiseButton, ZoomControl } from './overlays/zoom-control.tsx'
 import { Bridge } from './projection/bridge.ts'
 import { shareView } from './sight/following.ts'
 import { watchSight } from './sight/in-sight.ts'
@@ -71,6 +71,7 @@ export function Canvas({ onReady }: CanvasProps) {
           <Conflicts editor={editor} />
           {workspace.canEdit && <Toolbar editor={editor} />}
           <ZoomControl editor={editor} />
+          <MaximiseButton editor={editor} />
           {withMinimap && <Minimap editor={editor} />}
         </>
       )}

@@ -4,7 +4,7 @@ import { DropdownMenu as Radix } from 'radix-ui'
 import type { ReactElement, ReactNode } from 'react'
 import { Kbd } from './badge.tsx'
 import styles from './overlay.module.css'
-import { isolated, overlayProps, overlayRoot } from './overlay.ts'
+import { edgeRoom, isolated, overlayProps, overlayRoot } from './overlay.ts'
 
 export interface MenuProps
   extends Pick<Radix.DropdownMenuContentProps, 'side' | 'align' | 'onCloseAutoFocus'> {
@@ -25,7 +25,7 @@ export function Menu({ trigger, open, onOpenChange, ...props }: MenuProps) {
         <Radix.Content
           align="start"
           sideOffset={6}
-          collisionPadding={8}
+          collisionPadding={edgeRoom}
           {...props}
           {...overlayProps}
           className={clsx(styles.floating, styles.menu)}

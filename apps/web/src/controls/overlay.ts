@@ -29,3 +29,6 @@ export const overlayProps = {
 
 /** Outside the Canvas, so that an overlay is neither scaled nor clipped. */
 export const overlayRoot = (): HTMLElement | null => globalThis.document?.getElementById('overlays')
+
+/** How near to the window's edges a popover or a menu may come. At the bottom is tldraw's watermark. */
+export const edgeRoom = { top: 8, right: 8, bottom: 64, left: 8 }

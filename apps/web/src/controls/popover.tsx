@@ -2,7 +2,7 @@ import clsx from 'clsx'
 import { Popover as Radix } from 'radix-ui'
 import { type ReactElement, type ReactNode, Suspense } from 'react'
 import styles from './overlay.module.css'
-import { isolated, overlayProps, overlayRoot } from './overlay.ts'
+import { edgeRoom, isolated, overlayProps, overlayRoot } from './overlay.ts'
 import { Spinner } from './spinner.tsx'
 
 export interface PopoverProps extends Pick<Radix.PopoverContentProps, 'side' | 'align' | 'className'> {
@@ -34,7 +34,7 @@ export function Popover({
         <Radix.Content
           aria-label={label}
           sideOffset={6}
-          collisionPadding={8}
+          collisionPadding={edgeRoom}
           updatePositionStrategy="always"
           {...props}
           {...overlayProps}

@@ -20,9 +20,7 @@ export function PersonMenu() {
   return (
     <>
       <Menu trigger={trigger} align="end">
-        <MenuLabel>
-          {me.name}, {roleTexts[me.role].noun}
-        </MenuLabel>
+        <MenuLabel>You are {roleTexts[me.role].noun} here</MenuLabel>
         <MenuItem icon={Settings} onSelect={() => settingsPage.set('Account')}>
           Account settings
         </MenuItem>

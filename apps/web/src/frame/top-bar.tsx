@@ -40,7 +40,7 @@ export function TopBar() {
         <Faces />
         {me.role === 'owner' && <InviteButton labelClassName={styles.wide} />}
         {canEdit && <PauseButton />}
-        <span className={styles.divider} />
+        {canEdit && <span className={styles.divider} />}
         <PanelButtons />
         <PersonMenu />
       </div>

@@ -85,8 +85,8 @@ export function ShipDialog({ how, agent, review, onShip, onClose }: ShipDialogPr
             label={`Commit the ${counted(review.uncommitted, 'uncommitted file')} first`}
             hint={
               commits
-                ? 'Exactly as this review shows them.'
-                : 'They stay where they are. Only commits go, which may differ from what this review shows.'
+                ? 'With exactly the changes that this review shows.'
+                : 'Uncommitted work stays behind. Only commits go, which may differ from what this review shows.'
             }
             checked={wantsCommit}
             onChange={setWantsCommit}

@@ -1,7 +1,8 @@
-import { Minus, Plus, Scan } from 'lucide-react'
+import { Maximize2, Minus, Plus, Scan } from 'lucide-react'
 import { type Editor, useValue } from 'tldraw'
 import { Button, IconButton, Tooltip } from '../../controls/index.ts'
-import { zoom, zoomToFit } from '../camera.ts'
+import { maximise, zoom, zoomToFit } from '../camera.ts'
+import { selectedNode } from '../state.ts'
 import styles from './overlays.module.css'
 
 export function ZoomControl({ editor }: { editor: Editor }) {
@@ -21,5 +22,22 @@ export function ZoomControl({ editor }: { editor: Editor }) {
       <IconButton icon={Plus} label="Zoom in" shortcut="+" onClick={() => zoom(editor, 'zoomIn')} />
       <IconButton icon={Scan} label="Zoom to fit" shortcut="Shift+1" onClick={() => zoomToFit(editor)} />
     </div>
+  )
+}
+
+/** On a phone, where a card that fits the screen is too small to read, and its menu too small to tap. */
+export function MaximiseButton({ editor }: { editor: Editor }) {
+  const node = useValue('selected Node', () => selectedNode(editor), [editor])
+  if (node === undefined) return null
+  return (
+    <Button
+      variant="ghost"
+      size="lg"
+      icon={Maximize2}
+      className={styles.maximise}
+      onClick={() => maximise(editor, node)}
+    >
+      Maximise
+    </Button>
   )
 }

@@ -1,6 +1,6 @@
 import type { NodeId } from '@wireroom/graph'
 import { type Container, dockerControl, dockerExec, followLogs } from '@wireroom/protocol'
-import { Play, RotateCw, Square, Trash2 } from 'lucide-react'
+import { CircleStop, Play, RotateCw, Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { Badge, Button, Dialog, Form, FormActions, IconButton, Input } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
@@ -51,7 +51,7 @@ export function ContainerPane({
         )}
         {canEdit && !isStopped && (
           <>
-            <IconButton size="sm" icon={Square} label="Stop" onClick={() => control('stop')} />
+            <IconButton size="sm" icon={CircleStop} label="Stop" onClick={() => control('stop')} />
             <IconButton size="sm" icon={RotateCw} label="Restart" onClick={() => control('restart')} />
           </>
         )}

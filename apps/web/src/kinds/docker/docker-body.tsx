@@ -45,7 +45,9 @@ export default function DockerBody({ node }: BodyProps<'docker'>) {
   return (
     <>
       <div className={panes.bar}>
-        <span className={`${panes.fill} ${panes.faint} ${styles.inset}`}>{node.config.socket}</span>
+        <span className={`${panes.fill} ${panes.faint} ${styles.inset} ${styles.socket}`}>
+          {node.config.socket}
+        </span>
         {canEdit && <EngineActions node={node.id} images={engine.images} onCreated={setPicked} />}
       </div>
       <div className={`${panes.split} ${styles.split}`}>

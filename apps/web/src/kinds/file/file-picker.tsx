@@ -3,7 +3,7 @@ import { isRefusal, type Refusal } from '@wireroom/rules'
 import { Command } from 'cmdk'
 import { FilePlus, FileText, Search } from 'lucide-react'
 import { useEffect, useState } from 'react'
-import { toastRefusal } from '../../controls/index.ts'
+import { Spinner, toastRefusal } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import styles from './file-picker.module.css'
 import { folderOf } from './paths.ts'
@@ -78,11 +78,15 @@ export function FilePicker({ markdown = false, canCreate, onPick }: FilePickerPr
             <span>Create {typed}</span>
           </Command.Item>
         )}
-        {answer && (
-          <Command.Empty>
-            {isRefusal(answer.found) ? answer.found.message : 'No file in the project matches.'}
-          </Command.Empty>
-        )}
+        <Command.Empty>
+          {!answer ? (
+            <Spinner />
+          ) : isRefusal(answer.found) ? (
+            answer.found.message
+          ) : (
+            'No file in the project matches.'
+          )}
+        </Command.Empty>
       </Command.List>
     </Command>
   )

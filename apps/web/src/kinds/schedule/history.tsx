@@ -1,5 +1,5 @@
 import { type Attempt, attemptOutcomes } from '@wireroom/protocol'
-import { History as HistoryIcon } from 'lucide-react'
+import { ChevronRight, History as HistoryIcon } from 'lucide-react'
 import { Badge, EmptyState, TimeAgo } from '../../controls/index.ts'
 import styles from './schedule.module.css'
 
@@ -26,7 +26,10 @@ export function History({ attempts }: { attempts: Attempt[] }) {
             {detail && <p>{detail}</p>}
             {output?.trim() && (
               <details>
-                <summary>Output</summary>
+                <summary>
+                  <ChevronRight size={13} />
+                  Output
+                </summary>
                 <pre>{output}</pre>
               </details>
             )}
