@@ -1,5 +1,5 @@
-// Photographs the page's scenes in both themes and at both widths, and reports axe's faults and the console's
-// errors. Build first. Usage: npx tsx e2e/gallery.ts [--out FOLDER] [--no-axe] [SCENE...]
+// Photographs the page's scenes in both themes and at both widths, and reports what axe, the console and
+// `support/flaws.ts` find. Build first. Usage: npx tsx e2e/gallery.ts [--out FOLDER] [--no-axe] [SCENE...]
 import { mkdirSync } from 'node:fs'
 import { parseArgs } from 'node:util'
 import { chromium } from '@playwright/test'

@@ -55,12 +55,22 @@ export function furnish(wireroom: Wireroom): Promise<Record<Label, string>> {
   return furnished
 }
 
+/** Nodes that cannot do their work. */
+export const brokenNodes = [
+  { label: 'Crashed', kind: 'agent', config: { provider: 'custom', command: 'no-such-program' } },
+  { label: 'Missing', kind: 'file', config: { path: 'gone.txt' } },
+  { label: 'Unset', kind: 'database', config: { engine: 'postgres' } },
+].map((node) => ({ op: 'create', ref: node.label, ...node }))
+
 /** Five teams, each a Sticky Note and a chain of four agents. */
 export function twentyAgents(): object[] {
+  const commands: Record<string, string> = { 'Login builder': 'cat', 'Billing scout': 'no-such-program' }
   const roles = ['plan', 'builder', 'reviewer', 'tester', 'scout']
   return ['Login', 'Billing', 'Search', 'Docs', 'Release'].flatMap((team, row) =>
     roles.flatMap((role, column) => {
-      const node = column === 0 ? { kind: 'note' } : { kind: 'agent', config: { provider: 'external' } }
+      const command = commands[`${team} ${role}`]
+      const config = command ? { provider: 'custom', command } : { provider: 'external' }
+      const node = column === 0 ? { kind: 'note' } : { kind: 'agent', config }
       const box = { x: column * 960, y: row * 620, w: 760, h: 520 }
       const wire = { op: 'connect', a: `$${team}_${roles[column - 1]}`, b: `$${team}_${role}` }
       const create = { op: 'create', ref: `${team}_${role}`, label: `${team} ${role}`, box, ...node }

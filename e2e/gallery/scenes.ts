@@ -1,58 +1,17 @@
 // The scenes, in the order in which they run. Any of them also runs alone.
-import { writeFileSync } from 'node:fs'
+import { renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Locator } from '@playwright/test'
-import { chip, zoomToFit } from '../support/canvas.ts'
+import { chip, drag, zoomToFit } from '../support/canvas.ts'
+import { run } from '../support/command.ts'
 import { worktreeFolder } from '../support/git.ts'
-import { card, goTo } from '../support/page.ts'
-import { startSite } from '../support/site.ts'
+import { card } from '../support/page.ts'
 import { repository } from '../support/wireroom.ts'
-import { furnish, type Label, slug, twentyAgents } from './project.ts'
+import { nodeScenes } from './node-scenes.ts'
+import { furnish, slug, twentyAgents } from './project.ts'
+import { centre, shootCommands, shootPanels, show } from './steps.ts'
 import type { Scene, Studio } from './studio.ts'
 
 const panels = ['Inbox', 'Agents', 'Access', 'Messages', 'Activity', 'Manual']
-
-async function show(studio: Studio, label: Label): Promise<Locator> {
-  await furnish(studio.wireroom)
-  await studio.dismiss()
-  // Going to a card keeps the zoom of the view before. A phone has no such button.
-  const wholeSize = studio.button(/^Zoom to 100%/)
-  if (await wholeSize.isVisible()) await wholeSize.click()
-  const shown = await goTo(studio.page, label)
-  await shown.locator('[data-card-body]').waitFor()
-  await studio.loaded()
-  return shown
-}
-
-/** A card, after `use`, and then its settings if it has any. */
-function kind(name: string, label: Label, use?: (shown: Locator, studio: Studio) => Promise<unknown>): Scene {
-  return async (studio) => {
-    const shown = await show(studio, label)
-    await use?.(shown, studio)
-    await studio.shoot(name, () => show(studio, label))
-    if ((await studio.button('Settings', shown).count()) === 0) return
-    await studio.shoot(`${name}-settings`, async () => {
-      await studio.button('Settings', await show(studio, label)).click()
-      await studio.loaded()
-    })
-  }
-}
-
-/** One shot of what each of these commands opens. */
-async function shootCommands(studio: Studio, commands: Record<string, string>): Promise<void> {
-  for (const [name, words] of Object.entries(commands)) {
-    await studio.command(words)
-    await studio.shoot(name, () => studio.loaded())
-  }
-}
-
-async function shootPanels(studio: Studio, prefix: string, titles: string[]): Promise<void> {
-  await shootCommands(
-    studio,
-    Object.fromEntries(titles.map((title) => [`${prefix}-${title}`, `Open ${title}`])),
-  )
-  await studio.button(`Close ${titles.at(-1)}`).click()
-}
 
 export const scenes: Record<string, Scene> = {
   async empty(studio) {
@@ -63,6 +22,7 @@ export const scenes: Record<string, Scene> = {
   adding: (studio) =>
     shootCommands(studio, {
       'new-agent': 'Coding Agent',
+      'new-spec': 'Specification',
       'new-file': 'File',
       'new-database': 'Database',
       'template-loop': 'Specification, Builder',
@@ -75,8 +35,11 @@ export const scenes: Record<string, Scene> = {
     await studio.dismiss()
     await studio.button('project').click()
     await studio.shoot('workspace-menu')
+    await studio.page.getByRole('menuitem', { name: 'New Workspace' }).click()
+    await studio.shoot('new-workspace')
     await studio.dismiss()
     await studio.button('Your account').click()
+    await studio.shoot('account-menu')
     await studio.page.getByRole('menuitem', { name: 'Inbox alerts' }).click()
     await studio.shoot('alerts', () => studio.loaded())
     await studio.dismiss()
@@ -100,44 +63,7 @@ export const scenes: Record<string, Scene> = {
     await studio.shoot('import', () => studio.button('Add to the Canvas').waitFor())
   },
 
-  agent: kind('agent', 'Builder', (shown) => shown.getByText('create table').waitFor()),
-  external: kind('external', 'Reviewer'),
-  note: kind('note', 'Plan'),
-  spec: kind('spec', 'Slugs'),
-  terminal: kind('terminal', 'Shell', async (shown, { page }) => {
-    await shown.locator('.xterm-rows', { hasText: '$' }).waitFor()
-    await shown.locator('.xterm-screen').click()
-    await page.keyboard.insertText('git log --stat | cat')
-    await page.keyboard.press('Enter')
-    await shown.getByText('files changed').waitFor()
-  }),
-  file: kind('file', 'Schema'),
-  schedule: kind('schedule', 'Nightly'),
-  code: kind('code', 'Source'),
-  database: kind('database', 'Orders', async (shown, { page }) => {
-    await shown
-      .getByRole('textbox', { name: 'SQL' })
-      .fill("select 1 as id, 'Green tea' as item, null as total")
-    await page.keyboard.press('Control+Enter')
-    await shown.getByRole('region', { name: 'Result' }).waitFor()
-  }),
-  git: kind('git', 'Repository'),
-  docker: kind('docker', 'Engine'),
-  browser: kind('browser', 'Web', async (shown) => {
-    const site = await startSite()
-    site.server.unref()
-    await shown.getByLabel('Address').fill(site.url)
-    await shown.getByLabel('Address').press('Enter')
-    await shown.getByRole('img', { name: 'Picture of the page' }).waitFor()
-  }),
-
-  async maximised(studio) {
-    await studio.shoot('maximised', async () => {
-      await show(studio, 'Shell')
-      await studio.command('Maximise or restore')
-      await studio.loaded()
-    })
-  },
+  ...nodeScenes,
 
   async wires(studio) {
     const { Builder, Schema } = await furnish(studio.wireroom)
@@ -152,6 +78,18 @@ export const scenes: Record<string, Scene> = {
         await chip(studio.page, a, b).press('Enter')
       })
     }
+  },
+
+  async drawing(studio) {
+    const { page } = studio
+    await show(studio, 'Plan')
+    await studio.command('Show or hide the minimap')
+    await page.getByRole('toolbar').getByLabel('Rectangle').click()
+    await drag(page, { x: 100, y: 640 }, { x: 300, y: 760 })
+    await studio.shoot('drawing')
+    await page.getByRole('toolbar').getByLabel('Select').click()
+    await page.locator('.tl-container').press('Control+z')
+    await studio.command('Show or hide the minimap')
   },
 
   async review(studio) {
@@ -172,7 +110,7 @@ export const scenes: Record<string, Scene> = {
   },
 
   async panels(studio) {
-    const { Reviewer, Plan } = await furnish(studio.wireroom)
+    const { Builder, Reviewer, Plan } = await furnish(studio.wireroom)
     const agent = await studio.wireroom.actAs(Reviewer)
     await agent.call('canvas_apply', { ops: [{ op: 'delete', node: Plan }] })
     await agent.call('note_write', { node: Plan, text: 'Accents are still to do.' })
@@ -180,8 +118,53 @@ export const scenes: Record<string, Scene> = {
       text: 'Review the slugs, and say what is missing.',
     })
     agent.call('ask_human', { question: 'Keep accents in slugs?', choices: ['Keep', 'Drop'] }).catch(() => {})
+    await studio.wireroom.batch({ op: 'configure', node: Builder, config: { holdMessages: true } })
+    await agent.call('message_send', {
+      to: Builder,
+      text: 'The slug keeps its second space. Replace them all.',
+    })
     await show(studio, 'Reviewer')
     await shootPanels(studio, 'panel', panels)
+    await studio.command('Open Manual')
+    await studio.page.getByRole('complementary').getByText('Connectors', { exact: true }).click()
+    await studio.shoot('manual-page')
+    await studio.command('Open Inbox')
+    await studio.button('Keep').click()
+    await studio.shoot('inbox-answered', () => studio.page.getByText('Answered', { exact: true }).waitFor())
+    await studio.command('Open Access')
+    await studio.shoot('take-away', async () => {
+      await studio.dismiss()
+      await studio.button('Take away Slugs').click()
+    })
+    await studio.command('Open Activity')
+    await studio.button('Retention').click()
+    await studio.shoot('retention', () => studio.loaded())
+    await studio.dismiss()
+    await studio.button('Close Activity').click()
+  },
+
+  async paused(studio) {
+    await show(studio, 'Builder')
+    await studio.button('Pause all agents').click()
+    await studio.shoot('paused', () => studio.button('Resume').first().waitFor())
+    await studio.button('Resume').first().click()
+  },
+
+  async elsewhere(studio) {
+    const { page, wireroom } = studio
+    const agent = await wireroom.actAs((await furnish(wireroom)).Reviewer)
+    agent.call('ask_human', { question: 'Which release is this for?' }).catch(() => {})
+    await studio.button('project').click()
+    await page.getByRole('menuitem', { name: 'New Workspace' }).click()
+    await page.getByRole('dialog').getByLabel('Name').fill('Warehouse')
+    await studio.button('Create').click()
+    await studio.shoot('no-runner', () => studio.button('Connect a runner').waitFor())
+    await studio.command('Open Inbox')
+    await studio.shoot('shared-inbox', () => page.getByRole('article').first().waitFor())
+    await studio.button('Close Inbox').click()
+    await page.goto('/?w=gone')
+    await studio.shoot('not-a-member', () => page.getByRole('heading').waitFor())
+    await studio.visit(`/?w=${wireroom.workspace}`)
   },
 
   async viewer(studio) {
@@ -208,20 +191,27 @@ export const scenes: Record<string, Scene> = {
   async trouble(studio) {
     const { page, wireroom } = studio
     await show(studio, 'Shell')
+    // So that the code of some other cards is still to be fetched.
+    await studio.visit(page.url())
     // `up` would start the runner again at once.
     const runner = wireroom.pidOf('runner')
     await wireroom.whilePaused('up', async () => {
       process.kill(runner, 'SIGKILL')
       await page.getByText('The runner is away.', { exact: true }).waitFor()
-      await studio.shoot('runner-away', () => goTo(page, 'Shell'))
+      await studio.shoot('runner-away', () => centre(studio, 'Shell'))
     })
     await wireroom.stop()
     await page.locator('[data-save-state=offline]').waitFor()
-    await studio.shoot('offline', () => goTo(page, 'Repository'))
+    await studio.shoot('offline', () => centre(studio, 'Shell'))
+    await studio.shoot('offline-unloaded', () => centre(studio, 'Web'))
     await wireroom.start()
     await page.route('**/api/me', () => {})
     await page.reload()
     await studio.shoot('loading')
+    await page.unrouteAll()
+    await page.route('**/api/me', (route) => route.abort())
+    await page.reload()
+    await studio.shoot('unreachable', () => page.getByRole('heading').waitFor())
     await page.unrouteAll()
     await studio.visit('/')
   },
@@ -237,7 +227,7 @@ export const scenes: Record<string, Scene> = {
       for (const select of await studio.page.getByRole('dialog').getByRole('combobox').all())
         await select.selectOption('external')
       await studio.shoot(`template-${name}`, () => studio.loaded())
-      await studio.button('Add to the Canvas').click()
+      await studio.page.getByRole('dialog').locator('[type=submit]').click()
       await studio.page.locator('[data-kind=agent]').first().waitFor()
       await studio.shoot(name, () => zoomToFit(studio.page))
     }
@@ -255,6 +245,20 @@ export const scenes: Record<string, Scene> = {
     await page.emulateMedia({ reducedMotion: 'no-preference' })
     const pulsing = setInterval(() => writer.call('note_read', { node: refs.Search_plan }), 500)
     await studio.shoot('twenty', () => zoomToFit(page)).finally(() => clearInterval(pulsing))
+    await page.emulateMedia({ reducedMotion: 'reduce' })
+  },
+
+  // A restore signs everyone out, so nothing can follow it.
+  async restored(studio) {
+    const { wireroom } = studio
+    const backup = join(wireroom.root, 'backup.tar.gz')
+    await wireroom.build({ Earlier: 'note' })
+    await run(wireroom, 'backup', backup, '--data', wireroom.data)
+    await wireroom.stop()
+    renameSync(wireroom.data, `${wireroom.data}-old`)
+    await run(wireroom, 'restore', backup, '--data', wireroom.data)
+    await wireroom.start()
+    await studio.shoot('restored', () => studio.button('Download this copy').waitFor())
   },
 }
 

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
-import type { Browser, Locator, Page } from '@playwright/test'
+import type { Browser, CDPSession, Locator, Page } from '@playwright/test'
 import { accessibilityFaults } from '../support/axe.ts'
+import { coveredWatermark, unseenFocus, unwantedMotion } from '../support/flaws.ts'
 import { connectionErrors } from '../support/page.ts'
 import type { Wireroom } from '../support/wireroom.ts'
 
@@ -13,16 +14,22 @@ interface Options {
 
 const desk = { width: 1440, height: 900 }
 const phone = { width: 360, height: 740 }
-/** In this order, each view differs from the last in one thing, and a shot ends as it began. */
+/** In this order, each view differs from the last in one thing. The check that moves the focus comes last. */
 const views = [
-  { size: desk, colorScheme: 'light', audited: true },
-  { size: desk, colorScheme: 'dark' },
-  { size: phone, colorScheme: 'dark', audited: true },
-  { size: phone, colorScheme: 'light' },
+  { size: phone, colorScheme: 'light', checks: [] },
+  { size: phone, colorScheme: 'dark', checks: [accessibilityFaults, coveredWatermark] },
+  { size: desk, colorScheme: 'dark', checks: [] },
+  {
+    size: desk,
+    colorScheme: 'light',
+    checks: [accessibilityFaults, coveredWatermark, unwantedMotion, unseenFocus],
+  },
 ] as const
 
 /** The scenes of being signed out or offline cause these. */
-const expectedErrors = new RegExp(`${connectionErrors.source}|status of 40[14].*/api/(me|invites)`)
+const expectedErrors = new RegExp(
+  `${connectionErrors.source}|ChunkLoadError|status of 40[14].*/api/(me|invites)`,
+)
 
 /** One page, whose theme and size change in place. */
 export class Studio {
@@ -32,6 +39,7 @@ export class Studio {
   private constructor(
     readonly wireroom: Wireroom,
     readonly page: Page,
+    private readonly devtools: CDPSession,
     private readonly options: Options,
   ) {}
 
@@ -41,8 +49,9 @@ export class Studio {
       viewport: desk,
       reducedMotion: 'reduce',
     })
-    context.setDefaultTimeout(60_000)
-    const studio = new Studio(wireroom, await context.newPage(), options)
+    context.setDefaultTimeout(20_000)
+    const page = await context.newPage()
+    const studio = new Studio(wireroom, page, await context.newCDPSession(page), options)
     context.on('weberror', (error) => studio.#report(`uncaught: ${error.error().stack}`))
     context.on('console', (message) => {
       const line = `${message.text()} (${message.location().url})`
@@ -62,7 +71,7 @@ export class Studio {
     } catch (error) {
       this.#report(`failed: ${error}`)
       await this.page.screenshot({ path: join(this.options.folder, `${name}-failed.png`) })
-      await this.page.setViewportSize(desk)
+      await this.#resize(desk)
       await this.visit('/')
     }
   }
@@ -71,20 +80,21 @@ export class Studio {
   async shoot(name: string, arrange?: () => Promise<unknown>): Promise<void> {
     const { page, options } = this
     this.#at = name
-    for (const [index, { size, colorScheme, ...view }] of views.entries()) {
+    for (const [index, { size, colorScheme, checks }] of views.entries()) {
       await page.emulateMedia({ colorScheme })
       if (index % 2 === 0) {
-        await page.setViewportSize(size)
+        await this.#resize(size)
         await arrange?.()
+        await page.mouse.move(0, 0)
       }
       // The screens outside a Workspace read the system's theme only as they load.
       await page.evaluate(`document.documentElement.dataset.theme = '${colorScheme}'`)
       const path = join(options.folder, `${name}-${size.width}-${colorScheme}.jpg`)
       await page.screenshot({ path, quality: 92 })
-      if (options.axe && 'audited' in view)
-        for (const fault of await accessibilityFaults(page)) this.#report(fault)
+      for (const check of checks)
+        if (options.axe || check !== accessibilityFaults)
+          for (const fault of await check(page)) this.#report(fault)
     }
-    await page.setViewportSize(desk)
     console.log(name)
   }
 
@@ -117,6 +127,14 @@ export class Studio {
   /** Waits until nothing shows a spinner. */
   loaded(): Promise<void> {
     return this.page.locator('.lucide-loader-circle:visible').first().waitFor({ state: 'detached' })
+  }
+
+  async #resize(size: typeof desk): Promise<void> {
+    await this.devtools.send('Emulation.setTouchEmulationEnabled', { enabled: size === phone })
+    await this.page.setViewportSize(size)
+    // tldraw learns of a new size a little late, and redraws its watermark then.
+    const staleMark = `.tl-watermark_SEE-LICENSE[data-mobile=${size === desk}]`
+    await this.page.locator(staleMark).waitFor({ state: 'detached' })
   }
 
   #report(fault: string): void {

@@ -1,5 +1,6 @@
 import { accessibilityFaults } from '../support/axe.ts'
-import { card, expect, openPanel, test } from '../support/page.ts'
+import { unseenFocus } from '../support/flaws.ts'
+import { card, connectionErrors, expect, opened, openPanel, test } from '../support/page.ts'
 
 test('a person reads the log and the manual, picks a theme, and sees the runner go', async ({
   wireroom,
@@ -44,6 +45,7 @@ test('a person reads the log and the manual, picks a theme, and sees the runner 
     expect(await accessibilityFaults(desk)).toEqual([])
     await manual.getByRole('button', { name: 'Back' }).click()
     await expect(manual.getByRole('heading', { level: 1 })).toHaveText('Sticky Notes')
+    expect(await unseenFocus(desk)).toEqual([])
   })
 
   await test.step('the theme follows the system until a person picks one', async () => {
@@ -54,6 +56,18 @@ test('a person reads the log and the manual, picks a theme, and sees the runner 
     await desk.getByRole('menuitem', { name: 'Dark theme' }).click()
     await desk.reload()
     await expect(desk.locator('html')).toHaveAttribute('data-theme', 'dark')
+  })
+
+  await test.step('a panel whose code did not arrive offers a reload, which mends it', async () => {
+    people.tolerate(connectionErrors)
+    people.tolerate(/ChunkLoadError/)
+    await opened(desk)
+    await desk.route('**/_next/**', (route) => route.abort())
+    const messages = await openPanel(desk, 'Messages')
+    await expect(messages).toContainText('This could not be loaded')
+    await desk.unrouteAll()
+    await Promise.all([desk.waitForEvent('load'), messages.getByRole('button', { name: 'Reload' }).click()])
+    await expect(await openPanel(await opened(desk), 'Messages')).toContainText('No messages yet')
   })
 
   await test.step('the page says when the runner is away', async () => {

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { accessibilityFaults } from '../support/axe.ts'
+import { coveredWatermark } from '../support/flaws.ts'
 import { git, makeRepository, worktreeFolder } from '../support/git.ts'
 import { card, expect, test } from '../support/page.ts'
 
@@ -49,6 +50,7 @@ test('two people comment on a diff, see a conflict resolved, and merge', async (
     await phone.getByRole('button', { name: 'Add comment' }).click()
     await expect(desk.getByRole('article', { name: 'Comment by Guest' })).toContainText('What is this for?')
     expect(await accessibilityFaults(deskPage)).toEqual([])
+    expect(await coveredWatermark(deskPage)).toEqual([])
   })
 
   await test.step('drafts outlast a reload and a changed line, and go as one message', async () => {
