@@ -225,7 +225,7 @@ describe('a delegation', () => {
     expect((await waiting).reply).toBe('Done')
   })
 
-  // Each of these two waits out a blocking call, so they do it together.
+  // Each of these three waits out a blocking call, so they do it together.
   test.concurrent("whose reply waits behind a handle is subject to a hold and a person's edit", async () => {
     const { ids, a, b } = await trio()
     await grant(ids.A, ids.B, ['agent-delegate'])
@@ -252,6 +252,22 @@ describe('a delegation', () => {
     await cancel()
     await b.call('message_send', { to: ids.A, text: 'Done', replyTo: task.id })
     expect(await texts(a)).toEqual(['Done'])
+  })
+
+  test.concurrent('to the people, as a question, is answered with a message unless its asker comes back', async () => {
+    const { ids, a, b } = await trio()
+    const question = { question: 'Which port?', choices: ['80', '443'] }
+    const [, { handle }] = await Promise.all([a, b].map((agent) => agent.call('ask_human', question)))
+    for (const agent of [ids.A, ids.B])
+      await live.peer.call(answerInbox, { item: (await itemFor(agent)).id, choice: '1', text: 'With TLS' })
+
+    expect(await nextMessage(a)).toMatchObject({
+      fromType: 'person',
+      fromName: 'Owner',
+      text: 'You asked "Which port?". My answer:\n443\nWith TLS',
+    })
+    expect(await b.call('wait', { handle })).toEqual({ answer: '443', remark: 'With TLS', by: 'Owner' })
+    expect(await texts(b)).toEqual([])
   })
 
   test('needs its connector in that direction, and waits for the reply', async () => {
@@ -315,6 +331,7 @@ test('of two answers to a question, the first wins and is attributed', async () 
     message: 'Guest has already answered.',
   })
   expect(await asking).toEqual({ answer: '443', by: 'Guest' })
+  expect(await texts(a)).toEqual([])
 })
 
 test('after kill -9, waiting messages still wait, and one that was being typed is never sent again', async () => {

@@ -4,6 +4,7 @@ import type { Workspace } from '../workspace/workspace.ts'
 import { Courier } from './courier.ts'
 import { serveHolds } from './holds.ts'
 import { Messages } from './messages.ts'
+import { addQuestionTool } from './questions.ts'
 import { servePeople } from './serve.ts'
 import { addMessageTools } from './tools.ts'
 
@@ -13,5 +14,6 @@ export function serveMessages(workspace: Workspace, gate: Gate, agents: Agents):
   serveHolds(workspace, messages)
   servePeople(workspace, messages, courier, agents)
   addMessageTools(workspace, gate, messages, courier, agents)
+  addQuestionTool(workspace, gate, messages)
   return messages
 }

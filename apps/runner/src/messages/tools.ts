@@ -1,4 +1,4 @@
-// The tools with which agents talk to each other and to the people.
+// The tools with which agents talk to each other.
 import { limits, type NodeId } from '@wireroom/graph'
 import { messageText } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
@@ -18,7 +18,7 @@ const readCharacters = limits.toolResult - 2000
 const historyLength = 50
 
 export function addMessageTools(
-  { inbox, pause }: Workspace,
+  { pause }: Workspace,
   { tools }: Gate,
   messages: Messages,
   courier: Courier,
@@ -123,32 +123,6 @@ export function addMessageTools(
         messages: [{ ...first, ...page }, ...others],
         restOfText,
         more: due.length > taken.length || undefined,
-      }
-    },
-  })
-
-  tools.add({
-    name: 'ask_human',
-    description: 'Ask the people who supervise you a question, and wait for the first answer.',
-    input: z.object({
-      question: z.string().trim().min(1).max(4000),
-      choices: z.array(z.string().trim().min(1).max(limits.label)).max(10).optional(),
-    }),
-    action: () => ({ type: 'open' }),
-    summary: ({ question }) => `asked: ${question}`,
-    async run({ question, choices = [] }, { agent, signal }) {
-      const offered = choices.map((label, index) => ({ id: String(index), label }))
-      const answer = await inbox.ask(
-        { kind: 'question', nodes: [agent], title: question, choices: offered, input: 'reply' },
-        signal,
-      )
-      if (!answer) return signal.reason as Refusal
-      ledger.setHops(agent, 0)
-      const choice = offered.find(({ id }) => id === answer.choice)?.label
-      return {
-        answer: choice ?? answer.text,
-        remark: (choice && answer.text) || undefined,
-        by: answer.by.name,
       }
     },
   })
