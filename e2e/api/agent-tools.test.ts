@@ -112,6 +112,9 @@ describe('notes', () => {
 
     await wireroom.batch({ op: 'disconnect', a: ids.Reader, b: ids.Long })
     expect(code(await reader.call('wait', { handle: pages[0].handle }))).toBe('unreachable')
+    await expect
+      .poll(async () => (await wireroom.activity()).find(({ action }) => action === 'wait'))
+      .toMatchObject({ actor: { name: 'Reader' }, node: ids.Long, refused: { code: 'unreachable' } })
   })
 })
 
@@ -132,6 +135,25 @@ describe('batches', () => {
     const { refs, nodes } = await maker.call('canvas_apply', { ops: grow(Maker) })
     expect((await wireroom.canvas()).nodes).toContainEqual(nodes[0])
     expect(await maker.call('note_read', { node: refs.todo })).toEqual({ text: '- test' })
+  })
+
+  test("never take a step that is a person's, and the refusal names the Node", async () => {
+    const ids = await wireroom.build(
+      { Maker: { kind: 'agent', allowEditing: true }, Kept: 'note' },
+      'Maker - Kept',
+    )
+    const maker = await wireroom.actAs(ids.Maker)
+    for (const [op, label] of [
+      [{ op: 'delete', node: ids.Kept }, 'Kept'],
+      [{ op: 'guard', agent: ids.Maker, node: ids.Kept, on: false }, 'Kept'],
+      [{ op: 'release', agent: ids.Maker }, 'Maker'],
+    ]) {
+      expect((await maker.call('canvas_apply', { ops: [op] })).error).toMatchObject({
+        code: 'human_only',
+        node: ids[label],
+        message: expect.stringContaining(`"${label}"`),
+      })
+    }
   })
 
   test('leave nothing when a step fails or in a dry run, and apply once for one key', async () => {

@@ -113,7 +113,7 @@ export class Gate {
       : { pending: true, handle: this.#handles.add(agent, held) }
   }
 
-  async #collect(handle: string, { agent, signal }: ToolCall): Promise<Outcome> {
+  async #collect(handle: string, { agent, by, signal }: ToolCall): Promise<Outcome> {
     const held: Held | undefined = this.#handles.get(agent, handle)
     if (!held)
       return refuse('not_found', 'That handle is unknown. It has expired, or Wireroom has restarted.')
@@ -121,7 +121,18 @@ export class Gate {
     // Nobody hears the answer to a cancelled `wait`, so the result must not count as collected.
     if (!outcome || signal.aborted) return { pending: true, handle }
     const verdict = this.#flights.decide(agent, held.action)
-    return verdict.ok ? this.#handOver(agent, held, outcome) : verdict
+    if (verdict.ok) return this.#handOver(agent, held, outcome)
+    // A call that was itself refused is in the log already.
+    if (!isRefusal(outcome)) {
+      const summary = 'came for the result of an earlier call'
+      this.workspace.activity.record(by, {
+        action: 'wait',
+        node: verdict.about.node,
+        summary,
+        refusal: verdict,
+      })
+    }
+    return verdict
   }
 
   #handOver(agent: NodeId, { action, collected }: Held, settled: Outcome): Outcome {

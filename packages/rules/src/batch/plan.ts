@@ -1,5 +1,5 @@
 import { type Change, type Graph, limits, type NodeId, otherEnd } from '@wireroom/graph'
-import { type Actor, hasRole } from '../actor.ts'
+import { type Actor, hasRole, nameOf } from '../actor.ts'
 import { agentIsGone, viewersWatch } from '../decide/decide.ts'
 import { remembering, type Sources, writtenSources } from '../decide/sources.ts'
 import { type Refusal, refuse, refuseAgent, refuseInput } from '../refusal.ts'
@@ -102,7 +102,9 @@ function runStep(context: BatchContext, op: Operation): Refusal | undefined {
   const { agent, graph } = context
   const step = steps[op.op]
   if (agent !== undefined && typeof step.for === 'object') {
-    return refuseAgent('human_only', `Only people ${step.for.peopleAlone}.`, 'do it on the Canvas')
+    const node = graph.node('node' in op ? op.node : 'agent' in op ? op.agent : '')
+    const reason = `Only people ${step.for.peopleAlone}${node ? `, so ${nameOf(node)} stays as it is` : ''}.`
+    return refuseAgent('human_only', reason, 'do it on the Canvas', node?.id)
   }
   if (agent !== undefined && step.for === 'editing' && !graph.setting(agent, 'allowEditing')) {
     const reason = `"${op.op}" needs your "Allow workspace editing" setting, which is off.`
