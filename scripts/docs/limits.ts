@@ -33,6 +33,7 @@ const sizes = [
   ["A Node's label", characters(limits.label)],
   ['A Sticky Note', characters(limits.note)],
   ["A message, a role, or a Schedule's prompt or command", characters(limits.message)],
+  ['All the drawings of a Canvas', megabytes(limits.drawingBytes)],
   ['Outputs of a Specification', count(mostOutputs)],
   ['A file in the editor, or one that an agent reads', megabytes(limits.editableFileBytes)],
   ['An upload, or an image or a PDF on a card', megabytes(limits.uploadBytes)],

@@ -8,6 +8,7 @@ export const limits = {
   toolResult: 30_000,
   agentContext: 8_000,
   editableFileBytes: 5 * 1024 * 1024,
+  drawingBytes: 32 * 1024 * 1024,
   uploadBytes: 20 * 1024 * 1024,
   frameBytes: 8 * 1024 * 1024,
   blockingCallSeconds: 25,

@@ -1,5 +1,5 @@
 // The limits that a batch is held to, for a person who writes the document directly.
-import { type Graph, limits, rootsOf } from '@wireroom/graph'
+import { type Graph, limits, rootsOf, weightOf } from '@wireroom/graph'
 import * as Y from 'yjs'
 
 /** The message fits in a close frame. */
@@ -30,4 +30,11 @@ export function checkLengths(doc: Y.Doc, added: Y.Item[]): void {
     if (typeof label === 'string' && label.length > limits.label)
       throw new PastLimit('A label', limits.label, 'characters')
   }
+}
+
+export function checkDrawings(doc: Y.Doc, added: Y.Item[]): void {
+  const { annotations } = rootsOf(doc)
+  const draws = added.some(({ parent, deleted }) => parent === annotations && !deleted)
+  if (draws && weightOf(annotations.values()) > limits.drawingBytes)
+    throw new PastLimit('A Canvas', limits.drawingBytes / 2 ** 20, 'MB of drawings')
 }

@@ -82,3 +82,18 @@ test('a page whose note grew too long offline is taken back once the note is del
   offline.getMap('nodes').delete('a')
   expect(await offer()).toBeUndefined()
 })
+
+test('drawings have one limit together, and erasing one makes room', async ({ workspace }) => {
+  const person = await openDocument(workspace)
+  const drawings = person.doc.getMap('annotations')
+  const draw = (id: string) =>
+    person.send(updateOf(person.doc, () => drawings.set(id, { text: 'x'.repeat(limits.drawingBytes / 5) })))
+  for (const id of 'abcd') draw(id)
+  person.send(updateOf(person.doc, () => drawings.delete('a')))
+  draw('e')
+  await person.barrier()
+  draw('f')
+  expect(await person.closed).toBe(closeCodes.pastLimit)
+  const witness = await openDocument(workspace)
+  expect([...witness.doc.getMap('annotations').keys()].sort()).toEqual([...'bcde'])
+})

@@ -3,7 +3,7 @@ import { openGraph } from '@wireroom/rules'
 import * as Y from 'yjs'
 import type { Deed } from '../activity/activity-log.ts'
 import { watchEdits } from '../activity/edits.ts'
-import { checkLengths, checkNodeCount, nodeCount } from './bounds.ts'
+import { checkDrawings, checkLengths, checkNodeCount, nodeCount } from './bounds.ts'
 import { checkPlaces, decodeSound, itemsAdded } from './soundness.ts'
 
 const mostAccepted = 2000
@@ -64,6 +64,7 @@ export class Replica {
           const added = itemsAdded(transaction, structs)
           checkPlaces(added)
           if (bounded) checkLengths(doc, added)
+          if (bounded) checkDrawings(doc, added)
         })
         if (bounded) checkNodeCount(graph, nodesBefore)
         if (isTooNew(doc)) throw new Error("Only the server may change the document's format.")

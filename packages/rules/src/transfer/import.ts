@@ -5,10 +5,12 @@ import {
   dormantField,
   type Graph,
   isKind,
+  limits,
   type NodeId,
   randomId,
   rootsOf,
   slots,
+  weightOf,
 } from '@wireroom/graph'
 import { z } from 'zod'
 import type { Person } from '../actor.ts'
@@ -42,7 +44,7 @@ const selfStarting = ['agent', 'terminal', 'browser', 'docker']
 
 /** Nothing that it adds runs until a person starts or resumes it, and it writes no file of the project. */
 export function planImport(graph: Graph, person: Person, file: CanvasFile): ImportPlan | Refusal {
-  const fault = checkIds(file)
+  const fault = checkIds(file) ?? checkWeight(graph, file)
   if (fault) return fault
   const dx = clearance(graph, file)
   const steps = [...nodeSteps(file, dx), ...accessSteps(file)]
@@ -62,6 +64,13 @@ export function planImport(graph: Graph, person: Person, file: CanvasFile): Impo
     changes: [...plan.changes.map(leftDormant), ...drawingChanges(graph, file.drawings, dx)],
     result: { ids: plan.result.refs, ...previewOf(file, plan.result.nodes) },
   }
+}
+
+function checkWeight({ doc }: Graph, { drawings }: CanvasFile): Refusal | undefined {
+  const arriving = weightOf(drawings)
+  return arriving > 0 && arriving + weightOf(rootsOf(doc).annotations.values()) > limits.drawingBytes
+    ? refuse('too_large', `A Canvas holds ${limits.drawingBytes / 2 ** 20} MB of drawings at most.`)
+    : undefined
 }
 
 function checkIds({ nodes, connections, guardrails, drawings }: CanvasFile): Refusal | undefined {

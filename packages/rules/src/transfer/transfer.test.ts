@@ -192,3 +192,10 @@ test('it is all or nothing at the limit of Nodes', () => {
   expect(importInto(crowded, text)).toMatchObject({ code: 'too_large' })
   expect([crowded.nodes.size, imported(text).reach('n0').size]).toEqual([1, limits.nodes])
 })
+
+test('a file whose drawings do not fit beside those on the Canvas is refused', () => {
+  const graph = openGraph(new Doc())
+  rootsOf(graph.doc).annotations.set('large', { text: 'x'.repeat(limits.drawingBytes - 100) })
+  expect(importInto(graph, kept)).toMatchObject({ code: 'too_large' })
+  expect(graph.nodes.size).toBe(0)
+})
