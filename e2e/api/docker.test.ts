@@ -138,6 +138,24 @@ describe.runIf(needs(...enginePrograms, 'docker-registry', 'docker-compose'))('D
     expect(await engine.podman('ps', '--all', '--format={{.Names}}')).not.toMatch(/^web$/m)
   })
 
+  test("a cut wire ends an agent's command with all that it started, and nothing else", async () => {
+    const { Builder, node, call, create } = await addDocker()
+    await create('cut', 'true')
+    const sleeping = async () => {
+      const { output } = await live.peer.call(dockerExec, {
+        node,
+        container: 'cut',
+        command: 'busybox ps -o args',
+      })
+      return [...output.matchAll(/^sleep (\d+)$/gm)].map(([, seconds]) => seconds).sort()
+    }
+    const stubborn = call('exec', { container: 'cut', command: 'trap "" TERM; sleep 701 & sleep 702; true' })
+    await expect.poll(sleeping).toEqual(['701', '702', '9999'])
+    await wireroom.batch({ op: 'disconnect', a: Builder, b: node })
+    expect((await stubborn).error.code).toBe('unreachable')
+    await expect.poll(sleeping).toEqual(['9999'])
+  })
+
   test('a log is followed through a restart, and a flood is skipped, not queued', async () => {
     const { node, call, create } = await addDocker()
     const aborter = new AbortController()

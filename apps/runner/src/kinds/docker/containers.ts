@@ -1,6 +1,9 @@
 import { createInterface } from 'node:readline'
+import type { Readable } from 'node:stream'
+import { randomId } from '@wireroom/graph'
 import type { dockerControl, dockerCreate, dockerExec } from '@wireroom/protocol'
 import { refuse } from '@wireroom/rules'
+import type { Container } from 'dockerode'
 import type { z } from 'zod'
 import { within } from '../../workspace/within.ts'
 import { type Engine, type EngineError, shortId } from './engine.ts'
@@ -11,20 +14,50 @@ type Args<Method extends { params: z.ZodType }> = z.output<Method['params']>
 const notModified = 304
 const wordsOf = (command: string | string[]) => (Array.isArray(command) ? command : ['sh', '-c', command])
 
-export async function exec({ docker, abortSignal }: Engine, args: Args<typeof dockerExec>, tail: Tail) {
-  const options = { Cmd: wordsOf(args.command), AttachStdout: true, AttachStderr: true, abortSignal }
-  const run = await docker.getContainer(args.container).exec(options)
-  const stream = await run.start({ Detach: false, abortSignal })
-  async function finish() {
+/** A command's environment holds this variable, and so does that of all that it starts. */
+const markVariable = 'WIREROOM_EXEC'
+const sweepMs = 15_000
+
+/** Ends the processes whose environment holds `$1`. An image may have no program but its shell. */
+const sweep = `for signal in TERM KILL; do
+  for process in /proc/[0-9]*; do
+    while IFS= read -r text || [ -n "$text" ]; do
+      case $text in *"$1"*) kill -$signal "\${process#/proc/}" ;; esac
+    done < "$process/environ"
+  done
+  [ $signal = KILL ] || sleep 2
+done`
+
+/** `cut` ends the command itself. The engine's own signal only stops following it. */
+export async function exec(engine: Engine, args: Args<typeof dockerExec>, tail: Tail, cut?: AbortSignal) {
+  const { docker, abortSignal } = engine
+  const container = docker.getContainer(args.container)
+  const mark = `${markVariable}=${randomId()}`
+  const attached = { AttachStdout: true, AttachStderr: true }
+  const run = await container.exec({ Cmd: wordsOf(args.command), Env: [mark], ...attached, abortSignal })
+  async function finish(stream: Readable) {
     for await (const text of textOf(stream, true)) tail.add(text)
     return run.inspect({ abortSignal })
   }
-  const ended = await within(args.seconds, finish())
-  stream.destroy()
-  if (ended) return { ...tail.printed(), exitCode: ended.ExitCode }
-  // The engine's API has no way to end one command.
-  const note = `It had not ended after ${args.seconds} seconds, and may run on until the container stops.`
-  return { ...tail.printed(), exitCode: null, note }
+  try {
+    const stream = await run.start({ Detach: false, abortSignal })
+    const ended = await within(args.seconds, finish(stream))
+    stream.destroy()
+    if (ended) return { ...tail.printed(), exitCode: ended.ExitCode }
+    const note = `It had not ended after ${args.seconds} seconds, and may run on until the container stops.`
+    return { ...tail.printed(), exitCode: null, note }
+  } finally {
+    // The container may have stopped, or have no shell, and then there is no more to do.
+    if (cut?.aborted) await endMarked(container, mark).catch(() => {})
+  }
+}
+
+/** The engine's API has no way to end one command, so a second command does. */
+async function endMarked(container: Container, mark: string): Promise<void> {
+  const abortSignal = AbortSignal.timeout(sweepMs)
+  const run = await container.exec({ Cmd: ['sh', '-c', sweep, 'sh', mark], abortSignal })
+  const stream = await run.start({ Detach: true, abortSignal })
+  stream.resume()
 }
 
 export async function control({ docker, abortSignal }: Engine, args: Args<typeof dockerControl>) {

@@ -28,8 +28,8 @@ import { Station } from './station.ts'
 interface EngineOperation<Args, Result> extends Wording<Args> {
   /** Its time limit, unless it has one of its own. */
   seconds?: number
-  /** What it adds to `tail` shows on the Node as it comes. */
-  run(engine: Engine, args: Args, tail: Tail): Promise<Result | Refusal>
+  /** What it adds to `tail` shows on the Node as it comes. `cut` aborts when an agent's call is ended. */
+  run(engine: Engine, args: Args, tail: Tail, cut?: AbortSignal): Promise<Result | Refusal>
 }
 
 const on = ['docker'] as const
@@ -76,7 +76,9 @@ export function serveDocker(workspace: Workspace, gate: Gate): void {
         const station = stationOf(node)
         const signal = AbortSignal.any([doing.signal, station.signal])
         const outcome = await station.jobs.run(doing.deed, (tail) =>
-          withEngine(socketOf(node), { signal, seconds }, (engine) => run(engine, args, tail)),
+          withEngine(socketOf(node), { signal, seconds }, (engine) =>
+            run(engine, args, tail, doing.call?.signal),
+          ),
         )
         if (method.audience === 'editor' && !signal.aborted) void station.survey.refresh()
         return outcome
