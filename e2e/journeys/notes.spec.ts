@@ -75,6 +75,23 @@ test('two people and an agent write one Sticky Note', async ({ wireroom, people 
     await expect(theirs.locator('img, b')).toHaveCount(0)
   })
 
+  await test.step('typing that no longer fits is kept, and saved once someone else makes room', async () => {
+    people.tolerate(connectionErrors)
+    await owner.context().setOffline(true)
+    await expectSaveState(owner, 'offline')
+    await owner.keyboard.press('ControlOrMeta+Home')
+    await owner.keyboard.insertText('Kept. '.repeat(100))
+    const { text } = await agent.call('note_read', { node: note })
+    await agent.call('note_write', { node: note, text: 'filler\n'.repeat(9100) })
+    await owner.context().setOffline(false)
+    await expect(owner.getByText('A Sticky Note holds 64,000 characters at most.')).toBeVisible()
+    await expectSaveState(owner, 'offline')
+
+    await agent.call('note_write', { node: note, mode: 'replace', text })
+    await stored().toBe('Kept. '.repeat(100) + text)
+    await expectSaveState(owner, 'saved')
+  })
+
   await test.step('a colour is picked from inside the card', async () => {
     await theirs.getByRole('button', { name: 'Settings' }).click()
     await guest.getByRole('radio', { name: 'green' }).check()

@@ -23,9 +23,12 @@ export interface ReplicaOptions {
   persist: boolean
   /** The socket closed or was refused. A browser cannot see why an upgrade failed, so the owner asks. */
   onDrop(): void
-  /** Sync refused this page's edits. They are offered again after the next one, which may undo the cause. */
+  /** Sync refused this page's edits. They are offered again, since this page or another may undo the cause. */
   onPastLimit(reason: string): void
 }
+
+/** Between offers of edits that were refused. Each refusal costs the server a rebuild of its copy. */
+const offerMs = { first: 1000, longest: 30_000 }
 
 /** This page's copy of a Canvas, and its socket to the sync server. */
 export class Replica {
@@ -38,7 +41,9 @@ export class Replica {
   readonly #provider: WebsocketProvider
   readonly #storage: IndexeddbPersistence | undefined
   #dismissed = false
-  #isPastLimit = false
+  /** How many times in a row sync has refused this page's edits. */
+  #refusals = 0
+  #nextOffer: ReturnType<typeof setTimeout> | undefined
 
   constructor({ workspace, epoch, persist, onDrop, onPastLimit }: ReplicaOptions) {
     const { doc, saves } = this
@@ -50,24 +55,33 @@ export class Replica {
       shouldReconnect: ({ code }) => code !== closeCodes.staleEpoch && code !== closeCodes.pastLimit,
     })
     this.#provider = provider
-    provider.messageHandlers[documentMessage.barrier] = (_, decoder) => saves.answered(readVarUint(decoder))
+    provider.messageHandlers[documentMessage.barrier] = (_, decoder) => {
+      if (this.#refusals === 0) return saves.answered(readVarUint(decoder))
+      this.#refusals = 0
+      saves.synced()
+    }
     provider.on('sync', (synced) => {
       if (!synced) return
       this.#dismissed = false
-      saves.synced()
+      // A page that was refused stays offline until an answered barrier shows that its edits were taken.
+      if (this.#refusals > 0) provider.ws?.send(encodeBarrier(0))
+      else saves.synced()
       this.#show()
     })
     provider.on('connection-close', (event) => {
       saves.dropped()
       this.#dismissed ||= event?.code === closeCodes.unauthenticated
       if (event?.code === closeCodes.staleEpoch) this.phase.set('restored')
-      this.#isPastLimit = event?.code === closeCodes.pastLimit
-      if (event && this.#isPastLimit) onPastLimit(event.reason)
+      if (event?.code === closeCodes.pastLimit) {
+        const pause = Math.min(offerMs.first * 2 ** this.#refusals++, offerMs.longest)
+        this.#nextOffer = setTimeout(() => this.#offerAgain(), pause)
+        onPastLimit(event.reason)
+      }
       if (!doc.isDestroyed) onDrop()
     })
     doc.on('update', (_, origin) => {
       if (origin !== provider) saves.edited()
-      if (this.#isPastLimit) provider.connect()
+      if (this.#nextOffer !== undefined) this.#offerAgain()
     })
     rootsOf(doc).meta.observe(() => {
       if (!isTooNew(doc)) return
@@ -100,6 +114,7 @@ export class Replica {
   /** A person whom sync turned out keeps no copy in their browser. */
   close(): void {
     if (this.#dismissed) void this.#storage?.clearData()
+    clearTimeout(this.#nextOffer)
     this.doc.destroy()
     this.#provider.destroy()
   }
@@ -110,6 +125,12 @@ export class Replica {
     await this.#storage?._db.then(() => this.#storage?.whenSynced).catch(() => {})
     if (this.doc.isDestroyed || this.phase.get() === 'too-new') return
     if (rootsOf(this.doc).meta.size > 0) this.#show()
+    this.#provider.connect()
+  }
+
+  #offerAgain(): void {
+    clearTimeout(this.#nextOffer)
+    this.#nextOffer = undefined
     this.#provider.connect()
   }
 
