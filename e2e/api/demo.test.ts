@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { readdirSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { expect, onTestFinished, test } from 'vitest'
+import { run } from '../support/command.ts'
 import { cli, Wireroom } from '../support/wireroom.ts'
 
 test('the demo plays its loop through the real endpoint, and leaves nothing behind', async () => {
@@ -34,3 +35,16 @@ test('the demo plays its loop through the real endpoint, and leaves nothing behi
   await once(demo, 'exit')
   expect(readdirSync(wireroom.project)).toEqual([])
 }, 180_000)
+
+test('the demo takes the address and the background of `up`', async () => {
+  const wireroom = new Wireroom()
+  onTestFinished(() => run(wireroom, 'stop', '--data', wireroom.data).then(() => wireroom.dispose()))
+  // Nothing listens at the public address.
+  const address = ['--host', '127.0.0.1', '--public-url', 'http://127.0.0.1:9']
+  const start = (...more: string[]) => run(wireroom, 'demo', '--detach', '--no-open', ...address, ...more)
+  expect(await start()).toMatchObject({ code: 1, stderr: expect.stringContaining('add --data') })
+
+  const { stdout } = await start('--data', wireroom.data, '--json')
+  expect(JSON.parse(stdout).url).toBe('http://127.0.0.1:9')
+  expect((await run(wireroom, 'export', '--data', wireroom.data)).stdout).toContain('Builder (scripted)')
+})

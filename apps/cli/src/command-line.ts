@@ -88,13 +88,18 @@ program
   .command('demo')
   .description('see Wireroom work, on a throwaway project with scripted agents')
   .addOption(portOption())
-  // Not WIREROOM_DATA, or a demo would land in the data that someone works with.
+  // Variables of its own, or a demo would take the address and the data that someone works with.
+  .addOption(hostOption().env('WIREROOM_DEMO_HOST'))
+  .addOption(publicUrlOption().env('WIREROOM_DEMO_PUBLIC_URL'))
   .addOption(
     new Option('--data <dir>', 'where to keep its data (default: a folder that is deleted afterwards)').env(
       'WIREROOM_DEMO_DATA',
     ),
   )
   .option('--no-open', 'do not open a browser')
+  .addOption(
+    new Option('--detach', 'keep running in the background; needs --data').env('WIREROOM_DEMO_DETACH'),
+  )
   .option('--json', "print one line of JSON when ready, with an owner's API token")
   .action(thenExit(demo))
 

@@ -16,6 +16,9 @@ export async function demo(
   options: Omit<UpOptions, 'data'> & { data?: string },
   command: Command,
 ): Promise<void> {
+  if (options.detach && options.data === undefined) {
+    throw new Failure('"wireroom stop" finds a demo in the background by its data folder, so add --data.')
+  }
   const root = mkdtempSync(join(tmpdir(), 'wireroom-demo-'))
   const project = join(root, 'demo')
   writeSample(project)

@@ -15,7 +15,7 @@ import { inForeground, type Life } from './foreground.ts'
 export interface UpOptions extends ServerOptions, AnnounceOptions {
   data: string
   detach?: boolean
-  /** Runs with an owner's token once all is ready, before anyone is told so. */
+  /** Runs with an owner's token and the local address once all is ready, before anyone is told so. */
   prepare?(announcement: Announcement): Promise<void>
 }
 
@@ -52,7 +52,7 @@ export async function up(directory: string, options: UpOptions, command: Command
     const wantsLink = withToken || !options.quiet
     const admitted = wantsLink ? await granted(server.peer.call(admitOwner, { workspace, withToken })) : {}
     const announcement = { url, ...admitted, workspace }
-    await options.prepare?.(announcement)
+    await options.prepare?.({ ...announcement, url: claim.runner?.sync ?? url })
     await (isDetached ? reportToParent({ ready: announcement }) : announce(announcement, options))
     if (runner) await server.closed.then(() => Promise.reject(new Failure('The server has ended.')))
   })
