@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, symlinkSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { connect, createServer } from 'node:net'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream'
 import { drivePage, watchPicture } from '@wireroom/protocol'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { Running } from '../support/command.ts'
 import { checkConnectors } from '../support/connectors.ts'
 import { freePort } from '../support/database-servers.ts'
 import { type LiveClient, openLive } from '../support/live-client.ts'
@@ -15,13 +16,16 @@ import { startWireroom, type Wireroom } from '../support/wireroom.ts'
 describe.runIf(needs('chromium'))('Browser', () => {
   let wireroom: Wireroom
   let live: LiveClient
+  let metricsPort: number
   let site: Awaited<ReturnType<typeof startSite>>
   let web: Awaited<ReturnType<typeof addBrowser>>
   const program = () => join(wireroom.root, 'chromium')
 
   beforeAll(async () => {
     site = await startSite()
+    metricsPort = await freePort()
     wireroom = await startWireroom({
+      env: { WIREROOM_METRICS_PORT: `${metricsPort}` },
       prepare: ({ env, root }) => (env.WIREROOM_CHROMIUM = join(root, 'chromium')),
     })
     live = await openLive(wireroom)
@@ -180,6 +184,30 @@ describe.runIf(needs('chromium'))('Browser', () => {
     const url = `http://localhost:${publicPort}/healthz`
     const { error } = await agent.finish(agent.operate(ids.Web, 'browser_navigate', { url }))
     expect(error.message).toContain(`Port ${publicPort} is Wireroom's own`)
+  })
+
+  test("nor the metrics, the commands' port or another Workspace's runner, until that has gone", async () => {
+    const second = join(wireroom.root, 'second')
+    mkdirSync(second)
+    const other = new Running(wireroom, ['up', second, '--data', wireroom.data, '--no-open'])
+    onTestFinished(() => other.stop())
+    const { workspace, token } = await other.ready
+    const ask = (route: string, body: object) =>
+      wireroom.api(`POST /api/workspaces/${workspace}/${route}`, body, token)
+    const { refs } = await ask('batch', {
+      ops: [{ op: 'create', ref: 'peer', kind: 'agent', label: 'Peer', config: { provider: 'external' } }],
+    })
+    const theirs = Number(new URL((await ask(`nodes/${refs.peer}/mcp`, {})).url).port)
+    const { control } = JSON.parse(readFileSync(join(wireroom.data, 'server.json'), 'utf8'))
+    const open = (port: number) => web.call('navigate', { url: `localhost:${port}` })
+
+    for (const port of [metricsPort, control.port, theirs])
+      expect((await open(port)).error?.message).toContain(`Port ${port} is Wireroom's own`)
+
+    await other.stop()
+    const successor = await startSite(theirs)
+    onTestFinished(successor.close)
+    expect(await open(theirs)).toMatchObject({ title: 'Shop' })
   })
 
   test('a viewer who takes no pictures holds nobody up, and only editors drive', async () => {

@@ -44,7 +44,7 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   serveDatabases(workspace, gate)
   serveGit(workspace, gate, worktrees, sandboxes)
   serveDocker(workspace, gate)
-  serveBrowsers(workspace, gate, endpoint)
+  serveBrowsers(workspace, gate)
   const projectFiles = serveProjectFiles(workspace)
   serveFiles(workspace, gate, projectFiles)
   serveSpecs(workspace, gate, batches, projectFiles)

@@ -12,6 +12,8 @@ export const runnerLaunch = z.object({
   project: z.string(),
   /** This runner's own data folder. */
   data: z.string(),
+  /** The data folder that it shares with a server and other runners, if it does. */
+  sharedData: z.string().optional(),
   /** Wireroom's other data folders on this machine, which no sandbox may see. */
   otherData: z.array(z.string()).optional(),
   /** The sync server's HTTP address. */

@@ -18,6 +18,7 @@ import {
   setNetwork,
   takeTokenBack,
 } from '@wireroom/protocol'
+import { OwnPorts } from '@wireroom/protocol/ports'
 import { isRefusal, refuse } from '@wireroom/rules'
 import pLimit from 'p-limit'
 import { tell } from '../failure.ts'
@@ -95,6 +96,8 @@ export class Host {
   async start(): Promise<SyncReady> {
     const ready = await this.#sync.start()
     const control = await listenForCommands((connection) => this.#serve(connection, ready))
+    const ports = new OwnPorts(this.data)
+    for (const port of [ready.port, ready.metricsPort, control.port]) if (port) ports.note(port)
     writeRecord(this.data, { port: ready.port, control })
     return ready
   }

@@ -18,6 +18,7 @@ export function runnerProgram(assignment: Assignment, until: AbortSignal): Progr
   const launch: RunnerLaunch = {
     project,
     data: join(data, 'runners', workspace),
+    sharedData: data,
     otherData: [data, defaultDataFolder()],
     sync,
   }

@@ -29,6 +29,7 @@ export async function openEndpoint(workspace: Workspace): Promise<Endpoint> {
   await listen(Number(store.fact('port') ?? 0)).catch(() => listen(0))
   const { port } = server.address() as AddressInfo
   store.setFact('port', String(port))
+  workspace.ports.note(port)
   server.on('request', getRequestListener(app.fetch))
   const hosts = [`127.0.0.1:${port}`, `localhost:${port}`]
   const origin = `http://${hosts[0]}`

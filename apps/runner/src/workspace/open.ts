@@ -3,6 +3,7 @@ import { realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { Router, type RunnerLaunch, runnerFiles, type Welcome } from '@wireroom/protocol'
 import { handoverMs, lockFolder } from '@wireroom/protocol/lock'
+import { OwnPorts } from '@wireroom/protocol/ports'
 import { Activity } from '../link/activity.ts'
 import type { Dialling } from '../link/dial.ts'
 import { Link } from '../link/link.ts'
@@ -57,6 +58,7 @@ export async function openWorkspace(
     data: launch.data,
     dataFolders: [launch.data, ...(launch.otherData ?? [])].map((folder) => realPathOf(folder)),
     syncUrls: () => [launch.sync, welcome.url ?? launch.sync],
+    ports: new OwnPorts(launch.sharedData ?? launch.data),
     settings: welcome.settings,
     log,
     store,

@@ -1,5 +1,6 @@
 import type { CanvasNode, Graph, Kind, NodeId } from '@wireroom/graph'
 import type { WorkspaceSettings } from '@wireroom/protocol'
+import type { OwnPorts } from '@wireroom/protocol/ports'
 import type { Sources } from '@wireroom/rules'
 import type { Logger } from 'pino'
 import type { Activity } from '../link/activity.ts'
@@ -30,6 +31,8 @@ export interface Workspace {
   readonly dataFolders: readonly string[]
   /** The sync server's HTTP addresses as they are now: the one that the runner dials, and the one that people use. */
   syncUrls(): string[]
+  /** Those of this runner, and of the server and the runners that share its data folder. */
+  readonly ports: OwnPorts
   /** Always current. */
   readonly settings: Readonly<WorkspaceSettings>
   readonly log: Logger

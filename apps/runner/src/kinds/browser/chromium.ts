@@ -2,7 +2,7 @@ import { pageSize } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { Browser, CDPSession, Page } from 'playwright-core'
 import { childEnvironment, findProgram } from '../../sessions/environment.ts'
-import { PageProxy } from './proxy.ts'
+import { type OwnAddresses, PageProxy } from './proxy.ts'
 
 /** One running Chromium, with its one page. */
 export interface Tab {
@@ -42,11 +42,11 @@ export async function findChromium(): Promise<string | Refusal> {
   return found ?? refuse('unavailable', problem)
 }
 
-/** Its profile is a temporary folder, which goes when it ends. `ownUrls` are closed to the page. */
-export async function startChromium(ownUrls: () => string[]): Promise<Tab | Refusal> {
+/** Its profile is a temporary folder, which goes when it ends. `own` is closed to the page. */
+export async function startChromium(own: OwnAddresses): Promise<Tab | Refusal> {
   const executablePath = await findChromium()
   if (isRefusal(executablePath)) return executablePath
-  const proxy = new PageProxy(ownUrls)
+  const proxy = new PageProxy(own)
   let browser: Browser | undefined
   try {
     const { chromium } = await import('playwright-core')

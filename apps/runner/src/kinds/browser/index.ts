@@ -9,7 +9,6 @@ import {
 } from '@wireroom/protocol'
 import { noSuchNode } from '@wireroom/rules'
 import type { Gate } from '../../gate/gate.ts'
-import type { Endpoint } from '../../mcp/endpoint.ts'
 import { reconcile } from '../../workspace/reconcile.ts'
 import { wake } from '../../workspace/wake.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
@@ -20,16 +19,15 @@ import { SharedPage } from './shared-page.ts'
 
 const on = ['browser'] as const
 
-export function serveBrowsers(workspace: Workspace, gate: Gate, endpoint: Endpoint): void {
+export function serveBrowsers(workspace: Workspace, gate: Gate): void {
   const { graph, people, statuses } = workspace
-  const ownUrls = () => [...workspace.syncUrls(), endpoint.origin]
   const pages = new Map<NodeId, SharedPage>()
 
   function pageOf({ id, config }: CanvasNode<'browser'>): SharedPage {
     const page =
       pages.get(id) ??
       new SharedPage(
-        ownUrls,
+        workspace,
         (now) => statuses.set(id, 'summary', summaryOf(now)),
         () => wake(workspace, id),
       )

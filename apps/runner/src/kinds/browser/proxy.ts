@@ -1,7 +1,11 @@
 import { once } from 'node:events'
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import type { Workspace } from '../../workspace/workspace.ts'
 import { admit, type Destination, destinationOf } from './addresses.ts'
+
+/** Where Wireroom itself listens. */
+export type OwnAddresses = Pick<Workspace, 'syncUrls' | 'ports'>
 
 const failuresKept = 100
 // SOCKS5, as in RFC 1928.
@@ -19,15 +23,14 @@ export class PageProxy {
     this.#serve(client).catch(() => client.destroy())
   })
   readonly #failures = new Map<string, Refusal>()
-  #port = 0
 
-  constructor(private readonly ownUrls: () => string[]) {}
+  constructor(private readonly own: OwnAddresses) {}
 
   /** Answers with its address. */
   async listen(): Promise<string> {
     await once(this.#server.listen(0, '127.0.0.1'), 'listening')
     const { port } = this.#server.address() as AddressInfo
-    this.#port = port
+    this.#server.once('close', this.own.ports.note(port))
     return `socks5://127.0.0.1:${port}`
   }
 
@@ -69,8 +72,9 @@ export class PageProxy {
   }
 
   async #dial(destination: Destination): Promise<Socket | Refusal> {
-    const own = [...this.ownUrls().map(destinationOf), { host: '127.0.0.1', port: this.#port }]
-    const addresses = await admit(destination, own)
+    const { syncUrls, ports } = this.own
+    const local = ports.all().map((port) => ({ host: '127.0.0.1', port }))
+    const addresses = await admit(destination, [...syncUrls().map(destinationOf), ...local])
     if (isRefusal(addresses)) return addresses
     const server = connect({
       ...destination,

@@ -6,6 +6,7 @@ import { within } from '../../workspace/within.ts'
 import { parseAddress } from './addresses.ts'
 import { findChromium, firstLineOf, startChromium, type Tab } from './chromium.ts'
 import { PageConsole } from './console.ts'
+import type { OwnAddresses } from './proxy.ts'
 import { Screencast } from './screencast.ts'
 import { travel } from './travel.ts'
 
@@ -36,7 +37,7 @@ export class SharedPage {
   #closed = false
 
   constructor(
-    private readonly ownUrls: () => string[],
+    private readonly own: OwnAddresses,
     onChange: (state: PageState) => void,
     /** Somebody has asked for the address that was held. */
     private readonly onRelease: () => void,
@@ -107,7 +108,7 @@ export class SharedPage {
 
   async #start(address: string | undefined): Promise<Tab | Refusal> {
     void this.survey.refresh()
-    const tab = await startChromium(this.ownUrls)
+    const tab = await startChromium(this.own)
     this.#problem = undefined
     // A missing program is looked for anew each time.
     this.#startFailure = isRefusal(tab) && !isRefusal(await findChromium()) ? tab : undefined
@@ -170,7 +171,7 @@ export class SharedPage {
     const isWanted = this.screencast.isWatched && this.address && !this.#problem && !this.#closed
     if (this.#startFailure) {
       // Tried from here, and not through `#start`, so that the survey's pauses apply.
-      const trial = this.#starting ? this.#startFailure : await startChromium(this.ownUrls)
+      const trial = this.#starting ? this.#startFailure : await startChromium(this.own)
       if (isRefusal(trial)) return { state: 'failed', problem: trial.message }
       await trial.browser.close()
       this.#startFailure = undefined
