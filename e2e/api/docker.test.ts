@@ -93,6 +93,9 @@ describe.runIf(needs(...enginePrograms, 'docker-registry', 'docker-compose'))('D
     expect((await call('pull_image', { image: `${published}-absent` })).error.message).toMatch(
       /manifest unknown/,
     )
+    // One that cannot start is not left behind, so its name is free for the next.
+    const mistyped = await call('create_container', { image: published, name: 'web', command: ['absent'] })
+    expect(mistyped.error.message).toContain('not found')
     const command = idleAfter('echo "$WORD"; echo warned >&2')
     expect(
       await call('create_container', { image: published, name: 'web', command, env: { WORD: 'café $1' } }),

@@ -88,7 +88,13 @@ export async function create({ docker, abortSignal }: Engine, args: Args<typeof 
   // Without this split, dockerode repeats the settings in the URL, and so in the engine's log.
   const request = { _query: args.name ? { name: args.name } : {}, _body: settings, abortSignal }
   const container = await docker.createContainer(request)
-  if (args.start) await container.start({ abortSignal })
+  try {
+    if (args.start) await container.start({ abortSignal })
+  } catch (error) {
+    // Left there, it would keep its name from the next try.
+    await container.remove({ abortSignal }).catch(() => {})
+    throw error
+  }
   const { Id, Name, State } = await container.inspect({ abortSignal })
   return { id: shortId(Id), name: Name.replace(/^\//, ''), state: State.Status }
 }
