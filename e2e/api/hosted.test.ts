@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { once } from 'node:events'
 import { readdirSync, readFileSync } from 'node:fs'
-import { createServer } from 'node:http'
+import { createServer, get } from 'node:http'
 import { join } from 'node:path'
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest'
 import { WebSocket } from 'ws'
@@ -105,6 +105,12 @@ test('work shows in the metrics and the logs, and its secrets show in neither, n
   }
   expect(await figure('http_requests_total{route="GET /api/invites/:code",status="200"}')).toBe(1)
   expect((await server.request('GET /metrics')).status).toBe(404)
+  const statusWith = async (headers: Record<string, string>) =>
+    (await once(get(`http://127.0.0.1:${metricsPort}/metrics`, { headers }), 'response'))[0].resume()
+      .statusCode
+  expect(await statusWith({ host: `elsewhere.example:${metricsPort}` })).toBe(403)
+  expect(await statusWith({ origin: 'https://elsewhere.example' })).toBe(403)
+  expect(await statusWith({ host: `host.docker.internal:${metricsPort}` })).toBe(200)
   socket.terminate()
   await expect.poll(() => figure('sockets{kind="sync"}')).toBe(1)
 

@@ -62,5 +62,8 @@ else {
 async function serveMetrics(server: SyncServer): Promise<number | Refusal | undefined> {
   if (!launch.metrics) return undefined
   const { metricsServer } = await import('./metrics/metrics.ts')
-  return listen(metricsServer(server), launch.metrics, { host: '--metrics-host', port: '--metrics-port' })
+  return listen(metricsServer(server, launch.metrics.host), launch.metrics, {
+    host: '--metrics-host',
+    port: '--metrics-port',
+  })
 }

@@ -4,6 +4,7 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, register } from 'prom
 import type { Services } from '../services.ts'
 import { probes } from './probes.ts'
 
+const loopbackAddresses = ['127.0.0.1', '::1', 'localhost']
 const buckets = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5]
 
 const counter = (name: string, help: string, ...labelNames: string[]) =>
@@ -12,12 +13,15 @@ const timer = (name: string, help: string) =>
   new Histogram({ name: `wireroom_${name}_seconds`, help, buckets })
 
 /** Starts measuring, once for a process. The server is for a port of its own, which no proxy passes on. */
-export function metricsServer({ rooms }: Services): Server {
+export function metricsServer({ rooms, site }: Services, boundTo: string): Server {
   collectDefaultMetrics({ eventLoopMonitoringPrecision: 100 })
   measureSockets()
   measureRooms(rooms)
   measureCalls()
-  return createServer(async ({ url }, response) => {
+  return createServer(async ({ url, headers: { host = '', origin } }, response) => {
+    // On a network, scrapers know it by names of their own. On loopback, only one in a container does.
+    const mayBeRebound = loopbackAddresses.includes(boundTo) && !/\.internal(:\d+)?$/.test(host)
+    if (origin !== undefined || (mayBeRebound && site.check(host))) return void response.writeHead(403).end()
     if (url?.split('?')[0] !== '/metrics') return void response.writeHead(404).end()
     response.setHeader('Content-Type', register.contentType).end(await register.metrics())
   })
