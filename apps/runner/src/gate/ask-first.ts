@@ -1,5 +1,6 @@
 import { pathOf } from '@wireroom/graph'
 import { type Action, type Refusal, refuse, refuseAgent } from '@wireroom/rules'
+import { loggable } from '../link/activity.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Tool, ToolCall } from './tool.ts'
 
@@ -15,20 +16,19 @@ export async function askFirst(
   const [asker, target] = nodes.map((id) => graph.node(id)?.label)
   const source = () => ('node' in action ? pathOf(graph.node(action.node)) : undefined)
   const asked = source()
-  const [only, ...others] = Object.values(args)
-  const text = typeof only === 'string' && others.length === 0 ? only : JSON.stringify(args, null, 2)
   const answer = await inbox.ask(
     {
       kind: 'ask_first',
       nodes,
       title: `${asker} asks to use ${tool.name} on ${target}${asked === undefined ? '' : ` (${asked})`}`,
-      detail: { format: 'code', text },
+      detail: { format: 'code', text: textOf(args) },
       choices: [
         { id: 'approve', label: 'Approve', style: 'primary' },
         { id: 'refuse', label: 'Refuse' },
       ],
     },
     call.signal,
+    textOf(loggable(args, tool.unlogged)),
   )
   if (!answer) return call.signal.reason as Refusal
   if (answer.choice === 'approve') {
@@ -40,4 +40,9 @@ export async function askFirst(
   }
   const reason = `${answer.by.name} refused this call, which is set to Ask first on "${target}".`
   return refuseAgent('forbidden', reason, 'ask you to call it again', nodes[1])
+}
+
+function textOf(args: object): string {
+  const [only, ...others] = Object.values(args)
+  return typeof only === 'string' && others.length === 0 ? only : JSON.stringify(args, null, 2)
 }

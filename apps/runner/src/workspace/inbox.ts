@@ -16,7 +16,7 @@ const answeredItemsKept = 50
 /** All that needs a person. It lives in memory: a feature whose questions outlast a restart asks them again. */
 export class Inbox {
   readonly #board = new Board<InboxItem>()
-  readonly #waiting = new Map<string, (answer: InboxAnswer) => void>()
+  readonly #waiting = new Map<string, { settle(answer: InboxAnswer): void; logged?: string }>()
   readonly #answered: string[] = []
 
   constructor(
@@ -38,25 +38,33 @@ export class Inbox {
         )
       }
 
+      const waiting = this.#waiting.get(id)
       const by = { id: person.id, name: person.name }
       const answer = { choice, text: item.input && text, by, at: new Date().toISOString() }
       activity.record(person, {
         action: 'answer',
         node: item.nodes[0],
         summary: `answered "${chosen?.label ?? text}" to: ${item.title}`,
-        data: { kind: item.kind, detail: item.detail?.text, text: answer.text },
+        data: { kind: item.kind, detail: waiting?.logged, text: answer.text },
       })
       this.#board.set(id, { ...item, answer })
       this.#answered.push(id)
       for (const old of this.#answered.splice(0, this.#answered.length - answeredItemsKept)) {
         this.#board.set(old, undefined)
       }
-      this.#waiting.get(id)?.(answer)
+      waiting?.settle(answer)
     })
   }
 
-  /** Resolves with the first answer, or with nothing when `signal` withdraws the question. */
-  ask(question: InboxQuestion, signal: AbortSignal): Promise<InboxAnswer | undefined> {
+  /**
+   * Resolves with the first answer, or with nothing when `signal` withdraws the question. `logged` is what the
+   * activity log keeps of its detail.
+   */
+  ask(
+    question: InboxQuestion,
+    signal: AbortSignal,
+    logged = question.detail?.text,
+  ): Promise<InboxAnswer | undefined> {
     if (signal.aborted) return Promise.resolve(undefined)
     const id = randomId()
     return new Promise((resolve) => {
@@ -70,7 +78,7 @@ export class Inbox {
         settle()
       }
       signal.addEventListener('abort', withdraw)
-      this.#waiting.set(id, settle)
+      this.#waiting.set(id, { settle, logged })
       const label = this.graph.node(question.nodes[0] ?? '')?.label
       this.#board.set(id, { ...question, id, label, at: new Date().toISOString() })
     })
