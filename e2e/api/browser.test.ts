@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { connect, createServer } from 'node:net'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream'
-import { drivePage, watchPicture } from '@wireroom/protocol'
+import { answerInbox, drivePage, watchPicture } from '@wireroom/protocol'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { Running } from '../support/command.ts'
 import { checkConnectors } from '../support/connectors.ts'
@@ -110,6 +110,31 @@ describe.runIf(needs('chromium'))('Browser', () => {
     expect((await call('evaluate', { script: 'absent()' })).error.message).toMatch(/absent is not defined/)
     await call('click', { target: 'text=Help' })
     await expect.poll(() => call('read', { format: 'text' })).toMatchObject({ text: 'Found beside' })
+  })
+
+  test('what would open beside the page is requested once, a download is named, and no password shows', async () => {
+    const { node, call, evaluate } = web
+    const requests: string[] = []
+    site.server.on(
+      'request',
+      ({ method, url }) => url?.startsWith('/found') && requests.push(`${method} ${url}`),
+    )
+
+    const signedIn = await call('navigate', { url: site.url.replace('//', '//ada:hunter2@') })
+    expect(signedIn.url).toBe(`${site.url}/`)
+    await expect.poll(() => live.statuses.get(node)?.deed?.did).toMatch(/^opened http:..ada:…@/)
+
+    await evaluate("Object.assign(document.forms[0], { method: 'post', target: '_blank' }), 0")
+    await call('type', { target: 'input', text: 'tea', submit: true })
+    await expect.poll(() => call('read')).toMatchObject({ url: `${site.url}/found` })
+    expect(requests).toEqual(['POST /found'])
+
+    expect((await call('navigate', { url: `${site.url}/file` })).error.message).toContain('is a download')
+    await evaluate("open('/found?q=script'), 0")
+    await expect.poll(() => call('read', { format: 'text' })).toMatchObject({ text: 'Found script' })
+    // The card would otherwise say that no page is open, while an agent works in one.
+    await evaluate("location = URL.createObjectURL(new Blob(['Made'], { type: 'text/html' })), 0")
+    await expect.poll(async () => (await call('read')).url).toContain(`blob:${site.url}/`)
   })
 
   test('a server that is down is named, and a reload finds it once it is up', async () => {
@@ -231,6 +256,22 @@ describe.runIf(needs('chromium'))('Browser', () => {
     await live.peer.call(drivePage, { node, inputs })
     expect(await evaluate('pressed')).toEqual([700, 9])
     viewer.close()
+  })
+
+  test('what is typed shows in the inbox when it asks first, and still not in the log', async () => {
+    const connectors = ['browser-interact']
+    await wireroom.batch({ op: 'grant', agent: web.Tester, node: web.node, connectors, askFirst: connectors })
+    const typing = web.call('type', { target: '[name=q]', text: 'open sesame' })
+    await expect
+      .poll(live.openItems)
+      .toMatchObject([{ detail: { text: expect.stringContaining('open sesame') } }])
+    await live.peer.call(answerInbox, { item: live.openItems()[0].id, choice: 'approve' })
+    expect(await typing).toMatchObject({ title: 'Shop' })
+
+    const logged = async () =>
+      (await wireroom.activity()).filter(({ data }) => JSON.stringify(data ?? {}).includes('[name=q]'))
+    await expect.poll(logged).toMatchObject([{ action: 'browser_type' }, { action: 'answer' }])
+    expect(JSON.stringify(await logged())).not.toContain('sesame')
   })
 
   test('each connector allows its own operations and refuses all others', async () => {

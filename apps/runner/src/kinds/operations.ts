@@ -4,7 +4,7 @@ import { isRefusal, nameOf, type Refusal } from '@wireroom/rules'
 import type { z } from 'zod'
 import type { Gate } from '../gate/gate.ts'
 import type { Tool, ToolCall } from '../gate/tool.ts'
-import { loggable } from '../link/activity.ts'
+import { loggable, withoutPasswords } from '../link/activity.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 
 export interface Doing {
@@ -85,4 +85,8 @@ export class Operations<K extends ToolKind> {
   }
 }
 
-const deedOf = (by: string, did: string): Deed => ({ by, did, at: new Date().toISOString() })
+const deedOf = (by: string, did: string): Deed => ({
+  by,
+  did: withoutPasswords(did),
+  at: new Date().toISOString(),
+})

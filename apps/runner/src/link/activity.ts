@@ -113,7 +113,7 @@ export class Activity extends EventEmitter<{ event: [ActivityEvent] }> {
   }
 }
 
-const withoutPasswords = (text: string) => text.replace(passwordInUrl, '$1…@')
+export const withoutPasswords = (text: string) => text.replace(passwordInUrl, '$1…@')
 
 /** A call's arguments for the log, which viewers read: without those that may hold a credential. */
 export function loggable(args: object, unlogged: readonly string[] = []): Record<string, unknown> {

@@ -19,6 +19,10 @@ export function parseAddress(typed: string): URL | Refusal {
     : refuse('forbidden', 'A Browser Node opens only http and https addresses.')
 }
 
+/** For showing to everyone. Chromium remembers the name and password for the site. */
+export const withoutSignIn = (address: string): string =>
+  Object.assign(new URL(address), { username: '', password: '' }).href
+
 export interface Destination {
   host: string
   port: number

@@ -3,18 +3,23 @@ import { clip, isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { Request } from 'playwright-core'
 import { Survey } from '../../workspace/survey.ts'
 import { within } from '../../workspace/within.ts'
-import { parseAddress } from './addresses.ts'
+import { parseAddress, withoutSignIn } from './addresses.ts'
 import { findChromium, firstLineOf, startChromium, type Tab } from './chromium.ts'
 import { PageConsole } from './console.ts'
 import type { OwnAddresses } from './proxy.ts'
 import { Screencast } from './screencast.ts'
 import { travel } from './travel.ts'
+import { keepToOnePage } from './windows.ts'
 
 /** For a page to load, or an element to become ready. */
 const patienceSeconds = 20
 /** After this, the page's script is taken to be stuck. */
 const stuckSeconds = 30
 const closed = refuse('unavailable', 'The Browser Node has closed.')
+const noPage = refuse(
+  'invalid',
+  'No page came of it: the address is a download or has no content, or another was opened meanwhile.',
+)
 const held = (address: string) =>
   refuse('unavailable', `${clip(address, 200)} came from an imported file. Reload to open it.`)
 
@@ -82,6 +87,7 @@ export class SharedPage {
     } catch (error) {
       const cause = firstLineOf(error)
       if (cause.includes('net::ERR_') && this.#problem) return this.#problem
+      if (/net::ERR_ABORTED|Download is starting/.test(cause)) return noPage
       return refuse(tab.page.isClosed() ? 'unavailable' : 'invalid', cause)
     }
   }
@@ -115,6 +121,8 @@ export class SharedPage {
     if (isRefusal(tab)) this.#starting = undefined
     else {
       this.#adopt(tab)
+      // It fails only if Chromium has ended, which shows by itself.
+      await keepToOnePage(tab.page, (beside) => this.use(() => this.open(tab, beside))).catch(() => {})
       // A failure shows as the page's problem.
       if (address && !this.#closed) await this.open(tab, address).catch(() => {})
     }
@@ -148,12 +156,6 @@ export class SharedPage {
     }
     page.on('requestfinished', settle).on('requestfailed', settle)
     page.on('framenavigated', refresh).on('domcontentloaded', refresh)
-    // There is one page, so what would open beside it opens in it.
-    page.context().on('page', async (popup) => {
-      const address = popup.url()
-      await popup.close().catch(() => {})
-      if (/^https?:/.test(address)) await this.use(() => this.open(tab, address))
-    })
 
     page.on('crash', () => browser.close()).on('close', () => browser.close())
     browser.on('disconnected', () => {
@@ -185,7 +187,7 @@ export class SharedPage {
     const history = await cdp.send('Page.getNavigationHistory').catch(() => undefined)
     const { entries = [], currentIndex = 0 } = history ?? {}
     const { url, title } = entries[currentIndex] ?? { url: page.url(), title: this.#place.title }
-    if (/^https?:/.test(url)) this.#place = { url, title }
+    if (/^(blob:)?https?:/.test(url)) this.#place = { url: withoutSignIn(url), title }
     else if (history) this.#place = { url: '', title: '' }
     return {
       state: 'open',
