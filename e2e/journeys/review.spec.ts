@@ -9,7 +9,10 @@ const slug = (body) => `export function slug(title) {\n${body}\n}\n`
 
 test.use({ start: { files: { 'src/slug.js': slug('  return title') }, prepare: makeRepository } })
 
-test('two people comment on a diff, see a conflict resolved, and merge', async ({ wireroom, people }) => {
+test('two people comment on a diff, see a conflict resolved, push and merge', async ({
+  wireroom,
+  people,
+}) => {
   const { project } = wireroom
   const { Builder } = await wireroom.build({ Builder: { kind: 'agent', worktree: 'slugs' } })
   await wireroom.api(`GET W/nodes/${Builder}/review`)
@@ -60,10 +63,17 @@ test('two people comment on a diff, see a conflict resolved, and merge', async (
     await deskPage.keyboard.press('Control+k')
     await deskPage.getByRole('option', { name: 'Review changes of Builder' }).click()
     await expect(desk.getByRole('article')).toContainText('Outdated')
+    await desk.getByRole('button', { name: 'Edit comment' }).click()
+    await expect(desk.getByRole('textbox', { name: 'Comment' })).toHaveValue('Replace every space')
+    await desk.getByRole('textbox', { name: 'Comment' }).fill('Replace tabs too')
+    await desk.getByRole('button', { name: 'Save comment' }).click()
+    await expect(desk.getByRole('article').getByRole('paragraph')).toHaveText('Replace tabs too')
     await phone.getByRole('button', { name: 'Send 2 comments' }).click()
     await phonePage.getByRole('button', { name: 'Send as one message' }).click()
     await expect(desk.getByRole('article')).toContainText('Sent')
-    expect(await messages()).toEqual([expect.stringMatching(/src\/slug.js:3 .*to do.md:1/s)])
+    expect(await messages()).toEqual([
+      expect.stringMatching(/src\/slug.js:3 .*Replace tabs too.*to do.md:1/s),
+    ])
   })
 
   await test.step('a conflict is named, and handed to the agent', async () => {
@@ -72,11 +82,28 @@ test('two people comment on a diff, see a conflict resolved, and merge', async (
     git(project, 'commit', '--message=Plan')
     await desk.getByRole('button', { name: 'Merge' }).click()
     const asking = deskPage.getByRole('dialog', { name: 'Merge wireroom/slugs into main' })
+    // J turns to the next file, but not while it is typed here.
+    await asking.getByLabel('Commit message').clear()
+    await deskPage.keyboard.type('Adjust')
+    await expect(deskPage.locator('[aria-label=Diff]')).toContainText('toLowerCase')
     await asking.getByRole('button', { name: 'Commit and merge' }).click()
     await expect(asking).toContainText('Conflicts with main in to do.md')
     await asking.getByRole('button', { name: 'Ask the agent to resolve' }).click()
     await expect.poll(messages).toContainEqual(expect.stringContaining('- "to do.md"'))
     git(folder, 'merge', '--strategy-option=theirs', '--no-edit', 'main')
+  })
+
+  await test.step('a push says that it has no remote, and then goes to the one that is added', async () => {
+    await desk.getByRole('button', { name: 'Show latest' }).click()
+    await desk.getByRole('button', { name: 'Push' }).click()
+    const asking = deskPage.getByRole('dialog', { name: /^Push/ })
+    await expect(asking).toContainText('There is no remote')
+    const remote = join(wireroom.root, 'remote.git')
+    git(wireroom.root, 'init', '--bare', remote)
+    git(project, 'remote', 'add', 'origin', remote)
+    await asking.getByRole('button', { name: 'Push' }).click()
+    await expect(desk).toContainText('Pushed wireroom/slugs to origin')
+    expect(git(remote, 'rev-parse', 'wireroom/slugs')).toBe(git(folder, 'rev-parse', 'HEAD'))
   })
 
   await test.step('only what a person has seen is merged', async () => {

@@ -34,7 +34,8 @@ export default function ReviewDialog({ agent, onClose }: { agent: CanvasNode<'ag
     setNews(outcome)
   }
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
-    if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return
+    // Keys in a dialog that this one opened bubble up to here too.
+    if (step || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return
     if (event.code === 'KeyJ' || event.code === 'KeyK') turn(event.code === 'KeyJ' ? 1 : -1)
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key]
     if (by && stepLine(event.currentTarget, by)) event.preventDefault()
