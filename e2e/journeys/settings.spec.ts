@@ -14,6 +14,7 @@ test('an owner adds a Workspace and its runner, and answers it from the first', 
   const page = await people.owner()
   const settings = page.getByRole('dialog', { name: 'Settings' })
   const turnTo = (name: string) => settings.getByRole('tab', { name }).click()
+  const copies = () => page.evaluate(async () => (await indexedDB.databases()).map(({ name }) => name).join())
   async function choose(menu: string, item: string | RegExp) {
     await page.getByRole('banner').getByRole('button', { name: menu }).click()
     await page.getByRole('menuitem', { name: item }).click()
@@ -73,6 +74,23 @@ test('an owner adds a Workspace and its runner, and answers it from the first', 
     await ended
   }
 
+  await test.step('the Workspace is renamed, and deleted once its name is typed', async () => {
+    await page.keyboard.press('Escape')
+    await choose('project', 'Shop')
+    await choose('Shop', 'Workspace settings')
+    await settings.getByLabel('Name', { exact: true }).fill('Café <b>')
+    await settings.getByRole('button', { name: 'Rename' }).click()
+    await expect(page).toHaveTitle('Café <b> · Wireroom')
+
+    await settings.getByLabel('Type its name to confirm').fill('Shop')
+    await expect(settings.getByRole('button', { name: 'Delete' })).toBeDisabled()
+    await settings.getByLabel('Type its name to confirm').fill('Café <b>')
+    await settings.getByRole('button', { name: 'Delete' }).click()
+    await expect(page).toHaveTitle('project · Wireroom')
+    expect((await wireroom.api('GET /api/me')).workspaces).toMatchObject([{ name: 'project' }])
+    expect(await copies()).not.toContain(shop.split('/').at(-1))
+  })
+
   await test.step('an invitation and a token are made, and revoked', async () => {
     async function revoke(name: string) {
       const row = settings.getByRole('listitem', { name, exact: true })
@@ -103,12 +121,17 @@ test('an owner adds a Workspace and its runner, and answers it from the first', 
     const device = await people.stranger()
     await device.goto(await settings.getByRole('figure').getByRole('code').innerText())
     await opened(device)
+    // As is left of a Workspace that somebody else deleted while this browser was closed.
+    await page.evaluate(
+      () =>
+        void indexedDB
+          .open('wireroom/gone/first')
+          .addEventListener('success', ({ target }) => (target as IDBOpenDBRequest).result.close()),
+    )
+    await expect.poll(copies).toContain('gone')
     await settings.getByRole('button', { name: 'Sign out' }).click()
     await expect(page.getByRole('heading', { name: 'You are signed out' })).toBeVisible()
-    const copies = await page.evaluate(async () =>
-      (await indexedDB.databases()).map(({ name }) => name).join(),
-    )
-    expect(copies).not.toContain('wireroom/')
+    expect(await copies()).not.toContain('wireroom/')
     expect(await device.evaluate(async () => (await fetch('/api/me')).status)).toBe(200)
   })
 })

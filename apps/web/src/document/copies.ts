@@ -30,12 +30,22 @@ export function useLeftCopy(me: Me | string): [Copy | undefined, () => void] {
 
 async function findLeftCopy(current: Me['workspaces']): Promise<Copy | undefined> {
   const asked = new URLSearchParams(location.search).get('w')
-  // A browser that refuses storage has no copy.
-  for (const { name = '' } of await indexedDB.databases().catch(() => [])) {
-    const [, workspace, epoch] = name.match(/^wireroom\/([\w-]+)\/([\w-]+)$/) ?? []
-    if (!workspace || !epoch || (asked ?? workspace) !== workspace) continue
-    if (current.some((each) => each.id === workspace && each.epoch === epoch)) continue
-    const answer = await request<{ restored: boolean }>('GET', `${workspaceApi(workspace)}/epochs/${epoch}`)
-    if (!isRefusal(answer) && answer.restored) return { workspace, epoch }
+  for (const copy of await keptCopies()) {
+    if ((asked ?? copy.workspace) !== copy.workspace) continue
+    if (current.some(({ id, epoch }) => id === copy.workspace && epoch === copy.epoch)) continue
+    if (await predatesRestore(copy)) return copy
   }
+}
+
+export async function keptCopies(): Promise<Copy[]> {
+  // A browser that refuses storage has no copy.
+  return (await indexedDB.databases().catch(() => [])).flatMap(({ name = '' }) => {
+    const [, workspace, epoch] = name.match(/^wireroom\/([\w-]+)\/([\w-]+)$/) ?? []
+    return workspace && epoch ? { workspace, epoch } : []
+  })
+}
+
+export async function predatesRestore({ workspace, epoch }: Copy): Promise<boolean> {
+  const answer = await request<{ restored: boolean }>('GET', `${workspaceApi(workspace)}/epochs/${epoch}`)
+  return !isRefusal(answer) && answer.restored
 }

@@ -1,10 +1,12 @@
 import type { WorkspaceSettings } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { useState } from 'react'
+import { clearDocument } from 'y-indexeddb'
 import { changeAccount } from '../account/account.ts'
 import { request, workspaceApi } from '../account/request.ts'
 import { useResource } from '../account/use-resource.ts'
 import { Button, Field, Form, FormActions, Input } from '../controls/index.ts'
+import { databaseOf, keptCopies } from '../document/copies.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { NameForm, Section } from './parts.tsx'
 import styles from './settings.module.css'
@@ -102,8 +104,10 @@ function Deletion() {
 
   async function remove() {
     const answer = await request('DELETE', workspaceApi(id))
-    if (isRefusal(answer)) setError(answer.message)
-    else location.replace('/')
+    if (isRefusal(answer)) return setError(answer.message)
+    const copies = (await keptCopies()).filter(({ workspace }) => workspace === id)
+    await Promise.allSettled(copies.map((copy) => clearDocument(databaseOf(copy))))
+    location.replace('/')
   }
 
   return (
