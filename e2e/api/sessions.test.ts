@@ -140,7 +140,17 @@ test.runIf(process.platform === 'linux')(
 )
 
 test('a query gets exactly one answer, however many watch', async () => {
-  const { node, view } = await openTerminal()
+  const { Shell: node, Builder } = await wireroom.build(
+    { Shell: 'terminal', Builder: 'agent' },
+    'Builder - Shell',
+  )
+  const agent = await wireroom.actAs(Builder)
+  const ask = async () => (await agent.call('terminal_run', { node, command: 'node asker.cjs few' })).output
+  expect(await ask()).toBe('answers few 1 1\n')
+  const view = new ScreenClient(live, node)
+  await expect.poll(() => view.paints).toBeGreaterThan(0)
+  expect(await ask()).toBe('answers few 1 1\n')
+
   const views = [view, new ScreenClient(live, node), new ScreenClient(live, node)]
   await expect.poll(() => views.every((each) => each.paints > 0)).toBe(true)
   await view.type('node asker.cjs watched\r')

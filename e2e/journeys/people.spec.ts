@@ -2,6 +2,7 @@ import { addNode, card, connectionErrors, expect, join, test } from '../support/
 
 test('a guest is invited, watches, is made an editor, and is removed', async ({ wireroom, people }) => {
   people.tolerate(/status of 40[134].*\/api\/(me|signin|invites)/)
+  people.tolerate(/status of (401|422).*\/members/)
   people.tolerate(connectionErrors)
   await wireroom.build({ Plan: { kind: 'note', text: 'Ship it' } })
   const owner = await people.owner()
@@ -80,6 +81,19 @@ test('a guest is invited, watches, is made an editor, and is removed', async ({ 
     await expect.poll(copies).not.toContain(wireroom.workspace)
     await guest.goto(invitation)
     await expect(guest.getByRole('heading')).toHaveText('This invitation cannot be opened')
+  })
+
+  await test.step('invited again, they leave by themselves, which the last owner cannot', async () => {
+    await join(guest, (await wireroom.api('POST W/invites', { role: 'viewer' })).url, 'Back')
+    await guest.getByRole('button', { name: 'Your account' }).click()
+    await guest.getByRole('menuitem', { name: 'Members' }).click()
+    for (const page of [guest, owner]) {
+      await page.getByRole('button', { name: 'Leave' }).click()
+      await page.getByRole('button', { name: 'Leave now' }).click()
+    }
+    await expect(guest.getByRole('heading')).toHaveText('You no longer have access')
+    await expect(owner.getByRole('region', { name: 'Members' }).getByRole('alert')).toContainText('owner')
+    expect((await wireroom.api('GET W/members')).members).toMatchObject([{ role: 'owner' }])
   })
 
   await test.step('a page from another epoch stops, and offers its copy', async () => {

@@ -188,7 +188,10 @@ test('two people and an agent share a Terminal', async ({ wireroom, people }) =>
   })
 })
 
-test('on a phone, a maximised Terminal can be read, swiped and typed in', async ({ wireroom, people }) => {
+test('on a phone, a maximised Terminal can be read, swiped and typed in, and keeps its grid', async ({
+  wireroom,
+  people,
+}) => {
   await wireroom.build({ Shell: 'terminal' })
   const phone = await people.owner({
     viewport: { width: 360, height: 700 },
@@ -216,6 +219,12 @@ test('on a phone, a maximised Terminal can be read, swiped and typed in', async 
   await phone.keyboard.press('Escape')
   await sheet.getByRole('button', { name: '^C' }).tap()
   await expect(row(sheet, /\^C/)).toBeVisible()
+  // The Node owns the grid, whatever screen shows it.
+  const { cols, rows } = gridOf({ w: 680, h: 400 })
+  await enter(phone, 'stty size')
+  await expect(row(sheet, `${rows} ${cols}`)).toBeAttached()
+  await expect(rowsOf(sheet)).toHaveCount(rows)
+
   await sheet.getByRole('button', { name: 'Back to the Canvas' }).tap()
   await expect(card(phone, 'Shell').locator('.xterm-rows')).toContainText('far')
 })
