@@ -242,7 +242,10 @@ test('drawings are shared, never touch Nodes, and a bad one is inert', async ({ 
   })
 })
 
-test('among 500 wired Nodes, moving one redraws only it and its wires', async ({ wireroom, people }) => {
+test('among 500 wired Nodes, moving one redraws only it and its wires, and all share a few layers', async ({
+  wireroom,
+  people,
+}) => {
   const labels = Array.from({ length: 500 }, (_, index) => `Node ${index}`)
   await wireroom.batch(
     ...labels.map((label, index) =>
@@ -273,4 +276,16 @@ test('among 500 wired Nodes, moving one redraws only it and its wires', async ({
   await page.mouse.move(grip.x + 20, grip.y + 20, { steps: 5 })
   await expect.poll(async () => (await centreOf(card(page, 'Node 262'))).y).toBeCloseTo(grip.y + 20, 0)
   expect(await redrawn.evaluate((types) => [...types.values()].sort())).toEqual(['card', 'wire', 'wire'])
+  await page.mouse.up()
+
+  // With a layer for each card or outline, a frame takes Chromium over half a second.
+  await page.keyboard.press('ControlOrMeta+a')
+  await expect(page.locator('[data-look="box"]')).toBeVisible()
+  const devtools = await page.context().newCDPSession(page)
+  const layers = new Promise<number>((resolve) =>
+    devtools.on('LayerTree.layerTreeDidChange', ({ layers }) => layers && resolve(layers.length)),
+  )
+  await devtools.send('LayerTree.enable')
+  await page.mouse.wheel(10, 10)
+  expect(await layers).toBeLessThan(50)
 })

@@ -21,6 +21,7 @@ import { Bridge } from './projection/bridge.ts'
 import { shareView } from './sight/following.ts'
 import { watchSight } from './sight/in-sight.ts'
 import { Minimap } from './sight/minimap.tsx'
+import { slideLayers } from './sliding.ts'
 import { resetState } from './state.ts'
 import { showPulses } from './wires/pulses.ts'
 
@@ -47,6 +48,7 @@ export function Canvas({ onReady }: CanvasProps) {
     const bridge = new Bridge(editor, workspace)
     const stops = [
       rememberCamera(editor, `wireroom.camera/${workspace.id}/${workspace.me.id}`),
+      slideLayers(editor),
       watchSight(editor),
       publishPresence(editor, workspace.awareness),
       shareView(editor, workspace),

@@ -26,7 +26,7 @@ import {
 } from 'tldraw'
 import { CardUtil } from './cards/card-shape.tsx'
 import { FrameUtil } from './drawing/frame-shape.ts'
-import { Background } from './overlays/background.tsx'
+import { Ground } from './overlays/ground.tsx'
 import { Overlays } from './overlays/overlays.tsx'
 import { Outlines, ResizeHandles } from './overlays/selection.tsx'
 import { WireUtil } from './wires/wire-shape.tsx'
@@ -49,7 +49,8 @@ export const editorProps = {
   ],
   initialState: 'select',
   components: {
-    Background,
+    Background: null,
+    OnTheCanvas: Ground,
     Overlays,
     Handles: TldrawHandles,
     Scribble: TldrawScribble,

@@ -15,8 +15,14 @@ const drags = ['select.translating', 'select.resizing']
 
 export function watchSight(editor: Editor): () => void {
   let settling = 0
+  // Taking a card down costs as much as putting it up, and it may be about to return. So that waits for rest.
+  const cull = (): void => {
+    const [before, now] = [offScreen.get(), editor.getCulledShapes()]
+    offScreen.set(before && inMotion.get() ? new Set([...now].filter((shape) => before.has(shape))) : now)
+  }
   const stops = [
-    react('what is off screen', () => offScreen.set(editor.getCulledShapes())),
+    react('what is off screen', cull),
+    inMotion.subscribe(cull),
     react('whether cards can be read', () => readable.set(isReadable(editor))),
     react('whether things move', () => {
       cancelAnimationFrame(settling)

@@ -3,6 +3,7 @@ import type { CSSProperties } from 'react'
 import { CubicBezier2d, type Editor, ShapeUtil, T, useEditor, useValue, Vec } from 'tldraw'
 import { useGraph } from '../../document/workspace.ts'
 import { useSelection } from '../../state/use-cell.ts'
+import { InTurn } from '../cards/in-turn.tsx'
 import { Chip } from '../chips/chip.tsx'
 import { spotOf } from '../chips/spot.ts'
 import { boxOf } from '../projection/graph-projection.ts'
@@ -80,7 +81,11 @@ function WireOnScreen({ wire }: { wire: WireShape }) {
     <>
       <Line curve={curve} dashed={props.tether} tone={lit ? 'lit' : undefined} />
       <Glow connection={slots.wire(props.a, props.b)} curve={curve} />
-      {(readable || chosen) && <PlacedChip wire={wire} curve={curve} />}
+      {(readable || chosen) && (
+        <InTurn meanwhile={null}>
+          <PlacedChip wire={wire} curve={curve} />
+        </InTurn>
+      )}
     </>
   )
 }
