@@ -40,6 +40,19 @@ test('a server alone prints a link at its first start only, and status, open and
   expect(readFileSync(join(place.data, 'wireroom.log'), 'utf8')).toBe('')
 })
 
+test('status and stop name a runner that they cannot reach, for as long as it runs', async () => {
+  const data = join(server.root, 'lone')
+  const runner = await server.startRunner({ data })
+  const named = `A "wireroom runner" is running for Workspace ${server.workspace}.`
+  const status = () => run(server, 'status', '--data', data)
+  expect(await status()).toMatchObject({ code: 1, stderr: expect.stringContaining(named) })
+  expect((await run(server, 'stop', '--data', data)).stdout).toContain(named)
+  await runner.stop()
+  expect((await status()).stderr).toBe(
+    `No Wireroom is running on ${data}, so start one with "wireroom up".\n`,
+  )
+})
+
 test('what keeps a runner from its server gets one line that says what to do', async () => {
   const stranger = createServer((_, response) => response.end('<html>')).listen(0, '127.0.0.1')
   await once(stranger, 'listening')

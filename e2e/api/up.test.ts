@@ -9,7 +9,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { WebSocket } from 'ws'
 import { WebsocketProvider } from 'y-websocket'
 import * as Y from 'yjs'
-import { run } from '../support/command.ts'
+import { Running, run } from '../support/command.ts'
 import { cli, startWireroom, Wireroom } from '../support/wireroom.ts'
 
 const statusOf = async (wireroom: Wireroom) =>
@@ -113,6 +113,39 @@ test('one server in the background takes a second folder, gives new links, and s
 
   const again = await json('up', '--no-open', '--detach')
   expect([again.url, again.workspace]).toEqual([first.url, first.workspace])
+})
+
+test('a folder whose runner was removed runs again with the next up, and open and stop work meanwhile', async () => {
+  const wireroom = await startWireroom()
+  onTestFinished(() => wireroom.dispose())
+  const data = ['--data', wireroom.data]
+  const upAgain = () => new Running(wireroom, ['up', wireroom.project, ...data, '--no-open'])
+  async function removeRunner() {
+    const { runners } = await wireroom.api('GET W/runners')
+    await wireroom.api(`DELETE W/runners/${runners[0].id}`)
+  }
+
+  await removeRunner()
+  await expect.poll(() => wireroom.log).toContain(`"wireroom up" runs ${wireroom.project} again.`)
+  const opened = await run(wireroom, 'open', ...data, '--no-open', '--json')
+  expect(JSON.parse(opened.stdout).workspace).toBe(wireroom.workspace)
+
+  const second = upAgain()
+  expect((await second.ready).workspace).toBe(wireroom.workspace)
+  const { Builder } = await wireroom.build({ Builder: 'agent' })
+  expect(await wireroom.api(`POST W/nodes/${Builder}/mcp`, {})).toHaveProperty('token')
+  await removeRunner()
+  expect(await second.exited).toBe(78)
+
+  await wireroom.api('POST /api/workspaces', { name: 'Other' })
+  await wireroom.api('DELETE W', { name: 'project' })
+  const third = upAgain()
+  const { workspace } = await third.ready
+  expect(workspace).not.toBe(wireroom.workspace)
+  expect((await statusOf(wireroom)).workspaces).toMatchObject([{ id: workspace, pid: third.process.pid }])
+
+  expect((await run(wireroom, 'stop', ...data)).stdout).toBe('Wireroom has stopped.\n')
+  expect([await wireroom.running.exited, await third.exited]).toEqual([0, 0])
 })
 
 test('Ctrl+C stops it quietly', async () => {

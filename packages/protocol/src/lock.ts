@@ -30,3 +30,11 @@ export function lockFolder(folder: string, waitMs: number): { release(): void } 
   held.add(file)
   return { release: () => held.delete(file.close()) }
 }
+
+/** Whether a process has the folder now. One that is waiting for it is held up for only a moment. */
+export function isLocked(folder: string): boolean {
+  if (!existsSync(join(folder, lockFile))) return false
+  const lock = lockFolder(folder, 0)
+  lock?.release()
+  return !lock
+}

@@ -4,6 +4,7 @@ import { admitMember, admitOwner, openHome } from '@wireroom/protocol'
 import { isInside } from '@wireroom/protocol/paths'
 import { Failure } from '../failure.ts'
 import { type Connection, dialServer, getStatus, granted, stopServer } from '../server/control.ts'
+import { servedFrom } from '../server/runner.ts'
 import { type AnnounceOptions, announce } from './announce.ts'
 
 interface Options {
@@ -11,12 +12,26 @@ interface Options {
   json?: boolean
 }
 
-const notRunning = (data: string) => `No Wireroom is running on ${data}`
+/** A line for each runner that no `wireroom up` of this server runs. */
+function loneRunners(data: string, ofServer: { id: string }[] = []): string[] {
+  return servedFrom(data)
+    .filter((workspace) => !ofServer.some(({ id }) => id === workspace))
+    .map(
+      (workspace) =>
+        `A "wireroom runner" is running for Workspace ${workspace}. To end it, press Ctrl+C there or stop its service.`,
+    )
+}
+
+function notRunning(data: string, advice = ''): string {
+  const runners = loneRunners(data)
+  if (runners.length === 0) return `No Wireroom is running on ${data}${advice}.`
+  return [`No server is running on ${data}.`, ...runners].join('\n')
+}
 
 export async function reach(data: string): Promise<Connection> {
   const server = await dialServer(data)
   if (server) return server
-  throw new Failure(`${notRunning(data)}, so start one with "wireroom up".`)
+  throw new Failure(notRunning(data, ', so start one with "wireroom up"'))
 }
 
 export async function status({ data, json }: Options): Promise<void> {
@@ -26,6 +41,7 @@ export async function status({ data, json }: Options): Promise<void> {
     `Wireroom is running at ${state.url} (process ${state.pid}).`,
     ...(state.shared ? [`It is open to the network at ${state.shared}.`] : []),
     ...state.workspaces.map(({ id, folder }) => `  ${state.url}/?w=${id}  ${folder}`),
+    ...loneRunners(data, state.workspaces),
   ]
   console.log(json ? JSON.stringify(state) : lines.join('\n'))
 }
@@ -33,13 +49,14 @@ export async function status({ data, json }: Options): Promise<void> {
 /** The Workspace whose folder the person is in, or else the first. */
 export async function reachWorkspace(data: string) {
   const { peer } = await reach(data)
-  const { url, localUrl, workspaces, isAlone } = await granted(peer.call(getStatus, {}))
+  const { url, localUrl, workspaces, isAlone, isStarting } = await granted(peer.call(getStatus, {}))
   const here = realpathSync.native('.')
   const [innermost] = workspaces
     .filter(({ folder }) => isInside(here, folder))
     .sort((a, b) => b.folder.length - a.folder.length)
   // Asked each time, since the first Workspace can be deleted.
-  const first = isAlone ? (await granted(peer.call(openHome, {}))).workspace : workspaces[0]?.id
+  const hasNoFolder = isAlone || (workspaces.length === 0 && !isStarting)
+  const first = hasNoFolder ? (await granted(peer.call(openHome, {}))).workspace : workspaces[0]?.id
   const workspace = innermost?.id ?? first
   if (!workspace) throw new Failure('The server is still starting, so try again in a moment.')
   return { peer, url, localUrl, workspace }
@@ -60,5 +77,5 @@ export async function stop({ data }: Options): Promise<void> {
   const server = await dialServer(data)
   await server?.peer.call(stopServer, {})
   await server?.closed
-  console.log(server ? 'Wireroom has stopped.' : `${notRunning(data)}.`)
+  console.log(server ? ['Wireroom has stopped.', ...loneRunners(data)].join('\n') : notRunning(data))
 }

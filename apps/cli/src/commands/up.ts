@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { admitOwner } from '@wireroom/protocol'
 import { lockFolder } from '@wireroom/protocol/lock'
 import type { Command } from 'commander'
-import { Failure, tell } from '../failure.ts'
+import { Failure, Hopeless, tell } from '../failure.ts'
 import { prepareDataFolder, projectFolder } from '../folders.ts'
-import { claimFolder, dialServer, granted, stopRunner } from '../server/control.ts'
+import { claimFolder, dialServer, dropClaim, granted, stopRunner } from '../server/control.ts'
 import { Host, type ServerOptions } from '../server/host.ts'
 import type { Program } from '../server/program.ts'
 import { runnerProgram } from '../server/runner.ts'
@@ -44,8 +44,6 @@ export async function up(directory: string, options: UpOptions, command: Command
       const { logLevel } = options
       runner = runnerProgram({ project, data, workspace, logLevel, ...claim.runner }, life.signal)
       await runner.start()
-      // The server goes on, for whichever runner took this one's place.
-      void runner.gaveUp.then(tell)
     } else tell(`Wireroom already runs ${project}.`)
 
     const withToken = options.json === true || options.prepare !== undefined
@@ -54,12 +52,21 @@ export async function up(directory: string, options: UpOptions, command: Command
     const announcement = { url, ...admitted, workspace }
     await options.prepare?.({ ...announcement, url: claim.runner?.sync ?? url })
     await (isDetached ? reportToParent({ ready: announcement }) : announce(announcement, options))
-    if (runner) await server.closed.then(() => Promise.reject(new Failure('The server has ended.')))
+    if (!runner) return
+
+    const lost = server.closed.then(() => Promise.reject(new Failure('The server has ended.')))
+    const reason = await Promise.race([runner.gaveUp, lost])
+    await server.peer.call(dropClaim, {})
+    const farewell = `${reason}\n"wireroom up" runs ${project} again.`
+    if (!isOurs) throw new Hopeless(farewell)
+    // The server goes on, for its other Workspaces and for whichever runner takes this one's place.
+    tell(farewell)
+    await lost
   })
 }
 
 /** Starts the server unless another command holds the lock. That one may still be starting, or already stopping. */
-async function reachServer(data: string, options: ServerOptions, { signal, onStop }: Life) {
+async function reachServer(data: string, options: ServerOptions, { signal, end, onStop }: Life) {
   let isOurs = false
   for (const deadline = Date.now() + joinDeadlineMs; Date.now() < deadline; await sleep(100)) {
     const lock = isOurs ? undefined : lockFolder(data, 0)
@@ -67,6 +74,7 @@ async function reachServer(data: string, options: ServerOptions, { signal, onSto
       isOurs = true
       const host = new Host(data, { ...options, mayShare: true }, lock, signal)
       onStop(() => host.stop())
+      void host.ended.then(end)
       await host.start()
     }
     const server = await dialServer(data)

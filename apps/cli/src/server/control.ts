@@ -21,6 +21,8 @@ export interface ServerStatus {
   shared?: string
   /** True of `wireroom sync`, whose Workspaces have no folder here. */
   isAlone: boolean
+  /** True until the command that started it has its Workspace. */
+  isStarting: boolean
   /** Those whose runner is running, and the `wireroom up` that runs each. */
   workspaces: { id: string; folder: string; pid: number }[]
 }
@@ -34,12 +36,15 @@ export interface Claim {
 
 export const getStatus = method('control.status', 'link', z.object({})).returns<ServerStatus>()
 
-/** The claim lasts as long as the connection. */
+/** The claim lasts as long as the connection, or until `dropClaim`. */
 export const claimFolder = method(
   'control.claim',
   'link',
   z.object({ folder: z.string(), pid: z.number() }),
 ).returns<Claim>()
+
+/** The folder's runner has ended for good, so another command may run it. */
+export const dropClaim = method('control.drop', 'link', z.object({})).returns()
 
 /** An owner's token that lasts as long as the connection. */
 export const borrowToken = method('control.borrow', 'link', z.object({ workspace: z.string() })).returns<{

@@ -26,6 +26,7 @@ import {
   borrowToken,
   type Connection,
   claimFolder,
+  dropClaim,
   getStatus,
   granted,
   listenForCommands,
@@ -61,6 +62,7 @@ export class Host {
   readonly #loans = new Set<string>()
   #launch: SyncLaunch
   #isAlone = false
+  #isStarting = true
   #end = ignore
   /** Resolves once it has stopped. */
   readonly ended = new Promise<void>((resolve) => {
@@ -104,6 +106,7 @@ export class Host {
 
   openHome(): Promise<{ workspace: string; isNew: boolean }> {
     this.#isAlone = true
+    this.#isStarting = false
     return granted(this.#launcher.call(openHome, {}))
   }
 
@@ -145,12 +148,18 @@ export class Host {
       pid: process.pid,
       syncPid: this.#sync.pid,
       isAlone: this.#isAlone,
+      isStarting: this.#isStarting,
       metricsPort: ready.metricsPort,
       shared: this.#launch.shared && `http://${this.#launch.shared}:${ready.port}`,
       workspaces: [...this.#claims].map(([folder, { workspace, pid }]) => ({ id: workspace, folder, pid })),
     }))
     // One at a time, or two commands started at once would both run the folder.
     router.call(claimFolder, (params) => this.#claiming(() => this.#claim(connection, params, ready)))
+    router.call(dropClaim, () => this.#dropClaim(connection))
+  }
+
+  #dropClaim(holder: Connection): void {
+    for (const [folder, claim] of this.#claims) if (claim.holder === holder) this.#claims.delete(folder)
   }
 
   /** Tried until it works, because a sync server that dies is also what ends the borrower. */
@@ -167,7 +176,8 @@ export class Host {
     if (isRefusal(adopted)) return adopted
     const { workspace, runnerToken } = adopted
     this.#claims.set(folder, { holder, pid, workspace })
-    void holder.closed.then(() => this.#claims.delete(folder))
+    this.#isStarting = false
+    void holder.closed.then(() => this.#dropClaim(holder))
     return { workspace, url: ready.url, runner: { sync: ready.localUrl, token: runnerToken } }
   }
 }

@@ -1,5 +1,7 @@
+import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { RunnerLaunch } from '@wireroom/protocol'
+import { isLocked } from '@wireroom/protocol/lock'
 import { defaultDataFolder } from '../folders.ts'
 import { Program } from './program.ts'
 
@@ -13,11 +15,21 @@ interface Assignment {
   logLevel?: string
 }
 
+const runnersIn = (data: string) => join(data, 'runners')
+
+/** The Workspaces for which a runner uses this data folder now, whichever command started it. */
+export function servedFrom(data: string): string[] {
+  const runners = runnersIn(data)
+  return (existsSync(runners) ? readdirSync(runners) : []).filter((workspace) =>
+    isLocked(join(runners, workspace)),
+  )
+}
+
 export function runnerProgram(assignment: Assignment, until: AbortSignal): Program<object> {
   const { project, data, workspace, sync, token, logLevel } = assignment
   const launch: RunnerLaunch = {
     project,
-    data: join(data, 'runners', workspace),
+    data: join(runnersIn(data), workspace),
     sharedData: data,
     otherData: [data, defaultDataFolder()],
     sync,
