@@ -19,7 +19,7 @@ const audiences = {
     review.comments review.diff review.read review.watch review.watchComments runner.watch schedule.attempts
     schedule.watch session.screen status.read status.watch worktrees.watch`,
   editor: `
-    agent.fresh agent.interrupt agent.mcp agent.prompt browser.drive browser.navigate canvas.apply
+    agent.fresh agent.interrupt agent.mcp agent.missing agent.prompt browser.drive browser.navigate canvas.apply
     canvas.revert database.cancel database.query database.test docker.compose docker.control
     docker.create_container docker.exec docker.pull_image file.edit file.merge files.create files.find
     files.folder files.upload git.branch git.commit git.stage git.switch inbox.answer messages.approve

@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { listMissingProviders } from '@wireroom/protocol'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { AgentClient } from '../support/agent-client.ts'
 import { cliFolder } from '../support/agent-clis.ts'
@@ -75,6 +76,9 @@ describe('without any CLI', () => {
   test('a missing CLI gets a sentence that says how to install it', async () => {
     const agent = await add({ provider: 'gemini' })
     await agent.is('failed', 'Gemini CLI is not installed: run "npm install -g @google/gemini-cli"')
+    expect(await live.peer.call(listMissingProviders, {})).toEqual({
+      missing: ['claude', 'codex', 'gemini', 'opencode'],
+    })
   })
 
   test('an external agent has no process', async () => {

@@ -1,8 +1,15 @@
+import type { Provider } from '@wireroom/graph'
+import { z } from 'zod'
 import { method } from '../wire/method.ts'
 import { onNode } from './canvas.ts'
 
 /** The `state` of a Coding Agent's status summary. */
 export type AgentState = 'stopped' | 'starting' | 'idle' | 'working' | 'needs-you' | 'failed' | 'unknown'
+
+/** The providers whose CLI is not on the runner's machine. */
+export const listMissingProviders = method('agent.missing', 'editor', z.object({})).returns<{
+  missing: Provider[]
+}>()
 
 /** The endpoint of an `external` agent. Each call revokes the token of the last. */
 export const issueMcpToken = method('agent.mcp', 'editor', onNode).returns<{ url: string; token: string }>()

@@ -1,4 +1,4 @@
-import { interruptAgent, startConversation } from '@wireroom/protocol'
+import { interruptAgent, listMissingProviders, startConversation } from '@wireroom/protocol'
 import { nameOf } from '@wireroom/rules'
 import type { Gate } from '../../gate/gate.ts'
 import type { Endpoint } from '../../mcp/endpoint.ts'
@@ -6,6 +6,7 @@ import type { Sessions } from '../../sessions/sessions.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Agents } from './agents.ts'
 import { serveHooks } from './hooks.ts'
+import { missingProviders } from './launch.ts'
 import { addPeerOperations } from './operations.ts'
 
 export function serveAgents(
@@ -25,6 +26,8 @@ export function serveAgents(
     const task = reader.config.holdMessages ? undefined : agents.runOf(peer.id)?.tracker.task
     return task ? `${state}, on: ${JSON.stringify(task)}` : `${state}.`
   }
+
+  people.router.call(listMissingProviders, async () => ({ missing: await missingProviders(workspace) }))
 
   people.call(interruptAgent, ['agent'], async (node, _, { person }) => {
     const refusal = await agents.interrupt(node.id, person)

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { CanvasNode, NodeId } from '@wireroom/graph'
+import { type CanvasNode, type NodeId, type Provider, providers as providerNames } from '@wireroom/graph'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { providers } from '../../providers/index.ts'
 import { writeIn } from '../../providers/launching.ts'
-import { type Environment, findProgram } from '../../sessions/environment.ts'
+import { childEnvironment, type Environment, findProgram } from '../../sessions/environment.ts'
 import type { Around, Launch } from '../../sessions/kind.ts'
 import type { Command } from '../../sessions/session.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
@@ -19,6 +19,13 @@ export interface Surroundings extends Around {
 
 /** Holds what the adapter writes for the agent's CLI. */
 export const folderOf = ({ data }: Workspace, agent: NodeId): string => join(data, 'agents', agent)
+
+export async function missingProviders({ project }: Workspace): Promise<Provider[]> {
+  const env = await childEnvironment()
+  return providerNames.filter(
+    (name) => providers[name] && !findProgram(providers[name].command, env, project),
+  )
+}
 
 /** The command line of an agent, or one sentence that says what to do. */
 export async function commandFor(
