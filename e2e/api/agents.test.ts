@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { listMissingProviders } from '@wireroom/protocol'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { AgentClient } from '../support/agent-client.ts'
 import { cliFolder } from '../support/agent-clis.ts'
 import { AgentDriver } from '../support/agent-driver.ts'
@@ -214,5 +214,20 @@ describe.runIf(needs(join(cliFolder, 'claude')))('in a folder that the user has 
     expect((await wireroom.activity()).map(({ summary }) => summary)).toContainEqual(
       expect.stringContaining('no longer has the last one'),
     )
+  })
+})
+
+describe.runIf(needs(join(cliFolder, 'claude')))('with a CLI that is signed out', () => {
+  test('the card says how to sign in, and the agent still takes the next prompt', async () => {
+    const { wireroom, model, dispose } = await startWithAgents({ env: { ANTHROPIC_AUTH_TOKEN: '' } })
+    onTestFinished(dispose)
+    const live = await openLive(wireroom)
+    onTestFinished(() => live.close())
+    const { Builder } = await wireroom.build({ Builder: { kind: 'agent', provider: 'claude' } })
+    const agent = new AgentDriver(wireroom, live, Builder)
+    await agent.prompt('Build it')
+    await agent.is('failed', 'Not logged in · Please run /login')
+    await agent.prompt('Try again')
+    expect(model.requests).toEqual([])
   })
 })

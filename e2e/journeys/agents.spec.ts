@@ -10,7 +10,7 @@ test("an agent's card leads from a missing CLI to a running one, and on to an MC
 }) => {
   const page = await people.owner()
   const agent = await addNode(page, 'Coding Agent', async (form) => {
-    await form.getByLabel('Provider').selectOption('Codex')
+    await form.getByLabel('Provider').selectOption('Codex (not installed)')
     await form.getByRole('button', { name: 'Reviewer' }).click()
     await form.getByRole('button', { name: 'Add agent' }).click()
   })

@@ -1,6 +1,6 @@
-import { limits, randomId } from '@wireroom/graph'
-import { listWorktreeBases } from '@wireroom/protocol'
-import { isRefusal } from '@wireroom/rules'
+import { limits, type Provider, randomId } from '@wireroom/graph'
+import { listWorktreeBases, promptAgent } from '@wireroom/protocol'
+import { type BatchResult, isRefusal } from '@wireroom/rules'
 import { useEffect, useState } from 'react'
 import {
   Button,
@@ -11,70 +11,95 @@ import {
   Input,
   Select,
   Switch,
+  TextArea,
+  toastRefusal,
   useAction,
 } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { useFrame } from '../frame/frame-context.ts'
-import { providerOptions } from '../kinds/agent/providers.ts'
+import { useProviders } from '../kinds/agent/use-providers.ts'
 import type { Template } from './templates.ts'
 
-const offeredProviders = providerOptions.filter(({ value }) => value !== 'custom')
-
 export function TemplateDialog({ template, onClose }: { template: Template; onClose(): void }) {
-  const { edit, replica } = useWorkspace()
+  const { edit, replica, live } = useWorkspace()
   const { canvas } = useFrame()
   const [subject, setSubject] = useState('')
-  const [providers, setProviders] = useState(template.agents)
+  const [details, setDetails] = useState('')
+  const [chosen, setChosen] = useState<Record<string, Provider>>({})
   const [apart, setApart] = useState(true)
   const { busy, run } = useAction()
   const canBranch = useCanBranch(template.changesFiles)
+  const { known, options, suggest } = useProviders()
+  const providers = Object.fromEntries(
+    Object.entries(template.agents).map(([label, usual]) => [label, chosen[label] ?? suggest(usual)]),
+  )
+  const waiting = busy || !known || canBranch === undefined
 
-  function add() {
+  function build() {
     const about = subject.trim() || template.subject.example
     const at = canvas?.freeSpot(template.size) ?? { x: 0, y: 0 }
     const worktree = canBranch && apart ? worktreeFor(about) : undefined
-    return edit(template.build({ subject: about, providers, worktree, at }))
+    return edit(
+      template.build({ subject: about, details: details.trim() || undefined, providers, worktree, at }),
+    )
   }
 
-  async function show() {
-    onClose()
-    await replica.catchUp()
-    canvas?.zoomToFit()
-  }
+  const add = (start?: Template['start']) =>
+    run(build, async ({ refs }: BatchResult) => {
+      onClose()
+      await replica.catchUp()
+      canvas?.zoomToFit()
+      if (!start) return
+      // A prompt waits in its queue until the agent has started.
+      for (const node of start.agents.flatMap((label) => refs[label] ?? []))
+        toastRefusal(await live.call(promptAgent, { node, text: start.prompt }))
+    })
 
   return (
     <Dialog title={template.title} description={template.description} width={480} onClose={onClose}>
-      <Form onSubmit={() => run(add, show)}>
+      <Form onSubmit={() => add(template.start)}>
         <Field label={template.subject.label}>
           <Input
             autoFocus
+            // No agent is set to work on the example.
+            required={template.start !== undefined}
             placeholder={template.subject.example}
             maxLength={limits.label}
             value={subject}
             onChange={({ target }) => setSubject(target.value)}
           />
         </Field>
+        {template.detailsHint && (
+          <Field label="Details" hint={template.detailsHint}>
+            <TextArea value={details} onChange={({ target }) => setDetails(target.value)} />
+          </Field>
+        )}
         {Object.entries(providers).map(([label, provider]) => (
           <Field key={label} label={label}>
             <Select
               value={provider}
-              options={offeredProviders}
-              onChange={(chosen) => setProviders({ ...providers, [label]: chosen })}
+              options={options.filter(({ value }) => value !== 'custom')}
+              onChange={(next) => setChosen({ ...chosen, [label]: next })}
             />
           </Field>
         ))}
         {canBranch && (
           <Switch
             label="Work in a new worktree"
-            hint="A branch and a folder of its own, so that your checkout stays as it is."
+            hint="A branch and a folder of its own, so that the agents leave your checkout as it is."
             checked={apart}
             onChange={setApart}
           />
         )}
         <FormActions>
           <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={busy || canBranch === undefined}>
-            Add to the Canvas
+          {template.start && (
+            <Button disabled={waiting} onClick={() => add()}>
+              Add to the Canvas
+            </Button>
+          )}
+          <Button type="submit" variant="primary" busy={waiting}>
+            {template.start ? 'Add and start' : 'Add to the Canvas'}
           </Button>
         </FormActions>
       </Form>

@@ -7,6 +7,8 @@ import { type RolePreset, rolePresets } from '../kinds/agent/roles.ts'
 export interface Choices {
   /** What the work is about: a title, a task or a question. */
   subject: string
+  /** More about it, in Markdown. */
+  details?: string
   /** By the agent's label in the template. */
   providers: Record<string, Provider>
   /** Where the agents work, if not in the project folder. */
@@ -20,6 +22,10 @@ export interface Template {
   description: string
   icon: LucideIcon
   subject: { label: string; example: string }
+  /** Says where `details` go, if it takes any. */
+  detailsHint?: string
+  /** What sets the team to work, if a person does. */
+  start?: { agents: string[]; prompt: string }
   /** Each agent's label, and the provider that is offered first. */
   agents: Record<string, Provider>
   /** Whether its agents change files, and so are offered a worktree. */
@@ -54,13 +60,15 @@ export const templates: Template[] = [
     description: 'One agent builds, and delegates the review to another',
     icon: GitPullRequestArrow,
     subject: { label: 'What is to be built', example: 'Export to CSV' },
+    detailsHint: 'Optional. It goes into the Specification, which you can go on editing.',
+    start: { agents: ['Builder'], prompt: 'Build the Specification.' },
     agents: { Builder: 'claude', Reviewer: 'codex' },
     changesFiles: true,
     size: { w: 2000, h: 1220 },
     build(choices) {
       const { node, agent, wire } = pen(choices)
       return [
-        { ...node('spec', 'Specification', 0, 350), label: choices.subject },
+        { ...node('spec', 'Specification', 0, 350, { body: choices.details }), label: choices.subject },
         agent('Builder', 'Builder', 700, 0),
         agent('Reviewer', 'Reviewer', 700, 700),
         node('note', 'Findings', 1680, 480),
@@ -97,6 +105,7 @@ export const templates: Template[] = [
     description: 'Three agents look into one question, and pool their evidence',
     icon: ScanSearch,
     subject: { label: 'The question', example: 'Why is the login test flaky?' },
+    start: { agents: investigators, prompt: 'Look into the Question, and write what you find in Evidence.' },
     agents: Object.fromEntries(investigators.map((label) => [label, 'claude'])),
     changesFiles: false,
     size: { w: 2040, h: 1640 },

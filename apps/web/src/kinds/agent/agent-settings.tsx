@@ -11,12 +11,14 @@ import type { NodeProps } from '../kind-view.ts'
 import { WorktreePicker } from '../worktree/worktree-picker.tsx'
 import styles from './agent.module.css'
 import { CommandField } from './command-field.tsx'
-import { providerFacts, providerOptions } from './providers.ts'
+import { providerFacts } from './providers.ts'
 import { RoleField } from './role-field.tsx'
+import { useProviders } from './use-providers.ts'
 
 export default function AgentSettings({ node }: NodeProps<'agent'>) {
   const { config } = node
   const { edit } = useWorkspace()
+  const { options } = useProviders()
   const configure = (patch: object) => void edit([{ op: 'configure', node: node.id, config: { ...patch } }])
 
   // A custom agent needs a command, so that choice is saved only together with one.
@@ -44,7 +46,7 @@ export default function AgentSettings({ node }: NodeProps<'agent'>) {
   return (
     <Form>
       <Field label="Provider">
-        <Select value={provider} options={providerOptions} onChange={choose} />
+        <Select value={provider} options={options} onChange={choose} />
       </Field>
       {provider === 'custom' && <CommandField {...command} args={config.args} />}
       {modes && (

@@ -4,13 +4,15 @@ import { Button, Field, Form, FormActions, Input, Select } from '../../controls/
 import type { CreateProps } from '../kind-view.ts'
 import { WorktreePicker } from '../worktree/worktree-picker.tsx'
 import { CommandField } from './command-field.tsx'
-import { providerOptions } from './providers.ts'
 import { RoleField } from './role-field.tsx'
 import { rolePresets } from './roles.ts'
+import { useProviders } from './use-providers.ts'
 
 export default function CreateAgent({ onCreate, onCancel }: CreateProps) {
   const [label, setLabel] = useState('')
-  const [provider, setProvider] = useState<Provider>('claude')
+  const { options, suggest } = useProviders()
+  const [chosen, setProvider] = useState<Provider>()
+  const provider = chosen ?? suggest('claude')
   const [command, setCommand] = useState('')
   const [role, setRole] = useState('')
   const [worktree, setWorktree] = useState<string>()
@@ -39,7 +41,7 @@ export default function CreateAgent({ onCreate, onCancel }: CreateProps) {
             : 'It runs on the runner’s machine, with the login and settings that it has there.'
         }
       >
-        <Select value={provider} options={providerOptions} onChange={setProvider} />
+        <Select value={provider} options={options} onChange={setProvider} />
       </Field>
       {provider === 'custom' && <CommandField value={command} onChange={setCommand} />}
       <RoleField

@@ -18,4 +18,15 @@ export const providerFacts: Record<Provider, ProviderFacts> = {
   external: { title: 'External MCP client' },
 }
 
-export const providerOptions = providers.map((value) => ({ value, label: providerFacts[value].title }))
+/** How to offer the providers on a machine that lacks some of their CLIs. */
+export function providerOffer(missing: Provider[]) {
+  const installed = providers.find((each) => providerFacts[each].modes && !missing.includes(each))
+  return {
+    options: providers.map((value) => ({
+      value,
+      label: providerFacts[value].title + (missing.includes(value) ? ' (not installed)' : ''),
+    })),
+    /** The usual choice, unless it is missing and another CLI is there. */
+    suggest: (usual: Provider) => (missing.includes(usual) && installed) || usual,
+  }
+}
