@@ -1,5 +1,5 @@
 // The hook format that Claude Code defined. Codex speaks it too, and a custom agent may.
-import { createTwoFilesPatch } from 'diff'
+import { createPatch, OMIT_HEADERS } from 'diff'
 import { z } from 'zod'
 import type { Hooks, PermissionRequest, Signal } from './provider.ts'
 
@@ -97,7 +97,8 @@ function wish(payload: Payload): PermissionRequest {
   if (file_path && diff) return { wish: `change ${file_path}`, detail: { format: 'diff', text: diff } }
   const after = content ?? new_string
   if (file_path && after !== undefined) {
-    const patch = createTwoFilesPatch(file_path, file_path, old_string ?? '', after, '', '', { timeout: 500 })
+    const options = { timeout: 500, headerOptions: OMIT_HEADERS }
+    const patch = createPatch(file_path, old_string ?? '', after, '', '', options)
     const verb =
       content !== undefined ? 'write all of' : tool_input.replace_all ? 'edit every match in' : 'edit'
     if (patch) return { wish: `${verb} ${file_path}`, detail: { format: 'diff', text: patch } }

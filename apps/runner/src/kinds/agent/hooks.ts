@@ -62,7 +62,9 @@ export function serveHooks(workspace: Workspace, agents: Agents, { app }: Endpoi
         return denial === undefined ? undefined : { type: 'edit', denial }
       }
       case 'permission': {
-        const allow = await run.asked(signal.request, hungUp)
+        // A worktree's own path is long enough to hide the file's name.
+        const wish = signal.request.wish.replaceAll(` ${run.cwd}/`, ' ')
+        const allow = await run.asked({ ...signal.request, wish }, hungUp)
         return allow === undefined ? undefined : { type: 'permission', allow }
       }
       case 'end':
