@@ -4,9 +4,9 @@ import { join } from 'node:path'
 import { cliFolder } from '../support/agent-clis.ts'
 import { test } from '../support/agent-page.ts'
 import { hideClis } from '../support/agent-rig.ts'
-import { makeRepository } from '../support/git.ts'
+import { makeRepository, worktreeFolder } from '../support/git.ts'
 import { needs } from '../support/needs.ts'
-import { expect } from '../support/page.ts'
+import { addNode, expect, openPanel } from '../support/page.ts'
 
 const claude = join(cliFolder, 'claude')
 test.skip(!needs(claude), 'It needs Claude Code.')
@@ -24,7 +24,11 @@ test.use({
 
 test('five actions, two of them optional, make a wired agent and prompt it', async ({ rig, people }) => {
   const { wireroom, model } = rig
-  const script = model.on('Build the Specification', { say: 'On it.' })
+  const agents = async () => (await wireroom.canvas()).nodes.filter(({ kind }) => kind === 'agent')
+  const script = model.on('Build the Specification', async () => {
+    const folder = worktreeFolder(wireroom.project, (await agents())[0].config.worktree)
+    return { write: join(folder, 'greeting.txt'), text: 'Bonjour\n' }
+  })
   const page = await people.owner()
 
   await page.getByRole('button', { name: 'Specification, Builder, Reviewer, Sticky Note' }).click()
@@ -36,8 +40,27 @@ test('five actions, two of them optional, make a wired agent and prompt it', asy
 
   await expect.poll(() => script.requests, { timeout: 120_000 }).toHaveLength(1)
   expect(script.requests[0].text).toMatch(/Specification "Greeting" \(id \w+\), wired to you/)
-  const { nodes } = await wireroom.canvas()
-  const agents = nodes.filter(({ kind }) => kind === 'agent')
-  expect(agents.map(({ config }) => config.provider)).toEqual(['claude', 'claude'])
+  expect((await agents()).map(({ config }) => config.provider)).toEqual(['claude', 'claude'])
   await expect(page.locator('[data-kind=spec]')).toContainText('Say hello in French.')
+
+  const asking = (await openPanel(page, 'Inbox')).getByRole('article')
+  await expect(asking).toContainText('Builder asks to write all of greeting.txt')
+  await expect(asking).toContainText('+Bonjour')
+  await expect(asking).not.toContainText(wireroom.root)
+})
+
+test('a Node that is added from afar comes close enough to be filled in', async ({ wireroom, people }) => {
+  const note = (label, x) => ({
+    op: 'create',
+    ref: label,
+    kind: 'note',
+    label,
+    box: { x, y: 0, w: 300, h: 200 },
+  })
+  await wireroom.batch(note('West', 0), note('East', 2800))
+  const page = await people.owner()
+  await expect(page.getByText(/^4\d%$/)).toBeVisible()
+  const schedule = await addNode(page, 'Schedule')
+  await expect(page.getByText('100%')).toBeVisible()
+  await expect(schedule).toContainText('Choose when it runs')
 })

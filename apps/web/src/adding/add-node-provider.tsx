@@ -29,7 +29,7 @@ export function AddNodeProvider({ children }: { children: ReactNode }) {
         ...(also?.({ label, config }) ?? []),
       ])
       const id = isRefusal(result) ? undefined : result.refs.new
-      if (id !== undefined && !at) showNode(id)
+      if (id !== undefined && !at) showNode(id, { closely: true })
       return id
     },
     [graph, edit, canvas, showNode],

@@ -13,12 +13,15 @@ const glide = { animation: { duration: 200 } }
 /** In screen pixels: room for the tools and the dock, which float over the Canvas. */
 const margin = 80
 
+/** Below this zoom a card's fields are too small to fill in. */
+const workingZoom = 0.5
+
 /** For a maximised card. */
 const largestZoom = 2
 
 export function createHandle(editor: Editor, graph: Graph): CanvasHandle {
   return {
-    showNode: (id) => showNode(editor, id),
+    showNode: (id, options) => showNode(editor, id, options),
     zoomToFit: () => zoomToFit(editor),
     maximise: (id) => maximise(editor, id),
     selection: {
@@ -40,11 +43,11 @@ export function createHandle(editor: Editor, graph: Graph): CanvasHandle {
 }
 
 /** Selects the card, and moves the camera only if the card cannot be read whole from where it is. */
-export function showNode(editor: Editor, id: NodeId): void {
+export function showNode(editor: Editor, id: NodeId, { closely = false } = {}): void {
   const card = editor.getShapePageBounds(cardId(id))
   if (!card) return
   editor.setCurrentTool('select').select(cardId(id))
-  const readable = isReadable(editor)
+  const readable = closely ? editor.getZoomLevel() >= workingZoom : isReadable(editor)
   if (readable && editor.getViewportPageBounds().contains(card)) return
   frame(editor, card, readable ? editor.getZoomLevel() : 1, glide)
 }

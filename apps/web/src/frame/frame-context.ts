@@ -15,7 +15,7 @@ export interface FrameControls {
   openPalette(): void
   openTemplate(template: Template): void
   /** Jumps to a Node. On a phone, the panel that hides the Canvas closes. */
-  showNode(id: NodeId): void
+  showNode: CanvasHandle['showNode']
 }
 
 export const FrameContext = createContext<FrameControls | undefined>(undefined)

@@ -47,9 +47,9 @@ export function Frame() {
       setPanel,
       openPalette: () => setPaletteOpen(true),
       openTemplate: setTemplate,
-      showNode(id) {
+      showNode(id, options) {
         if (isPhone()) setPanel(undefined)
-        canvas?.showNode(id)
+        canvas?.showNode(id, options)
       },
     }),
     [canvas, panel],

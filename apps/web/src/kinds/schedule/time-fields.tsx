@@ -50,7 +50,7 @@ export function TimeFields({ form }: { form: ScheduleForm }) {
   return (
     <>
       <div className={styles.row}>
-        <Field label="Repeat">
+        <Field label="Repeat" hint={repeat === 'unset' && 'Choose when it runs, and then press Resume.'}>
           <Select value={repeat} options={repeatOptions} onChange={(repeat) => save(ruleWith({ repeat }))} />
         </Field>
         {list && (
