@@ -170,7 +170,10 @@ function screenOf({ screen }: Session): Screen {
   const { baseY, cursorX: x, cursorY: y } = screen.terminal.buffer.active
   const row = screen.terminal.buffer.active.getLine(baseY + y)
   const cells = Array.from({ length: row?.length ?? 0 }, (_, column) => row?.getCell(column))
-  const solid = cells.map((cell) => (cell?.isDim() ? '' : cell?.getChars()) || ' ').join('')
+  // A CLI that draws its own cursor does so on a placeholder's first letter, which is then inverse and not dim.
+  const isHint = (at: number) =>
+    cells[at]?.isDim() || (at === x && cells[at]?.isInverse() && cells[at + 1]?.isDim())
+  const solid = cells.map((cell, at) => (isHint(at) ? '' : cell?.getChars()) || ' ').join('')
   return {
     title: screen.title,
     lines: screen.text().split('\n'),
