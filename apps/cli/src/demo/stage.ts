@@ -45,7 +45,7 @@ export class Stage {
     const node = nodes?.find((each) => each.label === label)?.id ?? label
     console.log(dim(`  ${tool === 'connector_call' ? 'agent_delegate' : tool} ${label}`))
     const answer = await this.#call(tool, { node, ...args })
-    if (answer.error) console.log(red(`  ${answer.error.message}`))
+    if (answer.error) console.log(red(indented(answer.error.message)))
     await sleep(beatMs)
     return answer
   }
@@ -87,6 +87,12 @@ export class Stage {
     const answer: Answer = JSON.parse(first?.type === 'text' ? first.text : '{}')
     return answer.pending ? this.#call('wait', { handle: answer.handle }) : answer
   }
+}
+
+/** Breaks lines between words, where a terminal would break them anywhere. */
+function indented(text: string): string {
+  const width = Math.max(20, (process.stdout.columns ?? 80) - 3)
+  return text.replace(new RegExp(`(.{1,${width}})(?: |$)`, 'g'), '  $1\n').trimEnd()
 }
 
 async function hook(event: string, fields: object = {}): Promise<void> {
