@@ -8,7 +8,7 @@ import { type Bearer, issueToken } from './tokens.ts'
 export type Profile = Me['person']
 
 /** Each carries white text, and none is the amber that means "needs you". */
-const colors = ['#3e63dd', '#d6409f', '#218358', '#8e4ec6', '#107d98', '#ce2c31', '#5c7c2f', '#7d5e54']
+const colors = ['#3e63dd', '#c2298a', '#218358', '#8e4ec6', '#107d98', '#ce2c31', '#5c7c2f', '#7d5e54']
 const signInSeconds = 86_400
 const ownSignInSeconds = 600
 const spent = refuse(
