@@ -112,6 +112,17 @@ export const nodeScenes: Record<string, Scene> = {
       await show(studio, 'Plan')
       await studio.button('Wire from Plan').press('Enter')
     })
+    await studio.shoot('wire-variable', async () => {
+      await show(studio, 'Schema')
+      await studio.button('Wire from Schema').press('Enter')
+      await studio.page.getByRole('menuitem', { name: 'Shell' }).click()
+      await studio.page.getByLabel('Variable name').waitFor()
+    })
+    await studio.shoot('external-token', async () => {
+      await maximise(studio, 'Reviewer')
+      await studio.button('Make a token').click()
+      await studio.page.locator('pre', { hasText: 'Bearer' }).waitFor()
+    })
   },
 
   async failures(studio) {

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { chip, drag, zoomToFit } from '../support/canvas.ts'
 import { run } from '../support/command.ts'
 import { worktreeFolder } from '../support/git.ts'
-import { card } from '../support/page.ts'
+import { card, goTo } from '../support/page.ts'
 import { repository } from '../support/wireroom.ts'
 import { nodeScenes } from './node-scenes.ts'
 import { furnish, slug, twentyAgents } from './project.ts'
@@ -77,6 +77,32 @@ export const scenes: Record<string, Scene> = {
         await show(studio, a)
         await chip(studio.page, a, b).press('Enter')
       })
+    }
+  },
+
+  async together(studio) {
+    const { page, wireroom } = studio
+    const { Reviewer, Repository, Plan } = await furnish(wireroom)
+    const guest = await studio.invite('Ada')
+    try {
+      await guest.context().setOffline(true)
+      await guest.locator('[data-save-state=offline]').waitFor()
+      await goTo(guest, 'Repository')
+      await chip(guest, 'Reviewer', 'Repository').press('Enter')
+      await studio.button('Cut wire', guest).click()
+      await wireroom.batch({ op: 'grant', agent: Reviewer, node: Repository, connectors: ['git-commit'] })
+      await guest.context().setOffline(false)
+      await page.getByRole('list', { name: 'Conflicts' }).waitFor()
+      await (await goTo(guest, 'Plan')).getByText('Lower case').click()
+      const agent = await wireroom.actAs(Reviewer)
+      await studio.shoot('together', async () => {
+        await show(studio, 'Plan')
+        await agent.call('canvas_apply', { ops: [{ op: 'reveal', node: Plan }] })
+        await studio.button('Jump to it').first().waitFor()
+      })
+      await studio.button('Keep it cut').click()
+    } finally {
+      await guest.context().close()
     }
   },
 
@@ -227,7 +253,7 @@ export const scenes: Record<string, Scene> = {
       for (const select of await studio.page.getByRole('dialog').getByRole('combobox').all())
         await select.selectOption('external')
       await studio.shoot(`template-${name}`, () => studio.loaded())
-      await studio.page.getByRole('dialog').locator('[type=submit]').click()
+      await studio.button('Add to the Canvas').click()
       await studio.page.locator('[data-kind=agent]').first().waitFor()
       await studio.shoot(name, () => zoomToFit(studio.page))
     }

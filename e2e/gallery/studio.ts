@@ -39,6 +39,7 @@ export class Studio {
   private constructor(
     readonly wireroom: Wireroom,
     readonly page: Page,
+    private readonly browser: Browser,
     private readonly devtools: CDPSession,
     private readonly options: Options,
   ) {}
@@ -51,7 +52,7 @@ export class Studio {
     })
     context.setDefaultTimeout(20_000)
     const page = await context.newPage()
-    const studio = new Studio(wireroom, page, await context.newCDPSession(page), options)
+    const studio = new Studio(wireroom, page, browser, await context.newCDPSession(page), options)
     context.on('weberror', (error) => studio.#report(`uncaught: ${error.error().stack}`))
     context.on('console', (message) => {
       const line = `${message.text()} (${message.location().url})`
@@ -103,6 +104,17 @@ export class Studio {
     if (url) await this.page.goto(url)
     await this.page.locator('.tl-canvas').waitFor()
     await this.page.locator('[data-save-state=saved]').waitFor()
+  }
+
+  /** Another editor, at the Canvas in a browser of their own. */
+  async invite(name: string): Promise<Page> {
+    const page = await this.browser.newPage({ viewport: desk, reducedMotion: 'reduce' })
+    await page.goto((await this.wireroom.api('POST W/invites', { role: 'editor' })).url)
+    await page.getByLabel('Your name').fill(name)
+    await this.button('Join', page).click()
+    await page.locator('.tl-canvas').waitFor()
+    await page.locator('[data-save-state=saved]').waitFor()
+    return page
   }
 
   button(name: string | RegExp, within: Page | Locator = this.page): Locator {
