@@ -11,11 +11,12 @@ const below = (command: Command): Command[] => command.commands.flatMap((each) =
 test('every flag of every command has a variable, and the manual has both', () => {
   const manual = readFileSync(new URL('../../../docs/cli.md', import.meta.url), 'utf8')
   const backups = readFileSync(new URL('../../../docs/backups.md', import.meta.url), 'utf8')
+  const demosOwn = ['--data', '--host', '--public-url', '--detach']
   for (const command of below(program)) {
     expect(manual).toContain(`wireroom ${command.name()}`)
     for (const { long = '', envVar = '' } of command.options) {
-      const usual = `WIREROOM${long.slice(1).replaceAll('-', '_').toUpperCase()}`
-      expect(envVar).toBe(command.name() === 'demo' && long === '--data' ? 'WIREROOM_DEMO_DATA' : usual)
+      const prefix = command.name() === 'demo' && demosOwn.includes(long) ? 'WIREROOM_DEMO' : 'WIREROOM'
+      expect(envVar).toBe(prefix + long.slice(1).replaceAll('-', '_').toUpperCase())
       expect(manual + backups, long).toContain(long)
     }
   }
