@@ -119,7 +119,11 @@ test('a folder whose runner was removed runs again with the next up, and open an
   const wireroom = await startWireroom()
   onTestFinished(() => wireroom.dispose())
   const data = ['--data', wireroom.data]
-  const upAgain = () => new Running(wireroom, ['up', wireroom.project, ...data, '--no-open'])
+  function upAgain(project = wireroom.project) {
+    const running = new Running(wireroom, ['up', project, ...data, '--no-open'])
+    onTestFinished(() => void running.process.kill())
+    return running
+  }
   async function removeRunner() {
     const { runners } = await wireroom.api('GET W/runners')
     await wireroom.api(`DELETE W/runners/${runners[0].id}`)
@@ -127,8 +131,13 @@ test('a folder whose runner was removed runs again with the next up, and open an
 
   await removeRunner()
   await expect.poll(() => wireroom.log).toContain(`"wireroom up" runs ${wireroom.project} again.`)
+  // The only folder with a runner is now another one, which must not stand in for this one.
+  const other = upAgain(wireroom.home)
+  await other.ready
   const opened = await run(wireroom, 'open', ...data, '--no-open', '--json')
   expect(JSON.parse(opened.stdout).workspace).toBe(wireroom.workspace)
+  other.process.kill()
+  await other.exited
 
   const second = upAgain()
   expect((await second.ready).workspace).toBe(wireroom.workspace)

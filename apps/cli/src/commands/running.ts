@@ -49,15 +49,15 @@ export async function status({ data, json }: Options): Promise<void> {
 /** The Workspace whose folder the person is in, or else the first. */
 export async function reachWorkspace(data: string) {
   const { peer } = await reach(data)
-  const { url, localUrl, workspaces, isAlone, isStarting } = await granted(peer.call(getStatus, {}))
+  const { url, localUrl, workspaces, folders, isAlone } = await granted(peer.call(getStatus, {}))
   const here = realpathSync.native('.')
-  const [innermost] = workspaces
+  const [innermost] = folders
     .filter(({ folder }) => isInside(here, folder))
     .sort((a, b) => b.folder.length - a.folder.length)
   // Asked each time, since the first Workspace can be deleted.
-  const hasNoFolder = isAlone || (workspaces.length === 0 && !isStarting)
+  const hasNoFolder = isAlone || (workspaces.length === 0 && folders.length > 0)
   const first = hasNoFolder ? (await granted(peer.call(openHome, {}))).workspace : workspaces[0]?.id
-  const workspace = innermost?.id ?? first
+  const workspace = innermost?.workspace ?? first
   if (!workspace) throw new Failure('The server is still starting, so try again in a moment.')
   return { peer, url, localUrl, workspace }
 }

@@ -21,10 +21,10 @@ export interface ServerStatus {
   shared?: string
   /** True of `wireroom sync`, whose Workspaces have no folder here. */
   isAlone: boolean
-  /** True until the command that started it has its Workspace. */
-  isStarting: boolean
   /** Those whose runner is running, and the `wireroom up` that runs each. */
   workspaces: { id: string; folder: string; pid: number }[]
+  /** Each folder that this server has run, with or without a runner now. */
+  folders: { workspace: string; folder: string }[]
 }
 
 export interface Claim {

@@ -55,6 +55,8 @@ const stopping = refuse('unavailable', 'The server is stopping, so try again in 
 export class Host {
   readonly #sync: Program<SyncReady>
   readonly #claims = new Map<string, { holder: Connection; pid: number; workspace: string }>()
+  /** The Workspace of each folder that was ever claimed. */
+  readonly #folders = new Map<string, string>()
   #launcher = new Peer(ignore, ignore)
   readonly #claiming = pLimit(1)
   #stopped: Promise<void> | undefined
@@ -62,7 +64,6 @@ export class Host {
   readonly #loans = new Set<string>()
   #launch: SyncLaunch
   #isAlone = false
-  #isStarting = true
   #end = ignore
   /** Resolves once it has stopped. */
   readonly ended = new Promise<void>((resolve) => {
@@ -106,7 +107,6 @@ export class Host {
 
   openHome(): Promise<{ workspace: string; isNew: boolean }> {
     this.#isAlone = true
-    this.#isStarting = false
     return granted(this.#launcher.call(openHome, {}))
   }
 
@@ -148,10 +148,10 @@ export class Host {
       pid: process.pid,
       syncPid: this.#sync.pid,
       isAlone: this.#isAlone,
-      isStarting: this.#isStarting,
       metricsPort: ready.metricsPort,
       shared: this.#launch.shared && `http://${this.#launch.shared}:${ready.port}`,
       workspaces: [...this.#claims].map(([folder, { workspace, pid }]) => ({ id: workspace, folder, pid })),
+      folders: [...this.#folders].map(([folder, workspace]) => ({ workspace, folder })),
     }))
     // One at a time, or two commands started at once would both run the folder.
     router.call(claimFolder, (params) => this.#claiming(() => this.#claim(connection, params, ready)))
@@ -176,7 +176,7 @@ export class Host {
     if (isRefusal(adopted)) return adopted
     const { workspace, runnerToken } = adopted
     this.#claims.set(folder, { holder, pid, workspace })
-    this.#isStarting = false
+    this.#folders.set(folder, workspace)
     void holder.closed.then(() => this.#dropClaim(holder))
     return { workspace, url: ready.url, runner: { sync: ready.localUrl, token: runnerToken } }
   }
