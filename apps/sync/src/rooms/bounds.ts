@@ -32,9 +32,13 @@ export function checkLengths(doc: Y.Doc, added: Y.Item[]): void {
   }
 }
 
+/** A Canvas that is past the limit can still be changed, as long as it does not grow. */
 export function checkDrawings(doc: Y.Doc, added: Y.Item[]): void {
   const { annotations } = rootsOf(doc)
-  const draws = added.some(({ parent, deleted }) => parent === annotations && !deleted)
-  if (draws && weightOf(annotations.values()) > limits.drawingBytes)
+  const drawn = new Set(added.filter(({ parent }) => parent === annotations))
+  const kept = [...drawn].filter(({ deleted }) => !deleted)
+  const replaced = [...drawn].flatMap(({ left }) => (left && !drawn.has(left) ? left : []))
+  const weigh = (items: Y.Item[]): number => weightOf(items.flatMap(({ content }) => content.getContent()))
+  if (weigh(kept) > weigh(replaced) && weightOf(annotations.values()) > limits.drawingBytes)
     throw new PastLimit('A Canvas', limits.drawingBytes / 2 ** 20, 'MB of drawings')
 }

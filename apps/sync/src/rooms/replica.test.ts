@@ -1,3 +1,4 @@
+import { limits } from '@wireroom/graph'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import * as Y from 'yjs'
@@ -92,4 +93,20 @@ test('no honest history is refused, in whatever order its writers sync', () => {
     for (const writer of writers) expect(contentOf({ graph: writer })).toEqual(contentOf(replica))
   })
   fc.assert(accepted, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 600) / 15 })
+})
+
+test('drawings that were stored past their limit can be moved, and not added to', () => {
+  const doc = new Y.Doc()
+  const drawings = doc.getMap('annotations')
+  drawings.set('large', { text: 'x'.repeat(limits.drawingBytes) })
+  drawings.set('small', { x: 1 })
+  const replica = new Replica([Y.encodeStateAsUpdate(doc)])
+  const draw = (id: string) =>
+    replica.apply(
+      updateOf(doc, () => drawings.set(id, { x: 2 })),
+      { bounded: true },
+    )
+  draw('small')
+  expect(() => draw('new')).toThrow('32 MB of drawings')
+  expect(replica.graph.doc.getMap('annotations').get('small')).toEqual({ x: 2 })
 })
