@@ -33,6 +33,8 @@ export class SharedPage {
   /** Nobody here chose that address, so looking at the Node does not open it. */
   #isHeld = false
   #place: Place = { url: '', title: '' }
+  /** Unlike the address that is shown, it can be opened again, and keeps any password. */
+  #lastAddress: string | undefined
   #starting: Promise<Tab | Refusal> | undefined
   #tab: Tab | undefined
   #startFailure: Refusal | undefined
@@ -53,7 +55,7 @@ export class SharedPage {
 
   /** The address that the page has, or would open with. */
   get address(): string | undefined {
-    return this.#place.url || this.#home
+    return (this.#place.url && this.#lastAddress) || this.#home
   }
 
   setHome(address: string | undefined, { isHeld }: { isHeld: boolean }): void {
@@ -187,6 +189,7 @@ export class SharedPage {
     const history = await cdp.send('Page.getNavigationHistory').catch(() => undefined)
     const { entries = [], currentIndex = 0 } = history ?? {}
     const { url, title } = entries[currentIndex] ?? { url: page.url(), title: this.#place.title }
+    if (/^https?:/.test(url)) this.#lastAddress = url
     if (/^(blob:)?https?:/.test(url)) this.#place = { url: withoutSignIn(url), title }
     else if (history) this.#place = { url: '', title: '' }
     return {

@@ -92,7 +92,7 @@ export async function create({ docker, abortSignal }: Engine, args: Args<typeof 
     if (args.start) await container.start({ abortSignal })
   } catch (error) {
     // Left there, it would keep its name from the next try.
-    await container.remove({ abortSignal }).catch(() => {})
+    await container.remove({ abortSignal: AbortSignal.timeout(sweepMs) }).catch(() => {})
     throw error
   }
   const { Id, Name, State } = await container.inspect({ abortSignal })
