@@ -32,10 +32,12 @@ async function findLeftCopy(current: Me['workspaces']): Promise<Copy | undefined
   const asked = new URLSearchParams(location.search).get('w')
   for (const copy of await keptCopies()) {
     if ((asked ?? copy.workspace) !== copy.workspace) continue
-    if (current.some(({ id, epoch }) => id === copy.workspace && epoch === copy.epoch)) continue
-    if (await predatesRestore(copy)) return copy
+    if (!isCurrent(copy, current) && (await predatesRestore(copy))) return copy
   }
 }
+
+export const isCurrent = (copy: Copy, memberships: Me['workspaces']): boolean =>
+  memberships.some(({ id, epoch }) => id === copy.workspace && epoch === copy.epoch)
 
 export async function keptCopies(): Promise<Copy[]> {
   // A browser that refuses storage has no copy.
@@ -45,7 +47,8 @@ export async function keptCopies(): Promise<Copy[]> {
   })
 }
 
-export async function predatesRestore({ workspace, epoch }: Copy): Promise<boolean> {
+/** Undefined if the server could not be asked. */
+export async function predatesRestore({ workspace, epoch }: Copy): Promise<boolean | undefined> {
   const answer = await request<{ restored: boolean }>('GET', `${workspaceApi(workspace)}/epochs/${epoch}`)
-  return !isRefusal(answer) && answer.restored
+  return isRefusal(answer) ? undefined : answer.restored
 }
