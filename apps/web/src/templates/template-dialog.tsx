@@ -63,6 +63,7 @@ export function TemplateDialog({ template, onClose }: { template: Template; onCl
             autoFocus
             // No agent is set to work on the example.
             required={template.start !== undefined}
+            pattern=".*\S.*"
             placeholder={template.subject.example}
             maxLength={limits.label}
             value={subject}
@@ -92,7 +93,9 @@ export function TemplateDialog({ template, onClose }: { template: Template; onCl
           />
         )}
         <FormActions>
-          <Button onClick={onClose}>Cancel</Button>
+          <Button disabled={busy} onClick={onClose}>
+            Cancel
+          </Button>
           {template.start && (
             <Button disabled={waiting} onClick={() => add()}>
               Add to the Canvas
