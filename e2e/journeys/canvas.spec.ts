@@ -282,10 +282,13 @@ test('among 500 wired Nodes, moving one redraws only it and its wires, and all s
   await page.keyboard.press('ControlOrMeta+a')
   await expect(page.locator('[data-look="box"]')).toBeVisible()
   const devtools = await page.context().newCDPSession(page)
-  const layers = new Promise<number>((resolve) =>
-    devtools.on('LayerTree.layerTreeDidChange', ({ layers }) => layers && resolve(layers.length)),
-  )
+  const layerCounts: number[] = []
+  devtools.on('LayerTree.layerTreeDidChange', ({ layers = [] }) => layerCounts.push(layers.length))
   await devtools.send('LayerTree.enable')
-  await page.mouse.wheel(10, 10)
-  expect(await layers).toBeLessThan(50)
+  const before = await centreOf(card(page, 'Node 262'))
+  await page.mouse.wheel(0, 20)
+  await expect.poll(async () => (await centreOf(card(page, 'Node 262'))).y).toBeLessThan(before.y - 10)
+  await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))))
+  await expect.poll(() => Math.max(...layerCounts)).toBeGreaterThan(0)
+  expect(Math.max(...layerCounts)).toBeLessThan(50)
 })
