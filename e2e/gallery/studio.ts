@@ -31,6 +31,9 @@ const expectedErrors = new RegExp(
   `${connectionErrors.source}|ChunkLoadError|status of 40[14].*/api/(me|invites)`,
 )
 
+/** xterm warns of this whenever the machine is busy, and has no setting against it. */
+const slowness = /^task queue exceeded/
+
 /** One page, whose theme and size change in place. */
 export class Studio {
   readonly faults = new Set<string>()
@@ -56,7 +59,7 @@ export class Studio {
     context.on('weberror', (error) => studio.#report(`uncaught: ${error.error().stack}`))
     context.on('console', (message) => {
       const line = `${message.text()} (${message.location().url})`
-      if (['error', 'warning'].includes(message.type()) && !expectedErrors.test(line))
+      if (['error', 'warning'].includes(message.type()) && !expectedErrors.test(line) && !slowness.test(line))
         studio.#report(`console: ${line}`)
     })
     await studio.visit(wireroom.signInUrl)

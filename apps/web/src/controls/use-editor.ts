@@ -82,7 +82,8 @@ export function useEditor(options: EditorOptions): RefObject<HTMLDivElement | nu
   useEffect(() => {
     view?.dispatch({
       effects: settings.reconfigure([
-        EditorView.contentAttributes.of({ 'aria-label': label }),
+        // It is a tab stop already. Saying so tells checkers that the keyboard can scroll it.
+        EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
         EditorState.readOnly.of(readOnly === true),
         numbered ? lineNumbers() : [],
         wrap ? EditorView.lineWrapping : [],

@@ -91,8 +91,10 @@ export class Display {
     await this.#turn
     if (this.#closer.signal.aborted) return
     const { terminal } = this
+    const { signal } = this.#closer
+    // xterm works off its queue even once it is disposed of.
     const write = (data: string, then?: () => void) =>
-      new Promise<void>((taken) => terminal.write(data, () => taken(then?.())))
+      new Promise<void>((taken) => terminal.write(data, () => taken(signal.aborted ? undefined : then?.())))
     if (item.type === 'mark') return write('', () => this.#mark(item))
     if (item.type === 'resize') return write('', () => terminal.resize(item.cols, item.rows))
     if (item.type === 'paint') {
