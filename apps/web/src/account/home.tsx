@@ -3,14 +3,19 @@ import type { Me } from '@wireroom/protocol'
 import dynamic from 'next/dynamic'
 import { useEffect, useRef } from 'react'
 import { useLeftCopy } from '../document/copies.ts'
-// Not on demand, or the largest script would be asked for only once all the others have run.
-import { OpenWorkspace } from '../frame/open-workspace.tsx'
 import { useCell } from '../state/use-cell.ts'
 import { account, refreshAccount } from './account.ts'
 import { workspacePage } from './request.ts'
 import { HowToSignIn, Loading, Screen } from './screen.tsx'
 
 const retryMs = 3000
+const opening = <Loading>Opening the Canvas</Loading>
+const OpenWorkspace = dynamic(async () => (await import('../frame/open-workspace.tsx')).OpenWorkspace, {
+  ssr: false,
+  loading: () => opening,
+})
+// Or it would be asked for only once this page is drawn and the account is known.
+if (typeof window !== 'undefined') void import('../frame/open-workspace.tsx')
 const LeftCopy = dynamic(async () => (await import('../transfer/restored.tsx')).LeftCopy, { ssr: false })
 
 /** `/?w=WORKSPACE`, or the person's first Workspace. */
@@ -27,7 +32,7 @@ export function Home() {
   }, [me])
 
   if (leftCopy) return <LeftCopy copy={leftCopy} onGone={forgetCopy} />
-  if (me === 'loading') return <Loading>Opening the Canvas</Loading>
+  if (me === 'loading') return opening
   if (me === 'unreachable') {
     return (
       <Screen title="Wireroom cannot be reached">
