@@ -5,19 +5,27 @@ import type { Cluster, Standing } from '../cluster/cluster.ts'
 
 const eventsPerRead = 100
 
+interface Following {
+  closer: AbortController
+  /** The last event passed on. Unknown until the store has said where the log stands. */
+  told?: number
+}
+
 /** Tells those who watch a Workspace of its new events, in order and once each, whichever server logged them. */
 export class Timeline {
   readonly #news = new EventEmitter<Record<string, [LoggedEvent[]]>>().setMaxListeners(0)
-  readonly #following = new Map<string, AbortController>()
+  readonly #following = new Map<string, Following>()
 
   constructor(private readonly cluster?: Cluster) {}
 
+  /** The listener first hears an empty list, and from then on misses nothing. */
   watch(workspace: string, listener: (events: LoggedEvent[]) => void, signal: AbortSignal): void {
     this.#news.on(workspace, listener)
     if (this.cluster && !this.#following.has(workspace)) this.#follow(this.cluster, workspace)
+    if (!this.cluster || this.#following.get(workspace)?.told !== undefined) listener([])
     signal.addEventListener('abort', () => {
       if (this.#news.off(workspace, listener).listenerCount(workspace) > 0) return
-      this.#following.get(workspace)?.abort()
+      this.#following.get(workspace)?.closer.abort()
       this.#following.delete(workspace)
     })
   }
@@ -30,23 +38,25 @@ export class Timeline {
   }
 
   #follow(cluster: Cluster, workspace: string): void {
-    const following = new AbortController()
+    const following: Following = { closer: new AbortController() }
+    const { signal } = following.closer
     this.#following.set(workspace, following)
-    let told: number | undefined
     const reading = new Chore('following the timeline', async () => {
       const rows = await cluster.sql<{ id: number; event: string }>`
-        select id, event from events where workspace = ${workspace} and id > ${told ?? 0}
+        select id, event from events where workspace = ${workspace} and id > ${following.told ?? 0}
         order by id limit ${eventsPerRead}`
-      if (rows.length === 0 || following.signal.aborted) return
-      told = rows.at(-1)?.id
+      if (rows.length === 0 || signal.aborted) return
+      following.told = rows.at(-1)?.id
       this.#news.emit(workspace, rows.map(loggedOf))
       if (rows.length === eventsPerRead) void reading.run()
     })
     const onStanding = ({ lastEvent }: Standing) => {
-      told ??= lastEvent
-      if (lastEvent > told) void reading.run()
+      if (following.told === undefined) {
+        following.told = lastEvent
+        this.#news.emit(workspace, [])
+      } else if (lastEvent > following.told) void reading.run()
     }
-    cluster.follow(workspace, onStanding, following.signal)
+    cluster.follow(workspace, onStanding, signal)
   }
 }
 

@@ -72,29 +72,20 @@ describe.runIf(needs(...postgresPrograms, ...redisPrograms))('a cluster', () => 
     const [here, there] = await throughBoth()
     const first = await openStock(here)
     first.awareness.setLocalState({ inside: 'plan' })
-    const [live, events] = [await openLive(there), []]
-    void live.peer.watch(watchActivity, {}, (logged) => events.push(...logged.map(({ id }) => id)))
+    const [live, told] = [await openLive(there), []]
+    void live.peer.watch(watchActivity, {}, (logged) => told.push(logged.map(({ id }) => id)))
     const second = await openStock(there)
     const seen = () => second.awareness.getStates().get(first.doc.clientID)?.inside
     await expect.poll(seen).toBe('plan')
 
-    // The stream starts once its server has read where the log stands, and only an event shows that it has.
-    let marks = 0
-    await vi.waitUntil(
-      async () => {
-        await servers[0].parts.activity.record(here.id, { id: 'owner', name: 'Owner' }, [{ action: 'mark' }])
-        marks++
-        return events.length > 0
-      },
-      { timeout: 30_000, interval: 500 },
-    )
-
+    await expect.poll(() => told).toEqual([[]])
     addNote(first.doc, 'first')
     addNote(second.doc, 'second')
     for (const { doc } of [first, second]) await expect.poll(() => idsIn(doc)).toEqual(['first', 'second'])
-    const logged = Array.from({ length: marks + 2 }, (_, index) => index + 1)
-    await expect.poll(() => events).toEqual(logged.slice(Math.min(events[0] - 1, marks)))
-    expect((await here.ask('GET W/activity')).body.events).toHaveLength(marks + 2)
+    await expect.poll(() => told.flat()).toEqual([1, 2])
+    expect((await here.ask('GET W/activity')).body.events).toHaveLength(2)
+    const late = await new Promise((resolve) => live.peer.watch(watchActivity, {}, resolve))
+    expect(late).toEqual([])
     first.ws.terminate()
     first.shouldConnect = false
     await expect.poll(seen).toBeUndefined()

@@ -34,7 +34,7 @@ export const appendActivity = method(
   z.object({ outbox: z.string(), events: z.array(z.object({ sequence: z.number(), event: activityEvent })) }),
 ).returns()
 
-/** Answered by sync: new events, oldest first. */
+/** Answered by sync: an empty list once the stream has started, then new events, oldest first. */
 export const watchActivity = method('activity.watch', 'viewer', z.object({})).streams<LoggedEvent[]>()
 
 /** The events that came while a person was away: those with an id above `after`, up to `until`. */

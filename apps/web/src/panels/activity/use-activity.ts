@@ -3,7 +3,7 @@ import { isRefusal, type Refusal } from '@wireroom/rules'
 import { useCallback, useEffect, useState } from 'react'
 import { request, workspaceApi } from '../../account/request.ts'
 import { useWorkspace } from '../../document/workspace.ts'
-import { useRunnerOnline, useStream } from '../../live/hooks.ts'
+import { useStream } from '../../live/hooks.ts'
 import { matches, queryOf } from './filter.ts'
 
 const pageSize = 50
@@ -57,12 +57,10 @@ export function useActivity(filter: ActivityFilter): PagedLog {
       const kept = all.slice(0, Math.max(eventsKept, events.length))
       return { events: kept, hasOlder: hasOlder || kept.length < all.length }
     })
-    // Events may have fallen between the first page and the start of the stream.
+    // Events may have come before the stream started, or while it was down.
     if (first) load()
   })
-  const connected = useRunnerOnline() !== undefined
-  // Again on each reconnection, to fill in what was missed.
-  useEffect(() => void load(), [load, connected])
+  useEffect(() => void load(), [load])
 
   return { ...log, state, loadOlder: () => load(log.events.at(-1)?.id) }
 }
