@@ -1,6 +1,6 @@
 // The timeline's route on a log of a million events, against the same on ten thousand.
 import type { ActivityEvent } from '@wireroom/protocol'
-import { startTestServer } from '../apps/sync/src/testing/test-server.ts'
+import { startTestServer, type TestServer } from '../apps/sync/src/testing/test-server.ts'
 import { alternate, type Benchmark, timeRow } from './measure.ts'
 
 const eventsPerCommit = 10_000
@@ -19,7 +19,7 @@ function eventAt(index: number): ActivityEvent {
   }
 }
 
-async function logOf(size: number) {
+async function logOf(size: number): Promise<{ server: TestServer; page: (query: string) => Promise<void> }> {
   const server = await startTestServer()
   const workspace = await server.workspace()
   for (let start = 0; start < size; start += eventsPerCommit) {

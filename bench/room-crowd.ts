@@ -7,7 +7,7 @@ import { openGraph } from '@wireroom/rules'
 import * as Y from 'yjs'
 import { encodeSync } from '../apps/sync/src/rooms/messages.ts'
 import { processorSeconds } from './process-use.ts'
-import { Editor, RoomSocket } from './room-editor.ts'
+import { Editor, type Move, RoomSocket } from './room-editor.ts'
 import type { RoomServer } from './room-servers.ts'
 
 const patienceMs = 120_000
@@ -100,7 +100,7 @@ export class Crowd {
   }
 
   /** An editor's next move. Each has an equal share of the Nodes, and drags one for 20 steps. */
-  prepare(editor: Editor, withCursor = false) {
+  prepare(editor: Editor, withCursor = false): Move {
     const { editors, canvas } = this
     const index = Math.floor(editor.movesMade / 20) * editors.length + editors.indexOf(editor)
     return editor.prepare(canvas.nodes[index % canvas.nodes.length] ?? '', withCursor)

@@ -30,7 +30,11 @@ interface Side {
 }
 
 /** Measures each server in turn, starting each round with the next, so that other load on the machine falls on all. */
-async function inTurns(crowds: Crowd[], rounds: number, measure: (crowd: Crowd) => Promise<number>) {
+async function inTurns(
+  crowds: Crowd[],
+  rounds: number,
+  measure: (crowd: Crowd) => Promise<number>,
+): Promise<{ crowd: Crowd; name: string; samples: number[] }[]> {
   const sides = crowds.map((crowd) => ({ crowd, name: crowd.server.name, samples: [] as number[] }))
   for (let round = 0; round < rounds; round++) {
     const first = round % sides.length

@@ -110,7 +110,12 @@ export const terminalKeys = (): Promise<Row[]> =>
   })
 
 /** Runs a trial's rounds on both sides in turn. */
-async function compare(trial: Trial, rounds: number, ours: Open, peer: Open) {
+async function compare(
+  trial: Trial,
+  rounds: number,
+  ours: Open,
+  peer: Open,
+): Promise<{ ours: number[]; peer: number[] }> {
   const clients: Client[] = []
   const sideOf = async (open: Open) => {
     const round = await trial(async (manner) => {

@@ -114,7 +114,10 @@ export async function startTtyd({ env, project }: Wireroom) {
 }
 
 /** Two Node processes that only pass bytes on. */
-export async function startBareRelay({ env, project }: Wireroom) {
+export async function startBareRelay({
+  env,
+  project,
+}: Wireroom): Promise<{ client: (manner: Manner) => Promise<Client>; stop: () => boolean[] }> {
   const programs: ChildProcess[] = []
   const start = async (...args: string[]) => {
     const program = fork(new URL('bare-relay.ts', import.meta.url), args, { env, cwd: project })

@@ -1,5 +1,6 @@
-import type { Message } from '@wireroom/protocol'
+import type { ActivityEvent, InboxItem, Message, StatusSummary } from '@wireroom/protocol'
 import { expect, vi } from 'vitest'
+import type { Json } from './agent-client.ts'
 import type { LiveClient } from './live-client.ts'
 import { ScreenClient } from './screen-client.ts'
 import type { Wireroom } from './wireroom.ts'
@@ -19,11 +20,11 @@ export class AgentDriver {
     this.screen = new ScreenClient(live, id)
   }
 
-  get summary() {
+  get summary(): StatusSummary | undefined {
     return this.live.statuses.get(this.id)?.summary
   }
 
-  get inbox() {
+  get inbox(): InboxItem[] {
     return this.live.openItems().filter(({ nodes }) => nodes[0] === this.id)
   }
 
@@ -47,7 +48,7 @@ export class AgentDriver {
     }
   }
 
-  act(action: string, body: object = {}) {
+  act(action: string, body: object = {}): Promise<{ status: number; body: Json }> {
     return this.wireroom.request(`POST W/nodes/${this.id}/${action}`, body)
   }
 
@@ -81,7 +82,7 @@ export class AgentDriver {
   }
 
   /** What the log says of the agent's own deeds of one kind, newest first. */
-  async log(action: string) {
+  async log(action: string): Promise<ActivityEvent[]> {
     return (await this.wireroom.activity()).filter(
       (event) => event.actor.id === this.id && event.action === action,
     )

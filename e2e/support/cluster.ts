@@ -21,7 +21,10 @@ export async function startCluster() {
 }
 
 /** A load balancer that gives each connection to the first server, or to the second if that refuses it. */
-export async function startBalancer(first: { url: string }, second: { url: string }) {
+export async function startBalancer(
+  first: { url: string },
+  second: { url: string },
+): Promise<{ url: string; close(): void }> {
   const dial = async ({ url }: { url: string }) => {
     const socket = connect(Number(new URL(url).port), '127.0.0.1')
     await once(socket, 'connect')

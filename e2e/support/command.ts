@@ -12,7 +12,10 @@ export interface Place {
 }
 
 /** Runs a command to its end, in the project folder. */
-export function run({ cli, env, project }: Place, ...args: string[]) {
+export function run(
+  { cli, env, project }: Place,
+  ...args: string[]
+): Promise<{ code: unknown; stdout: string; stderr: string }> {
   return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
     execFile(process.execPath, [cli, ...args], { env, cwd: project }, (error, stdout, stderr) =>
       resolve({ code: error ? error.code : 0, stdout, stderr }),

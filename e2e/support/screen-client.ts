@@ -1,4 +1,5 @@
 import { type ScreenItem, sendInput, watchScreen } from '@wireroom/protocol'
+import type { Refusal } from '@wireroom/rules'
 import xterm from '@xterm/headless'
 import type { LiveClient } from './live-client.ts'
 
@@ -33,7 +34,7 @@ export class ScreenClient {
     return resume
   }
 
-  type(data: string) {
+  type(data: string): Promise<Refusal | undefined> {
     return this.live.peer.call(sendInput, { node: this.node, data })
   }
 

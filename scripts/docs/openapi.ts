@@ -23,7 +23,7 @@ const files: Record<string, object> = {
   'GET W/activity/export': { 'application/x-ndjson': { schema: { type: 'string' } } },
 }
 
-export function openApiOf(routes: Route[], refusal: Schema) {
+export function openApiOf(routes: Route[], refusal: Schema): object {
   const paths: Record<string, Record<string, object>> = {}
   for (const route of routes) {
     const path = route.path.replace(/:(\w+)/g, '{$1}')
@@ -48,7 +48,7 @@ export function openApiOf(routes: Route[], refusal: Schema) {
   }
 }
 
-function operationOf(route: Route) {
+function operationOf(route: Route): object {
   const { verb, path, name, summary, admits, isForwarded, query, body } = route
   const refused = { $ref: '#/components/responses/Refusal' }
   return {
@@ -85,7 +85,7 @@ function operationOf(route: Route) {
   }
 }
 
-function successOf({ path, name, answer }: Route) {
+function successOf({ path, name, answer }: Route): object {
   if (sockets.includes(path)) return { '101': { description: 'The socket is open' } }
   const content = answer ? json(answer) : files[name]
   if (!content) throw new Error(`The answer of ${name} has no type. Send it with respond().`)

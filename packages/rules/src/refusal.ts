@@ -35,7 +35,7 @@ export class Refusal {
   ) {}
 
   /** The form that HTTP and MCP answer with. */
-  toJSON() {
+  toJSON(): { error: { op?: number; node?: NodeId; code: ErrorCode; message: string } } {
     return { error: { code: this.code, message: this.message, ...this.about } }
   }
 }

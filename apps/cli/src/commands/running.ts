@@ -1,6 +1,6 @@
 // Commands for a server that is already running.
 import { realpathSync } from 'node:fs'
-import { admitMember, admitOwner, openHome } from '@wireroom/protocol'
+import { admitMember, admitOwner, openHome, type Peer } from '@wireroom/protocol'
 import { isInside } from '@wireroom/protocol/paths'
 import { Failure } from '../failure.ts'
 import { type Connection, dialServer, getStatus, granted, stopServer } from '../server/control.ts'
@@ -47,7 +47,9 @@ export async function status({ data, json }: Options): Promise<void> {
 }
 
 /** The Workspace whose folder the person is in, or else the first. */
-export async function reachWorkspace(data: string) {
+export async function reachWorkspace(
+  data: string,
+): Promise<{ peer: Peer; url: string; localUrl: string; workspace: string }> {
   const { peer } = await reach(data)
   const { url, localUrl, workspaces, folders, isAlone } = await granted(peer.call(getStatus, {}))
   const here = realpathSync.native('.')

@@ -4,7 +4,14 @@ import { lockFolder } from '@wireroom/protocol/lock'
 import type { Command } from 'commander'
 import { Failure, Hopeless, tell } from '../failure.ts'
 import { prepareDataFolder, projectFolder } from '../folders.ts'
-import { claimFolder, dialServer, dropClaim, granted, stopRunner } from '../server/control.ts'
+import {
+  type Connection,
+  claimFolder,
+  dialServer,
+  dropClaim,
+  granted,
+  stopRunner,
+} from '../server/control.ts'
 import { Host, type ServerOptions } from '../server/host.ts'
 import type { Program } from '../server/program.ts'
 import { runnerProgram } from '../server/runner.ts'
@@ -66,7 +73,11 @@ export async function up(directory: string, options: UpOptions, command: Command
 }
 
 /** Starts the server unless another command holds the lock. That one may still be starting, or already stopping. */
-async function reachServer(data: string, options: ServerOptions, { signal, end, onStop }: Life) {
+async function reachServer(
+  data: string,
+  options: ServerOptions,
+  { signal, end, onStop }: Life,
+): Promise<{ server: Connection; isOurs: boolean }> {
   let isOurs = false
   for (const deadline = Date.now() + joinDeadlineMs; Date.now() < deadline; await sleep(100)) {
     const lock = isOurs ? undefined : lockFolder(data, 0)

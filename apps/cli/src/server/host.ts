@@ -19,11 +19,12 @@ import {
   takeTokenBack,
 } from '@wireroom/protocol'
 import { OwnPorts } from '@wireroom/protocol/ports'
-import { isRefusal, refuse } from '@wireroom/rules'
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import pLimit from 'p-limit'
 import { tell } from '../failure.ts'
 import {
   borrowToken,
+  type Claim,
   type Connection,
   claimFolder,
   dropClaim,
@@ -168,7 +169,11 @@ export class Host {
     this.#loans.delete(id)
   }
 
-  async #claim(holder: Connection, { folder, pid }: { folder: string; pid: number }, ready: SyncReady) {
+  async #claim(
+    holder: Connection,
+    { folder, pid }: { folder: string; pid: number },
+    ready: SyncReady,
+  ): Promise<Claim | Refusal> {
     const taken = this.#claims.get(folder)
     if (this.#stopped) return stopping
     if (taken) return { workspace: taken.workspace, url: ready.url }

@@ -115,7 +115,12 @@ export class Batches {
     return applied
   }
 
-  #carryOut(actor: Actor, plan: Plan, dryRun?: boolean, keyed?: Omit<Receipt, 'result'>) {
+  #carryOut(
+    actor: Actor,
+    plan: Plan,
+    dryRun?: boolean,
+    keyed?: Omit<Receipt, 'result'>,
+  ): { result: BatchResult; entry?: string } | Refusal {
     const { result, effects } = plan
     const writes = needsRunner(plan)
       ? this.filesFor(effects.filter((effect) => effect.type !== 'reveal'))

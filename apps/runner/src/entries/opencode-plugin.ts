@@ -36,13 +36,16 @@ async function hook(hook_event_name: string, fields: object): Promise<Output> {
   return JSON.parse(await postHook(JSON.stringify({ hook_event_name, ...fields }))).hookSpecificOutput ?? {}
 }
 
-function requestedTool({ permission, patterns, metadata = {} }: Event['properties']) {
+function requestedTool({ permission, patterns, metadata = {} }: Event['properties']): {
+  tool_name?: string
+  tool_input: object
+} {
   if (permission === 'bash' && metadata.command) return { tool_name: 'Bash', tool_input: metadata }
   const { filepath: file_path, diff } = metadata
   return { tool_name: permission, tool_input: diff ? { file_path, diff } : { patterns, ...metadata } }
 }
 
-export async function Wireroom({ client }: { client: Client }) {
+export async function Wireroom({ client }: { client: Client }): Promise<object> {
   const subagents = new Set<string>()
   /** The latest text of each session's turn, for as long as the turn lasts. */
   const turns = new Map<string, string>()

@@ -12,6 +12,10 @@ interface Section {
   text: string
 }
 
+interface Hit extends Pick<Section, 'page' | 'heading'> {
+  excerpt: string
+}
+
 const hitsShown = 8
 const excerptLength = 700
 /** Agents ask in sentences, and these words would match every page. */
@@ -26,7 +30,7 @@ export class Manual {
   /** The default is `docs`, as seen from a bundle in `apps/runner/dist`. */
   constructor(private readonly folder = new URL('../../../docs/', import.meta.url)) {}
 
-  async search(query: string) {
+  async search(query: string): Promise<{ results: Hit[]; pages: string[] }> {
     this.#index ??= this.#buildIndex()
     const hits = (await this.#index).search(query, {
       boost: { heading: 1.5 },

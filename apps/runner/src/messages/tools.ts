@@ -132,6 +132,12 @@ function hasArrived(letter: Letter): boolean {
   return !isWaiting(letter) && letter.state !== 'rejected' && letter.state !== 'failed'
 }
 
-function forAgent({ id, at, from, sender, to, text, kind, replyTo, state }: Letter) {
+interface ShownLetter
+  extends Pick<Letter, 'id' | 'at' | 'from' | 'to' | 'text' | 'kind' | 'replyTo' | 'state'> {
+  fromName: string
+  fromType: Letter['sender']['type']
+}
+
+function forAgent({ id, at, from, sender, to, text, kind, replyTo, state }: Letter): ShownLetter {
   return { id, at, from, fromName: sender.name, fromType: sender.type, to, text, kind, replyTo, state }
 }

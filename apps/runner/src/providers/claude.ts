@@ -7,7 +7,7 @@ import { standardHooks } from './standard-hooks.ts'
 
 const daySeconds = 86_400
 
-function settings() {
+function settings(): object {
   const on = (hook: object = {}, matcher?: string) => [
     { matcher, hooks: [{ type: 'command', command: hookCommand(), ...hook }] },
   ]

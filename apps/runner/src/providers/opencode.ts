@@ -14,7 +14,7 @@ const inlineConfig = z.looseObject({
   plugin: z.array(z.unknown()).default([]),
 })
 
-function readConfig(text: string) {
+function readConfig(text: string): z.output<typeof inlineConfig> | undefined {
   try {
     return inlineConfig.parse(JSON.parse(stripJsonComments(text, { trailingCommas: true })))
   } catch {

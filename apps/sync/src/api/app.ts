@@ -25,7 +25,7 @@ import { workspaceRoutes } from './workspace-routes.ts'
 
 const inWorkspace = '/api/workspaces/:workspace'
 
-/** Every route but the page's. Its type holds each route's answer. */
+/** Every route but the page's. Its type, inferred as its parts' types are, holds each route's answer. */
 export function createApi(services: Services) {
   const nothingHere = (c: Context) => respond(c, refuse('not_found', 'There is nothing at this address.'))
   return (

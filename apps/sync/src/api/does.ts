@@ -1,6 +1,6 @@
 // What a route says of itself. `npm run docs` reads it off the router, so the reference cannot drift.
 import { isRefusal, type Refusal, refuse, refuseInput } from '@wireroom/rules'
-import type { Context } from 'hono'
+import type { Context, MiddlewareHandler } from 'hono'
 import { createMiddleware } from 'hono/factory'
 import type { z } from 'zod'
 import { respond } from './respond.ts'
@@ -13,7 +13,11 @@ export interface Purpose {
 }
 
 /** Middleware that goes after the guard. It refuses a wrong input, and gives a right one as `c.var.input`. */
-export function does<Schema extends z.ZodType = z.ZodNever>(summary: string, input?: Schema, from?: 'query') {
+export function does<Schema extends z.ZodType = z.ZodNever>(
+  summary: string,
+  input?: Schema,
+  from?: 'query',
+): MiddlewareHandler<{ Variables: { input: z.output<Schema> } }> & Purpose {
   const parse = createMiddleware<{ Variables: { input: z.output<Schema> } }>(async (c, next) => {
     if (!input) return next()
     const given = from === 'query' || c.req.method === 'GET' ? c.req.query() : await readJson(c)

@@ -1,6 +1,6 @@
 // Who is calling, and whether they may. Loopback is never proof of either.
 import { hasRole, isRefusal, type Refusal, type Role, refuse } from '@wireroom/rules'
-import type { Context } from 'hono'
+import type { Context, MiddlewareHandler } from 'hono'
 import { getCookie } from 'hono/cookie'
 import { createMiddleware } from 'hono/factory'
 import { roleOf } from '../identity/members.ts'
@@ -24,7 +24,16 @@ export interface Admitted<Who> {
 
 const bearerOf = (c: Context) => c.req.header('authorization')?.match(/^bearer +(\S+)$/i)?.[1]
 
-export function createGuards({ database: { sql }, site, rateLimits }: Services) {
+type Guard<Who> = MiddlewareHandler<{ Variables: Admitted<Who> }> & { admits: Admits }
+
+interface Guards {
+  person: Guard<Bearer>
+  member(needed: Role): Guard<Visitor>
+  memberOrRunner: Guard<Visitor | RunnerIdentity>
+  runner: Guard<RunnerIdentity>
+}
+
+export function createGuards({ database: { sql }, site, rateLimits }: Services): Guards {
   function tokenOf(c: Context): string | undefined {
     // A URL ends up in logs, so it may carry a token only where a client cannot send a header.
     const inUrl = c.env?.upgrade ? c.req.query('token') : undefined

@@ -7,10 +7,11 @@ import {
   Router,
   runnerReady,
   settingsChanged,
+  type Welcome,
   watchInbox,
   workspaceSettings,
 } from '@wireroom/protocol'
-import { type Person, refuse } from '@wireroom/rules'
+import { type Person, type Refusal, refuse } from '@wireroom/rules'
 import type { ActivityLog } from '../activity/activity-log.ts'
 import type { Cluster, Standing } from '../cluster/cluster.ts'
 import { type RunnerIdentity, sightRunner } from '../identity/runners.ts'
@@ -99,7 +100,11 @@ export class NearLinks {
     })
   }
 
-  async #welcome(link: NearLink, protocol: number, about: { folder?: string; version?: string }) {
+  async #welcome(
+    link: NearLink,
+    protocol: number,
+    about: { folder?: string; version?: string },
+  ): Promise<Welcome | Refusal> {
     const { id: runner, workspace } = link.client.who
     const previous = this.#links.get(workspace)
     if (previous && previous.runner !== runner) return runnerTaken

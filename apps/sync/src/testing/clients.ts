@@ -21,7 +21,11 @@ import { encodeSync, syncStep } from '../rooms/messages.ts'
 import { closeCodeOf, must, type TestWorkspace } from './test-server.ts'
 
 /** The published y-websocket client, unchanged. */
-export async function openStock({ url, id, owner }: TestWorkspace, token = owner, doc = new Y.Doc()) {
+export async function openStock(
+  { url, id, owner }: TestWorkspace,
+  token = owner,
+  doc = new Y.Doc(),
+): Promise<WebsocketProvider> {
   const provider = new WebsocketProvider(`${url.replace('http', 'ws')}/sync`, id, doc, {
     params: { token },
     WebSocketPolyfill: WebSocket as never,
@@ -83,7 +87,11 @@ export function addNote(doc: Y.Doc, label: string): Uint8Array {
   return updateOf(doc, () => doc.getMap('nodes').set(label, new Y.Map(Object.entries(fields))))
 }
 
-export async function openPeer(workspace: TestWorkspace, path: string, token?: string) {
+export async function openPeer(
+  workspace: TestWorkspace,
+  path: string,
+  token?: string,
+): Promise<{ socket: WebSocket; router: Router; peer: Peer; closed: Promise<number> }> {
   const socket = workspace.socket(path, { token })
   const router = new Router(logFault)
   const peer = new Peer((frame) => socket.send(frame), router.dispatch)

@@ -1,6 +1,7 @@
 import type { CanvasNode, NodeId } from '@wireroom/graph'
 import { grantOf, isRefusal, type NodeAccess, type Operation, planBatch } from '@wireroom/rules'
 import { Lock, Scissors, Unplug } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { Button, Popover } from '../controls/index.ts'
 import { useGraph, useNode, useWorkspace } from '../document/workspace.ts'
 import { usePaused } from '../live/hooks.ts'
@@ -15,7 +16,7 @@ interface RowProps {
   access: NodeAccess
 }
 
-export function AccessRow({ agent, access }: RowProps) {
+export function AccessRow({ agent, access }: RowProps): ReactNode {
   const { canEdit } = useWorkspace()
   const node = useNode(access.node)
   const paused = usePaused() !== null
@@ -47,7 +48,7 @@ export function AccessRow({ agent, access }: RowProps) {
   )
 }
 
-function Remedies({ agent, access, node }: RowProps & { node: CanvasNode }) {
+function Remedies({ agent, access, node }: RowProps & { node: CanvasNode }): ReactNode {
   const { graph, me, edit } = useWorkspace()
   const cut = { op: 'disconnect', a: access.path.at(-2) ?? agent, b: node.id } as const
   const shifts = useShifts(cut)

@@ -1,11 +1,12 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { isSandboxed } from '@wireroom/rules'
 import { Link2 } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { Button, Notice } from '../controls/index.ts'
 import { useGraph, useWorkspace } from '../document/workspace.ts'
 
 /** What a Node inherits from the agent that created it. A Terminal inherits only through a sandbox. */
-export function CreatorNotice({ node }: { node: CanvasNode<'agent' | 'terminal'> }) {
+export function CreatorNotice({ node }: { node: CanvasNode<'agent' | 'terminal'> }): ReactNode {
   const { edit } = useWorkspace()
   const { names, sandboxed } = useGraph((graph) => {
     const creators = graph.creatorsOf(node.id)

@@ -1,4 +1,5 @@
 import type { AccessShift } from '@wireroom/rules'
+import type { ReactNode } from 'react'
 import { useWorkspace } from '../document/workspace.ts'
 import styles from './access.module.css'
 import { useShifts, type WireEdit } from './use-access.ts'
@@ -7,11 +8,11 @@ import { describeAbilities } from './wording.ts'
 const shown = { lines: 4, nodes: 3 }
 
 /** Who would gain and lose what by the edit. */
-export function WirePreview({ edit }: { edit: WireEdit }) {
+export function WirePreview({ edit }: { edit: WireEdit }): ReactNode {
   return <Shifts shifts={useShifts(edit)} />
 }
 
-export function Shifts({ shifts }: { shifts: AccessShift[] }) {
+export function Shifts({ shifts }: { shifts: AccessShift[] }): ReactNode {
   const { graph } = useWorkspace()
   // Gains come first, so that a surprising one is never among the lines left out.
   const lines = (['gains', 'losses'] as const).flatMap((side) =>

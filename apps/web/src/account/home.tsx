@@ -1,7 +1,7 @@
 'use client'
 import type { Me } from '@wireroom/protocol'
 import dynamic from 'next/dynamic'
-import { useEffect, useRef } from 'react'
+import { type ReactNode, useEffect, useRef } from 'react'
 import { useLeftCopy } from '../document/copies.ts'
 import { useCell } from '../state/use-cell.ts'
 import { account, refreshAccount } from './account.ts'
@@ -19,7 +19,7 @@ if (typeof window !== 'undefined') void import('../frame/open-workspace.tsx')
 const LeftCopy = dynamic(async () => (await import('../transfer/restored.tsx')).LeftCopy, { ssr: false })
 
 /** `/?w=WORKSPACE`, or the person's first Workspace. */
-export function Home() {
+export function Home(): ReactNode {
   const me = useCell(account)
   const [leftCopy, forgetCopy] = useLeftCopy(me)
   const wasSignedIn = useRef(false)
@@ -50,7 +50,7 @@ export function Home() {
   return <ChosenWorkspace me={me} />
 }
 
-function ChosenWorkspace({ me }: { me: Me }) {
+function ChosenWorkspace({ me }: { me: Me }): ReactNode {
   const asked = new URLSearchParams(location.search).get('w')
   const membership = me.workspaces.find(({ id }) => asked === null || id === asked)
   const id = membership?.id

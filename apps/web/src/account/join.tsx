@@ -1,14 +1,14 @@
 'use client'
 import type { InvitePreview, SignedIn } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
-import { useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { Button, Field, Form, Input, useAction } from '../controls/index.ts'
 import { roleTexts } from '../members/roles.ts'
 import { request, workspacePage } from './request.ts'
 import { Loading, Screen } from './screen.tsx'
 import { useLinkCode } from './use-link-code.ts'
 
-export function Join() {
+export function Join(): ReactNode {
   const code = useLinkCode()
   const [invite, setInvite] = useState<InvitePreview | Refusal>()
   useEffect(() => {
@@ -46,7 +46,7 @@ export function Join() {
   )
 }
 
-function NameForm({ code, known = '' }: { code: string; known?: string }) {
+function NameForm({ code, known = '' }: { code: string; known?: string }): ReactNode {
   const [name, setName] = useState(known)
   const { busy, done, problem, run } = useAction()
   const accept = () =>

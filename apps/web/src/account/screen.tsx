@@ -3,12 +3,12 @@ import type { ReactNode } from 'react'
 import { Button, Spinner } from '../controls/index.ts'
 import styles from './screen.module.css'
 
-export function Logo({ size }: { size: number }) {
+export function Logo({ size }: { size: number }): ReactNode {
   return <span className={styles.logo} style={{ width: size, height: size }} />
 }
 
 /** A whole page with one thing to say. */
-export function Screen({ title, children }: { title: string; children: ReactNode }) {
+export function Screen({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
     <main className={styles.screen}>
       <title>Wireroom</title>
@@ -19,7 +19,7 @@ export function Screen({ title, children }: { title: string; children: ReactNode
   )
 }
 
-export function Loading({ children }: { children: string }) {
+export function Loading({ children }: { children: string }): ReactNode {
   return (
     <main className={styles.loading} aria-busy>
       <title>Wireroom</title>
@@ -29,7 +29,7 @@ export function Loading({ children }: { children: string }) {
   )
 }
 
-export function ReloadButton() {
+export function ReloadButton(): ReactNode {
   return (
     <Button variant="primary" size="lg" onClick={() => location.reload()}>
       Reload
@@ -37,7 +37,7 @@ export function ReloadButton() {
   )
 }
 
-export function HowToSignIn() {
+export function HowToSignIn(): ReactNode {
   return (
     <p>
       To sign in, run <code>wireroom open</code> on the machine that runs Wireroom, or make a sign-in link in

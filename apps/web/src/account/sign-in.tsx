@@ -1,7 +1,7 @@
 'use client'
 import type { Me, SignedIn } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
-import { useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { request, workspacePage } from './request.ts'
 import { HowToSignIn, Loading, ReloadButton, Screen } from './screen.tsx'
 import { useLinkCode } from './use-link-code.ts'
@@ -15,7 +15,7 @@ async function signIn(code: string): Promise<Refusal | undefined> {
   else return answer
 }
 
-export function SignIn() {
+export function SignIn(): ReactNode {
   const code = useLinkCode()
   const [refusal, setRefusal] = useState<Refusal>()
   useEffect(() => {

@@ -1,5 +1,6 @@
 import { kinds } from '@wireroom/graph'
 import { Plus } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { Button, Tooltip } from '../controls/index.ts'
 import { useFrame } from '../frame/frame-context.ts'
 import { offeredKinds } from '../kinds/index.ts'
@@ -8,7 +9,7 @@ import { useAddNode } from './add-node.ts'
 import styles from './adding.module.css'
 
 /** One button for each kind. Where they do not fit, one button opens the palette. */
-export function Dock() {
+export function Dock(): ReactNode {
   const addNode = useAddNode()
   const { openPalette } = useFrame()
   return (

@@ -1,5 +1,5 @@
 import { kinds, rootsOf } from '@wireroom/graph'
-import { useCallback, useSyncExternalStore } from 'react'
+import { type ReactNode, useCallback, useSyncExternalStore } from 'react'
 import { Kbd } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { useFrame } from '../frame/frame-context.ts'
@@ -11,7 +11,7 @@ import styles from './adding.module.css'
 
 const firstKinds = offeredKinds.filter(({ kind }) => ['agent', 'note', 'terminal'].includes(kind))
 
-export function EmptyCanvas() {
+export function EmptyCanvas(): ReactNode {
   const { canEdit } = useWorkspace()
   const addNode = useAddNode()
   const { openTemplate } = useFrame()

@@ -1,7 +1,8 @@
 'use client'
+import type { ReactNode } from 'react'
 import { ReloadButton, Screen } from '../account/screen.tsx'
 
-export default function Failure({ error }: { error: Error }) {
+export default function Failure({ error }: { error: Error }): ReactNode {
   return (
     <Screen title="The page ran into a fault">
       <p>{error.message}</p>

@@ -17,7 +17,7 @@ export const viewport: Viewport = {
 const applyTheme = `document.documentElement.dataset.theme = localStorage.getItem('${themeKey}') ??
   (matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light')`
 
-export default function Layout({ children }: { children: ReactNode }) {
+export default function Layout({ children }: { children: ReactNode }): ReactNode {
   return (
     <html lang="en" suppressHydrationWarning>
       <head>

@@ -1,6 +1,7 @@
+import type { ReactNode } from 'react'
 import { Screen } from '../account/screen.tsx'
 
-export default function NotFound() {
+export default function NotFound(): ReactNode {
   return (
     <Screen title="There is no such page">
       <a href="/">Go to your Canvas</a>

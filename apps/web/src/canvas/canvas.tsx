@@ -1,5 +1,5 @@
 import './tldraw.css'
-import { useEffect, useEffectEvent, useState } from 'react'
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { DefaultCanvas, type Editor, TldrawEditor, useValue } from 'tldraw'
 import { useWorkspace } from '../document/workspace.ts'
 import { minimapShown } from '../navigation/state.ts'
@@ -30,7 +30,7 @@ export interface CanvasProps {
 }
 
 /** Fills its positioned parent. Its bottom right corner holds tldraw's watermark, which nothing may cover. */
-export function Canvas({ onReady }: CanvasProps) {
+export function Canvas({ onReady }: CanvasProps): ReactNode {
   const workspace = useWorkspace()
   const theme = useTheme()
   const withMinimap = useCell(minimapShown)

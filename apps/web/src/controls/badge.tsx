@@ -1,6 +1,6 @@
 import type { StatusSummary } from '@wireroom/protocol'
 import clsx from 'clsx'
-import type { ComponentProps } from 'react'
+import type { ComponentProps, ReactNode } from 'react'
 import styles from './feedback.module.css'
 
 export type Tone = StatusSummary['tone'] | 'accent'
@@ -11,7 +11,7 @@ export interface BadgeProps extends ComponentProps<'span'> {
   dot?: boolean
 }
 
-export function Badge({ tone = 'neutral', dot, className, children, ...props }: BadgeProps) {
+export function Badge({ tone = 'neutral', dot, className, children, ...props }: BadgeProps): ReactNode {
   return (
     <span {...props} className={clsx(styles.toned, styles.badge, className)} data-tone={tone}>
       {dot && <span className={styles.dot} />}
@@ -20,7 +20,7 @@ export function Badge({ tone = 'neutral', dot, className, children, ...props }: 
   )
 }
 
-export function Kbd({ children }: { children: string }) {
+export function Kbd({ children }: { children: string }): ReactNode {
   const apple = /Mac|iPhone|iPad/.test(globalThis.navigator?.platform)
   return <kbd className={styles.kbd}>{apple ? children.replace('Ctrl+', '⌘') : children}</kbd>
 }

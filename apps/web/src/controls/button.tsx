@@ -1,6 +1,6 @@
 import clsx from 'clsx'
 import type { LucideIcon } from 'lucide-react'
-import type { ComponentProps } from 'react'
+import type { ComponentProps, ReactNode } from 'react'
 import styles from './button.module.css'
 import { Spinner } from './spinner.tsx'
 import { Tooltip, type TooltipProps } from './tooltip.tsx'
@@ -15,7 +15,13 @@ export interface ButtonProps extends ComponentProps<'button'> {
 
 const iconSizes = { sm: 14, md: 15, lg: 17 }
 
-export function Button({ variant = 'default', size = 'md', icon: Icon, busy, ...props }: ButtonProps) {
+export function Button({
+  variant = 'default',
+  size = 'md',
+  icon: Icon,
+  busy,
+  ...props
+}: ButtonProps): ReactNode {
   return (
     <button
       type="button"
@@ -39,7 +45,13 @@ export interface IconButtonProps extends ButtonProps {
   tooltipSide?: TooltipProps['side']
 }
 
-export function IconButton({ label, shortcut, tooltipSide, className, ...props }: IconButtonProps) {
+export function IconButton({
+  label,
+  shortcut,
+  tooltipSide,
+  className,
+  ...props
+}: IconButtonProps): ReactNode {
   return (
     <Tooltip content={label} shortcut={shortcut} side={tooltipSide}>
       <Button variant="ghost" aria-label={label} {...props} className={clsx(styles.square, className)} />

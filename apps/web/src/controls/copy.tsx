@@ -1,5 +1,5 @@
 import { Check, Copy } from 'lucide-react'
-import { useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { Button, type ButtonProps } from './button.tsx'
 
 /** Call it from a click or a key. A page on plain HTTP has no `navigator.clipboard`, but it has this. */
@@ -15,7 +15,7 @@ export function copyText(text: string): boolean {
   return copied
 }
 
-export function CopyButton({ text, children = 'Copy', ...props }: ButtonProps & { text: string }) {
+export function CopyButton({ text, children = 'Copy', ...props }: ButtonProps & { text: string }): ReactNode {
   const [copied, setCopied] = useState(false)
   useEffect(() => {
     if (!copied) return

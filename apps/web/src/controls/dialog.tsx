@@ -28,7 +28,7 @@ function focusItself(event: Event): void {
   if (event.target instanceof HTMLElement) event.target.focus()
 }
 
-export function Dialog(props: DialogProps) {
+export function Dialog(props: DialogProps): ReactNode {
   const { title, description, width = 440, bare, full, open = true, onClose, children, ...handlers } = props
   return (
     <Radix.Root open={open} onOpenChange={onClose}>
@@ -56,6 +56,6 @@ export function Dialog(props: DialogProps) {
   )
 }
 
-export function CloseButton(props: { className?: string; onClick(): void }) {
+export function CloseButton(props: { className?: string; onClick(): void }): ReactNode {
   return <Button variant="ghost" size="sm" icon={X} aria-label="Close" {...props} />
 }

@@ -15,7 +15,7 @@ export interface DiffViewProps {
 }
 
 /** Draws a unified diff, of one file or many. */
-export function DiffView({ diff, className, gutter, below }: DiffViewProps) {
+export function DiffView({ diff, className, gutter, below }: DiffViewProps): ReactNode {
   const lines = useMemo(() => readDiff(diff), [diff])
   const [shown, setShown] = useState(linesAtOnce)
   return (

@@ -13,7 +13,7 @@ export interface EmptyStateProps {
 }
 
 /** Fills its parent while there is nothing to show: empty, loading, offline or failed. */
-export function EmptyState({ icon: Icon, loading, title, children, action }: EmptyStateProps) {
+export function EmptyState({ icon: Icon, loading, title, children, action }: EmptyStateProps): ReactNode {
   return (
     <div className={styles.empty}>
       {loading ? <Spinner size={18} /> : Icon && <Icon size={22} />}

@@ -16,7 +16,7 @@ export interface MarkdownProps {
 const isExternal = (href: string) => /^(https?:\/\/|mailto:)/i.test(href)
 
 /** The box of a task list. It cannot be ticked here, so it is no control. */
-function TaskMark({ checked }: { checked?: boolean }) {
+function TaskMark({ checked }: { checked?: boolean }): ReactNode {
   const Icon = checked ? SquareCheck : Square
   return <Icon size={14} role="img" aria-label={checked ? 'Done' : 'To do'} className={styles.task} />
 }

@@ -15,7 +15,7 @@ export interface MenuProps
   children: ReactNode
 }
 
-export function Menu({ trigger, open, onOpenChange, ...props }: MenuProps) {
+export function Menu({ trigger, open, onOpenChange, ...props }: MenuProps): ReactNode {
   return (
     <Radix.Root modal={false} open={open} onOpenChange={onOpenChange}>
       <Radix.Trigger asChild {...isolated}>
@@ -45,7 +45,14 @@ export interface MenuItemProps {
   children: ReactNode
 }
 
-export function MenuItem({ icon: Icon, shortcut, checked, danger, children, ...props }: MenuItemProps) {
+export function MenuItem({
+  icon: Icon,
+  shortcut,
+  checked,
+  danger,
+  children,
+  ...props
+}: MenuItemProps): ReactNode {
   return (
     <Radix.Item {...props} aria-current={checked} className={clsx(styles.item, danger && styles.danger)}>
       {Icon && <Icon size={15} />}
@@ -56,10 +63,10 @@ export function MenuItem({ icon: Icon, shortcut, checked, danger, children, ...p
   )
 }
 
-export function MenuLabel({ children }: { children: ReactNode }) {
+export function MenuLabel({ children }: { children: ReactNode }): ReactNode {
   return <Radix.Label className={styles.label}>{children}</Radix.Label>
 }
 
-export function MenuSeparator() {
+export function MenuSeparator(): ReactNode {
   return <Radix.Separator className={styles.separator} />
 }

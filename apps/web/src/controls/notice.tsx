@@ -16,7 +16,7 @@ export interface NoticeProps {
 const icons: Partial<Record<Tone, LucideIcon>> = { attention: TriangleAlert, failed: CircleAlert }
 
 /** A line of explanation, warning or failure, in the flow of a form or a card. */
-export function Notice({ tone = 'neutral', icon, action, className, children }: NoticeProps) {
+export function Notice({ tone = 'neutral', icon, action, className, children }: NoticeProps): ReactNode {
   const Icon = icon ?? icons[tone] ?? Info
   return (
     <div

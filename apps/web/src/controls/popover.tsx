@@ -24,7 +24,7 @@ export function Popover({
   onOpenChange,
   children,
   ...props
-}: PopoverProps) {
+}: PopoverProps): ReactNode {
   return (
     <Radix.Root open={open} onOpenChange={onOpenChange}>
       <Radix.Trigger asChild {...isolated}>

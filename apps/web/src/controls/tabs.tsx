@@ -12,7 +12,13 @@ export interface TabsProps<Value extends string> {
 }
 
 /** A segmented row that picks one of a few views or values. Its user draws the one that is picked. */
-export function Tabs<Value extends string>({ label, value, tabs, disabled, onChange }: TabsProps<Value>) {
+export function Tabs<Value extends string>({
+  label,
+  value,
+  tabs,
+  disabled,
+  onChange,
+}: TabsProps<Value>): ReactNode {
   return (
     <Radix.Root asChild value={value} onValueChange={(picked) => onChange(picked as Value)}>
       <Radix.List aria-label={label} className={styles.tabs}>

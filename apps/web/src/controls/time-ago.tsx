@@ -1,4 +1,4 @@
-import { useSyncExternalStore } from 'react'
+import { type ReactNode, useSyncExternalStore } from 'react'
 
 function everyTenSeconds(listener: () => void): () => void {
   const timer = setInterval(listener, 10_000)
@@ -14,7 +14,7 @@ function describe(date: Date): string {
 }
 
 /** A past instant, in a few characters, with the exact time as its tooltip. */
-export function TimeAgo({ at, className }: { at: string; className?: string }) {
+export function TimeAgo({ at, className }: { at: string; className?: string }): ReactNode {
   const date = new Date(at)
   const text = useSyncExternalStore(everyTenSeconds, () => describe(date))
   return (

@@ -1,9 +1,10 @@
 import { CircleAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { Toaster as Sonner } from 'sonner'
 import styles from './toaster.module.css'
 
 /** Above the dock, and clear of the corner that tldraw's watermark needs. */
-export function Toaster() {
+export function Toaster(): ReactNode {
   return (
     <Sonner
       position="bottom-center"

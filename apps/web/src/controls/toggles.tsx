@@ -12,7 +12,7 @@ export interface ToggleProps {
 }
 
 /** A setting that takes effect at once: its label on the left, the switch on the right. */
-export function Switch({ label, hint, onChange, ...props }: ToggleProps) {
+export function Switch({ label, hint, onChange, ...props }: ToggleProps): ReactNode {
   const id = useId()
   return (
     <div className={styles.toggle}>
@@ -24,7 +24,7 @@ export function Switch({ label, hint, onChange, ...props }: ToggleProps) {
   )
 }
 
-export function Checkbox({ label, hint, onChange, ...props }: ToggleProps) {
+export function Checkbox({ label, hint, onChange, ...props }: ToggleProps): ReactNode {
   const id = useId()
   return (
     <div className={styles.toggle}>
@@ -43,7 +43,7 @@ export function Checkbox({ label, hint, onChange, ...props }: ToggleProps) {
   )
 }
 
-function Caption({ id, label, hint }: { id: string; label: ReactNode; hint: ReactNode }) {
+function Caption({ id, label, hint }: { id: string; label: ReactNode; hint: ReactNode }): ReactNode {
   return (
     <div className={styles.caption}>
       <label htmlFor={id}>{label}</label>

@@ -11,7 +11,7 @@ export interface TooltipProps {
   children: ReactElement
 }
 
-export function Tooltip({ content, shortcut, side, children }: TooltipProps) {
+export function Tooltip({ content, shortcut, side, children }: TooltipProps): ReactNode {
   return (
     <Radix.Provider delayDuration={400} disableHoverableContent>
       <Radix.Root>

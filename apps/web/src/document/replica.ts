@@ -3,6 +3,7 @@ import { closeCodes, documentMessage, encodeBarrier, type Presence, socketPaths 
 import { openGraph } from '@wireroom/rules'
 import { readVarUint } from 'lib0/decoding'
 import { IndexeddbPersistence } from 'y-indexeddb'
+import type { Awareness } from 'y-protocols/awareness'
 import { WebsocketProvider } from 'y-websocket'
 import * as Y from 'yjs'
 import { socketUrl } from '../live/socket-url.ts'
@@ -94,7 +95,7 @@ export class Replica {
     void this.#start()
   }
 
-  get awareness() {
+  get awareness(): Awareness {
     return this.#provider.awareness
   }
 

@@ -52,7 +52,7 @@ export function usePresence(select = (visitors: Visitor[]): unknown => visitors)
   return useSelection(useWorkspace().replica.visitors, select)
 }
 
-function useGraphSource() {
+function useGraphSource(): { get: () => number; subscribe: (listener: () => void) => () => void } {
   const { graph } = useWorkspace()
   return useMemo(
     () => ({ get: () => graph.version, subscribe: (listener: () => void) => graph.subscribe(listener) }),

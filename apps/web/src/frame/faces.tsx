@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react'
 import { Avatar, Badge, Tooltip } from '../controls/index.ts'
 import { useOthers } from '../navigation/use-others.ts'
 import styles from './top-bar.module.css'
@@ -5,7 +6,7 @@ import styles from './top-bar.module.css'
 const facesShown = 5
 
 /** The other people here. A click follows one's view. */
-export function Faces() {
+export function Faces(): ReactNode {
   const people = useOthers()
   const rest = people.slice(facesShown)
   return (

@@ -1,6 +1,6 @@
 import { watchReveals } from '@wireroom/protocol'
 import { nameOf } from '@wireroom/rules'
-import { memo, useEffect, useMemo, useState } from 'react'
+import { memo, type ReactNode, useEffect, useMemo, useState } from 'react'
 import { AddNodeProvider } from '../adding/add-node-provider.tsx'
 import { Dock } from '../adding/dock.tsx'
 import { EmptyCanvas } from '../adding/empty-canvas.tsx'
@@ -31,7 +31,7 @@ import { TopBar } from './top-bar.tsx'
 const StillCanvas = memo(Canvas)
 
 /** The page of an open Workspace: the Canvas, and all that surrounds it. */
-export function Frame() {
+export function Frame(): ReactNode {
   const { canEdit, graph, replica } = useWorkspace()
   const [canvas, setCanvas] = useState<CanvasHandle>()
   // A phone is for supervising, so it starts at the inbox's items and the agents.
@@ -119,7 +119,7 @@ function isPaletteKey({ key, ctrlKey, metaKey, altKey, shiftKey, target }: Keybo
   return key?.toLowerCase() === 'k' && !altKey && !shiftKey && (metaKey || (ctrlKey && !inTerminal))
 }
 
-function TabTitle() {
+function TabTitle(): ReactNode {
   const { name } = useWorkspace()
   const { length } = useWaiting()
   return <title>{`${length > 0 ? `(${length}) ` : ''}${name} · Wireroom`}</title>

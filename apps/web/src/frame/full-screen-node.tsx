@@ -1,5 +1,5 @@
 import { X } from 'lucide-react'
-import { Suspense } from 'react'
+import { type ReactNode, Suspense } from 'react'
 import { Badge, Button, Dialog, EmptyState } from '../controls/index.ts'
 import { useNode } from '../document/workspace.ts'
 import { viewOf } from '../kinds/index.ts'
@@ -11,7 +11,7 @@ import { useCell } from '../state/use-cell.ts'
 import styles from './full-screen-node.module.css'
 
 /** A maximised Node on a phone, where a card that is zoomed to fit is too small to read. */
-export function FullScreenNode() {
+export function FullScreenNode(): ReactNode {
   const node = useNode(useCell(fullScreenNode) ?? '')
   return node && <Sheet key={node.id} node={node} />
 }
@@ -24,7 +24,7 @@ function leaveOnChordOnly(event: KeyboardEvent): void {
   else event.preventDefault()
 }
 
-function Sheet({ node }: NodeProps) {
+function Sheet({ node }: NodeProps): ReactNode {
   const summary = useSummary(node)
   const view = viewOf(node.kind)
   return (

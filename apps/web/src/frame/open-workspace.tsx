@@ -1,6 +1,6 @@
 import type { Me } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
-import { useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import type { Membership } from '../account/account.ts'
 import { request, workspaceApi } from '../account/request.ts'
 import { Loading, ReloadButton, Screen } from '../account/screen.tsx'
@@ -11,7 +11,7 @@ import { downloadCanvas } from '../transfer/files.ts'
 import { RestoredScreen } from '../transfer/restored.tsx'
 import { Frame } from './frame.tsx'
 
-export function OpenWorkspace({ me, membership }: { me: Me; membership: Membership }) {
+export function OpenWorkspace({ me, membership }: { me: Me; membership: Membership }): ReactNode {
   const workspace = useOpenWorkspace(me.person, membership)
   if (!workspace) return <Loading>Opening the Canvas</Loading>
   return (
@@ -21,7 +21,7 @@ export function OpenWorkspace({ me, membership }: { me: Me; membership: Membersh
   )
 }
 
-function ByPhase() {
+function ByPhase(): ReactNode {
   const workspace = useWorkspace()
   const offline = useSelection(workspace.replica.saves.state, (state) => state === 'offline')
   switch (useCell(workspace.replica.phase)) {
@@ -46,7 +46,7 @@ function ByPhase() {
 }
 
 /** A browser cannot see why its socket was refused, but the same Canvas over HTTP says why. */
-function Unreachable() {
+function Unreachable(): ReactNode {
   const { id } = useWorkspace()
   const [answer, setAnswer] = useState<unknown>()
   useEffect(() => void request('GET', `${workspaceApi(id)}/canvas`).then(setAnswer), [id])

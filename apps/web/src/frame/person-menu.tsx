@@ -1,5 +1,5 @@
 import { Bell, Moon, Settings, Sun, Users } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Avatar, Button, Menu, MenuItem, MenuLabel } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { roleTexts } from '../members/roles.ts'
@@ -8,7 +8,7 @@ import { settingsPage } from '../settings/state.ts'
 import { toggleTheme, useTheme } from '../state/theme.ts'
 import styles from './top-bar.module.css'
 
-export function PersonMenu() {
+export function PersonMenu(): ReactNode {
   const { me } = useWorkspace()
   const dark = useTheme() === 'dark'
   const [alerts, setAlerts] = useState(false)

@@ -1,4 +1,5 @@
 import { Eye, Search } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { Badge, Kbd } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { InviteButton } from '../members/invite.tsx'
@@ -11,7 +12,7 @@ import { PersonMenu } from './person-menu.tsx'
 import styles from './top-bar.module.css'
 import { WorkspaceMenu } from './workspace-menu.tsx'
 
-export function TopBar() {
+export function TopBar(): ReactNode {
   const { me, canEdit } = useWorkspace()
   const { openPalette } = useFrame()
   return (

@@ -1,5 +1,5 @@
 import { ChevronDown, Plus, Settings } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { type Membership, useMemberships } from '../account/account.ts'
 import { request, workspacePage } from '../account/request.ts'
 import { Logo } from '../account/screen.tsx'
@@ -23,7 +23,7 @@ import { settingsPage } from '../settings/state.ts'
 import { TransferMenuItems } from '../transfer/commands.tsx'
 import styles from './top-bar.module.css'
 
-export function WorkspaceMenu() {
+export function WorkspaceMenu(): ReactNode {
   const current = useWorkspace()
   const memberships = useMemberships()
   const waiting = useWaiting()
@@ -68,7 +68,7 @@ export function WorkspaceMenu() {
   )
 }
 
-function NewWorkspace({ onClose }: { onClose(): void }) {
+function NewWorkspace({ onClose }: { onClose(): void }): ReactNode {
   const [name, setName] = useState('')
   const { busy, done, problem, run } = useAction()
   const create = () =>

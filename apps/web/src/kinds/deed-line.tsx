@@ -6,7 +6,7 @@ import { useStatus } from '../live/hooks.ts'
 import panes from './panes.module.css'
 
 /** The foot of a tool Node, with the last thing that an agent did through it. `children` stand in until then. */
-export function DeedLine({ node, children }: { node: NodeId; children?: ReactNode }) {
+export function DeedLine({ node, children }: { node: NodeId; children?: ReactNode }): ReactNode {
   const deed = useStatus(node)?.deed
   if (!deed) return children && <div className={panes.foot}>{children}</div>
   return (

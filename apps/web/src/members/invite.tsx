@@ -1,7 +1,7 @@
 import type { Invite, NetworkState } from '@wireroom/protocol'
 import { isRefusal, type Role } from '@wireroom/rules'
 import { UserPlus } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { request, workspaceApi } from '../account/request.ts'
 import { useResource } from '../account/use-resource.ts'
 import {
@@ -27,7 +27,7 @@ interface InviteProps {
   onCreated?(): void
 }
 
-export function InviteButton({ labelClassName, align = 'end', onCreated }: InviteProps) {
+export function InviteButton({ labelClassName, align = 'end', onCreated }: InviteProps): ReactNode {
   const trigger = (
     <Button size="sm" icon={UserPlus}>
       <span className={labelClassName}>Invite</span>
@@ -40,7 +40,7 @@ export function InviteButton({ labelClassName, align = 'end', onCreated }: Invit
   )
 }
 
-function InviteForm({ onCreated }: InviteProps) {
+function InviteForm({ onCreated }: InviteProps): ReactNode {
   const { id } = useWorkspace()
   const [role, setRole] = useState<Role>('editor')
   // By role, so that a link is never shown beside a role that it does not give.

@@ -1,4 +1,5 @@
 import type { NetworkState } from '@wireroom/protocol'
+import type { ReactNode } from 'react'
 import type { Resource } from '../account/use-resource.ts'
 import { Field, Select } from '../controls/index.ts'
 import styles from './members.module.css'
@@ -6,7 +7,7 @@ import styles from './members.module.css'
 const closed = 'closed'
 
 /** Lets an owner open a server that runs on their own machine to the network that it is on. */
-export function NetworkAccess({ network }: { network: Resource<NetworkState> }) {
+export function NetworkAccess({ network }: { network: Resource<NetworkState> }): ReactNode {
   if (!network.value?.canShare) return null
   const { shared, addresses } = network.value
   const options = [

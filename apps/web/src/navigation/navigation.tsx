@@ -1,4 +1,4 @@
-import { type CSSProperties, useEffect, useEffectEvent } from 'react'
+import { type CSSProperties, type ReactNode, useEffect, useEffectEvent } from 'react'
 import { workspacePage } from '../account/request.ts'
 import type { CanvasHandle } from '../canvas/handle.ts'
 import { Button, toast } from '../controls/index.ts'
@@ -11,7 +11,7 @@ import { ShortcutSheet } from './shortcut-sheet.tsx'
 import { followedPage, sheetShown } from './state.ts'
 
 /** The keys that move around the page, a link's jump to its Node, and what they draw over the Canvas. */
-export function Navigation({ canvas }: { canvas: CanvasHandle }) {
+export function Navigation({ canvas }: { canvas: CanvasHandle }): ReactNode {
   useCommandKeys()
   useLinkedNode(canvas)
   return (
@@ -59,7 +59,7 @@ function useLinkedNode(canvas: CanvasHandle): void {
   }, [canvas, id, graph, replica])
 }
 
-function Following() {
+function Following(): ReactNode {
   const page = useCell(followedPage)
   const leader = usePresence((visitors) => visitors.find(({ client }) => client === page)?.user)
   if (!leader) return null

@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react'
 import { Dialog, Kbd } from '../controls/index.ts'
 import styles from './navigation.module.css'
 
@@ -34,7 +35,7 @@ const sheet = {
   },
 }
 
-export function ShortcutSheet({ onClose }: { onClose(): void }) {
+export function ShortcutSheet({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Dialog title="Keyboard shortcuts" width={620} onClose={onClose}>
       <div className={styles.sheet}>

@@ -1,6 +1,6 @@
 import { Command } from 'cmdk'
 import { Search } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Dialog } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { useGroups } from './entries.tsx'
@@ -8,7 +8,7 @@ import styles from './palette.module.css'
 import { search } from './search.ts'
 
 /** Ctrl+K: adds or finds anything. */
-export function Palette({ onClose }: { onClose(): void }) {
+export function Palette({ onClose }: { onClose(): void }): ReactNode {
   const { canEdit } = useWorkspace()
   const [query, setQuery] = useState('')
   const groups = search(useGroups(), query)

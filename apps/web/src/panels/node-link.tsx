@@ -1,11 +1,12 @@
 import type { NodeId } from '@wireroom/graph'
+import type { ReactNode } from 'react'
 import { useNode } from '../document/workspace.ts'
 import { useFrame } from '../frame/frame-context.ts'
 import { KindIcon } from '../kinds/kind-icon.tsx'
 import styles from './node-link.module.css'
 
 /** A Node's label, which jumps to it. Nothing, once the Node is deleted. */
-export function NodeLink({ id }: { id: NodeId }) {
+export function NodeLink({ id }: { id: NodeId }): ReactNode {
   const node = useNode(id)
   const { showNode } = useFrame()
   if (!node) return null

@@ -1,11 +1,11 @@
 import { X } from 'lucide-react'
-import { type CSSProperties, Suspense } from 'react'
+import { type CSSProperties, type ReactNode, Suspense } from 'react'
 import { Contained, EmptyState, IconButton } from '../controls/index.ts'
 import { useFrame } from '../frame/frame-context.ts'
 import { panels } from './index.ts'
 import styles from './side-panel.module.css'
 
-export function PanelButtons() {
+export function PanelButtons(): ReactNode {
   const { panel, setPanel } = useFrame()
   return panels.map(({ title, icon, Marker, deskOnly }) => (
     <IconButton
@@ -22,7 +22,7 @@ export function PanelButtons() {
   ))
 }
 
-export function SidePanel() {
+export function SidePanel(): ReactNode {
   const { panel, setPanel } = useFrame()
   const open = panels.find(({ title }) => title === panel)
   if (!open) return null

@@ -1,5 +1,6 @@
-import { pauseAgents, resumeAgents } from '@wireroom/protocol'
+import { type Paused, pauseAgents, resumeAgents } from '@wireroom/protocol'
 import { Pause, Play } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { Button, IconButton, Notice, toastRefusal } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import frameStyles from '../frame/frame.module.css'
@@ -7,7 +8,7 @@ import { usePaused, useRunnerOnline } from '../live/hooks.ts'
 import { NodeLink } from '../panels/node-link.tsx'
 import styles from './pause.module.css'
 
-function usePause() {
+function usePause(): { paused: Paused | null; pause(): Promise<unknown>; resume(): Promise<unknown> } {
   const { live } = useWorkspace()
   const paused = usePaused()
   return {
@@ -18,13 +19,13 @@ function usePause() {
 }
 
 /** It only pauses, so that two people who press it at once do not undo each other. */
-export function PauseButton() {
+export function PauseButton(): ReactNode {
   const { paused, pause } = usePause()
   const online = useRunnerOnline()
   return <IconButton icon={Pause} label="Pause all agents" disabled={!online || !!paused} onClick={pause} />
 }
 
-export function PauseBanner() {
+export function PauseBanner(): ReactNode {
   const { canEdit } = useWorkspace()
   const { paused, resume } = usePause()
   if (!paused) return null

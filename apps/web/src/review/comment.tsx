@@ -1,7 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { deleteComment, editComment, type ReviewComment } from '@wireroom/protocol'
 import { Pencil, Trash2 } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import {
   Badge,
   Button,
@@ -28,7 +28,7 @@ interface CommentProps {
   fixed?: boolean
 }
 
-export function Comment({ node, comment, quoted, fixed }: CommentProps) {
+export function Comment({ node, comment, quoted, fixed }: CommentProps): ReactNode {
   const { id, author, at, path, line, quote, text, outdated, message } = comment
   const { live, canEdit, me } = useWorkspace()
   const [isEditing, setEditing] = useState(false)
@@ -85,7 +85,7 @@ interface CommentFormProps {
   onClose(): void
 }
 
-export function CommentForm({ draft, initial = '', action, save, onClose }: CommentFormProps) {
+export function CommentForm({ draft, initial = '', action, save, onClose }: CommentFormProps): ReactNode {
   const [kept, keep] = useTabText(`review.${draft}`)
   const [text, setText] = useState(kept || initial)
   const { busy, problem, run } = useAction()

@@ -1,5 +1,6 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { promptAgent, type Review } from '@wireroom/protocol'
+import type { ReactNode } from 'react'
 import { Button, Notice, useAction } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { showHidden } from '../panels/inbox/show-hidden.ts'
@@ -12,7 +13,7 @@ interface ConflictsProps {
   onAsked(news: string): void
 }
 
-export function Conflicts({ agent, review, onAsked }: ConflictsProps) {
+export function Conflicts({ agent, review, onAsked }: ConflictsProps): ReactNode {
   const { live, canEdit } = useWorkspace()
   const { busy, problem, run } = useAction()
   if (review.conflicts.length === 0) return null

@@ -1,6 +1,7 @@
 import type { ReviewComment, ReviewedFile } from '@wireroom/protocol'
 import { counted } from '@wireroom/rules'
 import { ChevronLeft, ChevronRight, MessageSquare } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { Badge, IconButton, Kbd, Select } from '../controls/index.ts'
 import { fileNameOf, folderOf } from '../kinds/file/paths.ts'
 import { ChangeLetter } from '../kinds/git/change-letter.tsx'
@@ -35,7 +36,7 @@ interface ListProps {
 
 const reveal = (row: HTMLElement | null) => void row?.scrollIntoView({ block: 'nearest' })
 
-export function FileList({ pages, current, onPick }: ListProps) {
+export function FileList({ pages, current, onPick }: ListProps): ReactNode {
   const files = pages.flatMap(({ file }) => file ?? [])
   const total = (of: 'added' | 'removed') => files.reduce((sum, { lines }) => sum + (lines?.[of] ?? 0), 0)
   return (
@@ -81,7 +82,12 @@ export function FileList({ pages, current, onPick }: ListProps) {
 }
 
 /** The list, where there is no room for it. */
-export function FileStepper({ pages, current, onPick, onTurn }: ListProps & { onTurn(by: number): void }) {
+export function FileStepper({
+  pages,
+  current,
+  onPick,
+  onTurn,
+}: ListProps & { onTurn(by: number): void }): ReactNode {
   const at = pages.indexOf(current)
   const options = pages.map(({ path, comments }, index) => ({
     value: path,
@@ -101,7 +107,7 @@ export function FileStepper({ pages, current, onPick, onTurn }: ListProps & { on
   )
 }
 
-export function Counts({ lines }: Pick<ReviewedFile, 'lines'>) {
+export function Counts({ lines }: Pick<ReviewedFile, 'lines'>): ReactNode {
   if (!lines) return <span className={styles.counts}>binary</span>
   return (
     <span className={styles.counts}>

@@ -1,7 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { addComment, type ReviewComment, reviewDiff } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
-import { useMemo, useState } from 'react'
+import { type ReactNode, useMemo, useState } from 'react'
 import { type DiffLine, readDiff } from '../controls/diff-lines.ts'
 import { DiffView, linesAtOnce } from '../controls/diff-view.tsx'
 import { Badge, EmptyState, Notice } from '../controls/index.ts'
@@ -31,7 +31,7 @@ export function stepLine(within: HTMLElement, by: number): boolean {
   return next !== undefined
 }
 
-export function FilePane({ node, version, page }: { node: NodeId; version: string; page: Page }) {
+export function FilePane({ node, version, page }: { node: NodeId; version: string; page: Page }): ReactNode {
   const { path, file, comments } = page
   const { live, canEdit } = useWorkspace()
   const answer = useAnswer(reviewDiff, file ? { node, version, path } : null, useRunnerOnline())

@@ -1,4 +1,4 @@
-import { lazy, Suspense } from 'react'
+import { lazy, type ReactNode, Suspense } from 'react'
 import { Contained } from '../controls/index.ts'
 import { useNode } from '../document/workspace.ts'
 import { useCell } from '../state/use-cell.ts'
@@ -6,7 +6,7 @@ import { reviewedAgent } from './state.ts'
 
 const ReviewDialog = lazy(() => import('./review-dialog.tsx'))
 
-export function OpenReview() {
+export function OpenReview(): ReactNode {
   const agent = useNode(useCell(reviewedAgent) ?? '', 'agent')
   if (!agent) return null
   return (

@@ -1,7 +1,7 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { counted } from '@wireroom/rules'
 import { CircleCheck, FileDiff, GitMerge, Send, Upload, X } from 'lucide-react'
-import { type KeyboardEvent, useState } from 'react'
+import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import { Button, Dialog, EmptyState, IconButton, Notice } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { Conflicts } from './conflicts.tsx'
@@ -16,7 +16,13 @@ import { scopeOf } from './wording.ts'
 const isTyping = ({ target }: { target: EventTarget | null }) =>
   target instanceof Element && target.matches('textarea, select')
 
-export default function ReviewDialog({ agent, onClose }: { agent: CanvasNode<'agent'>; onClose(): void }) {
+export default function ReviewDialog({
+  agent,
+  onClose,
+}: {
+  agent: CanvasNode<'agent'>
+  onClose(): void
+}): ReactNode {
   const { canEdit } = useWorkspace()
   const [picked, pick] = useState<string>()
   const [step, setStep] = useState<'send' | 'merge' | 'push'>()

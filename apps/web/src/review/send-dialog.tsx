@@ -1,6 +1,7 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { type ReviewComment, sendComments } from '@wireroom/protocol'
 import { counted } from '@wireroom/rules'
+import type { ReactNode } from 'react'
 import {
   Button,
   Dialog,
@@ -23,7 +24,7 @@ interface SendDialogProps {
   onClose(news?: string): void
 }
 
-export function SendDialog({ agent: { id: node, label }, drafts, onClose }: SendDialogProps) {
+export function SendDialog({ agent: { id: node, label }, drafts, onClose }: SendDialogProps): ReactNode {
   const { live } = useWorkspace()
   const [note, setNote] = useTabText(`review.${node}`)
   const { busy, problem, run } = useAction()

@@ -1,7 +1,7 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { mergeReview, pushReview, type Review, type Shipping } from '@wireroom/protocol'
 import { counted } from '@wireroom/rules'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import {
   Button,
   Checkbox,
@@ -27,7 +27,15 @@ interface ShipDialogProps {
   onClose(news?: string): void
 }
 
-function termsOf(how: ShipDialogProps['how'], { branch, base, remote, unmergeable }: Review) {
+interface Terms {
+  verb: string
+  what: string
+  done: string
+  description: string
+  obstacle?: string
+}
+
+function termsOf(how: ShipDialogProps['how'], { branch, base, remote, unmergeable }: Review): Terms {
   if (how === 'merge') {
     return {
       verb: 'Merge',
@@ -48,7 +56,7 @@ function termsOf(how: ShipDialogProps['how'], { branch, base, remote, unmergeabl
 }
 
 /** Asks before a merge or a push, and what is to become of uncommitted work. */
-export function ShipDialog({ how, agent, review, onShip, onClose }: ShipDialogProps) {
+export function ShipDialog({ how, agent, review, onShip, onClose }: ShipDialogProps): ReactNode {
   const { live } = useWorkspace()
   const { verb, what, done, description, obstacle } = termsOf(how, review)
   // In the main checkout, uncommitted work may well be somebody else's.

@@ -1,6 +1,6 @@
 import type { WorkspaceSettings } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { clearDocument } from 'y-indexeddb'
 import { changeAccount } from '../account/account.ts'
 import { request, workspaceApi } from '../account/request.ts'
@@ -35,7 +35,7 @@ const limitFields = [
   },
 ] as const
 
-export function GeneralPage() {
+export function GeneralPage(): ReactNode {
   const { id, name, me } = useWorkspace()
   const isOwner = me.role === 'owner'
   return (
@@ -55,7 +55,7 @@ export function GeneralPage() {
   )
 }
 
-function Limits({ isOwner }: { isOwner: boolean }) {
+function Limits({ isOwner }: { isOwner: boolean }): ReactNode {
   const settings = useResource<WorkspaceSettings>(`${workspaceApi(useWorkspace().id)}/settings`)
   // Only what was typed is sent, so that another owner's change to the rest stands.
   const [typed, setTyped] = useState<Record<string, string>>({})
@@ -97,7 +97,7 @@ function Limits({ isOwner }: { isOwner: boolean }) {
   )
 }
 
-function Deletion() {
+function Deletion(): ReactNode {
   const { id, name } = useWorkspace()
   const [typed, setTyped] = useState('')
   const [error, setError] = useState<string>()

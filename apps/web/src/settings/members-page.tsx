@@ -1,5 +1,6 @@
 import type { PendingInvite } from '@wireroom/protocol'
 import { Link } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { workspaceApi } from '../account/request.ts'
 import { useResource } from '../account/use-resource.ts'
 import { Avatar, Badge, Select } from '../controls/index.ts'
@@ -10,7 +11,7 @@ import { useMembers } from '../members/use-members.ts'
 import { Row, Rows, Section } from './parts.tsx'
 import styles from './settings.module.css'
 
-export function MembersPage() {
+export function MembersPage(): ReactNode {
   const { me } = useWorkspace()
   const members = useMembers()
   const isOwner = me.role === 'owner'
@@ -56,7 +57,7 @@ export function MembersPage() {
   )
 }
 
-function Invitations() {
+function Invitations(): ReactNode {
   const invites = useResource<{ invites: PendingInvite[] }>(`${workspaceApi(useWorkspace().id)}/invites`)
   return (
     <Section title="Pending invitations" about="Each link admits one person." of={invites}>

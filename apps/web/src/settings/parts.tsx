@@ -13,7 +13,7 @@ interface SectionProps {
   children: ReactNode
 }
 
-export function Section({ title, about, of, children }: SectionProps) {
+export function Section({ title, about, of, children }: SectionProps): ReactNode {
   return (
     <section className={styles.section} aria-label={title}>
       <header>
@@ -27,7 +27,7 @@ export function Section({ title, about, of, children }: SectionProps) {
   )
 }
 
-export function Rows({ none, children }: { none?: string; children: ReactNode[] | undefined }) {
+export function Rows({ none, children }: { none?: string; children: ReactNode[] | undefined }): ReactNode {
   if (!children) return null
   return children.length > 0 ? (
     <ul className={styles.rows}>{children}</ul>
@@ -46,7 +46,7 @@ interface RowProps {
   children?: ReactNode
 }
 
-export function Row({ name, lead, tag, detail, end, children }: RowProps) {
+export function Row({ name, lead, tag, detail, end, children }: RowProps): ReactNode {
   const [asking, setAsking] = useState(false)
   return (
     <li aria-label={name}>
@@ -99,7 +99,7 @@ export function NameForm({
   current = '',
   disabled,
   onSubmit,
-}: NameFormProps) {
+}: NameFormProps): ReactNode {
   const [typed, setTyped] = useState<string>()
   const { busy, problem, run } = useAction()
   const name = typed ?? current
@@ -132,7 +132,15 @@ export function NameForm({
 }
 
 /** A secret that the server will never show again. */
-export function ShownOnce({ label, text, children }: { label: string; text: string; children: ReactNode }) {
+export function ShownOnce({
+  label,
+  text,
+  children,
+}: {
+  label: string
+  text: string
+  children: ReactNode
+}): ReactNode {
   return (
     <figure className={styles.once} aria-label={label}>
       <figcaption>{children}</figcaption>

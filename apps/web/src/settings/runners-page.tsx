@@ -1,13 +1,13 @@
 import type { IssuedToken, RunnerState } from '@wireroom/protocol'
 import { Server } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { workspaceApi } from '../account/request.ts'
 import { useResource } from '../account/use-resource.ts'
 import { Badge, TimeAgo } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { NameForm, Row, Rows, Section, ShownOnce } from './parts.tsx'
 
-export function RunnersPage() {
+export function RunnersPage(): ReactNode {
   const { id, me } = useWorkspace()
   const runners = useResource<{ runners: RunnerState[] }>(`${workspaceApi(id)}/runners`)
   const [issued, setIssued] = useState<IssuedToken>()
@@ -66,7 +66,7 @@ export function RunnersPage() {
   )
 }
 
-function State({ connected, lastSeenAt }: RunnerState) {
+function State({ connected, lastSeenAt }: RunnerState): ReactNode {
   return (
     <Badge dot tone={connected ? 'good' : 'neutral'}>
       {connected ? 'Connected' : lastSeenAt ? 'Away' : 'Never connected'}
@@ -74,7 +74,12 @@ function State({ connected, lastSeenAt }: RunnerState) {
   )
 }
 
-function Whereabouts({ connected, folder, version, lastSeenAt }: RunnerState & { lastSeenAt: string }) {
+function Whereabouts({
+  connected,
+  folder,
+  version,
+  lastSeenAt,
+}: RunnerState & { lastSeenAt: string }): ReactNode {
   const facts = [folder, version && `version ${version}`, !connected && 'last seen ']
   return (
     <>

@@ -1,6 +1,6 @@
 import { CircleUser, KeyRound, Server, SlidersHorizontal, Users } from 'lucide-react'
 import { Tabs } from 'radix-ui'
-import { Fragment } from 'react'
+import { Fragment, type ReactNode } from 'react'
 import { CloseButton, Dialog } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { isPhone } from '../frame/frame-context.ts'
@@ -22,7 +22,7 @@ const pages = [
 
 const close = () => settingsPage.set(undefined)
 
-export default function SettingsDialog({ page }: { page: SettingsPage }) {
+export default function SettingsDialog({ page }: { page: SettingsPage }): ReactNode {
   const headings: Partial<Record<SettingsPage, string>> = { General: useWorkspace().name, Account: 'You' }
   return (
     <Dialog bare title="Settings" width={780} onClose={close}>

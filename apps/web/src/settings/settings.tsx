@@ -1,4 +1,4 @@
-import { lazy, Suspense } from 'react'
+import { lazy, type ReactNode, Suspense } from 'react'
 import { Contained } from '../controls/index.ts'
 import { useCell } from '../state/use-cell.ts'
 import { settingsPage } from './state.ts'
@@ -6,7 +6,7 @@ import { settingsPage } from './state.ts'
 const SettingsDialog = lazy(() => import('./settings-dialog.tsx'))
 
 /** The settings dialog, which loads when it is first opened. */
-export function Settings() {
+export function Settings(): ReactNode {
   const page = useCell(settingsPage)
   if (!page) return null
   return (

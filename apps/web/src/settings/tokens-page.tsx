@@ -1,11 +1,11 @@
 import type { IssuedToken, TokenState } from '@wireroom/protocol'
 import { KeyRound } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useResource } from '../account/use-resource.ts'
 import { Badge, TimeAgo } from '../controls/index.ts'
 import { NameForm, Row, Rows, Section, ShownOnce } from './parts.tsx'
 
-export function TokensPage() {
+export function TokensPage(): ReactNode {
   const tokens = useResource<{ tokens: TokenState[] }>('/api/me/tokens')
   const [issued, setIssued] = useState<IssuedToken>()
 

@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronUp, X } from 'lucide-react'
-import { useEffect, useEffectEvent, useState } from 'react'
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { IconButton, Input } from '../controls/index.ts'
 import { useTheme } from '../state/theme.ts'
 import type { Display } from './display.ts'
@@ -11,7 +11,7 @@ const highlights = {
 }
 const noRuler = { matchOverviewRuler: '#0000', activeMatchColorOverviewRuler: '#0000' }
 
-export function SearchBar({ display, onClose }: { display: Display; onClose(): void }) {
+export function SearchBar({ display, onClose }: { display: Display; onClose(): void }): ReactNode {
   const { search, terminal, events } = display
   const [text, setText] = useState('')
   const [{ resultIndex, resultCount }, setResults] = useState({ resultIndex: -1, resultCount: 0 })

@@ -1,11 +1,12 @@
 import { restartSession, startSession, stopSession } from '@wireroom/protocol'
 import { CircleStop, Play, RotateCw } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { IconButton } from '../controls/index.ts'
 import type { NodeProps } from '../kinds/kind-view.ts'
 import { useSession } from './use-session.ts'
 
 /** Start, or restart and stop, for a card's header. */
-export function SessionActions({ node }: NodeProps) {
+export function SessionActions({ node }: NodeProps): ReactNode {
   const { session, canEdit, busy, control } = useSession(node.id)
   if (!session || !canEdit) return null
   const button = { size: 'sm', disabled: busy } as const

@@ -9,7 +9,7 @@ import styles from './terminal.module.css'
 import { useSession } from './use-session.ts'
 
 /** What stands between the person and typing, if anything does, with the button that clears it. */
-export function SessionBar({ node, onReady }: { node: NodeId; onReady(): void }) {
+export function SessionBar({ node, onReady }: { node: NodeId; onReady(): void }): ReactNode {
   const { me } = useWorkspace()
   const { session, restartPending, canEdit, busy, control } = useSession(node)
   const online = useRunnerOnline()
@@ -59,7 +59,7 @@ interface BarProps {
   children: ReactNode
 }
 
-function Bar({ icon: Icon, failed, action, children }: BarProps) {
+function Bar({ icon: Icon, failed, action, children }: BarProps): ReactNode {
   return (
     <div className={styles.bar} role={failed ? 'alert' : 'status'} {...isolated}>
       {Icon ? <Icon size={14} /> : <Spinner />}

@@ -1,7 +1,7 @@
 import '@xterm/xterm/css/xterm.css'
 import './symbols.css'
 import { Search } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { IconButton } from '../controls/index.ts'
 import type { BodyProps } from '../kinds/kind-view.ts'
 import { onApple } from './keys.ts'
@@ -14,7 +14,7 @@ import { useSession } from './use-session.ts'
 import { useTyping } from './use-typing.ts'
 
 /** The live screen of a Terminal or a Coding Agent. It fills its parent. Import it from lazy code only. */
-export function TerminalView({ node, active }: BodyProps) {
+export function TerminalView({ node, active }: BodyProps): ReactNode {
   const { session, canEdit } = useSession(node.id)
   const [searching, setSearching] = useState(false)
   const { room, root, display, painted } = useDisplay(node.id, searching)

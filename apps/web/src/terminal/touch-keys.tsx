@@ -1,5 +1,5 @@
 import type { Terminal } from '@xterm/xterm'
-import type { MouseEvent } from 'react'
+import type { MouseEvent, ReactNode } from 'react'
 import { Button } from '../controls/index.ts'
 import styles from './terminal.module.css'
 
@@ -25,7 +25,7 @@ interface TouchKeysProps {
 const keepFocus = (event: MouseEvent) => event.preventDefault()
 
 /** The keys that a phone's keyboard lacks. Only shown on a touch screen. */
-export function TouchKeys({ terminal, ctrl, onCtrl }: TouchKeysProps) {
+export function TouchKeys({ terminal, ctrl, onCtrl }: TouchKeysProps): ReactNode {
   const press = (key: string) =>
     terminal.input(terminal.modes.applicationCursorKeysMode ? key.replace('[', 'O') : key)
   return (

@@ -1,4 +1,5 @@
 import { Download, Upload } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { MenuItem } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import type { Command } from '../navigation/commands.ts'
@@ -12,7 +13,7 @@ export function useTransferCommands(): Command[] {
   ]
 }
 
-export function TransferMenuItems() {
+export function TransferMenuItems(): ReactNode {
   return useTransferCommands().map(({ title, icon, run }) => (
     <MenuItem key={title} icon={icon} onSelect={run}>
       {title}

@@ -1,7 +1,7 @@
 import { isKind } from '@wireroom/graph'
 import { describeImport, type ImportPreview, isRefusal, planImport, readCanvasFile } from '@wireroom/rules'
 import { Pause } from 'lucide-react'
-import { useMemo } from 'react'
+import { type ReactNode, useMemo } from 'react'
 import { Button, Dialog, Form, FormActions, Notice, toast, toastRefusal } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { useFrame } from '../frame/frame-context.ts'
@@ -14,12 +14,12 @@ import styles from './transfer.module.css'
 const rowsShown = 200
 const close = () => offeredFile.set(undefined)
 
-export function ImportDialog() {
+export function ImportDialog(): ReactNode {
   const offered = useCell(offeredFile)
   return offered && <Offer {...offered} />
 }
 
-function Offer({ name, bytes }: { name: string; bytes: ArrayBuffer }) {
+function Offer({ name, bytes }: { name: string; bytes: ArrayBuffer }): ReactNode {
   const { graph, me, history } = useWorkspace()
   const { canvas } = useFrame()
   const file = useMemo(() => readCanvasFile(bytes), [bytes])
@@ -62,7 +62,7 @@ function Offer({ name, bytes }: { name: string; bytes: ArrayBuffer }) {
   )
 }
 
-function Review({ review, nodes }: ImportPreview) {
+function Review({ review, nodes }: ImportPreview): ReactNode {
   const rows = review.slice(0, rowsShown).map((row, key) => ({ key, ...row }))
   return (
     <>

@@ -22,8 +22,17 @@ export interface Stream<Params extends z.ZodType, Item> extends Method<Params> {
   item?: Item
 }
 
+interface Declared<Params extends z.ZodType> {
+  returns<Result = undefined>(): Call<Params, Result>
+  streams<Item>(): Stream<Params, Item>
+}
+
 /** Declares a method: `method('note.pin', 'editor', schema).returns<Pin>()`. */
-export function method<Params extends z.ZodType>(name: string, audience: Audience, params: Params) {
+export function method<Params extends z.ZodType>(
+  name: string,
+  audience: Audience,
+  params: Params,
+): Declared<Params> {
   const declared = { name, audience, params }
   return {
     returns: <Result = undefined>(): Call<Params, Result> => declared,

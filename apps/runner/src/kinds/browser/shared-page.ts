@@ -1,6 +1,6 @@
 import type { PageState, Place } from '@wireroom/protocol'
 import { clip, isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import type { Request } from 'playwright-core'
+import type { Request, Response } from 'playwright-core'
 import { Survey } from '../../workspace/survey.ts'
 import { within } from '../../workspace/within.ts'
 import { parseAddress, withoutSignIn } from './addresses.ts'
@@ -94,7 +94,7 @@ export class SharedPage {
     }
   }
 
-  async open({ page }: Tab, address: string) {
+  async open({ page }: Tab, address: string): Promise<Response | Refusal | null> {
     const url = parseAddress(address)
     if (!isRefusal(url)) return travel(page, url)
     this.#problem = url

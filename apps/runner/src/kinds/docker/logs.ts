@@ -12,7 +12,12 @@ const flood = { characters: 100_000, lines: 1000 }
 const pauseMs = 1000
 
 /** dockerode's `logs` would gather the whole answer in memory unless it follows. */
-async function* logsOf({ docker, abortSignal }: Engine, container: string, tail: number, follow: boolean) {
+async function* logsOf(
+  { docker, abortSignal }: Engine,
+  container: string,
+  tail: number,
+  follow: boolean,
+): AsyncGenerator<string> {
   const { Id, Config } = await docker.getContainer(container).inspect({ abortSignal })
   const request = async (triesLeft: number): Promise<unknown> => {
     try {

@@ -57,7 +57,10 @@ export async function log(
 }
 
 /** A merge is compared with its first parent. */
-export async function show(root: string, { ref, paths }: { ref: string; paths?: string[] }) {
+export async function show(
+  root: string,
+  { ref, paths }: { ref: string; paths?: string[] },
+): Promise<(Commit & Diff & { body: string }) | Refusal> {
   const id = await commitOf(root, ref)
   const commits = isRefusal(id) ? id : await commitsOf(root, ['-1', id, '--'])
   if (isRefusal(commits)) return commits

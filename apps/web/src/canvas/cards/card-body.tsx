@@ -1,5 +1,5 @@
 import type { CanvasNode } from '@wireroom/graph'
-import { Suspense } from 'react'
+import { type ReactNode, Suspense } from 'react'
 import { Contained, EmptyState } from '../../controls/index.ts'
 import type { KindView } from '../../kinds/kind-view.ts'
 import { fullScreenNode } from '../../navigation/state.ts'
@@ -7,7 +7,15 @@ import { useSelection } from '../../state/use-cell.ts'
 import styles from './card.module.css'
 import { useBodyInput } from './use-body-input.ts'
 
-export function CardBody({ node, view, active }: { node: CanvasNode; view: KindView; active: boolean }) {
+export function CardBody({
+  node,
+  view,
+  active,
+}: {
+  node: CanvasNode
+  view: KindView
+  active: boolean
+}): ReactNode {
   const isElsewhere = useSelection(fullScreenNode, (id) => id === node.id)
   return (
     <div className={styles.body} data-card-body tabIndex={-1} {...useBodyInput(node.id, active)}>

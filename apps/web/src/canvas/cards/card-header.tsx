@@ -1,6 +1,6 @@
 import { type CanvasNode, limits, type NodeId } from '@wireroom/graph'
 import { Ellipsis, Link, Maximize2, Pencil, Settings2, Trash2 } from 'lucide-react'
-import { type KeyboardEvent, Suspense, useRef, useState } from 'react'
+import { type KeyboardEvent, type ReactNode, Suspense, useRef, useState } from 'react'
 import { useEditor, useValue } from 'tldraw'
 import { SandboxBadge } from '../../access/sandbox-badge.tsx'
 import { Badge, Contained, IconButton, isolated, Menu, MenuItem, Popover } from '../../controls/index.ts'
@@ -19,7 +19,7 @@ interface CardHeaderProps extends CardFace {
   view: KindView | undefined
 }
 
-export function CardHeader({ id, label, icon: Icon, summary, node, view }: CardHeaderProps) {
+export function CardHeader({ id, label, icon: Icon, summary, node, view }: CardHeaderProps): ReactNode {
   const { canEdit } = useWorkspace()
   const renaming = useValue('renaming', () => renamedNode.get() === id, [id])
   return (
@@ -65,7 +65,7 @@ export function CardHeader({ id, label, icon: Icon, summary, node, view }: CardH
   )
 }
 
-function CardMenu({ id, canRename }: { id: NodeId; canRename: boolean }) {
+function CardMenu({ id, canRename }: { id: NodeId; canRename: boolean }): ReactNode {
   const editor = useEditor()
   const { id: workspace, edit } = useWorkspace()
   const rename = useRef(false)
@@ -105,7 +105,7 @@ function CardMenu({ id, canRename }: { id: NodeId; canRename: boolean }) {
   )
 }
 
-function LabelInput({ id, label }: { id: NodeId; label: string }) {
+function LabelInput({ id, label }: { id: NodeId; label: string }): ReactNode {
   const editor = useEditor()
   const { edit } = useWorkspace()
   const [initial] = useState(label)

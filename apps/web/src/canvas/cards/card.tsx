@@ -1,6 +1,6 @@
 import type { CanvasNode, NodeId, Placeholder } from '@wireroom/graph'
 import { CircleHelp } from 'lucide-react'
-import { type CSSProperties, type FocusEvent, memo } from 'react'
+import { type CSSProperties, type FocusEvent, memo, type ReactNode } from 'react'
 import { useEditor, useValue } from 'tldraw'
 import { EmptyState, Kbd } from '../../controls/index.ts'
 import { useGraph, useNode, useWorkspace } from '../../document/workspace.ts'
@@ -29,7 +29,7 @@ export const Card = memo(function Card({ id }: { id: NodeId }) {
   return <div role="group" aria-label={shown.label} data-node-id={id} data-kind={shown.kind} />
 })
 
-function CardOnScreen({ shown, node }: { shown: Placeholder; node: CanvasNode | undefined }) {
+function CardOnScreen({ shown, node }: { shown: Placeholder; node: CanvasNode | undefined }): ReactNode {
   const { id } = shown
   const editor = useEditor()
   const { canEdit } = useWorkspace()

@@ -1,7 +1,7 @@
 import type { Box, NodeId } from '@wireroom/graph'
 import type { StatusSummary } from '@wireroom/protocol'
 import type { LucideIcon } from 'lucide-react'
-import { memo } from 'react'
+import { memo, type ReactNode } from 'react'
 import { Avatar } from '../../controls/index.ts'
 import { usePresence } from '../../document/workspace.ts'
 import { useLatestDeed } from '../../live/use-deed.ts'
@@ -42,7 +42,7 @@ export const Glance = memo(function Glance({
 })
 
 /** The people who are working inside the Node. */
-export function Faces({ id }: { id: NodeId }) {
+export function Faces({ id }: { id: NodeId }): ReactNode {
   const people = usePresence((visitors) => [
     ...new Map(visitors.filter(({ inside }) => inside === id).map(({ user }) => [user.id, user])).values(),
   ])

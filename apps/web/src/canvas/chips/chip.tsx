@@ -1,6 +1,6 @@
 import type { NodeId } from '@wireroom/graph'
 import { Hand, Lock, Scissors, TriangleAlert } from 'lucide-react'
-import { type KeyboardEvent, memo, useEffect } from 'react'
+import { type KeyboardEvent, memo, type ReactNode, useEffect } from 'react'
 import { type TLShapeId, useEditor, useValue } from 'tldraw'
 import { WirePreview } from '../../access/shifts.tsx'
 import { Button, Popover } from '../../controls/index.ts'
@@ -70,7 +70,7 @@ function close(id: TLShapeId): void {
   if (openChip.get() === id) openChip.set(undefined)
 }
 
-function ChipPanel({ pair, tether, onDone }: { pair: Pair; tether: boolean; onDone(): void }) {
+function ChipPanel({ pair, tether, onDone }: { pair: Pair; tether: boolean; onDone(): void }): ReactNode {
   const { canEdit, edit } = useWorkspace()
   const { rule, first, second } = pair
   const ends = { a: first.id, b: second.id }

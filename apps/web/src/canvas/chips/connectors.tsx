@@ -1,12 +1,13 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { connectorsFor, grantOf } from '@wireroom/rules'
 import { Hand } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { Button, Checkbox } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
 import styles from './chip.module.css'
 
 /** What one agent may do with the Node at the other end, from the narrowest to the widest. */
-export function Connectors({ holder, target }: { holder: CanvasNode; target: CanvasNode }) {
+export function Connectors({ holder, target }: { holder: CanvasNode; target: CanvasNode }): ReactNode {
   const { edit } = useWorkspace()
   const { connectors, askFirst } = useGraph((graph) =>
     grantOf(graph.connection(holder.id, target.id), holder.id, target.kind),

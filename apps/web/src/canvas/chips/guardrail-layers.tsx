@@ -2,6 +2,7 @@ import type { CanvasNode, NodeId } from '@wireroom/graph'
 import { type KernelLayer, restartSession } from '@wireroom/protocol'
 import { isSandboxed } from '@wireroom/rules'
 import { Check, Minus, RotateCw } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { Button } from '../../controls/index.ts'
 import { useGraph } from '../../document/workspace.ts'
 import { useRunnerOnline, useStatus } from '../../live/hooks.ts'
@@ -29,7 +30,13 @@ function useKernel({ id, config }: CanvasNode<'agent'>, source: NodeId): Kernel 
 }
 
 /** An agent's own file tools do not pass through Wireroom, so a guarded file has several lines of defence. */
-export function GuardrailLayers({ agent, source }: { agent: CanvasNode<'agent'>; source: NodeId }) {
+export function GuardrailLayers({
+  agent,
+  source,
+}: {
+  agent: CanvasNode<'agent'>
+  source: NodeId
+}): ReactNode {
   const watched = useRunnerOnline() === true
   const hooked = agent.config.provider !== 'custom' && agent.config.provider !== 'external'
   const kernel = useKernel(agent, source)

@@ -1,5 +1,6 @@
 import { type CanvasNode, type NodeId, pathOf } from '@wireroom/graph'
 import { type Guardrail, guardrails } from '@wireroom/rules'
+import type { ReactNode } from 'react'
 import { Button, Notice, Switch } from '../../controls/index.ts'
 import { useGraph, useNode, useWorkspace } from '../../document/workspace.ts'
 import { GuardrailLayers } from './guardrail-layers.tsx'
@@ -12,7 +13,7 @@ interface GuardrailSwitchProps {
   tether: boolean
 }
 
-export function GuardrailSwitch({ agent: id, node, guardrail, tether }: GuardrailSwitchProps) {
+export function GuardrailSwitch({ agent: id, node, guardrail, tether }: GuardrailSwitchProps): ReactNode {
   const { edit } = useWorkspace()
   const agent = useNode(id, 'agent')
   const setOn = useGraph((graph) => guardedThrough(graph, id, node.id))

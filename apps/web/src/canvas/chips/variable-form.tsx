@@ -1,5 +1,5 @@
 import type { Operation } from '@wireroom/rules'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Button, Field, Form, FormActions, Input } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { refusalOf } from '../wires/wiring.ts'
@@ -11,7 +11,7 @@ interface VariableFormProps {
   onDone(): void
 }
 
-export function VariableForm({ initial, action, opFor, onDone }: VariableFormProps) {
+export function VariableForm({ initial, action, opFor, onDone }: VariableFormProps): ReactNode {
   const workspace = useWorkspace()
   const [typed, setTyped] = useState(initial)
   // The chip writes the name with a dollar sign, so people do too.

@@ -1,6 +1,6 @@
-import { conflictsOf } from '@wireroom/rules'
+import { type Conflict, conflictsOf } from '@wireroom/rules'
 import { GitMerge } from 'lucide-react'
-import { useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import type { Editor } from 'tldraw'
 import { Button } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
@@ -8,7 +8,7 @@ import { showNode } from '../camera.ts'
 import styles from './overlays.module.css'
 
 /** Where edits made at the same time disagreed about access. The narrower one holds until someone decides. */
-export function Conflicts({ editor }: { editor: Editor }) {
+export function Conflicts({ editor }: { editor: Editor }): ReactNode {
   const { history, canEdit } = useWorkspace()
   const conflicts = useConflicts()
   if (conflicts.length === 0) return null
@@ -35,7 +35,7 @@ export function Conflicts({ editor }: { editor: Editor }) {
   )
 }
 
-function useConflicts() {
+function useConflicts(): Conflict[] {
   const { graph } = useWorkspace()
   const [conflicts, setConflicts] = useState(() => conflictsOf(graph))
   // A move cannot change a conflict, and a rename changes only the message of one that names the Node.

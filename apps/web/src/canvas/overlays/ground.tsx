@@ -1,4 +1,4 @@
-import type { CSSProperties } from 'react'
+import type { CSSProperties, ReactNode } from 'react'
 import { useEditor, useValue } from 'tldraw'
 import styles from './ground.module.css'
 
@@ -9,7 +9,7 @@ const spacing = 20
 const stride = 256
 
 /** The dotted ground. It lies in the cards' own layer, and so slides with them. */
-export function Ground() {
+export function Ground(): ReactNode {
   const editor = useEditor()
   const zoom = useValue('zoom', () => editor.getZoomLevel(), [editor])
   const step = spacing / 2 ** Math.floor(Math.log2(zoom))

@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react'
 import {
   DefaultShapeIndicator,
   type TLSelectionForegroundProps,
@@ -10,7 +11,7 @@ import { isCard, isGraphId, isWire, nodeOfCard } from '../projection/shapes.ts'
 import styles from './overlays.module.css'
 
 /** Outlines what is selected or under the pointer. tldraw's own mounts a hidden one for every shape. */
-export function Outlines() {
+export function Outlines(): ReactNode {
   const editor = useEditor()
   const selected = useValue('selected', () => editor.getSelectedShapeIds(), [editor])
   const hovered = useValue('hovered', () => editor.isIn('select.idle') && editor.getHoveredShapeId(), [
@@ -34,7 +35,7 @@ const grips = [
 ] as const satisfies TLSelectionHandle[]
 
 /** Resizes the selection. Nothing rotates: a Node's box cannot, and terminals would lose their mouse. */
-export function ResizeHandles({ bounds }: TLSelectionForegroundProps) {
+export function ResizeHandles({ bounds }: TLSelectionForegroundProps): ReactNode {
   const editor = useEditor()
   const look = useValue('look', () => {
     if (editor.getIsReadonly() || editor.getSelectionRotation() !== 0) return undefined
@@ -54,6 +55,6 @@ export function ResizeHandles({ bounds }: TLSelectionForegroundProps) {
   )
 }
 
-function Grip({ grip }: { grip: TLSelectionHandle }) {
+function Grip({ grip }: { grip: TLSelectionHandle }): ReactNode {
   return <div data-grip={grip} {...useSelectionEvents(grip)} />
 }

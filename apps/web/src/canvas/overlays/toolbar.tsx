@@ -1,11 +1,12 @@
 import { Toolbar as Radix } from 'radix-ui'
+import type { ReactNode } from 'react'
 import { DefaultColorStyle, type Editor, getDefaultColorTheme, useValue } from 'tldraw'
 import { IconButton } from '../../controls/index.ts'
 import { useTheme } from '../../state/theme.ts'
 import { currentTool, inks, pickTool, tools } from '../drawing/tools.ts'
 import styles from './overlays.module.css'
 
-export function Toolbar({ editor }: { editor: Editor }) {
+export function Toolbar({ editor }: { editor: Editor }): ReactNode {
   const current = useValue('tool', () => currentTool(editor), [editor])
   return (
     <div className={styles.tools}>
@@ -29,7 +30,7 @@ export function Toolbar({ editor }: { editor: Editor }) {
 }
 
 /** Shown only while the tool or the selection has a colour. */
-function Inks({ editor }: { editor: Editor }) {
+function Inks({ editor }: { editor: Editor }): ReactNode {
   const palette = getDefaultColorTheme({ isDarkMode: useTheme() === 'dark' })
   const shared = useValue('ink', () => editor.getSharedStyles().get(DefaultColorStyle), [editor])
   if (!shared) return null

@@ -1,11 +1,12 @@
 import { Maximize2, Minus, Plus, Scan } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { type Editor, useValue } from 'tldraw'
 import { Button, IconButton, Tooltip } from '../../controls/index.ts'
 import { maximise, zoom, zoomToFit } from '../camera.ts'
 import { selectedNode } from '../state.ts'
 import styles from './overlays.module.css'
 
-export function ZoomControl({ editor }: { editor: Editor }) {
+export function ZoomControl({ editor }: { editor: Editor }): ReactNode {
   const percent = useValue('zoom', () => Math.round(editor.getZoomLevel() * 100), [editor])
   return (
     <div className={styles.zoom}>
@@ -26,7 +27,7 @@ export function ZoomControl({ editor }: { editor: Editor }) {
 }
 
 /** On a phone, where a card that fits the screen is too small to read, and its menu too small to tap. */
-export function MaximiseButton({ editor }: { editor: Editor }) {
+export function MaximiseButton({ editor }: { editor: Editor }): ReactNode {
   const node = useValue('selected Node', () => selectedNode(editor), [editor])
   if (node === undefined) return null
   return (

@@ -1,12 +1,12 @@
 import type { CanvasNode } from '@wireroom/graph'
-import { memo, type PointerEvent } from 'react'
+import { memo, type PointerEvent, type ReactNode } from 'react'
 import { type Editor, useValue } from 'tldraw'
 import { useGraph } from '../../document/workspace.ts'
 import { useSummary } from '../../live/use-summary.ts'
 import styles from './sight.module.css'
 
 /** The whole Canvas in small. A press or a drag moves the view there. */
-export function Minimap({ editor }: { editor: Editor }) {
+export function Minimap({ editor }: { editor: Editor }): ReactNode {
   const whole = useValue('whole', () => editor.getCurrentPageBounds()?.clone().expandBy(200), [editor])
   const view = useValue('view', () => editor.getViewportPageBounds(), [editor])
   if (!whole) return null

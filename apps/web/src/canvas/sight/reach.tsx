@@ -1,6 +1,6 @@
 import type { NodeId } from '@wireroom/graph'
 import { abilitiesOf } from '@wireroom/rules'
-import { memo } from 'react'
+import { memo, type ReactNode } from 'react'
 import { useEditor, useValue } from 'tldraw'
 import { useAccess } from '../../access/use-access.ts'
 import { describeAbilities } from '../../access/wording.ts'
@@ -15,7 +15,7 @@ import styles from './sight.module.css'
 const narrowestTagged = 120
 
 /** Rings each Node that the selected agent reaches, and tags it with what the agent can do there. */
-export function ReachLights() {
+export function ReachLights(): ReactNode {
   const editor = useEditor()
   const selected = useValue('selected Node', () => selectedNode(editor), [editor])
   const agent = useNode(selected ?? '', 'agent')?.id
@@ -38,11 +38,11 @@ interface LightProps {
   can: string
 }
 
-function Light(light: LightProps) {
+function Light(light: LightProps): ReactNode {
   return useOnScreen(cardId(light.id)) && <LightOnScreen {...light} />
 }
 
-function LightOnScreen({ id, can }: LightProps) {
+function LightOnScreen({ id, can }: LightProps): ReactNode {
   const editor = useEditor()
   const box = useValue('box', () => editor.getShapePageBounds(cardId(id)), [editor, id])
   const readable = useReadable()

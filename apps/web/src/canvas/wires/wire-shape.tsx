@@ -1,5 +1,5 @@
 import { slots } from '@wireroom/graph'
-import type { CSSProperties } from 'react'
+import type { CSSProperties, ReactNode } from 'react'
 import { CubicBezier2d, type Editor, ShapeUtil, T, useEditor, useValue, Vec } from 'tldraw'
 import { useGraph } from '../../document/workspace.ts'
 import { useSelection } from '../../state/use-cell.ts'
@@ -38,17 +38,17 @@ export class WireUtil extends ShapeUtil<WireShape> {
     })
   }
 
-  override onDoubleClick({ id, type }: WireShape) {
+  override onDoubleClick({ id, type }: WireShape): Pick<WireShape, 'id' | 'type'> {
     openChip.set(id)
     return { id, type }
   }
 
-  component(wire: WireShape) {
+  component(wire: WireShape): ReactNode {
     return <Wire wire={wire} />
   }
 
   /** Shows another person's selection. */
-  indicator(wire: WireShape) {
+  indicator(wire: WireShape): ReactNode {
     return <path d={svgPath(curveOf(this.editor, wire))} className={styles.outline} />
   }
 }
@@ -59,11 +59,11 @@ function curveOf(editor: Editor, { props: { a, b } }: WireShape): Curve {
   return curveBetween(from ? boxOf(from) : nowhere, to ? boxOf(to) : nowhere)
 }
 
-function Wire({ wire }: { wire: WireShape }) {
+function Wire({ wire }: { wire: WireShape }): ReactNode {
   return useOnScreen(wire.id) && <WireOnScreen wire={wire} />
 }
 
-function WireOnScreen({ wire }: { wire: WireShape }) {
+function WireOnScreen({ wire }: { wire: WireShape }): ReactNode {
   const editor = useEditor()
   const { id, props } = wire
   const curve = useValue('curve', () => curveOf(editor, wire), [editor, wire])
@@ -90,7 +90,7 @@ function WireOnScreen({ wire }: { wire: WireShape }) {
   )
 }
 
-function PlacedChip({ wire: { id, props }, curve }: { wire: WireShape; curve: Curve }) {
+function PlacedChip({ wire: { id, props }, curve }: { wire: WireShape; curve: Curve }): ReactNode {
   const { x, y } = useGraph((graph) => spotOf(graph, [props.a, props.b], curve))
   return (
     <div className={styles.midpoint} style={{ left: x, top: y }}>
@@ -100,7 +100,7 @@ function PlacedChip({ wire: { id, props }, curve }: { wire: WireShape; curve: Cu
 }
 
 /** Lies over the wire while a call crosses it. */
-function Glow({ connection, curve }: { connection: string; curve: Curve }) {
+function Glow({ connection, curve }: { connection: string; curve: Curve }): ReactNode {
   const pulse = useSelection(pulses, (all) => all.get(connection))
   if (!pulse) return null
   return (
@@ -117,7 +117,15 @@ function Glow({ connection, curve }: { connection: string; curve: Curve }) {
   )
 }
 
-export function Line({ curve, dashed, tone }: { curve: Curve; dashed?: boolean; tone?: 'lit' | 'refused' }) {
+export function Line({
+  curve,
+  dashed,
+  tone,
+}: {
+  curve: Curve
+  dashed?: boolean
+  tone?: 'lit' | 'refused'
+}): ReactNode {
   const [start, , , end] = curve
   return (
     <svg className={styles.wire} data-dashed={dashed} data-tone={tone} aria-hidden>

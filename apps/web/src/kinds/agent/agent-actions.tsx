@@ -1,5 +1,6 @@
 import { interruptAgent, startConversation } from '@wireroom/protocol'
 import { CirclePause, FileDiff, type LucideIcon, MessageSquarePlus } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { IconButton } from '../../controls/index.ts'
 import { useStatus } from '../../live/hooks.ts'
 import { reviewedAgent } from '../../review/state.ts'
@@ -8,7 +9,7 @@ import { useSession } from '../../terminal/use-session.ts'
 import type { NodeProps } from '../kind-view.ts'
 import { providerFacts } from './providers.ts'
 
-export function AgentActions({ node }: NodeProps<'agent'>) {
+export function AgentActions({ node }: NodeProps<'agent'>): ReactNode {
   const { session, canEdit, busy, control } = useSession(node.id)
   const state = useStatus(node.id)?.summary?.state
   const inTurn = state === 'working' || state === 'needs-you'

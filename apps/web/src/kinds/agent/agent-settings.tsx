@@ -2,7 +2,7 @@ import type { Provider } from '@wireroom/graph'
 import { restartSession } from '@wireroom/protocol'
 import { isSandboxed } from '@wireroom/rules'
 import { RotateCw } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { CreatorNotice } from '../../access/creator-notice.tsx'
 import { Button, Field, Form, Input, Notice, Select, Switch, useDraft } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
@@ -15,7 +15,7 @@ import { providerFacts } from './providers.ts'
 import { RoleField } from './role-field.tsx'
 import { useProviders } from './use-providers.ts'
 
-export default function AgentSettings({ node }: NodeProps<'agent'>) {
+export default function AgentSettings({ node }: NodeProps<'agent'>): ReactNode {
   const { config } = node
   const { edit } = useWorkspace()
   const { options } = useProviders()
@@ -102,7 +102,7 @@ export default function AgentSettings({ node }: NodeProps<'agent'>) {
   )
 }
 
-function RestartNotice({ node }: NodeProps<'agent'>) {
+function RestartNotice({ node }: NodeProps<'agent'>): ReactNode {
   const { restartPending, busy, control } = useSession(node.id)
   if (!restartPending) return null
   const restart = (

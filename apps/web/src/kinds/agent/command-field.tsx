@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react'
 import { Field, Input } from '../../controls/index.ts'
 
 interface CommandFieldProps {
@@ -8,7 +9,7 @@ interface CommandFieldProps {
   onBlur?(): void
 }
 
-export function CommandField({ value, args = [], onChange, onBlur }: CommandFieldProps) {
+export function CommandField({ value, args = [], onChange, onBlur }: CommandFieldProps): ReactNode {
   const followed = args.length > 0 ? `Its arguments: ${JSON.stringify(args)}. ` : ''
   return (
     <Field label="Command" hint={`${followed}It finds Wireroom in WIREROOM_MCP_URL and WIREROOM_MCP_TOKEN.`}>

@@ -1,5 +1,5 @@
 import { limits, type Provider } from '@wireroom/graph'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Button, Field, Form, FormActions, Input, Select } from '../../controls/index.ts'
 import type { CreateProps } from '../kind-view.ts'
 import { WorktreePicker } from '../worktree/worktree-picker.tsx'
@@ -8,7 +8,7 @@ import { RoleField } from './role-field.tsx'
 import { rolePresets } from './roles.ts'
 import { useProviders } from './use-providers.ts'
 
-export default function CreateAgent({ onCreate, onCancel }: CreateProps) {
+export default function CreateAgent({ onCreate, onCancel }: CreateProps): ReactNode {
   const [label, setLabel] = useState('')
   const { options, suggest } = useProviders()
   const [chosen, setProvider] = useState<Provider>()

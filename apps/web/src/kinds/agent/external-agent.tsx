@@ -1,7 +1,7 @@
 import { issueMcpToken } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { KeyRound, Plug } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Button, CopyButton, EmptyState, Tabs, toastRefusal } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { NodeProps } from '../kind-view.ts'
@@ -11,7 +11,7 @@ import { type McpEndpoint, type SnippetName, snippets } from './snippets.ts'
 const tabs = (Object.keys(snippets) as SnippetName[]).map((value) => ({ value, label: value }))
 
 /** The body of an agent with no terminal: how to connect a client to it. */
-export function ExternalAgent({ node }: NodeProps<'agent'>) {
+export function ExternalAgent({ node }: NodeProps<'agent'>): ReactNode {
   const { live, canEdit } = useWorkspace()
   const [endpoint, setEndpoint] = useState<McpEndpoint>()
   const [name, setName] = useState<SnippetName>('mcp.json')

@@ -18,15 +18,20 @@ export const providerFacts: Record<Provider, ProviderFacts> = {
   external: { title: 'External MCP client' },
 }
 
+export interface ProviderOffer {
+  options: { value: Provider; label: string }[]
+  /** The usual choice, unless it is missing and another CLI is there. */
+  suggest(usual: Provider): Provider
+}
+
 /** How to offer the providers on a machine that lacks some of their CLIs. */
-export function providerOffer(missing: Provider[]) {
+export function providerOffer(missing: Provider[]): ProviderOffer {
   const installed = providers.find((each) => providerFacts[each].modes && !missing.includes(each))
   return {
     options: providers.map((value) => ({
       value,
       label: providerFacts[value].title + (missing.includes(value) ? ' (not installed)' : ''),
     })),
-    /** The usual choice, unless it is missing and another CLI is there. */
-    suggest: (usual: Provider) => (missing.includes(usual) && installed) || usual,
+    suggest: (usual) => (missing.includes(usual) && installed) || usual,
   }
 }

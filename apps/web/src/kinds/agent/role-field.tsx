@@ -1,4 +1,5 @@
 import { limits } from '@wireroom/graph'
+import type { ReactNode } from 'react'
 import { Button, Field, TextArea } from '../../controls/index.ts'
 import styles from './agent.module.css'
 import { type RolePreset, rolePresets } from './roles.ts'
@@ -10,7 +11,7 @@ interface RoleFieldProps {
   onPreset(role: string, preset: RolePreset): void
 }
 
-export function RoleField({ value, onChange, onBlur, onPreset }: RoleFieldProps) {
+export function RoleField({ value, onChange, onBlur, onPreset }: RoleFieldProps): ReactNode {
   return (
     <Field label="Role">
       <TextArea

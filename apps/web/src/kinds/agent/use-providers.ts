@@ -3,10 +3,10 @@ import { listMissingProviders } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { useEffect, useState } from 'react'
 import { useWorkspace } from '../../document/workspace.ts'
-import { providerOffer } from './providers.ts'
+import { type ProviderOffer, providerOffer } from './providers.ts'
 
 /** The providers to offer, once the runner has said which CLIs it lacks. Without a runner, none counts as missing. */
-export function useProviders() {
+export function useProviders(): ProviderOffer & { known: boolean } {
   const { live } = useWorkspace()
   const [missing, setMissing] = useState<Provider[]>()
   useEffect(() => {

@@ -2,7 +2,7 @@ import type { NodeId } from '@wireroom/graph'
 import { browserNavigate, type PageState } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { ArrowLeft, ArrowRight, RotateCw } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Form, IconButton, Input, Spinner, toastRefusal } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import styles from './browser.module.css'
@@ -10,7 +10,7 @@ import styles from './browser.module.css'
 /** Enough for Chromium to start and then load a slow page. */
 const patience = { deadlineMs: 120_000 }
 
-export function AddressBar({ node, page }: { node: NodeId; page: PageState | undefined }) {
+export function AddressBar({ node, page }: { node: NodeId; page: PageState | undefined }): ReactNode {
   const { live, canEdit } = useWorkspace()
   const [typed, setTyped] = useState<string>()
   const open = page?.state === 'open' ? page : undefined

@@ -1,6 +1,6 @@
 import { type PageState, pageSize, watchPage } from '@wireroom/protocol'
 import { CircleAlert, Globe, SquareTerminal, Unplug } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { EmptyState, IconButton } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useStream } from '../../live/hooks.ts'
@@ -12,7 +12,7 @@ import styles from './browser.module.css'
 import { ConsoleFeed } from './console-feed.tsx'
 import { Screen } from './screen.tsx'
 
-export default function BrowserBody({ node: { id }, active }: BodyProps<'browser'>) {
+export default function BrowserBody({ node: { id }, active }: BodyProps<'browser'>): ReactNode {
   const { canEdit } = useWorkspace()
   const [page, setPage] = useState<PageState>()
   const down = useStream(watchPage, { node: id }, setPage)
@@ -51,7 +51,7 @@ export default function BrowserBody({ node: { id }, active }: BodyProps<'browser
 }
 
 /** What stands in for the page's picture, if anything must. */
-function coverOf(page: PageState | undefined, canEdit: boolean) {
+function coverOf(page: PageState | undefined, canEdit: boolean): ReactNode {
   if (!page || page.state === 'starting')
     return <EmptyState loading title={page ? 'Starting Chromium' : 'Connecting'} />
   if (page.problem) {

@@ -1,8 +1,9 @@
+import type { ReactNode } from 'react'
 import { Field, Form, Input, useDraft } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { NodeProps } from '../kind-view.ts'
 
-export default function BrowserSettings({ node }: NodeProps<'browser'>) {
+export default function BrowserSettings({ node }: NodeProps<'browser'>): ReactNode {
   const { edit } = useWorkspace()
   const url = useDraft(node.config.url ?? '', (text) =>
     edit([{ op: 'configure', node: node.id, config: { url: text.trim() || null } }]),

@@ -1,12 +1,12 @@
 import type { NodeId } from '@wireroom/graph'
 import { type ConsoleEntry, watchConsole } from '@wireroom/protocol'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useStream } from '../../live/hooks.ts'
 import { Feed } from '../feed.tsx'
 import panes from '../panes.module.css'
 import styles from './browser.module.css'
 
-export function ConsoleFeed({ node }: { node: NodeId }) {
+export function ConsoleFeed({ node }: { node: NodeId }): ReactNode {
   const [entries, setEntries] = useState<ConsoleEntry[]>([])
   useStream(watchConsole, { node }, (item) => setEntries(item.entries ?? []))
   return (

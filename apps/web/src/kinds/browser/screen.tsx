@@ -1,6 +1,6 @@
 import type { NodeId } from '@wireroom/graph'
 import { pageSize, watchPicture } from '@wireroom/protocol'
-import { useRef } from 'react'
+import { type ReactNode, useRef } from 'react'
 import { useStream } from '../../live/hooks.ts'
 import styles from './browser.module.css'
 import { useDriving } from './use-driving.ts'
@@ -12,7 +12,7 @@ interface ScreenProps {
 }
 
 /** The page's picture. A clear text field lies over it, so that pasting and input methods work as anywhere. */
-export function Screen({ node, drivable, active }: ScreenProps) {
+export function Screen({ node, drivable, active }: ScreenProps): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null)
   const drawn = useRef<Promise<unknown>>(Promise.resolve())
   const driving = useDriving(node, active)

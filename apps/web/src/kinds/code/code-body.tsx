@@ -1,5 +1,5 @@
 import { PanelLeft, Search } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { IconButton, Popover } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import FileBody from '../file/file-body.tsx'
@@ -8,7 +8,7 @@ import type { BodyProps } from '../kind-view.ts'
 import styles from './code.module.css'
 import { Folder } from './project-tree.tsx'
 
-export default function CodeBody({ node, active }: BodyProps<'code'>) {
+export default function CodeBody({ node, active }: BodyProps<'code'>): ReactNode {
   const { edit, canEdit } = useWorkspace()
   const [treeShown, setTreeShown] = useState(true)
   const [finding, setFinding] = useState(false)

@@ -1,8 +1,9 @@
+import type { ReactNode } from 'react'
 import { Button, Form, FormActions } from '../../controls/index.ts'
 import { FilePicker } from '../file/file-picker.tsx'
 import type { CreateProps } from '../kind-view.ts'
 
-export default function CreateCode({ onCreate, onCancel }: CreateProps) {
+export default function CreateCode({ onCreate, onCancel }: CreateProps): ReactNode {
   return (
     <Form>
       <FilePicker canCreate onPick={(path) => onCreate({ config: { path } })} />

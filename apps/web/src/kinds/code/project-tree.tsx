@@ -1,6 +1,6 @@
 import { type FolderListing, watchFolder } from '@wireroom/protocol'
 import { ChevronDown, ChevronRight, FileText } from 'lucide-react'
-import { useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { useStream } from '../../live/hooks.ts'
 import styles from './code.module.css'
 
@@ -16,7 +16,7 @@ interface BranchProps {
 const indent = (depth: number) => ({ paddingLeft: 6 + depth * 12 })
 
 /** A folder is listed, and watched, only while it is unfolded. */
-export function Folder({ path, depth, ...shared }: BranchProps) {
+export function Folder({ path, depth, ...shared }: BranchProps): ReactNode {
   const [listing, setListing] = useState<FolderListing>()
   const down = useStream(watchFolder, { path: path || '.' }, setListing)
   const more = listing?.more ? `${listing.more.toLocaleString('en')} more. Search to open them.` : undefined
@@ -42,7 +42,7 @@ export function Folder({ path, depth, ...shared }: BranchProps) {
   )
 }
 
-function Entry({ name, ...branch }: BranchProps & { name: string }) {
+function Entry({ name, ...branch }: BranchProps & { name: string }): ReactNode {
   const { path, depth, current, onOpen } = branch
   const isFolder = path.endsWith('/')
   const [unfolded, setUnfolded] = useState(false)

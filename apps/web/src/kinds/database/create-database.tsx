@@ -1,4 +1,4 @@
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Button, Field, Form, FormActions, Input, Select } from '../../controls/index.ts'
 import { labelFor } from '../file/paths.ts'
 import type { CreateProps } from '../kind-view.ts'
@@ -9,7 +9,7 @@ const options = Object.entries(engines).map(([value, { title }]) => ({
   label: title,
 }))
 
-export default function CreateDatabase({ onCreate, onCancel }: CreateProps) {
+export default function CreateDatabase({ onCreate, onCancel }: CreateProps): ReactNode {
   const [engine, setEngine] = useState<EngineName>('postgres')
   const [typed, setTyped] = useState('')
   const isFile = engine === 'sqlite'

@@ -1,6 +1,6 @@
 import { type DatabaseState, watchDatabase } from '@wireroom/protocol'
 import { KeyRound, Unplug } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { EmptyState, Notice } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useStream } from '../../live/hooks.ts'
@@ -16,7 +16,7 @@ import { useQueries } from './use-queries.ts'
 
 const noTables: never[] = []
 
-export default function DatabaseBody({ node, active }: BodyProps<'database'>) {
+export default function DatabaseBody({ node, active }: BodyProps<'database'>): ReactNode {
   const { canEdit } = useWorkspace()
   const [database, setDatabase] = useState<DatabaseState>()
   const down = useStream(watchDatabase, { node: node.id }, setDatabase)

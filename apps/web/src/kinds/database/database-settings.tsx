@@ -1,7 +1,7 @@
 import { type DatabaseState, setSecret, testDatabase } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { CircleCheck } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import {
   Button,
   Field,
@@ -19,7 +19,7 @@ import type { NodeProps } from '../kind-view.ts'
 import styles from './database.module.css'
 import { UrlForm } from './url-form.tsx'
 
-export default function DatabaseSettings({ node }: NodeProps<'database'>) {
+export default function DatabaseSettings({ node }: NodeProps<'database'>): ReactNode {
   const { live, edit } = useWorkspace()
   const now = useStatus(node.id)?.summary?.state
   const [found, setFound] = useState<DatabaseState>()

@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import type { QueryResult, SqlValue } from '@wireroom/protocol'
-import { type KeyboardEvent, useMemo, useRef, useState } from 'react'
+import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from 'react'
 import { CopyButton } from '../../controls/index.ts'
 import panes from '../panes.module.css'
 import { isNumeric } from './csv.ts'
@@ -34,7 +34,7 @@ function layoutOf({ columns, rows }: QueryResult): { name: string; width: number
 }
 
 /** Draws only the rows in view. A cell that is picked shows its whole value below. */
-export function Grid({ result }: { result: QueryResult }) {
+export function Grid({ result }: { result: QueryResult }): ReactNode {
   const { rows } = result
   const scroller = useRef<HTMLDivElement>(null)
   const columns = useMemo(() => layoutOf(result), [result])
@@ -119,7 +119,7 @@ export function Grid({ result }: { result: QueryResult }) {
   )
 }
 
-function Value({ name, text }: { name?: string; text: string }) {
+function Value({ name, text }: { name?: string; text: string }): ReactNode {
   return (
     <div className={styles.value}>
       <span className={panes.faint}>{name}</span>

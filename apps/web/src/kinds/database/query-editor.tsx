@@ -4,7 +4,7 @@ import { EditorView } from '@codemirror/view'
 import type { NodeId } from '@wireroom/graph'
 import { queryLimits, type TableEntry } from '@wireroom/protocol'
 import { Play } from 'lucide-react'
-import { useMemo, useState } from 'react'
+import { type ReactNode, useMemo, useState } from 'react'
 import { CodeEditor } from '../../controls/code-editor.tsx'
 import { Button, Checkbox, Kbd } from '../../controls/index.ts'
 import { useTabText } from '../../state/use-tab-text.ts'
@@ -21,7 +21,7 @@ interface QueryEditorProps {
 
 const dialects = { postgres: PostgreSQL, mysql: MySQL, sqlite: SQLite }
 
-export function QueryEditor({ node, engine, tables, onRun }: QueryEditorProps) {
+export function QueryEditor({ node, engine, tables, onRun }: QueryEditorProps): ReactNode {
   const [draft, setDraft] = useTabText(node)
   const [selection, setSelection] = useState('')
   const [writes, setWrites] = useState(false)

@@ -1,6 +1,7 @@
 import { type QueryRun, readQueryResult } from '@wireroom/protocol'
 import { counted, isRefusal } from '@wireroom/rules'
 import { Bot, CircleCheck, Download, History, Square, Table2, User } from 'lucide-react'
+import type { ReactNode } from 'react'
 import {
   Button,
   CopyButton,
@@ -31,7 +32,7 @@ function describe({ ending }: QueryRun): string {
 }
 
 /** One query, whoever ran it: its SQL, and its rows or what went wrong. */
-export function RunView({ node, queries }: NodeProps<'database'> & { queries: Queries }) {
+export function RunView({ node, queries }: NodeProps<'database'> & { queries: Queries }): ReactNode {
   const { canEdit, me } = useWorkspace()
   const { runs, shown: run } = queries
   const ending = run?.ending

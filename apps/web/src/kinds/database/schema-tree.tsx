@@ -2,7 +2,7 @@ import type { NodeId } from '@wireroom/graph'
 import { describeTable, type TableEntry } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { ChevronDown, ChevronRight, Eye, KeyRound, Link2, Play, Table2 } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { IconButton, Input, Spinner } from '../../controls/index.ts'
 import { useAnswer } from '../../live/use-answer.ts'
 import panes from '../panes.module.css'
@@ -17,7 +17,7 @@ interface SchemaTreeProps {
 
 const tablesShown = 200
 
-export function SchemaTree({ node, tables, onPreview }: SchemaTreeProps) {
+export function SchemaTree({ node, tables, onPreview }: SchemaTreeProps): ReactNode {
   const [filter, setFilter] = useState('')
   const [open, setOpen] = useState<string[]>([])
   const matches = tables?.filter(({ name }) => name.toLowerCase().includes(filter.trim().toLowerCase())) ?? []
@@ -68,7 +68,7 @@ export function SchemaTree({ node, tables, onPreview }: SchemaTreeProps) {
   )
 }
 
-function Columns({ node, table }: { node: NodeId; table: string }) {
+function Columns({ node, table }: { node: NodeId; table: string }): ReactNode {
   const description = useAnswer(describeTable, { node, table })
   if (!description || isRefusal(description))
     return <p className={styles.aside}>{description?.message ?? <Spinner />}</p>

@@ -6,7 +6,7 @@ import type { NodeProps } from '../kind-view.ts'
 import { engines } from './engines.ts'
 
 /** The URL goes straight to the runner, and no page ever gets it back. `children` are further buttons. */
-export function UrlForm({ node, children }: NodeProps<'database'> & { children?: ReactNode }) {
+export function UrlForm({ node, children }: NodeProps<'database'> & { children?: ReactNode }): ReactNode {
   const { live } = useWorkspace()
   const [value, setValue] = useState('')
   const [problem, setProblem] = useState<string>()

@@ -1,7 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { type Container, dockerControl, dockerExec, followLogs } from '@wireroom/protocol'
 import { CircleStop, Play, RotateCw, Trash2 } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Badge, Button, Dialog, Form, FormActions, IconButton, Input } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useStream } from '../../live/hooks.ts'
@@ -18,7 +18,7 @@ export function ContainerPane({
 }: {
   node: NodeId
   container: Container
-}) {
+}): ReactNode {
   const { canEdit } = useWorkspace()
   const operate = useOperation(node)
   const [log, setLog] = useState({ text: '', flooding: false })

@@ -1,6 +1,6 @@
 import { type EngineState, watchEngine } from '@wireroom/protocol'
 import { Plug, Unplug } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { EmptyState } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useStream } from '../../live/hooks.ts'
@@ -13,7 +13,7 @@ import { InventoryList } from './inventory-list.tsx'
 import { JobFeed } from './job-feed.tsx'
 import SocketForm from './socket-form.tsx'
 
-export default function DockerBody({ node }: BodyProps<'docker'>) {
+export default function DockerBody({ node }: BodyProps<'docker'>): ReactNode {
   const { canEdit } = useWorkspace()
   const [engine, setEngine] = useState<EngineState>()
   const down = useStream(watchEngine, { node: node.id }, setEngine)

@@ -1,12 +1,12 @@
 import { composeActions, dockerCompose, dockerPull } from '@wireroom/protocol'
 import { ChevronDown, Download, Plus } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Button, Field, Input, Menu, MenuItem } from '../../controls/index.ts'
 import { FormDialog } from './form-dialog.tsx'
 import { NewContainer, type NewContainerProps } from './new-container.tsx'
 import { useOperation } from './use-operation.ts'
 
-export function EngineActions(props: Omit<NewContainerProps, 'onClose'>) {
+export function EngineActions(props: Omit<NewContainerProps, 'onClose'>): ReactNode {
   const operate = useOperation(props.node)
   const [dialog, setDialog] = useState<'create' | 'pull'>()
   const [image, setImage] = useState('')

@@ -9,7 +9,7 @@ interface FormDialogProps {
   children: ReactNode
 }
 
-export function FormDialog({ title, action, onSubmit, onClose, children }: FormDialogProps) {
+export function FormDialog({ title, action, onSubmit, onClose, children }: FormDialogProps): ReactNode {
   const { busy, run } = useAction()
   return (
     <Dialog title={title} onClose={onClose}>

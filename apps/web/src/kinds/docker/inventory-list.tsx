@@ -1,5 +1,6 @@
 import type { Inventory } from '@wireroom/protocol'
 import { Layers } from 'lucide-react'
+import type { ReactNode } from 'react'
 import panes from '../panes.module.css'
 import styles from './docker.module.css'
 
@@ -16,7 +17,11 @@ const megabytes = new Intl.NumberFormat(undefined, {
   maximumSignificantDigits: 3,
 })
 
-export function InventoryList({ inventory: { containers, images }, picked, onPick }: InventoryListProps) {
+export function InventoryList({
+  inventory: { containers, images },
+  picked,
+  onPick,
+}: InventoryListProps): ReactNode {
   return (
     <nav className={panes.side} aria-label="Containers and images">
       <div className={panes.scroll}>

@@ -1,7 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { type ContainerImage, dockerCreate } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Field, Input, Select, TextArea } from '../../controls/index.ts'
 import { parseEnvironment, parsePorts } from './container-fields.ts'
 import { FormDialog } from './form-dialog.tsx'
@@ -14,7 +14,7 @@ export interface NewContainerProps {
   onClose(): void
 }
 
-export function NewContainer({ node, images, onCreated, onClose }: NewContainerProps) {
+export function NewContainer({ node, images, onCreated, onClose }: NewContainerProps): ReactNode {
   const operate = useOperation(node)
   const names = images.flatMap(({ id, tags }) => (tags.length > 0 ? tags : [id]))
   const [draft, setDraft] = useState({ image: names[0] ?? '', name: '', command: '', ports: '', env: '' })

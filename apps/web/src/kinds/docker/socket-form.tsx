@@ -1,10 +1,13 @@
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Button, Field, Form, FormActions, Input } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { NodeProps } from '../kind-view.ts'
 
 /** Nothing connects to a socket until a person has submitted it here. */
-export default function SocketForm({ node, suggestion }: NodeProps<'docker'> & { suggestion?: string }) {
+export default function SocketForm({
+  node,
+  suggestion,
+}: NodeProps<'docker'> & { suggestion?: string }): ReactNode {
   const { edit } = useWorkspace()
   const [typed, setTyped] = useState<string>()
   const value = typed ?? node.config.socket ?? suggestion ?? ''

@@ -1,5 +1,5 @@
 import { Upload } from 'lucide-react'
-import { useRef } from 'react'
+import { type ReactNode, useRef } from 'react'
 import { Button, Form, FormActions, toastRefusal, useAction } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { CreateProps } from '../kind-view.ts'
@@ -7,7 +7,7 @@ import { FilePicker } from './file-picker.tsx'
 import { labelFor } from './paths.ts'
 import { upload } from './upload.ts'
 
-export default function CreateFile({ onCreate, onCancel }: CreateProps) {
+export default function CreateFile({ onCreate, onCancel }: CreateProps): ReactNode {
   const { live } = useWorkspace()
   const chooser = useRef<HTMLInputElement>(null)
   const { busy, run } = useAction()

@@ -11,7 +11,7 @@ interface FileBarProps {
 }
 
 /** The row above a file: its path, and the truth about saving. */
-export function FileBar({ path, view, before, children }: FileBarProps) {
+export function FileBar({ path, view, before, children }: FileBarProps): ReactNode {
   return (
     <div className={styles.bar}>
       {before}

@@ -15,7 +15,7 @@ export default function FileBody({
   node,
   active,
   before,
-}: BodyProps<'file' | 'code'> & { before?: ReactNode }) {
+}: BodyProps<'file' | 'code'> & { before?: ReactNode }): ReactNode {
   const { path } = node.config
   const view = useSharedFile(node.id, path)
   const [svgView, setSvgView] = useState<'image' | 'source'>('image')

@@ -36,7 +36,7 @@ const problems: Record<FileProblem['type'], { title: string; icon: LucideIcon }>
 const tabIndents = keymap.of([indentWithTab])
 
 /** A file as what it is: text in an editor, an image or a PDF in a viewer, and anything else as its reason. */
-export function FileContent(props: FileContentProps) {
+export function FileContent(props: FileContentProps): ReactNode {
   const { state, refused, room } = props.view
   const failure = refused?.message ?? (state?.type === 'text' ? state.unsaved : undefined)
   const copy = () => copyText(refused?.text ?? room?.text.toString() ?? '')
@@ -62,7 +62,14 @@ export function FileContent(props: FileContentProps) {
   )
 }
 
-function Shown({ node, path, view: { state, room, down }, active, preview, cursor }: FileContentProps) {
+function Shown({
+  node,
+  path,
+  view: { state, room, down },
+  active,
+  preview,
+  cursor,
+}: FileContentProps): ReactNode {
   const { canEdit, live } = useWorkspace()
   if (down && (!state || down.code === 'forbidden')) {
     return (

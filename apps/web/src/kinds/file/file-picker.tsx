@@ -2,7 +2,7 @@ import { createFile, findFiles } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { Command } from 'cmdk'
 import { FilePlus, FileText, Search } from 'lucide-react'
-import { useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { Spinner, toastRefusal } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import styles from './file-picker.module.css'
@@ -18,7 +18,7 @@ interface FilePickerProps {
   onPick(path: string): unknown
 }
 
-export function FilePicker({ markdown = false, canCreate, onPick }: FilePickerProps) {
+export function FilePicker({ markdown = false, canCreate, onPick }: FilePickerProps): ReactNode {
   const { live } = useWorkspace()
   const [query, setQuery] = useState('')
   const [chosen, setChosen] = useState('')
@@ -95,7 +95,7 @@ export function FilePicker({ markdown = false, canCreate, onPick }: FilePickerPr
 /** No project path starts with a slash. */
 const newFile = '/new'
 
-function Marked({ path, matched, from, to }: Match & { from: number; to: number }) {
+function Marked({ path, matched, from, to }: Match & { from: number; to: number }): ReactNode {
   let at = from
   const characters = [...path.slice(from, Math.max(to, 0))].map((character) => {
     const index = at

@@ -1,4 +1,5 @@
 import type { Operation } from '@wireroom/rules'
+import type { ReactNode } from 'react'
 import { Field, Form, Input } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { NodeProps } from '../kind-view.ts'
@@ -6,7 +7,7 @@ import { FilePicker } from './file-picker.tsx'
 import { labelFor } from './paths.ts'
 
 /** Points a File or a Specification at another file. */
-export default function FileSettings({ node }: NodeProps<'file' | 'spec'>) {
+export default function FileSettings({ node }: NodeProps<'file' | 'spec'>): ReactNode {
   const { edit, canEdit } = useWorkspace()
   const { path: current = '' } = node.config
 

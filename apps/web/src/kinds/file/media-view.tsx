@@ -1,7 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { type FileState, readMedia } from '@wireroom/protocol'
 import { Download, FileWarning } from 'lucide-react'
-import { useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import type * as Y from 'yjs'
 import { Button, EmptyState } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
@@ -21,7 +21,7 @@ export function MediaView({
   path: string
   media: Media
   active: boolean
-}) {
+}): ReactNode {
   const { url, failure } = useMedia(node, media)
   if (failure) {
     return (
@@ -52,12 +52,12 @@ export function MediaView({
 }
 
 /** As an image it runs no script, and as a `data:` address it has no origin even in a tab of its own. */
-export function SvgPicture({ text, path }: { text: Y.Text; path: string }) {
+export function SvgPicture({ text, path }: { text: Y.Text; path: string }): ReactNode {
   const url = `data:image/svg+xml,${encodeURIComponent(useText(text))}`
   return <Picture key={url} url={url} path={path} />
 }
 
-function Picture({ url, path }: { url: string; path: string }) {
+function Picture({ url, path }: { url: string; path: string }): ReactNode {
   const [broken, setBroken] = useState(false)
   if (broken) {
     return (

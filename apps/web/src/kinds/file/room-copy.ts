@@ -1,5 +1,5 @@
 import { type RoomNews, roomText } from '@wireroom/protocol'
-import { simpleDiffString } from 'lib0/diff'
+import { type SimpleDiff, simpleDiffString } from 'lib0/diff'
 import { Awareness } from 'y-protocols/awareness'
 import * as Y from 'yjs'
 
@@ -52,7 +52,7 @@ export class RoomCopy {
   }
 
   /** What a new room needs to merge this one's unsaved typing. */
-  typing() {
+  typing(): { base: string; typed: SimpleDiff<string> } {
     const base = Y.createDocFromSnapshot(this.doc, this.#saved).getText(roomText).toString()
     return { base, typed: simpleDiffString(base, this.text.toString()) }
   }

@@ -1,7 +1,7 @@
 import { gitBranch, gitSwitch } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { ChevronDown, GitBranch, Plus } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import {
   Button,
   Dialog,
@@ -17,7 +17,10 @@ import {
 import { useWorkspace } from '../../document/workspace.ts'
 import { hookPatience, type RepositoryProps } from './repository.ts'
 
-export function BranchMenu({ node, repository: { branch: current, head, branches } }: RepositoryProps) {
+export function BranchMenu({
+  node,
+  repository: { branch: current, head, branches },
+}: RepositoryProps): ReactNode {
   const { live, canEdit } = useWorkspace()
   const [name, setName] = useState<string>()
   const [problem, setProblem] = useState<string>()

@@ -1,4 +1,5 @@
 import type { FileChange } from '@wireroom/protocol'
+import type { ReactNode } from 'react'
 import styles from './git.module.css'
 
 const letters: Record<FileChange, string> = {
@@ -11,7 +12,7 @@ const letters: Record<FileChange, string> = {
 }
 
 /** Without a change it only keeps its place. */
-export function ChangeLetter({ change }: { change?: FileChange }) {
+export function ChangeLetter({ change }: { change?: FileChange }): ReactNode {
   return (
     <b className={styles.letter} data-change={change}>
       {change && letters[change]}

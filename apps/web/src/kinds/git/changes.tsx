@@ -1,6 +1,6 @@
 import { type ChangedFile, gitDiff, gitStage } from '@wireroom/protocol'
 import { CircleCheck, Minus, Plus } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { EmptyState, IconButton, toastRefusal } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useAnswer } from '../../live/use-answer.ts'
@@ -24,7 +24,7 @@ const filesShown = 300
 const pathsOf = ({ path, from }: ChangedFile, side: Side) =>
   from && side === 'staged' ? [from, path] : [path]
 
-export function Changes({ node, repository: { files, stamp } }: RepositoryProps) {
+export function Changes({ node, repository: { files, stamp } }: RepositoryProps): ReactNode {
   const { live, canEdit } = useWorkspace()
   const [picked, pick] = useState<{ path: string; side: Side }>()
   const file = picked && files.find((each) => each.path === picked.path && each[picked.side])

@@ -1,12 +1,13 @@
 import type { NodeId } from '@wireroom/graph'
 import { type ChangedFile, gitCommit } from '@wireroom/protocol'
+import type { ReactNode } from 'react'
 import { Button, isSendKey, Notice, TextArea, useAction } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useTabText } from '../../state/use-tab-text.ts'
 import styles from './git.module.css'
 import { hookPatience } from './repository.ts'
 
-export function CommitForm({ node, files }: { node: NodeId; files: ChangedFile[] }) {
+export function CommitForm({ node, files }: { node: NodeId; files: ChangedFile[] }): ReactNode {
   const { live } = useWorkspace()
   const [message, setMessage] = useTabText(node)
   const { busy, problem, run } = useAction()

@@ -1,6 +1,6 @@
 import { type RepositoryState, watchRepository } from '@wireroom/protocol'
 import { FolderGit2 } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { EmptyState, Tabs } from '../../controls/index.ts'
 import { useStream } from '../../live/hooks.ts'
 import { DeedLine } from '../deed-line.tsx'
@@ -11,7 +11,7 @@ import { Changes } from './changes.tsx'
 import styles from './git.module.css'
 import { History } from './history.tsx'
 
-export default function GitBody({ node: { id } }: BodyProps<'git'>) {
+export default function GitBody({ node: { id } }: BodyProps<'git'>): ReactNode {
   const [repository, setRepository] = useState<RepositoryState>()
   const down = useStream(watchRepository, { node: id }, setRepository)
   const [tab, setTab] = useState<'changes' | 'history'>('changes')

@@ -1,9 +1,10 @@
+import type { ReactNode } from 'react'
 import { Field, Form, Input, useDraft } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { NodeProps } from '../kind-view.ts'
 import { WorktreePicker } from '../worktree/worktree-picker.tsx'
 
-export default function GitSettings({ node }: NodeProps<'git'>) {
+export default function GitSettings({ node }: NodeProps<'git'>): ReactNode {
   const { edit } = useWorkspace()
   const configure = (config: Record<string, unknown>) =>
     void edit([{ op: 'configure', node: node.id, config }])

@@ -1,7 +1,7 @@
 import { gitLog, gitShow } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { GitCommitHorizontal } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Badge, Button, CopyButton, EmptyState, Notice, TimeAgo } from '../../controls/index.ts'
 import { useAnswer } from '../../live/use-answer.ts'
 import panes from '../panes.module.css'
@@ -11,7 +11,7 @@ import type { RepositoryProps } from './repository.ts'
 
 const commitsPerPage = 50
 
-export function History({ node, repository }: RepositoryProps) {
+export function History({ node, repository }: RepositoryProps): ReactNode {
   const [picked, pick] = useState<string>()
   const ref = picked ?? repository.head
   const commit = useAnswer(gitShow, ref ? { node, ref } : null)
@@ -54,7 +54,7 @@ interface CommitsProps extends RepositoryProps {
 }
 
 /** One page of commits, and on request the next. */
-function Commits(props: CommitsProps) {
+function Commits(props: CommitsProps): ReactNode {
   const { node, repository, skip, picked, onPick } = props
   const [goesOn, setGoesOn] = useState(false)
   const page = useAnswer(

@@ -1,6 +1,6 @@
 import type { Diff } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
-import { useMemo } from 'react'
+import { type ReactNode, useMemo } from 'react'
 import { DiffView } from '../../controls/diff-view.tsx'
 import { EmptyState, Notice } from '../../controls/index.ts'
 import panes from '../panes.module.css'
@@ -22,7 +22,7 @@ function filesOf(diff: string): { name: string; body: string }[] {
     })
 }
 
-export function Patch({ answer }: { answer: Diff | Refusal | undefined }) {
+export function Patch({ answer }: { answer: Diff | Refusal | undefined }): ReactNode {
   const diff = isRefusal(answer) ? undefined : answer?.diff
   const files = useMemo(() => filesOf(diff ?? ''), [diff])
   if (!answer) return <EmptyState loading title="Reading" />

@@ -1,5 +1,5 @@
 import { ensureText, limits } from '@wireroom/graph'
-import { useDeferredValue, useEffect } from 'react'
+import { type ReactNode, useDeferredValue, useEffect } from 'react'
 import { CodeEditor } from '../../controls/code-editor.tsx'
 import { Markdown } from '../../controls/markdown.tsx'
 import { useWorkspace } from '../../document/workspace.ts'
@@ -7,7 +7,7 @@ import type { BodyProps } from '../kind-view.ts'
 import styles from './note.module.css'
 import { useNoteText } from './use-note-text.ts'
 
-export default function NoteBody({ node, active }: BodyProps<'note'>) {
+export default function NoteBody({ node, active }: BodyProps<'note'>): ReactNode {
   const { doc, awareness, canEdit } = useWorkspace()
   const { text, value } = useNoteText(node.id)
   // Parsing a long note at each of a colleague's keys must not hold up the Canvas.

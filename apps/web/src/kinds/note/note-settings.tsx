@@ -1,9 +1,10 @@
 import { noteColors } from '@wireroom/graph'
+import type { ReactNode } from 'react'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { NodeProps } from '../kind-view.ts'
 import styles from './note.module.css'
 
-export default function NoteSettings({ node }: NodeProps<'note'>) {
+export default function NoteSettings({ node }: NodeProps<'note'>): ReactNode {
   const { edit, canEdit } = useWorkspace()
   return (
     <fieldset className={styles.colors} disabled={!canEdit}>

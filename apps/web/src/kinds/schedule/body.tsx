@@ -1,7 +1,7 @@
 import { runScheduleNow, type ScheduleHistory, watchAttempts } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { CirclePause, CirclePlay, CloudOff, Zap } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Button, EmptyState, Tabs, toastRefusal, useAction } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useStream } from '../../live/hooks.ts'
@@ -15,7 +15,7 @@ const tabs = [
   { value: 'history', label: 'History' },
 ] as const
 
-export default function ScheduleBody({ node }: BodyProps<'schedule'>) {
+export default function ScheduleBody({ node }: BodyProps<'schedule'>): ReactNode {
   const { canEdit, edit, live, replica } = useWorkspace()
   const [tab, setTab] = useState<'setup' | 'history'>('setup')
   const [history, setHistory] = useState<ScheduleHistory>()

@@ -1,9 +1,10 @@
 import { type Attempt, attemptOutcomes } from '@wireroom/protocol'
 import { ChevronRight, History as HistoryIcon } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { Badge, EmptyState, TimeAgo } from '../../controls/index.ts'
 import styles from './schedule.module.css'
 
-export function History({ attempts }: { attempts: Attempt[] }) {
+export function History({ attempts }: { attempts: Attempt[] }): ReactNode {
   if (attempts.length === 0) {
     return (
       <EmptyState icon={HistoryIcon} title="No attempts yet">

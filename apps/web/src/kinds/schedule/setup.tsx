@@ -1,6 +1,7 @@
 import { type CanvasNode, limits } from '@wireroom/graph'
 import { agentsBehind, decideDelivery, joined, type Operation, targetOf } from '@wireroom/rules'
 import { Bot } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { Button, Field, Notice, Switch, TextArea } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
 import styles from './schedule.module.css'
@@ -13,7 +14,7 @@ interface SetupProps {
   pausedBecause: string | undefined
 }
 
-export function Setup({ node, pausedBecause }: SetupProps) {
+export function Setup({ node, pausedBecause }: SetupProps): ReactNode {
   const { canEdit } = useWorkspace()
   const form = useScheduleForm(node)
   const { config, fault } = form
@@ -62,7 +63,7 @@ export function Setup({ node, pausedBecause }: SetupProps) {
 }
 
 /** A Schedule that an agent had a hand in is bound by that agent's access, until a person adopts it. */
-function Authorship({ node }: { node: CanvasNode<'schedule'> }) {
+function Authorship({ node }: { node: CanvasNode<'schedule'> }): ReactNode {
   const { graph, edit } = useWorkspace()
   const { agents, refused } = useGraph((graph) => ({
     agents: agentsBehind(graph, node).map((id) => graph.node(id)?.label ?? 'a deleted agent'),

@@ -1,4 +1,4 @@
-import { useId, useState } from 'react'
+import { type ReactNode, useId, useState } from 'react'
 import { Field, Input, Select } from '../../controls/index.ts'
 import { localAt, type Preset, presetOf, type Repeat, ruleOf, timeText } from './presets.ts'
 import styles from './schedule.module.css'
@@ -29,7 +29,7 @@ const lists: Partial<
   monthly: { label: 'On day', part: 'day', values: numbers(1, 31) },
 }
 
-export function TimeFields({ form }: { form: ScheduleForm }) {
+export function TimeFields({ form }: { form: ScheduleForm }): ReactNode {
   const { config, fault, type, save } = form
   const preset = presetOf(config)
   const { repeat } = preset
@@ -105,7 +105,7 @@ export function TimeFields({ form }: { form: ScheduleForm }) {
   )
 }
 
-function ZoneField({ form: { config, fault, type } }: { form: ScheduleForm }) {
+function ZoneField({ form: { config, fault, type } }: { form: ScheduleForm }): ReactNode {
   const id = useId()
   // Hundreds of options are too many to draw for every card on the Canvas.
   const [zones, setZones] = useState<string[]>([])

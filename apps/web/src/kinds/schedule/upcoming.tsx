@@ -1,12 +1,12 @@
 import { nextOccurrences, type TimeRule } from '@wireroom/rules'
-import { useEffect, useMemo, useState } from 'react'
+import { type ReactNode, useEffect, useMemo, useState } from 'react'
 import { Notice } from '../../controls/index.ts'
 import styles from './schedule.module.css'
 
 const refreshMs = 10_000
 
 /** The next few times at which a valid rule fires, as the clocks in its zone show them. */
-export function Upcoming({ cron, at, timeZone, paused }: TimeRule & { paused: boolean }) {
+export function Upcoming({ cron, at, timeZone, paused }: TimeRule & { paused: boolean }): ReactNode {
   const [now, setNow] = useState(Date.now)
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), refreshMs)

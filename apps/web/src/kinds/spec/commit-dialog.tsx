@@ -1,7 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { showSpecCommit } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
-import { useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { Dialog, EmptyState, Notice, TimeAgo } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { Patch } from '../git/patch.tsx'
@@ -15,7 +15,7 @@ export default function CommitDialog({
   node: NodeId
   commit: string
   onClose(): void
-}) {
+}): ReactNode {
   const { live } = useWorkspace()
   const [shown, setShown] = useState<NonNullable<typeof showSpecCommit.result> | Refusal>()
   useEffect(() => {

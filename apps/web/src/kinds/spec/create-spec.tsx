@@ -1,5 +1,5 @@
 import { limits } from '@wireroom/graph'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Button, Field, Form, FormActions, Input, Tabs, useAction } from '../../controls/index.ts'
 import { FilePicker } from '../file/file-picker.tsx'
 import { labelFor } from '../file/paths.ts'
@@ -10,7 +10,7 @@ const origins = [
   { value: 'existing', label: 'Existing Markdown' },
 ] as const
 
-export default function CreateSpec({ onCreate, onCancel }: CreateProps) {
+export default function CreateSpec({ onCreate, onCancel }: CreateProps): ReactNode {
   const [origin, setOrigin] = useState<'new' | 'existing'>('new')
   const [title, setTitle] = useState('')
   const { busy, run } = useAction()

@@ -1,7 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { addSpecOutput, outputType, removeSpecOutput, type SpecOutput } from '@wireroom/protocol'
 import { FileText, GitCommitHorizontal, Link, Plus, X } from 'lucide-react'
-import { lazy, Suspense, useState } from 'react'
+import { lazy, type ReactNode, Suspense, useState } from 'react'
 import {
   Button,
   Field,
@@ -20,7 +20,7 @@ const CommitDialog = lazy(() => import('./commit-dialog.tsx'))
 
 const icons = { commit: GitCommitHorizontal, file: FileText, link: Link }
 
-export function Outputs({ node, outputs }: { node: NodeId; outputs: SpecOutput[] }) {
+export function Outputs({ node, outputs }: { node: NodeId; outputs: SpecOutput[] }): ReactNode {
   const { canEdit, live } = useWorkspace()
   const showFile = useShowFile()
   const [commit, setCommit] = useState<string>()
@@ -77,7 +77,7 @@ export function Outputs({ node, outputs }: { node: NodeId; outputs: SpecOutput[]
   )
 }
 
-function AddOutput({ node }: { node: NodeId }) {
+function AddOutput({ node }: { node: NodeId }): ReactNode {
   const { live } = useWorkspace()
   const [draft, setDraft] = useState<SpecOutput>()
   const add = async () => {

@@ -1,6 +1,6 @@
 import { bodyOf, type SpecStatus, setSpecStatus, specStatuses, specStatusLabels } from '@wireroom/protocol'
 import { ChevronDown, FileQuestion } from 'lucide-react'
-import { useCallback, useDeferredValue, useState } from 'react'
+import { type ReactNode, useCallback, useDeferredValue, useState } from 'react'
 import type * as Y from 'yjs'
 import { Button, EmptyState, Menu, MenuItem, Notice, Tabs, toastRefusal } from '../../controls/index.ts'
 import { Markdown } from '../../controls/markdown.tsx'
@@ -24,7 +24,7 @@ const views = [
 /** Markdown is parsed whole, which past this many characters would hold up the Canvas. */
 const longestRendered = 200_000
 
-export default function SpecBody({ node, active }: BodyProps<'spec'>) {
+export default function SpecBody({ node, active }: BodyProps<'spec'>): ReactNode {
   const { canEdit, live } = useWorkspace()
   const { path } = node.config
   const view = useSharedFile(node.id, path)
@@ -83,7 +83,7 @@ export default function SpecBody({ node, active }: BodyProps<'spec'>) {
   )
 }
 
-function Rendered({ text, path, onEdit }: { text: Y.Text; path: string; onEdit?(): void }) {
+function Rendered({ text, path, onEdit }: { text: Y.Text; path: string; onEdit?(): void }): ReactNode {
   const body = useDeferredValue(bodyOf(useText(text)))
   const showFile = useShowFile()
   const follow = useCallback(

@@ -1,4 +1,5 @@
 import { variablesOf } from '@wireroom/rules'
+import type { ReactNode } from 'react'
 import { CreatorNotice } from '../../access/creator-notice.tsx'
 import { Field, Form, Input } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
@@ -6,7 +7,7 @@ import type { NodeProps } from '../kind-view.ts'
 import { WorktreePicker } from '../worktree/worktree-picker.tsx'
 import styles from './settings.module.css'
 
-export default function TerminalSettings({ node }: NodeProps<'terminal'>) {
+export default function TerminalSettings({ node }: NodeProps<'terminal'>): ReactNode {
   const { edit, canEdit } = useWorkspace()
   const variables = useGraph((graph) =>
     [...variablesOf(graph, node.id)].map(([name, source]) => ({ name, label: graph.node(source)?.label })),

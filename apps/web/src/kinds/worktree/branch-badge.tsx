@@ -1,6 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import type { Worktree } from '@wireroom/protocol'
 import { GitBranch } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { Badge, type Tone } from '../../controls/index.ts'
 import { useStatus } from '../../live/hooks.ts'
 import styles from './worktree.module.css'
@@ -13,7 +14,7 @@ export const worktreeStates: Record<Worktree['state'], { tone: Tone; note?: stri
 }
 
 /** The branch of the worktree that a Node works in, if it does. */
-export function BranchBadge({ node }: { node: NodeId }) {
+export function BranchBadge({ node }: { node: NodeId }): ReactNode {
   const worktree = useStatus(node)?.worktree
   if (!worktree) return null
   const { name, branch = name, state, problem } = worktree

@@ -1,6 +1,6 @@
 import { watchWorktrees } from '@wireroom/protocol'
 import { Plus } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Button, Field, Notice, Select } from '../../controls/index.ts'
 import { useBoard } from '../../live/use-board.ts'
 import styles from './worktree.module.css'
@@ -12,7 +12,7 @@ interface WorktreePickerProps {
   onChange(worktree: string | null): void
 }
 
-export function WorktreePicker({ value = '', onChange }: WorktreePickerProps) {
+export function WorktreePicker({ value = '', onChange }: WorktreePickerProps): ReactNode {
   const worktrees = useBoard(watchWorktrees, {}).sort((a, b) => a.name.localeCompare(b.name))
   const [managing, setManaging] = useState(false)
   const names = new Set(['', ...worktrees.map(({ name }) => name), value])

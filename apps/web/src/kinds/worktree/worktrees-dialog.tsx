@@ -2,7 +2,7 @@ import { worktreeName } from '@wireroom/graph'
 import { createWorktree, listWorktreeBases, removeWorktree, type Worktree } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { GitBranch, Trash2 } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import {
   Badge,
   Button,
@@ -32,7 +32,7 @@ interface WorktreesDialogProps {
 /** Checking out a large repository, or deleting its dependencies, takes a while. */
 const patience = { deadlineMs: 10 * 60_000 }
 
-export function WorktreesDialog({ worktrees, onCreated, onClose }: WorktreesDialogProps) {
+export function WorktreesDialog({ worktrees, onCreated, onClose }: WorktreesDialogProps): ReactNode {
   const { live } = useWorkspace()
   const answer = useAnswer(listWorktreeBases, {})
   const bases = isRefusal(answer) ? undefined : answer
@@ -95,7 +95,7 @@ export function WorktreesDialog({ worktrees, onCreated, onClose }: WorktreesDial
   )
 }
 
-function WorktreeRow({ name, branch, state }: Worktree) {
+function WorktreeRow({ name, branch, state }: Worktree): ReactNode {
   const { live } = useWorkspace()
   const { busy, run } = useAction()
   const { tone, note } = worktreeStates[state]

@@ -1,7 +1,7 @@
 import { type ActivityFilter, type Member, watchReverts } from '@wireroom/protocol'
 import { counted, isRefusal } from '@wireroom/rules'
 import { Activity, History, ListFilter } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Button, EmptyState, Notice } from '../../controls/index.ts'
 import { useBoard } from '../../live/use-board.ts'
 import { useMembers } from '../../members/use-members.ts'
@@ -13,7 +13,7 @@ import { FilterBar } from './filter-bar.tsx'
 import { missed } from './missed.tsx'
 import { useActivity } from './use-activity.ts'
 
-export default function ActivityPanel() {
+export default function ActivityPanel(): ReactNode {
   const [filter, setFilter] = useState<ActivityFilter>({})
   const members = useMembers().value?.members ?? []
   return (
@@ -25,7 +25,7 @@ export default function ActivityPanel() {
   )
 }
 
-function SinceYouLeft() {
+function SinceYouLeft(): ReactNode {
   const range = useCell(missed)
   if (!range) return null
   const count = range.until - range.after
@@ -41,7 +41,7 @@ function SinceYouLeft() {
   )
 }
 
-function Timeline({ filter, members }: { filter: ActivityFilter; members: Member[] }) {
+function Timeline({ filter, members }: { filter: ActivityFilter; members: Member[] }): ReactNode {
   const { events, hasOlder, state, loadOlder } = useActivity(filter)
   const { after = 0, until = 0 } = useCell(missed) ?? {}
   const reverts = new Map(useBoard(watchReverts, {}).map((revert) => [revert.batch, revert]))

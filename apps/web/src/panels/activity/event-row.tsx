@@ -1,5 +1,5 @@
 import { type LoggedEvent, nodesOfEvent, type Revert } from '@wireroom/protocol'
-import { memo, useState } from 'react'
+import { memo, type ReactNode, useState } from 'react'
 import { Logo } from '../../account/screen.tsx'
 import { Avatar, Badge, TimeAgo } from '../../controls/index.ts'
 import { KindIcon } from '../../kinds/kind-icon.tsx'
@@ -48,7 +48,7 @@ export const EventRow = memo(function EventRow({ event, color, isMissed, revert 
 
 const turnTitles: Record<string, string> = { prompt: 'Prompt', context: 'What Wireroom told it' }
 
-function Details({ event }: { event: LoggedEvent }) {
+function Details({ event }: { event: LoggedEvent }): ReactNode {
   const { action, at, data = {} } = event
   const nodes = new Set(nodesOfEvent(event))
   // An id means nothing to a person, and its Node is linked already.
@@ -72,7 +72,7 @@ function Details({ event }: { event: LoggedEvent }) {
   )
 }
 
-function ActorIcon({ type, name, color }: LoggedEvent['actor'] & { color?: string }) {
+function ActorIcon({ type, name, color }: LoggedEvent['actor'] & { color?: string }): ReactNode {
   if (type === 'person') return <Avatar name={name} color={color} size={16} aria-hidden />
   return type === 'agent' || type === 'schedule' ? <KindIcon kind={type} size={16} /> : <Logo size={16} />
 }

@@ -1,5 +1,6 @@
 import type { ActivityFilter, Member } from '@wireroom/protocol'
 import { Download, Settings2, ShieldX } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { workspaceApi } from '../../account/request.ts'
 import { downloadFrom, IconButton, Popover, Select } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
@@ -23,7 +24,7 @@ function optionsOf(
   return [{ value: '', label: all }, ...options, ...(isGone ? [{ value: chosen, label: 'Deleted' }] : [])]
 }
 
-export function FilterBar({ filter, members, onChange }: FilterBarProps) {
+export function FilterBar({ filter, members, onChange }: FilterBarProps): ReactNode {
   const { id, me } = useWorkspace()
   const nodes = useGraph((graph) =>
     [...graph.nodes.values()]

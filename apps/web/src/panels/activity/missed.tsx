@@ -1,4 +1,5 @@
 import { attend, type Missed } from '@wireroom/protocol'
+import type { ReactNode } from 'react'
 import { useStream } from '../../live/hooks.ts'
 import { Cell } from '../../state/cell.ts'
 import { useCell } from '../../state/use-cell.ts'
@@ -8,7 +9,7 @@ import styles from './missed.module.css'
 export const missed = new Cell<Missed | undefined>(undefined)
 
 /** It is on the page for as long as the Workspace is, so its stream tells sync that the person is here. */
-export function MissedMarker() {
+export function MissedMarker(): ReactNode {
   useStream(attend, {}, ({ after, until }) => {
     if (until > after) missed.set({ after: missed.get()?.after ?? after, until })
   })

@@ -1,11 +1,11 @@
 import type { WorkspaceSettings } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
-import { useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { request, workspaceApi } from '../../account/request.ts'
 import { Button, Field, Form, FormActions, Input, toast } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 
-export function RetentionField() {
+export function RetentionField(): ReactNode {
   const route = `${workspaceApi(useWorkspace().id)}/settings`
   const [days, setDays] = useState<string>()
   const [error, setError] = useState<string>()

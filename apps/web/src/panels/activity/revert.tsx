@@ -1,11 +1,12 @@
 import { type Revert, revertBatch } from '@wireroom/protocol'
 import { Undo2 } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { Button, Notice, toastRefusal, useAction } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import styles from './activity.module.css'
 
 /** Takes back an agent's batch. */
-export function RevertButton({ batch }: { batch: string }) {
+export function RevertButton({ batch }: { batch: string }): ReactNode {
   const { live, canEdit } = useWorkspace()
   const { busy, run } = useAction()
   const revert = () => run(() => live.call(revertBatch, { batch }).then(toastRefusal))
@@ -18,7 +19,7 @@ export function RevertButton({ batch }: { batch: string }) {
   )
 }
 
-export function RevertOutcome({ by, undone, kept }: Revert) {
+export function RevertOutcome({ by, undone, kept }: Revert): ReactNode {
   return (
     <Notice tone={kept.length > 0 ? 'attention' : 'neutral'} icon={Undo2} className={styles.revert}>
       <strong>{undone.length > 0 ? `Reverted by ${by}.` : `${by} found nothing left to revert.`}</strong>{' '}

@@ -1,6 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import type { StatusSummary } from '@wireroom/protocol'
 import { Bot, FileDiff, Inbox } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { Badge, EmptyState, IconButton, TimeAgo } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
 import { isPhone, useFrame } from '../../frame/frame-context.ts'
@@ -14,7 +15,7 @@ import { useWaiting } from '../inbox/waiting.ts'
 import styles from './agents.module.css'
 import { ReachButton } from './reach-button.tsx'
 
-export default function AgentsPanel() {
+export default function AgentsPanel(): ReactNode {
   const { showNode, setPanel } = useFrame()
   const { open } = useInbox()
   const waiting = useWaiting()
@@ -59,7 +60,7 @@ export default function AgentsPanel() {
 }
 
 /** The agent's task, and its latest deed where that is news. An idle agent's deed says how its task ended. */
-function Doings({ id, summary }: { id: NodeId; summary: StatusSummary | undefined }) {
+function Doings({ id, summary }: { id: NodeId; summary: StatusSummary | undefined }): ReactNode {
   const deed = useLatestDeed(id)
   const task = deed && summary?.state === 'idle' && summary.tone !== 'attention' ? undefined : summary?.detail
   return (

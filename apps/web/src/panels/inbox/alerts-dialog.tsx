@@ -1,11 +1,11 @@
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Dialog, Switch } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { canNotify, chime, choose, isChosen } from './alerts.ts'
 import styles from './inbox.module.css'
 import { WebhookForm } from './webhook-form.tsx'
 
-export function AlertsDialog({ onClose }: { onClose(): void }) {
+export function AlertsDialog({ onClose }: { onClose(): void }): ReactNode {
   const { me } = useWorkspace()
   return (
     <Dialog title="Inbox alerts" description="For when you are looking elsewhere." onClose={onClose}>
@@ -18,7 +18,7 @@ export function AlertsDialog({ onClose }: { onClose(): void }) {
   )
 }
 
-function SoundSwitch() {
+function SoundSwitch(): ReactNode {
   const [on, setOn] = useState(() => isChosen('sound'))
   function change(wanted: boolean) {
     choose('sound', wanted)
@@ -28,7 +28,7 @@ function SoundSwitch() {
   return <Switch label="Play a sound" hint="In this browser." checked={on} onChange={change} />
 }
 
-function NotificationSwitch() {
+function NotificationSwitch(): ReactNode {
   const [permission, setPermission] = useState(() => (canNotify() ? Notification.permission : undefined))
   const [on, setOn] = useState(() => isChosen('notification'))
   async function change(wanted: boolean) {

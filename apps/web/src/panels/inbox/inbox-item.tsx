@@ -1,7 +1,7 @@
 import { limits } from '@wireroom/graph'
 import { answerInbox, type InboxAnswer, type InboxItem } from '@wireroom/protocol'
 import { ArrowUpRight } from 'lucide-react'
-import { useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { DiffView } from '../../controls/diff-view.tsx'
 import {
   Badge,
@@ -34,7 +34,7 @@ const kindLabels: Record<InboxItem['kind'], string> = {
 const settlingMs = 500
 
 /** What waits, in all of the person's Workspaces. */
-export function OpenItems({ waiting }: { waiting: Waiting[] }) {
+export function OpenItems({ waiting }: { waiting: Waiting[] }): ReactNode {
   return waiting.map(({ key, item, source }, position) => (
     <Contained key={key}>
       <OpenItem item={item} source={source} position={position} />
@@ -44,7 +44,7 @@ export function OpenItems({ waiting }: { waiting: Waiting[] }) {
 
 type ItemProps = Omit<Waiting, 'key'>
 
-function OpenItem({ item, source, position }: ItemProps & { position: number }) {
+function OpenItem({ item, source, position }: ItemProps & { position: number }): ReactNode {
   // When a colleague answers the item above, this one slides under a pointer that was about to click.
   const [settledAt, setSettledAt] = useState<number>()
   useEffect(() => {
@@ -79,7 +79,7 @@ function OpenItem({ item, source, position }: ItemProps & { position: number }) 
   )
 }
 
-function AnswerForm({ item, source }: ItemProps) {
+function AnswerForm({ item, source }: ItemProps): ReactNode {
   const isHere = source.id === useWorkspace().id
   const [typed, setTyped] = useState<string>()
   const { busy, run } = useAction()
@@ -130,7 +130,7 @@ function AnswerForm({ item, source }: ItemProps) {
   )
 }
 
-export function AnsweredItem({ item, answer }: { item: InboxItem; answer: InboxAnswer }) {
+export function AnsweredItem({ item, answer }: { item: InboxItem; answer: InboxAnswer }): ReactNode {
   const choice = item.choices.find(({ id }) => id === answer.choice)?.label
   const edited = item.input === 'edit' && answer.text !== undefined && answer.text !== item.detail?.text
   const reply = item.input === 'reply' ? answer.text : undefined
@@ -150,7 +150,7 @@ export function AnsweredItem({ item, answer }: { item: InboxItem; answer: InboxA
   )
 }
 
-function Detail({ format, text }: NonNullable<InboxItem['detail']>) {
+function Detail({ format, text }: NonNullable<InboxItem['detail']>): ReactNode {
   const shown = showHidden(text)
   return (
     <div className={styles.detail} data-format={format}>

@@ -1,4 +1,5 @@
 import { Inbox, Unplug } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { useMemberships } from '../../account/account.ts'
 import { EmptyState, Notice } from '../../controls/index.ts'
 import { useInbox, useRunnerOnline } from '../../live/hooks.ts'
@@ -6,7 +7,7 @@ import styles from './inbox.module.css'
 import { AnsweredItem, OpenItems } from './inbox-item.tsx'
 import { mostWatched, useWaiting } from './waiting.ts'
 
-export default function InboxPanel() {
+export default function InboxPanel(): ReactNode {
   const { answered } = useInbox()
   const waiting = useWaiting()
   const online = useRunnerOnline()

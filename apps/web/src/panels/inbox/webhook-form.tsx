@@ -1,11 +1,21 @@
 import type { Webhook } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
-import { useCallback, useEffect, useState } from 'react'
+import { type ReactNode, useCallback, useEffect, useState } from 'react'
 import { request, workspaceApi } from '../../account/request.ts'
 import { Button, Field, Form, FormActions, Input, Notice } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 
-function useWebhook() {
+interface WebhookDraft {
+  saved?: string
+  url: string
+  error?: string
+  trial?: 'running' | 'passed'
+  setUrl(url: string): void
+  save(): Promise<void>
+  test(): Promise<void>
+}
+
+function useWebhook(): WebhookDraft {
   const route = `${workspaceApi(useWorkspace().id)}/webhook`
   const [saved, setSaved] = useState<string>()
   const [url, setUrl] = useState('')
@@ -31,7 +41,7 @@ function useWebhook() {
   return { saved, url, setUrl, error, trial, save, test }
 }
 
-export function WebhookForm() {
+export function WebhookForm(): ReactNode {
   const { saved, url, setUrl, error, trial, save, test } = useWebhook()
   return (
     <Form onSubmit={save}>

@@ -1,13 +1,13 @@
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { BookOpen, ChevronLeft, SearchX } from 'lucide-react'
-import { useEffect, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { request } from '../../account/request.ts'
 import { EmptyState, IconButton, Input, toast } from '../../controls/index.ts'
 import { Markdown } from '../../controls/markdown.tsx'
 import styles from './manual.module.css'
 import { anchorOf, Manual, type Place, type Section } from './manual.ts'
 
-export default function ManualPanel() {
+export default function ManualPanel(): ReactNode {
   const [manual, setManual] = useState<Manual | Refusal>()
   useEffect(() => {
     request<Manual['files']>('GET', '/manual.json').then((files) =>
@@ -23,7 +23,7 @@ export default function ManualPanel() {
   )
 }
 
-function Reader({ manual }: { manual: Manual }) {
+function Reader({ manual }: { manual: Manual }): ReactNode {
   const [query, setQuery] = useState('')
   const [trail, setTrail] = useState<Place[]>([])
   const place = trail.at(-1)
@@ -64,7 +64,15 @@ function Reader({ manual }: { manual: Manual }) {
   )
 }
 
-function Page({ text, anchor, onLink }: { text: string; anchor?: string; onLink(href: string): void }) {
+function Page({
+  text,
+  anchor,
+  onLink,
+}: {
+  text: string
+  anchor?: string
+  onLink(href: string): void
+}): ReactNode {
   const article = useRef<HTMLElement>(null)
   useEffect(() => {
     const headings = [...(article.current?.querySelectorAll('h2, h3, h4') ?? [])]
@@ -77,7 +85,7 @@ function Page({ text, anchor, onLink }: { text: string; anchor?: string; onLink(
   )
 }
 
-function Sections({ sections, onPick }: { sections: Section[]; onPick(place: Place): void }) {
+function Sections({ sections, onPick }: { sections: Section[]; onPick(place: Place): void }): ReactNode {
   if (sections.length === 0) {
     return (
       <EmptyState icon={SearchX} title="No page says that">

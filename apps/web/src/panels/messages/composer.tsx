@@ -1,7 +1,7 @@
 import { limits } from '@wireroom/graph'
 import { promptAgent } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Button, Form, isSendKey, Kbd, TextArea, toastRefusal, useAction } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import styles from './messages.module.css'
@@ -13,7 +13,7 @@ interface Props {
 }
 
 /** Prompts one agent or several. */
-export function Composer({ agents, suggested }: Props) {
+export function Composer({ agents, suggested }: Props): ReactNode {
   const { live } = useWorkspace()
   const [picked, setPicked] = useState<string[]>()
   const [text, setText] = useState('')

@@ -1,7 +1,7 @@
 import { limits } from '@wireroom/graph'
 import { approveMessage, type Message, type MessageState, rejectMessage } from '@wireroom/protocol'
 import { ArrowRight } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Badge, Button, TextArea, TimeAgo, toastRefusal } from '../../controls/index.ts'
 import { useNode, useWorkspace } from '../../document/workspace.ts'
 import { NodeLink } from '../node-link.tsx'
@@ -16,7 +16,7 @@ const states = {
   failed: { label: 'Failed', tone: 'failed' },
 } as const satisfies Record<MessageState, unknown>
 
-export function MessageRow({ message, onThread }: { message: Message; onThread?(): void }) {
+export function MessageRow({ message, onThread }: { message: Message; onThread?(): void }): ReactNode {
   const { canEdit, live } = useWorkspace()
   const { id, sender, state, turn } = message
   const recipient = useNode(message.to)
@@ -76,7 +76,7 @@ export function MessageRow({ message, onThread }: { message: Message; onThread?(
 }
 
 /** A Node that is on the Canvas, or else a name. */
-function Party({ id, name }: { id: string; name: string }) {
+function Party({ id, name }: { id: string; name: string }): ReactNode {
   return useNode(id) ? <NodeLink id={id} /> : <strong>{name}</strong>
 }
 

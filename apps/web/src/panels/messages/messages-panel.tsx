@@ -1,5 +1,5 @@
 import { MessagesSquare, X } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Button, EmptyState, Notice, Select } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
 import { Composer } from './composer.tsx'
@@ -7,7 +7,7 @@ import { MessageRow } from './message-row.tsx'
 import styles from './messages.module.css'
 import { type MessageFilter, useMessages } from './use-messages.ts'
 
-export default function MessagesPanel() {
+export default function MessagesPanel(): ReactNode {
   const { canEdit } = useWorkspace()
   const agents = useGraph((graph) =>
     graph
