@@ -1,6 +1,7 @@
 import { readFileSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
+import { copiesIn, pressSignOut } from '../support/account.ts'
 import { run } from '../support/command.ts'
 import { card, connectionErrors, expect, expectSaveState, opened, test } from '../support/page.ts'
 import { repository } from '../support/wireroom.ts'
@@ -54,25 +55,37 @@ test('a Canvas is imported and exported, and a restore leaves the page its copy'
   renameSync(wireroom.data, `${wireroom.data}-old`)
   const { stdout } = await run(wireroom, 'restore', backup, '--data', wireroom.data, '--json')
   await wireroom.start()
-  const heading = page.getByRole('heading', { name: 'This Workspace was restored from a backup' })
+  const heading = (name: string) => page.getByRole('heading', { name })
   const save = () => page.getByRole('button', { name: 'Download this copy' }).click()
 
   await test.step('the open page is signed out, and offered its copy', async () => {
-    await expect(heading).toBeVisible()
+    await expect(heading('This browser holds an older Canvas')).toBeVisible()
     expect(await downloaded(page, save)).toBe(exported)
   })
 
   await test.step('the offer outlasts signing in again, and nothing merges back', async () => {
     await page.goto(wireroom.url + JSON.parse(stdout).signIns[0].path)
+    await expect(heading('This Workspace was restored from a backup')).toBeVisible()
     expect(await downloaded(page, save)).toBe(exported)
     await page.getByRole('button', { name: 'Continue', exact: true }).click()
     await opened(page)
     await expect(page.getByText('A restore paused all agents.')).toBeVisible()
     await expectSaveState(page, 'saved')
     expect((await wireroom.canvas()).nodes).toMatchObject([{ label: 'Earlier' }])
-    const copies = () => page.evaluate(async () => (await indexedDB.databases()).map(({ name }) => name))
-    await expect
-      .poll(async () => (await copies()).filter((name) => name?.startsWith('wireroom/')))
-      .toHaveLength(1)
+    await expect.poll(() => copiesIn(page)).toHaveLength(1)
+  })
+
+  await test.step('signing out asks about the copy of a Workspace that was deleted since', async () => {
+    const { id } = await wireroom.api('POST /api/workspaces', { name: 'Shop' })
+    await page.goto(`/?w=${id}`)
+    await opened(page)
+    await page.goto(`/?w=${wireroom.workspace}`)
+    await opened(page)
+    await wireroom.api(`DELETE /api/workspaces/${id}`, { name: 'Shop' })
+    await pressSignOut(page)
+    await expect(page.getByText('This browser holds an older Canvas.')).toBeVisible()
+    await page.getByRole('button', { name: 'Delete and sign out' }).click()
+    await expect(heading('You are signed out')).toBeVisible()
+    expect(await copiesIn(page)).toEqual([])
   })
 })

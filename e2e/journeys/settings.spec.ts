@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { copiesIn, leaveCopy, pressSignOut } from '../support/account.ts'
 import { AgentClient } from '../support/agent-client.ts'
 import { connectionErrors, expect, opened, openPanel, test } from '../support/page.ts'
 
@@ -14,7 +15,6 @@ test('an owner adds a Workspace and its runner, and answers it from the first', 
   const page = await people.owner()
   const settings = page.getByRole('dialog', { name: 'Settings' })
   const turnTo = (name: string) => settings.getByRole('tab', { name }).click()
-  const copies = () => page.evaluate(async () => (await indexedDB.databases()).map(({ name }) => name).join())
   async function choose(menu: string, item: string | RegExp) {
     await page.getByRole('banner').getByRole('button', { name: menu }).click()
     await page.getByRole('menuitem', { name: item }).click()
@@ -88,7 +88,7 @@ test('an owner adds a Workspace and its runner, and answers it from the first', 
     await settings.getByRole('button', { name: 'Delete' }).click()
     await expect(page).toHaveTitle('project · Wireroom')
     expect((await wireroom.api('GET /api/me')).workspaces).toMatchObject([{ name: 'project' }])
-    expect(await copies()).not.toContain(shop.split('/').at(-1))
+    expect(await copiesIn(page)).toEqual([wireroom.workspace])
   })
 
   await test.step('an invitation and a token are made, and revoked', async () => {
@@ -115,23 +115,26 @@ test('an owner adds a Workspace and its runner, and answers it from the first', 
     expect(await status()).toBe(401)
   })
 
+  const device = await people.stranger()
   await test.step('a link signs another device in, which outlasts signing out here', async () => {
     await turnTo('Account')
     await settings.getByRole('button', { name: 'Make a sign-in link' }).click()
-    const device = await people.stranger()
     await device.goto(await settings.getByRole('figure').getByRole('code').innerText())
     await opened(device)
     // As is left of a Workspace that somebody else deleted while this browser was closed.
-    await page.evaluate(
-      () =>
-        void indexedDB
-          .open('wireroom/gone/first')
-          .addEventListener('success', ({ target }) => (target as IDBOpenDBRequest).result.close()),
-    )
-    await expect.poll(copies).toContain('gone')
+    await leaveCopy(page, 'gone')
     await settings.getByRole('button', { name: 'Sign out' }).click()
     await expect(page.getByRole('heading', { name: 'You are signed out' })).toBeVisible()
-    expect(await copies()).not.toContain('wireroom/')
+    expect(await copiesIn(page)).toEqual([])
     expect(await device.evaluate(async () => (await fetch('/api/me')).status)).toBe(200)
+  })
+
+  await test.step('a copy that the server cannot be asked about may be kept, and no other is', async () => {
+    await leaveCopy(device, 'gone')
+    await device.route('**/epochs/*', (route) => route.abort())
+    await pressSignOut(device)
+    await device.getByRole('button', { name: 'Keep and sign out' }).click()
+    await expect(device.getByRole('heading', { name: 'You are signed out' })).toBeVisible()
+    expect(await copiesIn(device)).toEqual(['gone'])
   })
 })

@@ -4,6 +4,7 @@ import { does } from './does.ts'
 
 export function epochRoutes({ database: { sql } }: Services) {
   // For a page that a restore has signed out, so it takes no token. It does not tell which Workspaces exist.
+  // One that is unknown counts as left behind: it may have been deleted, but also made after the backup.
   return new Hono().get(
     '/epochs/:epoch',
     does('Says whether a restore has left that epoch behind'),

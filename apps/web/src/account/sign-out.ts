@@ -1,21 +1,27 @@
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { clearDocument } from 'y-indexeddb'
-import { databaseOf, isCurrent, keptCopies, predatesRestore } from '../document/copies.ts'
+import { type Copy, databaseOf, isCurrent, keptCopies, predatesRestore } from '../document/copies.ts'
 import { account } from './account.ts'
 import { request } from './request.ts'
 
-/** Revokes this browser's token, and leaves no Canvas behind in it for its next user. */
-export async function signOut(): Promise<Refusal | undefined> {
+/**
+ * The copies that may hold work which a restore lost. A restored server has no trace of a Workspace that was made
+ * after its backup, nor of one that was deleted since, so only the person can tell which a copy is of.
+ */
+export async function doubtfulCopies(): Promise<Copy[]> {
   const me = account.get()
   const memberships = typeof me === 'object' ? me.workspaces : []
+  const others = (await keptCopies()).filter((copy) => !isCurrent(copy, memberships))
+  const answers = await Promise.all(others.map(predatesRestore))
+  return others.filter((_, index) => answers[index] !== false)
+}
+
+/** Revokes this browser's token, and leaves no Canvas behind in it for its next user, but those to `keep`. */
+export async function signOut(keep: Copy[]): Promise<Refusal | undefined> {
   const answer = await request('POST', '/api/signout')
   if (isRefusal(answer)) return answer
-  // Also of Workspaces that the person is no longer in. One that may predate a restore stays until it is offered.
-  await Promise.allSettled(
-    (await keptCopies()).map(async (copy) => {
-      if (isCurrent(copy, memberships) || (await predatesRestore(copy)) === false)
-        await clearDocument(databaseOf(copy))
-    }),
-  )
+  const spared = new Set(keep.map(databaseOf))
+  const unwanted = (await keptCopies()).map(databaseOf).filter((name) => !spared.has(name))
+  await Promise.allSettled(unwanted.map(clearDocument))
   location.replace('/')
 }

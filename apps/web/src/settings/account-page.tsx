@@ -4,8 +4,9 @@ import { LogOut, MonitorSmartphone } from 'lucide-react'
 import { useState } from 'react'
 import { changeAccount } from '../account/account.ts'
 import { request } from '../account/request.ts'
-import { signOut } from '../account/sign-out.ts'
-import { Button, Notice } from '../controls/index.ts'
+import { doubtfulCopies, signOut } from '../account/sign-out.ts'
+import { Button, FormActions, Notice } from '../controls/index.ts'
+import type { Copy } from '../document/copies.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { isLocalLink } from '../members/links.ts'
 import { NameForm, Section, ShownOnce } from './parts.tsx'
@@ -51,17 +52,45 @@ function AnotherDevice() {
 
 function SignOut() {
   const [refusal, setRefusal] = useState<Refusal>()
+  const [doubtful, setDoubtful] = useState<Copy[]>([])
+  const leave = (keep: Copy[]) => signOut(keep).then(setRefusal)
+
+  async function begin() {
+    const found = await doubtfulCopies()
+    if (found.length > 0) setDoubtful(found)
+    else await leave([])
+  }
+
   return (
     <Section
       title="Sign out"
       about="This browser forgets you, and its copies of your Canvases. There is no password: to return, you need a sign-in link from another device, or a new invitation."
     >
       {refusal && <Notice tone="failed">{refusal.message}</Notice>}
-      <div>
-        <Button icon={LogOut} onClick={() => signOut().then(setRefusal)}>
-          Sign out
-        </Button>
-      </div>
+      {doubtful.length > 0 ? (
+        <>
+          <Notice tone="attention">
+            This browser holds{' '}
+            {doubtful.length === 1 ? 'an older Canvas' : `${doubtful.length} older Canvases`}. Wireroom cannot
+            tell whether that is work which a restore from a backup lost, or is left from a deleted Workspace.
+            Whoever uses this browser next can download what you keep.
+          </Notice>
+          <FormActions>
+            <Button autoFocus onClick={() => leave(doubtful)}>
+              Keep and sign out
+            </Button>
+            <Button variant="danger" onClick={() => leave([])}>
+              Delete and sign out
+            </Button>
+          </FormActions>
+        </>
+      ) : (
+        <div>
+          <Button icon={LogOut} onClick={begin}>
+            Sign out
+          </Button>
+        </div>
+      )}
     </Section>
   )
 }

@@ -10,12 +10,25 @@ import { type Copy, databaseOf } from '../document/copies.ts'
 import { useCell } from '../state/use-cell.ts'
 import { downloadCanvas } from './files.ts'
 
-export function RestoredScreen({ onDownload, children }: { onDownload(): void; children: ReactNode }) {
+interface RestoredProps {
+  /** All that is known is that the server was restored once, and does not have this Canvas now. */
+  mayBeDeleted?: boolean
+  onDownload(): void
+  children: ReactNode
+}
+
+export function RestoredScreen({ mayBeDeleted, onDownload, children }: RestoredProps) {
   return (
-    <Screen title="This Workspace was restored from a backup">
+    <Screen
+      title={
+        mayBeDeleted ? 'This browser holds an older Canvas' : 'This Workspace was restored from a backup'
+      }
+    >
       <p>
-        This browser holds the Canvas as it was before that, which will not merge back. Download it if it has
-        work that you need. An editor can import the file.
+        {mayBeDeleted
+          ? 'It is from before the server was restored from a backup, or its Workspace has been deleted.'
+          : 'This browser holds the Canvas as it was before that, which will not merge back.'}{' '}
+        Download it if it has work that you need. An editor can import the file.
       </p>
       <Button size="lg" icon={Download} onClick={onDownload}>
         Download this copy
@@ -28,14 +41,14 @@ export function RestoredScreen({ onDownload, children }: { onDownload(): void; c
 export function LeftCopy({ copy, onGone }: { copy: Copy; onGone(): void }) {
   const me = useCell(account)
   const isSignedIn = typeof me === 'object'
-  const name = (isSignedIn && me.workspaces.find(({ id }) => id === copy.workspace)?.name) || 'Canvas'
+  const membership = isSignedIn ? me.workspaces.find(({ id }) => id === copy.workspace) : undefined
   const [asking, setAsking] = useState(false)
   const [saved, setSaved] = useState(false)
 
   async function save() {
     const doc = new Y.Doc()
     await new IndexeddbPersistence(databaseOf(copy), doc).whenSynced
-    downloadCanvas(name, openGraph(doc))
+    downloadCanvas(membership?.name ?? 'Canvas', openGraph(doc))
     doc.destroy()
     setSaved(true)
   }
@@ -47,11 +60,11 @@ export function LeftCopy({ copy, onGone }: { copy: Copy; onGone(): void }) {
   }
 
   return (
-    <RestoredScreen onDownload={save}>
+    <RestoredScreen mayBeDeleted={!membership} onDownload={save}>
       <Button size="lg" variant={saved ? 'primary' : asking ? 'danger' : 'ghost'} onClick={discard}>
         {saved ? 'Continue' : asking ? 'Discard it for good' : 'Discard it and continue'}
       </Button>
-      {!isSignedIn && <p>Everyone was signed out. Whoever restored it has a sign-in link for you.</p>}
+      {!isSignedIn && <p>If a restore signed you out, whoever ran it has a sign-in link for you.</p>}
     </RestoredScreen>
   )
 }
