@@ -1,7 +1,7 @@
 import { limits, type Provider, randomId } from '@wireroom/graph'
 import { listWorktreeBases, promptAgent } from '@wireroom/protocol'
 import { type BatchResult, isRefusal } from '@wireroom/rules'
-import { useEffect, useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import {
   Button,
   Dialog,
@@ -12,6 +12,7 @@ import {
   Select,
   Switch,
   TextArea,
+  toast,
   toastRefusal,
   useAction,
 } from '../controls/index.ts'
@@ -28,6 +29,7 @@ export function TemplateDialog({ template, onClose }: { template: Template; onCl
   const [chosen, setChosen] = useState<Record<string, Provider>>({})
   const [apart, setApart] = useState(true)
   const { busy, run } = useAction()
+  const dismissed = useRef(false)
   const canBranch = useCanBranch(template.changesFiles)
   const { known, options, suggest } = useProviders()
   const providers = Object.fromEntries(
@@ -46,6 +48,8 @@ export function TemplateDialog({ template, onClose }: { template: Template; onCl
 
   const add = (start?: Template['start']) =>
     run(build, async ({ refs }: BatchResult) => {
+      // The batch cannot be called back, but nobody need be set to work.
+      if (dismissed.current) return void toast('The template was already added. No agent was prompted.')
       onClose()
       await replica.catchUp()
       canvas?.zoomToFit()
@@ -55,8 +59,13 @@ export function TemplateDialog({ template, onClose }: { template: Template; onCl
         toastRefusal(await live.call(promptAgent, { node, text: start.prompt }))
     })
 
+  function dismiss() {
+    dismissed.current = true
+    onClose()
+  }
+
   return (
-    <Dialog title={template.title} description={template.description} width={480} onClose={onClose}>
+    <Dialog title={template.title} description={template.description} width={480} onClose={dismiss}>
       <Form onSubmit={() => add(template.start)}>
         <Field label={template.subject.label}>
           <Input

@@ -1,0 +1,41 @@
+import { hideClis } from '../support/agent-rig.ts'
+import { expect, openPanel, test } from '../support/page.ts'
+
+test.use({ start: { prepare: hideClis } })
+
+test('a template sets nobody to work on a blank title, or once its dialog is dismissed', async ({
+  wireroom,
+  people,
+}) => {
+  const page = await people.owner()
+  await page.getByRole('button', { name: 'Specification, Builder, Reviewer, Sticky Note' }).click()
+  const title = page.getByLabel('What is to be built')
+  const start = page.getByRole('button', { name: 'Add and start' })
+  await expect(page.getByRole('button', { name: 'Add to the Canvas' })).toBeEnabled()
+
+  for (const blank of ['', '  ']) {
+    await title.fill(blank)
+    await start.click()
+    await expect(title).toBeFocused()
+  }
+
+  await title.fill('Greeting')
+  await wireroom.whilePaused('runner', async () => {
+    await start.click()
+    await expect(page.getByRole('button', { name: 'Cancel' })).toBeDisabled()
+    await page.keyboard.press('Escape')
+    await expect(title).toBeHidden()
+  })
+  await expect(page.getByText('No agent was prompted.')).toBeVisible()
+  const labels = (await wireroom.canvas()).nodes.map(({ label }) => label)
+  expect(labels.sort()).toEqual(['Builder', 'Findings', 'Greeting', 'Reviewer'])
+
+  // A prompt from the template would have gone down the same socket before this one.
+  const panel = await openPanel(page, 'Messages')
+  await panel.getByRole('group', { name: 'Send to' }).getByRole('button', { name: 'Builder' }).click()
+  await panel.getByLabel('Prompt').fill('Wait for me')
+  await panel.getByRole('button', { name: /^Send/ }).click()
+  await expect
+    .poll(async () => (await wireroom.api('GET W/messages')).messages)
+    .toMatchObject([{ text: 'Wait for me' }])
+})
