@@ -5,6 +5,7 @@ import { readPause, resumeAgents } from '@wireroom/protocol'
 import Database from 'better-sqlite3'
 import { create, extract } from 'tar'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { keepActivity } from '../releases/keep-activity.ts'
 import type { AgentClient } from '../support/agent-client.ts'
 import { run } from '../support/command.ts'
 import { databasePassword, postgresPrograms, startPostgres } from '../support/database-servers.ts'
@@ -233,6 +234,7 @@ test('a backup of version 1, with a store of version 1, restores whole', async (
   const recorded = JSON.parse(readFileSync(join(repository, 'e2e/releases/fixtures/first.json'), 'utf8'))
   for (const [path, text] of Object.entries<string>(recorded.project)) restored.writeFile(path, text)
   await succeed(restored, 'restore', kept, '--data', restored.data, '--project', restored.project)
+  keepActivity(restored.data)
   await restored.start()
 
   const { nodes, ...access } = await restored.canvas()

@@ -108,7 +108,8 @@ describe.runIf(needs(...clusterPrograms))('two sync servers', () => {
     const missingFrom = (client) => owed.filter((word) => !wordsOf(client).has(word))
     await expect.poll(() => stayers.flatMap(missingFrom)).toEqual([])
     await Promise.all(stayers.map(({ saved }) => saved()))
-    await expect.poll(isConnected).toBe(true)
+    // Only an answer from the runner shows that `far` has given up its way through the dead server.
+    await expect.poll(async () => (await far.request(`GET W/nodes/${shell}/status`)).status).toBe(200)
     await runInShell('echo moved-$kept', 'moved-alive')
 
     // A server that starts afresh knows only what PostgreSQL holds.

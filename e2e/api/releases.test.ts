@@ -5,6 +5,7 @@ import Database from 'better-sqlite3'
 import { expect, onTestFinished, test } from 'vitest'
 import * as Y from 'yjs'
 import { startDoorbell } from '../releases/doorbell.ts'
+import { keepActivity } from '../releases/keep-activity.ts'
 import { run } from '../support/command.ts'
 import { repository, startWireroom, Wireroom } from '../support/wireroom.ts'
 
@@ -17,6 +18,7 @@ function layOut({ databases }, { data, root }: Wireroom, server: string): void {
       .exec(dump.replaceAll('{{root}}', root).replaceAll('{{server}}', server))
       .close()
   }
+  keepActivity(data)
 }
 
 test.each(readdirSync(fixtures))('the data folder in %s opens whole', async (name) => {

@@ -119,7 +119,10 @@ for (const shell of ['bash', 'zsh']) {
 
       await person.type('echo "two\r')
       expect((await run('ls')).error.code).toBe('busy')
+      await expect.poll(() => person.text()).toMatch(/>$/)
       await person.type('\x03')
+      // A shell discards what it reads before it has handled the signal.
+      await expect.poll(() => person.text()).toMatch(/\n\d+ [$%].*$/)
       await person.type('cat -u\r')
       await expect.poll(summary).toMatchObject({ state: 'running', detail: 'cat -u' })
       for (const refused of [run('ls'), call('input', { text: 'x' }), call('interrupt')]) {
@@ -131,12 +134,13 @@ for (const shell of ['bash', 'zsh']) {
       await person.type('\x03')
       await expect.poll(summary).toMatchObject({ state: 'idle' })
 
-      const asking = await run('head -n 1 | tr a-z A-Z', 0.2)
+      const asking = await run('echo ready; head -n 1 | tr a-z A-Z', 0.2)
       expect(asking.pending).toBe(true)
       expect((await run('ls')).error.code).toBe('busy')
+      await expect.poll(() => person.text()).toMatch(/^ready$/m)
       await call('input', { text: 'yes', keys: ['enter'] })
       expect(await agent.call('wait', { handle: asking.handle })).toEqual({
-        output: 'yes\nYES\n',
+        output: 'ready\nyes\nYES\n',
         exitCode: 0,
       })
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { chip, createAt, openChip, wire, zoomToFit } from '../support/canvas.ts'
 import { databasePassword, postgresPrograms, startPostgres } from '../support/database-servers.ts'
 import { needs } from '../support/needs.ts'
-import { addNode, card, expect, goTo, opened, openPanel, test } from '../support/page.ts'
+import { addNode, card, expect, expectSaveState, goTo, opened, openPanel, test } from '../support/page.ts'
 
 test.skip(!needs(...postgresPrograms), 'PostgreSQL is not installed')
 
@@ -104,6 +104,7 @@ withServer(
       await wire(page, 'Analyst', 'Shop')
       await (await openChip(page, 'Analyst', 'Shop')).getByRole('checkbox', { name: 'db-read-query' }).click()
       await page.keyboard.press('Escape')
+      await expectSaveState(page, 'saved')
       expect((await main.operate(node, 'db_read_query', { sql: 'SELECT 1' })).error.code).toBe('no_connector')
 
       const delegation = main.operate(refs.Analyst, 'agent_delegate', { text: 'What have we sold?' })

@@ -91,6 +91,8 @@ test('two people comment on a diff, see a conflict resolved, push and merge', as
     await asking.getByRole('button', { name: 'Ask the agent to resolve' }).click()
     await expect.poll(messages).toContainEqual(expect.stringContaining('- "to do.md"'))
     git(folder, 'merge', '--strategy-option=theirs', '--no-edit', 'main')
+    // The runner may have looked in the middle of the merge, and this has it look again.
+    await wireroom.api(`GET W/nodes/${Builder}/review`)
   })
 
   await test.step('a push says that it has no remote, and then goes to the one that is added', async () => {

@@ -1,5 +1,5 @@
 import { boxOf, centreOf, createAt, gripOf, openChip, startWire, zoomToFit } from '../support/canvas.ts'
-import { card, expect, opened, openPanel, test } from '../support/page.ts'
+import { card, expect, expectSaveState, opened, openPanel, test } from '../support/page.ts'
 
 test('two people see who needs them and what each agent can touch, and find their way', async ({
   wireroom,
@@ -72,6 +72,7 @@ test('two people see who needs them and what each agent can touch, and find thei
     await desk.getByRole('button', { name: 'Take away Shell' }).click()
     await desk.getByRole('button', { name: 'Cut the wire from Reviewer' }).click()
     await expect(exits).toBeHidden()
+    await expectSaveState(desk, 'saved')
     await expect(reviewer.call('terminal_read', { node: refs.Shell })).resolves.toMatchObject({
       error: { code: 'unreachable' },
     })

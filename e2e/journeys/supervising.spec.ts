@@ -1,5 +1,7 @@
+import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { expect, openPanel, test } from '../support/page.ts'
+import Sqlite from 'better-sqlite3'
+import { card, expect, openPanel, test } from '../support/page.ts'
 import { startReceiver } from '../support/receiver.ts'
 
 test('a person catches up, and is called back', async ({ wireroom, people }) => {
@@ -14,7 +16,12 @@ test('a person catches up, and is called back', async ({ wireroom, people }) => 
 
   await test.step('what happened while they were away is marked', async () => {
     const address = desk.url()
+    // Once its live socket has answered, the page has also said that it is here.
+    await expect(card(desk, 'Builder')).toHaveAttribute('data-state', 'unknown')
     await desk.goto('about:blank')
+    const store = new Sqlite(join(wireroom.data, 'sync/sync.db'), { readonly: true })
+    await expect.poll(() => store.prepare('select seen_event from members').pluck().get()).not.toBeNull()
+    store.close()
     await agent.call('note_write', { node: Plan, text: 'Ship <b>today</b>' })
     await agent.call('note_read', { node: Secret })
     await desk.goto(address)

@@ -42,6 +42,7 @@ test('two people and an agent share a Terminal', async ({ wireroom, people }) =>
     await expect(theirs.getByText('has the keyboard')).toBeVisible()
     await theirs.getByRole('button', { name: 'Take over' }).click()
     await expect(mine.getByText('Guest has the keyboard')).toBeVisible()
+    await expect(theirs.locator('textarea')).toBeFocused()
     await enter(guest, ' two')
     await expect(row(mine, 'one two')).toBeVisible()
     await guest.keyboard.press('Shift+Escape')
@@ -178,6 +179,7 @@ test('two people and an agent share a Terminal', async ({ wireroom, people }) =>
     await expect(bar).toContainText('Restart pending: $CHECK_SQL changed')
     await bar.getByRole('button', { name: 'Restart' }).click()
     await expect(bar).toBeHidden()
+    await expect(mine.locator('textarea')).toBeFocused()
     await enter(page, 'cat "$CHECK_SQL"')
     await expect(row(mine, /^select 1;/)).toBeVisible()
 

@@ -5,7 +5,7 @@ import { copyFileSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
-import { freePort } from './database-servers.ts'
+import { freePort } from './free-port.ts'
 import { findProgram } from './needs.ts'
 
 /** For `needs`. busybox must be the static build. */

@@ -5,6 +5,18 @@ import { request } from './request.ts'
 
 const refreshMs = 3000
 
+const readings = new Set<Promise<unknown>>()
+let isPaused = false
+
+/** Stops every resource's refreshing, ahead of a change that would have it refused. Answers with how to resume. */
+export async function pauseRefreshing(): Promise<() => void> {
+  isPaused = true
+  await Promise.all(readings)
+  return () => {
+    isPaused = false
+  }
+}
+
 export interface Resource<Value> {
   /** Undefined until it has been read once. */
   value: Value | undefined
@@ -24,7 +36,10 @@ export function useResource<Value>(route: string): Resource<Value> {
 
   const reload = useCallback(async () => {
     const turn = ++turns.asked
-    const answer = await request<Value>('GET', route)
+    const reading = request<Value>('GET', route)
+    readings.add(reading)
+    const answer = await reading
+    readings.delete(reading)
     if (turn < turns.heard) return
     turns.heard = turn
     setUnread(isRefusal(answer) ? answer : undefined)
@@ -33,7 +48,7 @@ export function useResource<Value>(route: string): Resource<Value> {
 
   useEffect(() => {
     void reload()
-    const timer = setInterval(() => document.hidden || reload(), refreshMs)
+    const timer = setInterval(() => document.hidden || isPaused || reload(), refreshMs)
     return () => clearInterval(timer)
   }, [reload])
 

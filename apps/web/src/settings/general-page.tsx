@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react'
 import { clearDocument } from 'y-indexeddb'
 import { changeAccount } from '../account/account.ts'
 import { request, workspaceApi } from '../account/request.ts'
-import { useResource } from '../account/use-resource.ts'
+import { pauseRefreshing, useResource } from '../account/use-resource.ts'
 import { Button, Field, Form, FormActions, Input } from '../controls/index.ts'
 import { databaseOf, keptCopies } from '../document/copies.ts'
 import { useWorkspace } from '../document/workspace.ts'
@@ -103,8 +103,12 @@ function Deletion(): ReactNode {
   const [error, setError] = useState<string>()
 
   async function remove() {
+    const resume = await pauseRefreshing()
     const answer = await request('DELETE', workspaceApi(id))
-    if (isRefusal(answer)) return setError(answer.message)
+    if (isRefusal(answer)) {
+      resume()
+      return setError(answer.message)
+    }
     const copies = (await keptCopies()).filter(({ workspace }) => workspace === id)
     await Promise.allSettled(copies.map((copy) => clearDocument(databaseOf(copy))))
     location.replace('/')
