@@ -1,6 +1,7 @@
 export * from './backups.ts'
 export * from './http.ts'
 export * from './launch.ts'
+export * from './loopback.ts'
 export * from './methods/activity.ts'
 export * from './methods/agents.ts'
 export * from './methods/browser.ts'

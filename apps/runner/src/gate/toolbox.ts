@@ -1,7 +1,7 @@
 import { type CanvasNode, type Graph, type Kind, kinds, Multimap, type NodeId } from '@wireroom/graph'
 import { connectorsFor, noSuchNode, operationsOf, type Refusal, refuse, refuseInput } from '@wireroom/rules'
 import { z } from 'zod'
-import { digestOf } from '../store/digest.ts'
+import { digestBytesOf } from '../store/digest.ts'
 import { type ConnectorOperation, nodeArgument, type Tool } from './tool.ts'
 
 export type Listing = Pick<Tool, 'name' | 'description' | 'input'>
@@ -109,6 +109,6 @@ export class Toolbox {
 }
 
 function suffixOf(node: NodeId, length = 4): string {
-  const digest = Buffer.from(digestOf(node, 'hex'), 'hex').readBigUInt64BE()
+  const digest = digestBytesOf(node).readBigUInt64BE()
   return digest.toString(36).padStart(length, '0').slice(-Math.max(length, 4))
 }

@@ -1,9 +1,7 @@
 import { isIPv6 } from 'node:net'
 import { hostname, networkInterfaces } from 'node:os'
-import type { SyncLaunch } from '@wireroom/protocol'
+import { isLoopback, type SyncLaunch } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
-
-const loopbackNames = ['localhost', '127.0.0.1', '[::1]']
 
 /** The names that this server answers to. Any other may be a foreign page's, rebound to this machine. */
 export class Site {
@@ -37,7 +35,7 @@ export class Site {
 
   /** Whether only this machine can reach it, unless it is shared. */
   get isPrivate(): boolean {
-    return this.#public === undefined && loopbackNames.includes(this.#bound ?? '')
+    return this.#public === undefined && isLoopback(this.#bound ?? '')
   }
 
   /** The Host's port is not compared, so that a tunnel works. The Origin must be that very Host's. */
@@ -56,7 +54,7 @@ export class Site {
   }
 
   #isOwnName(name: string): boolean {
-    if (loopbackNames.includes(name) || name === this.shared) return true
+    if (isLoopback(name) || name === this.shared) return true
     if (this.#bound !== undefined) return name === this.#bound
     const machine = hostname().toLowerCase()
     return [machine, `${machine}.local`, ...addresses().map(({ address }) => inUrl(address))].includes(name)

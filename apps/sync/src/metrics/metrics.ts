@@ -1,10 +1,10 @@
 // Prometheus metrics. No label holds a name or an id, so their number is bounded and they tell of nobody.
 import { createServer, type Server } from 'node:http'
+import { isLoopback } from '@wireroom/protocol'
 import { Counter, collectDefaultMetrics, Gauge, Histogram, register } from 'prom-client'
 import type { Services } from '../services.ts'
 import { probes } from './probes.ts'
 
-const loopbackAddresses = ['127.0.0.1', '::1', 'localhost']
 const buckets = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5]
 
 const counter = (name: string, help: string, ...labelNames: string[]) =>
@@ -20,7 +20,7 @@ export function metricsServer({ rooms, site }: Services, boundTo: string): Serve
   measureCalls()
   return createServer(async ({ url, headers: { host = '', origin } }, response) => {
     // On a network, scrapers know it by names of their own. On loopback, only one in a container does.
-    const mayBeRebound = loopbackAddresses.includes(boundTo) && !/\.internal(:\d+)?$/.test(host)
+    const mayBeRebound = isLoopback(boundTo) && !/\.internal(:\d+)?$/.test(host)
     if (origin !== undefined || (mayBeRebound && site.check(host))) return void response.writeHead(403).end()
     if (url?.split('?')[0] !== '/metrics') return void response.writeHead(404).end()
     response.setHeader('Content-Type', register.contentType).end(await register.metrics())

@@ -1,2 +1,3 @@
-export const isLocalLink = (link: string): boolean =>
-  ['localhost', '127.0.0.1', '[::1]'].includes(new URL(link).hostname)
+import { isLoopback } from '@wireroom/protocol'
+
+export const isLocalLink = (link: string): boolean => isLoopback(new URL(link).hostname)
