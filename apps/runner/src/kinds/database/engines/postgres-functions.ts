@@ -1,5 +1,5 @@
 // A read-only transaction does not bind a function written in C, which can read files, end sessions or connect
-// elsewhere. The server knows which of its functions may have effects, and a read may name none of those.
+// elsewhere. The server knows which of its functions may have effects, and a read may call none of those.
 
 /** Volatile only because they answer differently each time. */
 const harmless = [
@@ -20,23 +20,33 @@ const harmless = [
 /** Not marked volatile, but they run SQL that they are given as text. */
 const runningText = ['crosstab[0-9]*', 'connectby', 'xpath_table']
 
+/**
+ * Each one's name, and whether to refuse it after a dot: `x.f` means `f(x)` where `x` has no such column. Two
+ * likely names of columns are let through, as READ ONLY refuses `nextval`, and `currval` only reads.
+ */
 export const functionsWithEffects = `
-  SELECT DISTINCT lower(proname) FROM pg_catalog.pg_proc JOIN pg_catalog.pg_language l ON l.oid = prolang
+  SELECT lower(proname), bool_or(1 BETWEEN pronargs - pronargdefaults AND pronargs
+    AND NOT (pronamespace = 'pg_catalog'::regnamespace AND proname IN ('nextval', 'currval')))
+  FROM pg_catalog.pg_proc JOIN pg_catalog.pg_language l ON l.oid = prolang
   WHERE (NOT lanpltrusted OR pronamespace = 'pg_catalog'::regnamespace)
     AND (provolatile = 'v' OR proname ~ '^(${runningText.join('|')})$') AND proname !~ '^(${harmless.join('|')})$'
-    AND prorettype <> 'trigger'::regtype AND 'internal'::regtype <> ALL (proargtypes)`
+    AND prorettype <> 'trigger'::regtype AND 'internal'::regtype <> ALL (proargtypes)
+  GROUP BY 1`
 
-const word = /[a-z_\u0080-\uffff][\w\u0080-\uffff]*/gi
+/** A word, with any dot before it, and after it any bracket or a comment that may hide one. */
+const word = /(\.\s*"?)?([a-z_\u0080-\uffff][\w\u0080-\uffff]*)("?\s*(?:\(|--|\/\*))?/g
+const dotBeforeComment = /\.\s*(--|\/\*)/
 const textOrComment = /"[^"]*"|('[^']*'|--[^\n\r]*)/g
 /** Escapes, dollar quotes and nesting comments all make it hard to be sure where a string ends. */
 const unsure = /[\\$]|\/\*/
 
 /** The first of `functions` that the SQL may be calling. When in doubt, the words in its strings count too. */
-export function findCall(sql: string, functions: ReadonlySet<string>): string | undefined {
+export function findCall(sql: string, functions: ReadonlyMap<string, boolean>): string | undefined {
   const code = unsure.test(sql) ? sql : sql.replace(textOrComment, (all, skipped) => (skipped ? ' ' : all))
   if (/u&"/i.test(code)) return 'a name written with Unicode escapes'
-  return code
-    .toLowerCase()
-    .match(word)
-    ?.find((name) => functions.has(name))
+  const mayHideDot = dotBeforeComment.test(code)
+  for (const [, dot, name = '', bracket] of code.toLowerCase().matchAll(word)) {
+    if (bracket ? functions.has(name) : (dot || mayHideDot) && functions.get(name)) return name
+  }
+  return undefined
 }

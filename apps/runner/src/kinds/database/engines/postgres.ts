@@ -47,7 +47,7 @@ function sendStatement(wire: Wire, text?: string): void {
 
 class PostgresConnection extends ServerConnection {
   #inTransaction = false
-  #functions = { names: new Set<string>(), until: 0 }
+  #functions = { names: new Map<string, boolean>(), until: 0 }
 
   constructor(
     private readonly client: Client & { processID?: number },
@@ -155,10 +155,13 @@ class PostgresConnection extends ServerConnection {
     })
   }
 
-  async #functionsWithEffects(): Promise<ReadonlySet<string>> {
+  async #functionsWithEffects(): Promise<ReadonlyMap<string, boolean>> {
     if (performance.now() > this.#functions.until) {
-      const { rows } = await this.client.query<string[]>({ text: functionsWithEffects, rowMode: 'array' })
-      this.#functions = { names: new Set(rows.flat()), until: performance.now() + functionsKeptMs }
+      const { rows } = await this.client.query<[string, boolean]>({
+        text: functionsWithEffects,
+        rowMode: 'array',
+      })
+      this.#functions = { names: new Map(rows), until: performance.now() + functionsKeptMs }
     }
     return this.#functions.names
   }
