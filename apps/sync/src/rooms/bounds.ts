@@ -39,6 +39,16 @@ export function checkDrawings(doc: Y.Doc, added: Y.Item[]): void {
   const kept = [...drawn].filter(({ deleted }) => !deleted)
   const replaced = [...drawn].flatMap(({ left }) => (left && !drawn.has(left) ? left : []))
   const weigh = (items: Y.Item[]): number => weightOf(items.flatMap(({ content }) => content.getContent()))
-  if (weigh(kept) > weigh(replaced) && weightOf(annotations.values()) > limits.drawingBytes)
+  const grows = weigh(kept) > weigh(replaced) || addsInside(annotations, added)
+  if (grows && weightOf(annotations.values()) > limits.drawingBytes)
     throw new PastLimit('A Canvas', limits.drawingBytes / 2 ** 20, 'MB of drawings')
+}
+
+/** Whether something went into a shared type, such as a text, that was already somewhere below `root`. */
+function addsInside(root: Y.Map<unknown>, added: Y.Item[]): boolean {
+  const holders = new Set(
+    added.map(({ parent, deleted }) => (!deleted && parent instanceof Y.AbstractType ? parent._item : null)),
+  )
+  for (const item of added) holders.delete(item)
+  return [...holders].some((holder) => Y.isParentOf(root, holder))
 }

@@ -110,3 +110,21 @@ test('drawings that were stored past their limit can be moved, and not added to'
   expect(() => draw('new')).toThrow('32 MB of drawings')
   expect(replica.graph.doc.getMap('annotations').get('small')).toEqual({ x: 2 })
 })
+
+const filler = 'x'.repeat(2000)
+
+test.each<[string, (drawings: Y.Map<unknown>) => unknown]>([
+  ['a string', (drawings) => drawings.set('new', filler)],
+  ['a list', (drawings) => drawings.set('new', [filler])],
+  ['a byte array', (drawings) => drawings.set('new', new Uint8Array(filler.length))],
+  ['a shared map', (drawings) => drawings.set('new', new Y.Map([['text', new Y.Text(filler)]]))],
+  ['a shared text that grows', (drawings) => (drawings.get('text') as Y.Text).insert(0, filler)],
+])('%s among the drawings counts towards their limit', (_, draw) => {
+  const doc = new Y.Doc()
+  const drawings = doc.getMap('annotations')
+  drawings.set('large', { text: 'x'.repeat(limits.drawingBytes - 1000) })
+  const replica = new Replica([Y.encodeStateAsUpdate(doc)])
+  const apply = (change: () => unknown) => replica.apply(updateOf(doc, change), { bounded: true })
+  apply(() => drawings.set('text', new Y.Text('It fits.')))
+  expect(() => apply(() => draw(drawings))).toThrow('32 MB of drawings')
+})
