@@ -201,6 +201,51 @@ test('a Guardrail leaves reading, and cutting the wire ends a call in flight and
   await expect.poll(() => screen.text()).toMatch(/^got-two$/m)
 })
 
+test.runIf(process.platform === 'linux' && needs('zsh'))(
+  "a cut kills a command that ignores Ctrl+C, and never the shell or a person's job",
+  async () => {
+    const deaf = `sh -c 'trap "" INT; echo "deaf $$"; while read line; do echo "got $line"; done'`
+    async function open(shell: string) {
+      const terminal = await openTerminal(shell)
+      await terminal.run('true')
+      const screen = new ScreenClient(live, terminal.node)
+      const shows = (text: RegExp) => expect.poll(() => screen.text()).toMatch(text)
+      async function runAndCut(command: string, started: RegExp) {
+        const flying = terminal.run(command)
+        await shows(started)
+        await wireroom.batch({ op: 'disconnect', a: terminal.Builder, b: terminal.node })
+        expect((await flying).error.code).toBe('unreachable')
+      }
+      return { ...terminal, screen, shows, runAndCut }
+    }
+    const [resumed, builtIn, takenOver, ...killed] = await Promise.all(
+      ['bash', 'bash', 'bash', 'bash', 'zsh'].map(open),
+    )
+
+    await resumed.screen.type(`${deaf}\r`)
+    await resumed.shows(/deaf \d+/)
+    await resumed.screen.type('\x1a')
+    await expect.poll(async () => (await resumed.run('true')).exitCode).toBe(0)
+    await resumed.runAndCut('fg', /\$ fg\nsh -c/)
+    await builtIn.runAndCut(deaf.slice("sh -c '".length, -1), /deaf \d+/)
+    await takenOver.runAndCut(deaf, /deaf \d+/)
+    await takenOver.screen.type('mine\r')
+    for (const { runAndCut } of killed) await runAndCut(`${deaf}; touch rest`, /deaf \d+/)
+
+    for (const { screen, shows, summary } of killed) {
+      await expect.poll(summary).toMatchObject({ state: 'idle' })
+      await screen.type('greet\r')
+      await shows(/^hello from rc$/m)
+    }
+    expect(existsSync(join(wireroom.project, 'rest'))).toBe(false)
+    // These were cut first, so their time has run out too.
+    for (const { screen, shows } of [resumed, builtIn, takenOver]) {
+      await screen.type('on\r')
+      await shows(/got on$/m)
+    }
+  },
+)
+
 test.runIf(needs('sqlite3'))(
   'a wired File is a variable from the start, and a change awaits a restart',
   async () => {

@@ -45,6 +45,24 @@ export async function endProcesses(mark: string, leader?: number): Promise<void>
   }
 }
 
+/**
+ * Call it while a shell is at its prompt. The answer kills the job that is then in the foreground, unless any of
+ * it is as old as this call, as the shell itself is, or a job that `fg` brought back. It needs Linux's /proc.
+ */
+export function nextJobKiller(leader: number): (() => void) | undefined {
+  if (process.platform !== 'linux') return undefined
+  const foreground = (): number => Number(statFields(`${leader}`)[5])
+  const shell = foreground()
+  const older = readdirSync('/proc')
+  return () => {
+    const job = foreground()
+    if (!(shell > 1 && job > 1) || older.some((pid) => Number(statFields(pid)[2]) === job)) return
+    // A shell that has had no interrupt of its own would go on to the rest of the command line.
+    signal(-shell, 'SIGINT')
+    signal(-job, 'SIGKILL')
+  }
+}
+
 function withRelatives(table: Process[], isOurs: (each: Process) => boolean | undefined): Process[] {
   // Wireroom may have been started again from one of its own terminals, and then carries that one's mark.
   const ownFamily = table.find(({ pid }) => pid === process.pid)?.family

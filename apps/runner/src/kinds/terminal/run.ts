@@ -2,6 +2,7 @@ import { type ErrorCode, isRefusal, type Refusal, refuse } from '@wireroom/rules
 import type { Typist } from '../../sessions/arbiter.ts'
 import { bracketed, withoutControls } from '../../sessions/escapes.ts'
 import type { Exit } from '../../sessions/session.ts'
+import { prepareCut } from './cut.ts'
 import type { Shell } from './shell.ts'
 import { Transcript } from './transcript.ts'
 import { checkKeys, halfWritten, isQuiet, looksReady, running } from './turns.ts'
@@ -24,7 +25,7 @@ const unobserved =
 
 /**
  * Types a command, in this very tick or not at all, and follows it to its end. Aborting stops following it.
- * If the reason is a loss of access it is interrupted too, and otherwise left running where people can see it.
+ * If the reason is a loss of access it is ended too, and otherwise left running where people can see it.
  */
 export function runCommand(
   shell: Shell,
@@ -80,6 +81,7 @@ function follow(
   const { session } = shell
   const transcript = new Transcript(shell.key)
   const outerJob = shell.job?.command
+  const cut = prepareCut(shell, observed, by)
   return new Promise<RunResult | Refusal>((resolve) => {
     const onOutput = (text: string) => transcript.add(text)
     const onEnd = (exitCode: number) => {
@@ -97,8 +99,7 @@ function follow(
       finish(incomplete)
     }
     const onAbort = () => {
-      // Once someone else has typed into the command, it is theirs to end.
-      if (isLossOfAccess(signal?.reason) && shell.typist?.id === by.id) session.arbiter.send(by, '\x03')
+      if (isLossOfAccess(signal?.reason)) cut()
       finish(refuse('unavailable', 'The call was cancelled. The command may still be running.'))
     }
     const lookForPrompt = () => {
