@@ -294,11 +294,18 @@ describe.runIf(needs('chromium'))('Browser', () => {
     await checkConnectors(wireroom, { agent: web.Tester, node: web.node, calls, allows })
   })
 
-  test('Chromium comes back after a crash, and ends with its Node or the runner', async () => {
+  test('Chromium comes back where it was after a crash, and ends with its Node or the runner', async () => {
     const agent = await wireroom.actAs(web.Tester)
+    const call = (operation, args) => agent.finish(agent.operate(web.node, `browser_${operation}`, args))
+    await call('navigate', { url: `${site.url}/?again` })
+    // This address cannot be opened again, so the one before it is.
+    await call('evaluate', {
+      script: "location = URL.createObjectURL(new Blob(['Made'], { type: 'text/html' })), 0",
+    })
+    await expect.poll(async () => (await call('read')).url).toContain('blob:')
     process.kill(chromiums()[0].pid, 'SIGKILL')
     await expect.poll(() => live.statuses.get(web.node)?.summary?.detail).toMatch(/Chromium has ended/)
-    expect(await agent.finish(agent.operate(web.node, 'browser_read'))).toMatchObject({ title: 'Shop' })
+    expect(await call('read')).toMatchObject({ title: 'Shop', url: `${site.url}/?again` })
     const [first] = chromiums()
     await wireroom.batch({ op: 'delete', node: web.node })
     await expect.poll(() => remainsOf(first)).toBe(false)
@@ -307,5 +314,16 @@ describe.runIf(needs('chromium'))('Browser', () => {
     const [second] = chromiums()
     await wireroom.stop()
     await expect.poll(() => remainsOf(second)).toBe(false)
+  })
+
+  test('the profile that a killed runner left is removed at the next start', async () => {
+    await wireroom.start()
+    await (await addBrowser()).call('read')
+    const [{ profile }] = chromiums()
+    await wireroom.crash()
+    await expect.poll(() => processes().some((each) => each.profile === profile)).toBe(false)
+    expect(existsSync(profile)).toBe(true)
+    await wireroom.start()
+    await expect.poll(() => existsSync(profile)).toBe(false)
   })
 })

@@ -2,6 +2,8 @@ import { pageSize } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { Browser, CDPSession, Page } from 'playwright-core'
 import { childEnvironment, findProgram } from '../../sessions/environment.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
+import { noteProfile, notesFolder } from './profiles.ts'
 import { type OwnAddresses, PageProxy } from './proxy.ts'
 
 /** One running Chromium, with its one page. */
@@ -11,6 +13,9 @@ export interface Tab {
   cdp: CDPSession
   proxy: PageProxy
 }
+
+/** The runner that Chromium is started for. */
+export type Owner = OwnAddresses & Pick<Workspace, 'data' | 'log'>
 
 const usualNames = [
   'chromium',
@@ -30,6 +35,8 @@ const flags = [
   // UDP would go around the proxy.
   '--disable-quic',
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+  // Without this it does not tell its command line, which names its profile.
+  '--enable-automation',
 ]
 
 export async function findChromium(): Promise<string | Refusal> {
@@ -42,17 +49,19 @@ export async function findChromium(): Promise<string | Refusal> {
   return found ?? refuse('unavailable', problem)
 }
 
-/** Its profile is a temporary folder, which goes when it ends. `own` is closed to the page. */
-export async function startChromium(own: OwnAddresses): Promise<Tab | Refusal> {
+/** Its profile is a temporary folder, which goes when it ends. The owner's addresses are closed to the page. */
+export async function startChromium(owner: Owner): Promise<Tab | Refusal> {
   const executablePath = await findChromium()
   if (isRefusal(executablePath)) return executablePath
-  const proxy = new PageProxy(own)
+  const proxy = new PageProxy(owner)
   let browser: Browser | undefined
   try {
     const { chromium } = await import('playwright-core')
     browser = await chromium.launch({
       executablePath,
       args: flags,
+      // Nothing is downloaded or recorded, but Playwright would make a second temporary folder for that.
+      artifactsDir: notesFolder(owner.data),
       env: await childEnvironment(),
       // Chromium has no sandbox for root, and does not start if asked for one.
       chromiumSandbox: process.getuid?.() !== 0,
@@ -62,6 +71,7 @@ export async function startChromium(own: OwnAddresses): Promise<Tab | Refusal> {
       handleSIGHUP: false,
     })
     browser.on('disconnected', () => proxy.close())
+    await noteProfile(owner.data, browser).catch((err) => owner.log.warn({ err }, 'A profile was not noted'))
     const page = await browser.newPage({
       viewport: pageSize,
       acceptDownloads: false,

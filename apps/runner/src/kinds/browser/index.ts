@@ -15,6 +15,7 @@ import type { Workspace } from '../../workspace/workspace.ts'
 import { Operations } from '../operations.ts'
 import { replay } from './input.ts'
 import { addBrowserOperations } from './operations.ts'
+import { clearProfiles } from './profiles.ts'
 import { SharedPage } from './shared-page.ts'
 
 const on = ['browser'] as const
@@ -22,6 +23,7 @@ const on = ['browser'] as const
 export function serveBrowsers(workspace: Workspace, gate: Gate): void {
   const { graph, people, statuses } = workspace
   const pages = new Map<NodeId, SharedPage>()
+  clearProfiles(workspace.data).catch((err) => workspace.log.warn({ err }, 'An old profile was not removed'))
 
   function pageOf({ id, config }: CanvasNode<'browser'>): SharedPage {
     const page =

@@ -4,9 +4,8 @@ import type { Request, Response } from 'playwright-core'
 import { Survey } from '../../workspace/survey.ts'
 import { within } from '../../workspace/within.ts'
 import { parseAddress, withoutSignIn } from './addresses.ts'
-import { findChromium, firstLineOf, startChromium, type Tab } from './chromium.ts'
+import { findChromium, firstLineOf, type Owner, startChromium, type Tab } from './chromium.ts'
 import { PageConsole } from './console.ts'
-import type { OwnAddresses } from './proxy.ts'
 import { Screencast } from './screencast.ts'
 import { travel } from './travel.ts'
 import { keepToOnePage } from './windows.ts'
@@ -44,7 +43,7 @@ export class SharedPage {
   #closed = false
 
   constructor(
-    private readonly own: OwnAddresses,
+    private readonly owner: Owner,
     onChange: (state: PageState) => void,
     /** Somebody has asked for the address that was held. */
     private readonly onRelease: () => void,
@@ -116,7 +115,7 @@ export class SharedPage {
 
   async #start(address: string | undefined): Promise<Tab | Refusal> {
     void this.survey.refresh()
-    const tab = await startChromium(this.own)
+    const tab = await startChromium(this.owner)
     this.#problem = undefined
     // A missing program is looked for anew each time.
     this.#startFailure = isRefusal(tab) && !isRefusal(await findChromium()) ? tab : undefined
@@ -175,7 +174,7 @@ export class SharedPage {
     const isWanted = this.screencast.isWatched && this.address && !this.#problem && !this.#closed
     if (this.#startFailure) {
       // Tried from here, and not through `#start`, so that the survey's pauses apply.
-      const trial = this.#starting ? this.#startFailure : await startChromium(this.own)
+      const trial = this.#starting ? this.#startFailure : await startChromium(this.owner)
       if (isRefusal(trial)) return { state: 'failed', problem: trial.message }
       await trial.browser.close()
       this.#startFailure = undefined
