@@ -1,9 +1,10 @@
 import { once } from 'node:events'
 import { symlinkSync, writeFileSync } from 'node:fs'
+import { createServer as createHttpServer, request } from 'node:http'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { dockerExec, followLogs, watchDockerJobs, watchEngine } from '@wireroom/protocol'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { checkConnectors } from '../support/connectors.ts'
 import { ContainerEngine, enginePrograms, idleAfter, testImage } from '../support/container-engine.ts'
 import { type LiveClient, openLive } from '../support/live-client.ts'
@@ -157,6 +158,33 @@ describe.runIf(needs(...enginePrograms, 'docker-registry', 'docker-compose'))('D
     await wireroom.batch({ op: 'disconnect', a: Builder, b: node })
     expect((await stubborn).error.code).toBe('unreachable')
     await expect.poll(sleeping).toEqual(['9999'])
+  })
+
+  test.each(['create', 'start'])('a container is removed when its call is cut during %s', async (step) => {
+    // Passes all on to the engine, and keeps back its answer to that step.
+    let release: (() => void) | undefined
+    const relay = createHttpServer((asked, response) => {
+      const { method, url: path = '', headers } = asked
+      const passed = request({ socketPath: engine.socket, method, path, headers }, (answer) => {
+        const send = () => void answer.pipe(response.writeHead(answer.statusCode ?? 502, answer.headers))
+        if (path.split('?')[0].endsWith(`/${step}`)) release = send
+        else send()
+      })
+      asked.pipe(passed.on('error', () => response.destroy()))
+    })
+    const socket = join(engine.folder, `${step}.sock`)
+    await once(relay.listen(socket), 'listening')
+    onTestFinished(() => relay.close().closeAllConnections())
+    const { Builder, node, create } = await addDocker({ socket })
+    const names = async () => (await engine.podman('ps', '--all', '--format={{.Names}}')).split('\n')
+
+    const creating = create(`cut-${step}`, 'true')
+    await expect.poll(() => release).toBeDefined()
+    expect(await names()).toContain(`cut-${step}`)
+    await wireroom.batch({ op: 'disconnect', a: Builder, b: node })
+    expect((await creating).error.code).toBe('unreachable')
+    release?.()
+    await expect.poll(names).not.toContain(`cut-${step}`)
   })
 
   test('a log is followed through a restart, and a flood is skipped, not queued', async () => {

@@ -16,7 +16,8 @@ const wordsOf = (command: string | string[]) => (Array.isArray(command) ? comman
 
 /** A command's environment holds this variable, and so does that of all that it starts. */
 const markVariable = 'WIREROOM_EXEC'
-const sweepMs = 15_000
+/** How long the engine has for each step of tidying up after a call that has ended. */
+const cleanUpMs = 15_000
 
 /** Ends the processes whose environment holds `$1`. An image may have no program but its shell. */
 const sweep = `for signal in TERM KILL; do
@@ -54,7 +55,7 @@ export async function exec(engine: Engine, args: Args<typeof dockerExec>, tail: 
 
 /** The engine's API has no way to end one command, so a second command does. */
 async function endMarked(container: Container, mark: string): Promise<void> {
-  const abortSignal = AbortSignal.timeout(sweepMs)
+  const abortSignal = AbortSignal.timeout(cleanUpMs)
   const run = await container.exec({ Cmd: ['sh', '-c', sweep, 'sh', mark], abortSignal })
   const stream = await run.start({ Detach: true, abortSignal })
   stream.resume()
@@ -86,17 +87,26 @@ export async function create({ docker, abortSignal }: Engine, args: Args<typeof 
     HostConfig: { PortBindings: bindings },
   }
   // Without this split, dockerode repeats the settings in the URL, and so in the engine's log.
-  const request = { _query: args.name ? { name: args.name } : {}, _body: settings, abortSignal }
-  const container = await docker.createContainer(request)
+  const request = { _query: args.name ? { name: args.name } : {}, _body: settings }
+  // The engine would make it even if nobody waited for the answer, and only the answer says what to remove.
+  const container = await docker.createContainer({ ...request, abortSignal: delayed(abortSignal) })
   try {
+    abortSignal.throwIfAborted()
     if (args.start) await container.start({ abortSignal })
+    const { Id, Name, State } = await container.inspect({ abortSignal })
+    return { id: shortId(Id), name: Name.replace(/^\//, ''), state: State.Status }
   } catch (error) {
     // Left there, it would keep its name from the next try.
-    await container.remove({ abortSignal: AbortSignal.timeout(sweepMs) }).catch(() => {})
+    await container.remove({ force: true, abortSignal: AbortSignal.timeout(cleanUpMs) }).catch(() => {})
     throw error
   }
-  const { Id, Name, State } = await container.inspect({ abortSignal })
-  return { id: shortId(Id), name: Name.replace(/^\//, ''), state: State.Status }
+}
+
+function delayed(signal: AbortSignal): AbortSignal {
+  signal.throwIfAborted()
+  const aborter = new AbortController()
+  signal.addEventListener('abort', () => setTimeout(() => aborter.abort(), cleanUpMs).unref())
+  return aborter.signal
 }
 
 export async function pull({ docker, abortSignal }: Engine, image: string, tail: Tail) {
