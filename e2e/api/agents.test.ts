@@ -128,6 +128,29 @@ describe('without any CLI', () => {
     await agent.is('idle', 'Finished')
   })
 
+  test('what an agent is told stays under 8,000 characters, and counts what it left out', async () => {
+    const notes = Array.from({ length: 150 }, () => ({ kind: 'note', text: 'word '.repeat(60) }))
+    const { hook } = await addCustom(...notes)
+    const { additionalContext: told } = await hook('UserPromptSubmit', { prompt: 'Look' })
+    const listed = told.match(/^- Sticky Note/gm).length
+    const unquoted = listed - told.match(/Its text:/g).length
+    expect(told.length).toBeLessThan(8000)
+    expect(told).toContain(`Left out for length: ${notes.length - listed} more in your reach`)
+    expect(told).toContain(`Left out for length: the state or text of ${unquoted} of these Nodes`)
+  })
+
+  test("a hold keeps a peer's note out of a prompt, and not from being read", async () => {
+    const { agent, env, hook } = await addCustomWith({ holdMessages: true }, 'note', 'agent')
+    const [node, peer] = agent.wired
+    await (await wireroom.actAs(peer)).call('note_write', { node, text: 'From a peer' })
+    const { additionalContext: told } = await hook('UserPromptSubmit', { prompt: 'Look' })
+    expect(told).toContain('note_read gives them')
+    expect(told).not.toContain('From a peer')
+    const client = await AgentClient.connect({ url: env.WIREROOM_MCP_URL, token: env.WIREROOM_MCP_TOKEN })
+    expect((await client.call('note_read', { node })).text).toContain('From a peer')
+    await client.close()
+  })
+
   test("the edit hook also guards a worktree's copy of a guarded file", async () => {
     const { agent, hook } = await addCustomWith({ worktree: 'idea' }, { kind: 'file', path: 'schema.sql' })
     const edit = (file_path: string) => hook('PreToolUse', { tool_name: 'Edit', tool_input: { file_path } })

@@ -9,10 +9,10 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { join } from 'node:path'
-import { gitCommit, gitLog, removeWorktree } from '@wireroom/protocol'
+import { createWorktree, gitCommit, gitLog, removeWorktree } from '@wireroom/protocol'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { checkConnectors } from '../support/connectors.ts'
-import { git, makeRepository } from '../support/git.ts'
+import { git, makeRepository, worktreeFolder } from '../support/git.ts'
 import { type LiveClient, openLive } from '../support/live-client.ts'
 import { startWireroom, type Wireroom } from '../support/wireroom.ts'
 
@@ -226,4 +226,24 @@ test('a Terminal and a Git Node share a worktree, which outlasts a restart and i
   expect((await live.peer.call(removeWorktree, { name: 'fix' })).message).toContain('works in "fix"')
   await wireroom.batch({ op: 'delete', node: Shell }, { op: 'delete', node: Repo })
   expect((await live.peer.call(removeWorktree, { name: 'fix' })).message).toContain('uncommitted')
+})
+
+test('a worktree starts from its base and is set up first, and removing it keeps what is not merged', async () => {
+  const { project } = wireroom
+  git(project, 'branch', 'release')
+  git(project, 'commit', '--allow-empty', '--message=After the release')
+  await live.peer.call(createWorktree, { name: 'patch', base: 'release', setup: 'echo set up > ready' })
+  const { Builder, Shell } = await wireroom.build(
+    { Builder: 'agent', Shell: { kind: 'terminal', worktree: 'patch' } },
+    'Builder - Shell',
+  )
+  const command = 'cat ready && git add ready && git commit -qm Patch'
+  const ran = await (await wireroom.actAs(Builder)).call('terminal_run', { node: Shell, command })
+  expect(ran).toEqual({ output: 'set up\n', exitCode: 0 })
+
+  const folder = worktreeFolder(project, 'patch')
+  await wireroom.batch({ op: 'delete', node: Shell })
+  expect(await live.peer.call(removeWorktree, { name: 'patch' })).toEqual({ keptBranch: 'wireroom/patch' })
+  expect(existsSync(folder)).toBe(false)
+  expect(git(project, 'log', '--format=%s', 'wireroom/patch')).toBe('Patch\nStart the project')
 })

@@ -59,7 +59,8 @@ function cancellable(agent, name, args) {
 
 /** A custom agent that reports no state, and the test as its program. */
 async function addCustom(peer) {
-  const command = 'echo "$WIREROOM_MCP_URL $WIREROOM_MCP_TOKEN" > "$0.part"; mv "$0.part" "$0"; cat'
+  const command =
+    'echo "$WIREROOM_MCP_URL $WIREROOM_MCP_TOKEN" > "$0.part"; mv "$0.part" "$0"; tee "$0.typed"'
   const file = join(wireroom.home, `endpoint-${peer}`)
   const { Custom: id } = await wireroom.build({
     Custom: { kind: 'agent', provider: 'custom', command: 'sh', args: ['-c', command, file] },
@@ -73,7 +74,8 @@ async function addCustom(peer) {
       headers: { authorization: `Bearer ${token}` },
       body: JSON.stringify(event),
     })
-  return { id, hook, client: await AgentClient.connect({ url, token }) }
+  const typed = () => (existsSync(`${file}.typed`) ? readFileSync(`${file}.typed`, 'utf8') : '')
+  return { id, hook, typed, client: await AgentClient.connect({ url, token }) }
 }
 
 describe('a message', () => {
@@ -355,4 +357,22 @@ test('after kill -9, waiting messages still wait, and one that was being typed i
   expect((await stored(held.id)).state).toBe('held')
   expect((await itemFor(ids.B)).detail.text).toBe('held')
   expect(await texts(await wireroom.reconnect(b))).toEqual(['queued'])
+})
+
+test('a message waits while sync is away, and is typed once it is back', async () => {
+  const { ids, a } = await trio()
+  const { id: to, hook, typed, client } = await addCustom(ids.A)
+  const { id } = await a.call('message_send', { to, text: 'Patience' })
+  // While `up` is frozen, nothing starts sync again.
+  await wireroom.whilePaused('up', async () => {
+    process.kill(wireroom.pidOf('sync'), 'SIGKILL')
+    expect(code(await client.call('messages_read'))).toBe('unavailable')
+    await hook({ hook_event_name: 'SessionStart' })
+    expect(code(await client.call('messages_read'))).toBe('unavailable')
+    expect(typed()).toBe('')
+  })
+  await expect.poll(typed).toContain('Patience')
+  await hook({ hook_event_name: 'UserPromptSubmit', prompt: typed().trim() })
+  await expect.poll(async () => (await stored(id)).state).toBe('delivered')
+  await client.close()
 })

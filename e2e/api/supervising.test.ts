@@ -1,4 +1,5 @@
 // What every page is told of agents' deeds, and what only editors may do about them.
+import { History } from '@wireroom/graph'
 import {
   type AgentDeed,
   answerInbox,
@@ -7,7 +8,9 @@ import {
   revertBatch,
   watchDeeds,
 } from '@wireroom/protocol'
-import { afterAll, expect, test } from 'vitest'
+import { openGraph, planBatch } from '@wireroom/rules'
+import { afterAll, expect, onTestFinished, test } from 'vitest'
+import { openDocument } from '../support/document-client.ts'
 import { openLive } from '../support/live-client.ts'
 import { startWireroom } from '../support/wireroom.ts'
 
@@ -84,4 +87,60 @@ test('a viewer sees the inbox, and can neither answer, pause, resume nor revert'
   ])
   expect(answers.map(({ code }) => code)).toEqual(Array(4).fill('forbidden'))
   expect(viewer.openItems()).toHaveLength(1)
+})
+
+/** An editor who writes the document as the page does. */
+async function openEditor(name: string) {
+  const { url, workspace } = wireroom
+  const { doc, saved, close } = await openDocument({
+    url,
+    workspace,
+    token: await wireroom.invite('editor', name),
+  })
+  onTestFinished(close)
+  const graph = openGraph(doc)
+  const history = new History(graph)
+  const me = { type: 'person', id: name, name, role: 'editor' } as const
+  return { graph, history, saved, edit: (op: object) => history.apply(planBatch(graph, me, [op]).changes) }
+}
+
+test('a cut beats a grant made at the same time, and no undo brings back what a colleague took', async () => {
+  wireroom.writeFile('code.txt', 'text')
+  const { Coder: a, Code: b } = await wireroom.build(
+    { Coder: 'agent', Code: { kind: 'code', path: 'code.txt' } },
+    'Coder - Code',
+  )
+  const coder = await wireroom.actAs(a)
+  const [ada, ben] = await Promise.all([openEditor('Ada'), openEditor('Ben')])
+  const grant = (...connectors: string[]) => ({ op: 'grant', agent: a, node: b, connectors })
+  async function outcome() {
+    // The second round brings each the other's edits.
+    for (const editor of [ada, ben, ada]) await editor.saved()
+    expect(ada.graph.connection(a, b)).toEqual(ben.graph.connection(a, b))
+    return (await coder.operate(b, 'code_read')).error?.code ?? 'allowed'
+  }
+
+  ada.edit(grant('code-full-access'))
+  expect(await outcome()).toBe('allowed')
+  ben.edit(grant())
+  expect(await outcome()).toBe('no_connector')
+  expect(ada.history.undo()).toBe('overtaken')
+  expect(await outcome()).toBe('no_connector')
+
+  // Within one tick, neither has seen the other's edit.
+  ada.edit(grant('code-full-access'))
+  ben.edit({ op: 'disconnect', a, b })
+  expect(await outcome()).toBe('unreachable')
+  for (const step of ['undo', 'redo'] as const) {
+    ada.history[step]()
+    expect(await outcome()).toBe('unreachable')
+  }
+
+  ada.edit({ op: 'connect', a, b })
+  ada.edit(grant('code-read'))
+  expect(await outcome()).toBe('allowed')
+  for (const editor of [ada, ben]) editor.edit({ op: 'disconnect', a, b })
+  expect(await outcome()).toBe('unreachable')
+  ada.history.undo()
+  expect(await outcome()).toBe('unreachable')
 })
