@@ -1,7 +1,7 @@
 // `npx tsx e2e/install.ts [git] [tarball]`: really installs the last commit outside the checkout, and tries it.
 // Each way compiles SQLite twice and builds the page, which is too slow for `npm test`.
 import { execFileSync } from 'node:child_process'
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -9,8 +9,7 @@ import { tryCommand } from './support/package.ts'
 import { repository } from './support/wireroom.ts'
 
 const gitUrl = `git+${pathToFileURL(join(repository, '.git'))}`
-const npm = (cwd: string, ...args: string[]) =>
-  execFileSync('npm', args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] })
+const npm = (cwd: string, ...args: string[]) => execFileSync('npm', args, { cwd, stdio: 'inherit' })
 
 /** Each installs in an empty folder, and answers with the command's file. */
 const ways: Record<string, (folder: string) => string> = {
@@ -20,7 +19,8 @@ const ways: Record<string, (folder: string) => string> = {
     return join(folder, 'node_modules/.bin/wireroom')
   },
   tarball(folder) {
-    const tarball = npm(folder, 'pack', gitUrl).trim()
+    npm(folder, 'pack', gitUrl)
+    const [tarball] = readdirSync(folder)
     npm(folder, 'install', '--global', '--prefix', folder, `./${tarball}`)
     return join(folder, 'bin/wireroom')
   },
