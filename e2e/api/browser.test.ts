@@ -317,6 +317,7 @@ describe.runIf(needs('chromium'))('Browser', () => {
   })
 
   test('the profile that a killed runner left is removed at the next start', async () => {
+    await wireroom.stop()
     await wireroom.start()
     await (await addBrowser()).call('read')
     const [{ profile }] = chromiums()
