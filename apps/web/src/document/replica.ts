@@ -80,6 +80,12 @@ export class Replica {
       }
       if (!doc.isDestroyed) onDrop()
     })
+    provider.on('status', ({ status }) => {
+      if (status !== 'disconnected') return
+      // Yjs drops the others but keeps their clocks, and would ignore them until they next change or renew.
+      const { meta } = provider.awareness
+      for (const client of meta.keys()) if (client !== doc.clientID) meta.delete(client)
+    })
     doc.on('update', (_, origin) => {
       if (origin !== provider) saves.edited()
       if (this.#nextOffer !== undefined) this.#offerAgain()
