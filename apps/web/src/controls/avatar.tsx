@@ -1,5 +1,6 @@
-import type { ComponentProps } from 'react'
+import type { ComponentProps, ReactNode } from 'react'
 import styles from './feedback.module.css'
+import { nameColor } from './name-color.ts'
 
 export interface AvatarProps extends ComponentProps<'span'> {
   name: string
@@ -7,7 +8,7 @@ export interface AvatarProps extends ComponentProps<'span'> {
   size?: number
 }
 
-export function Avatar({ name, color, size = 22, ...props }: AvatarProps) {
+export function Avatar({ name, color, size = 22, ...props }: AvatarProps): ReactNode {
   const words = name.trim().split(/\s+/, size < 20 ? 1 : 2)
   return (
     <span
@@ -15,7 +16,12 @@ export function Avatar({ name, color, size = 22, ...props }: AvatarProps) {
       aria-label={name}
       {...props}
       className={styles.avatar}
-      style={{ width: size, height: size, fontSize: Math.max(9, size * 0.44), backgroundColor: color }}
+      style={{
+        width: size,
+        height: size,
+        fontSize: Math.max(9, size * 0.44),
+        backgroundColor: nameColor(color),
+      }}
     >
       {words.map(([initial]) => initial).join('')}
     </span>

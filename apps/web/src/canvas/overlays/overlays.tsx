@@ -1,6 +1,7 @@
 import { MousePointer2 } from 'lucide-react'
-import type { CSSProperties } from 'react'
+import type { CSSProperties, ReactNode } from 'react'
 import { DefaultShapeIndicator, isShapeId, TldrawOverlays } from 'tldraw'
+import { nameColor } from '../../controls/index.ts'
 import { usePresence } from '../../document/workspace.ts'
 import { cardId } from '../projection/shapes.ts'
 import { ReachLights } from '../sight/reach.tsx'
@@ -8,7 +9,7 @@ import { LooseWireView } from '../wires/loose-wire.tsx'
 import styles from './overlays.module.css'
 
 /** What is drawn above the cards, in Canvas units. */
-export function Overlays() {
+export function Overlays(): ReactNode {
   return (
     <>
       <TldrawOverlays />
@@ -20,7 +21,7 @@ export function Overlays() {
   )
 }
 
-function Selections() {
+function Selections(): ReactNode {
   const selections = usePresence((visitors) =>
     visitors.map(({ client, user, selection }) => ({ client, color: user.color, selection })),
   )
@@ -36,7 +37,7 @@ function Selections() {
   )
 }
 
-function Cursors() {
+function Cursors(): ReactNode {
   return usePresence().map(
     ({ client, user, pointer }) =>
       pointer && (
@@ -45,7 +46,9 @@ function Cursors() {
           role="img"
           aria-label={`Cursor of ${user.name}`}
           className={styles.cursor}
-          style={{ translate: `${pointer.x}px ${pointer.y}px`, '--person': user.color } as CSSProperties}
+          style={
+            { translate: `${pointer.x}px ${pointer.y}px`, '--person': nameColor(user.color) } as CSSProperties
+          }
         >
           <MousePointer2 size={18} />
           <span>{user.name}</span>

@@ -9,6 +9,7 @@ import {
 } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import * as Y from 'yjs'
+import { nameColor } from '../../controls/name-color.ts'
 import type { Workspace } from '../../document/workspace.ts'
 import { Cell } from '../../state/cell.ts'
 import { RoomCopy } from './room-copy.ts'
@@ -67,7 +68,7 @@ export class SharedFile {
       room?.showCursors(
         news.cursors.map(({ person, ...rest }) => ({
           ...rest,
-          user: { name: person.name, color: colorOf(person.id) },
+          user: { name: person.name, color: nameColor(colorOf(person.id)) },
         })),
       )
     }
