@@ -22,6 +22,27 @@ test("an agent's card leads from a missing CLI to a running one, and on to an MC
     await expect(agent.getByRole('alert')).toContainText('npm install -g @openai/codex')
   })
 
+  await test.step("a select's list takes the keys and the press that closes it", async () => {
+    await openSettings()
+    const mode = settings.getByLabel('Permission mode')
+    const listed = settings.locator('option:focus')
+    for (const close of [() => page.keyboard.press('Escape'), () => page.mouse.click(300, 20)]) {
+      await mode.click()
+      await expect(listed).toBeVisible()
+      await close()
+      await expect(listed).toBeHidden()
+      await expect(mode).toBeVisible()
+    }
+    await mode.click()
+    await mode.getByRole('option').last().click()
+    await config().toHaveProperty(
+      'permissionMode',
+      await mode.getByRole('option').last().getAttribute('value'),
+    )
+    await page.keyboard.press('Escape')
+    await expect(settings).toBeHidden()
+  })
+
   await test.step('what was typed is kept when the settings close', async () => {
     await openSettings()
     await settings.getByLabel('Permission mode').selectOption('read-only')

@@ -1,6 +1,6 @@
 import clsx from 'clsx'
 import { ChevronDown } from 'lucide-react'
-import { type ComponentProps, createContext, type ReactNode, use, useId } from 'react'
+import { type ComponentProps, createContext, type ReactNode, use, useEffect, useId } from 'react'
 import styles from './form.module.css'
 
 const FieldContext = createContext<{ id?: string; 'aria-describedby'?: string; 'aria-invalid'?: boolean }>({})
@@ -14,7 +14,7 @@ export interface FieldProps {
   children: ReactNode
 }
 
-export function Field({ label, hint, error, children }: FieldProps) {
+export function Field({ label, hint, error, children }: FieldProps): ReactNode {
   const id = useId()
   const note = error || hint
   return (
@@ -34,12 +34,20 @@ export function Field({ label, hint, error, children }: FieldProps) {
   )
 }
 
-export function Input({ mono, className, ...props }: ComponentProps<'input'> & { mono?: boolean }) {
+export function Input({
+  mono,
+  className,
+  ...props
+}: ComponentProps<'input'> & { mono?: boolean }): ReactNode {
   const classes = clsx(styles.input, mono && styles.mono, className)
   return <input autoComplete="off" spellCheck={false} {...use(FieldContext)} {...props} className={classes} />
 }
 
-export function TextArea({ mono, className, ...props }: ComponentProps<'textarea'> & { mono?: boolean }) {
+export function TextArea({
+  mono,
+  className,
+  ...props
+}: ComponentProps<'textarea'> & { mono?: boolean }): ReactNode {
   const classes = clsx(styles.input, styles.area, mono && styles.mono, className)
   return <textarea rows={3} spellCheck={!mono} {...use(FieldContext)} {...props} className={classes} />
 }
@@ -50,8 +58,27 @@ export interface SelectProps<Value extends string> extends Omit<ComponentProps<'
   onChange(value: NoInfer<Value>): void
 }
 
-/** The browser's own list, which suits a phone and a keyboard alike. */
-export function Select<Value extends string>({ options, onChange, className, ...props }: SelectProps<Value>) {
+/**
+ * A list that the page draws has the focus in an option while it is open, and its events are the page's. Unless they
+ * are stopped, Escape or a press outside also closes the dialog around it, and that dialog swallows the wheel.
+ */
+function shieldOpenList(): () => void {
+  const aborter = new AbortController()
+  const shield = (event: Event) =>
+    document.activeElement instanceof HTMLOptionElement && event.stopPropagation()
+  for (const type of ['keydown', 'pointerdown', 'wheel'])
+    addEventListener(type, shield, { signal: aborter.signal, capture: true, passive: true })
+  return () => aborter.abort()
+}
+
+/** The browser's own control, which suits a phone and a keyboard alike. Where it allows, the list has our look. */
+export function Select<Value extends string>({
+  options,
+  onChange,
+  className,
+  ...props
+}: SelectProps<Value>): ReactNode {
+  useEffect(shieldOpenList, [])
   return (
     <span className={clsx(styles.select, className)}>
       <select
@@ -76,7 +103,7 @@ export function Form({
   onSubmit,
   className,
   ...props
-}: Omit<ComponentProps<'form'>, 'onSubmit'> & { onSubmit?(): unknown }) {
+}: Omit<ComponentProps<'form'>, 'onSubmit'> & { onSubmit?(): unknown }): ReactNode {
   return (
     <form
       {...props}
@@ -90,6 +117,6 @@ export function Form({
 }
 
 /** The row of buttons that ends a form or a dialog, with the main one last. */
-export function FormActions({ children }: { children: ReactNode }) {
+export function FormActions({ children }: { children: ReactNode }): ReactNode {
   return <div className={styles.actions}>{children}</div>
 }
