@@ -4,7 +4,7 @@ import { WebSocket } from 'ws'
 import { WebsocketProvider } from 'y-websocket'
 import * as Y from 'yjs'
 import { boxOf, centreOf, chip, createAt, drag, gripOf, type Point, startDrag } from '../support/canvas.ts'
-import { card, expect, expectSaveState, opened, test } from '../support/page.ts'
+import { card, expect, expectSaveState, goTo, opened, test } from '../support/page.ts'
 
 const shifted = ({ x, y }: Point, dx: number, dy: number) => ({ x: x + dx, y: y + dy })
 const drawn = (page: Page, type: string) => page.locator(`.tl-shape[data-shape-type="${type}"]`)
@@ -109,6 +109,22 @@ test('people move, rename, work in and delete cards together, and a viewer only 
     await expect(card(guest, 'Plan')).toHaveText('Plan')
     await card(guest, 'Plan').dblclick()
     await expect(card(guest, 'Plan')).toContainText('First draft')
+  })
+
+  await test.step('going to a card brings it near, and out from under the tools', async () => {
+    for (const percent of ['75%', '50%']) {
+      await guest.keyboard.press('-')
+      await expect(zoomOf(guest)).toHaveText(percent)
+    }
+    const plan = await goTo(guest, 'Plan')
+    await expect(zoomOf(guest)).toHaveText('100%')
+    const left = async () => Math.round((await boxOf(plan)).x)
+    const centred = await left()
+    await guest.mouse.move(emptySpot.x, emptySpot.y)
+    await guest.mouse.wheel(centred - 20, 0)
+    await expect.poll(left).toBe(20)
+    await goTo(guest, 'Plan')
+    await expect.poll(left).toBe(centred)
   })
 
   await test.step('a viewer is offered no way to change anything', async () => {

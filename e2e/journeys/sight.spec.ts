@@ -34,6 +34,7 @@ test('two people see who needs them and what each agent can touch, and find thei
     await expect(card(desk, 'Reviewer')).toHaveAttribute('data-tone', 'attention')
     await desk.keyboard.press('n')
     await expect(desk.getByRole('complementary', { name: 'Inbox' })).toContainText('Ship <b>it</b>?')
+    await expect(card(desk, 'Reviewer')).toBeInViewport({ ratio: 0.99 })
     await expect(desk.locator(`[data-in-reach="${refs.Builder}"]`)).toBeVisible()
     await list.getByRole('button', { name: 'Yes', exact: true }).click()
     expect(await reviewer.finish(asking)).toMatchObject({ answer: 'Yes', by: 'Guest' })

@@ -122,6 +122,9 @@ test('two people and an agent share a Terminal', async ({ wireroom, people }) =>
     people.tolerate(/favicon\.ico/)
     await enter(page, `clear; for n in {10..24}; do printf "r$n-c%02d " {0..9}; echo; done; echo ${link}`)
     await expect(row(mine, link)).toBeVisible()
+    // Maximising centres the card, so that it stays in view at each zoom.
+    await mine.locator('[data-card-header]').click({ position: { x: 12, y: 8 } })
+    await page.keyboard.press('m')
     await page.getByRole('button', { name: 'Zoom to 100%' }).click()
     for (const [button, steps] of [
       ['Zoom out', [75, 50]],
@@ -131,7 +134,6 @@ test('two people and an agent share a Terminal', async ({ wireroom, people }) =>
         await page.getByRole('button', { name: button }).click()
         await expect(page.getByRole('button', { name: `now ${percent}%` })).toBeVisible()
       }
-      await goTo(page, 'Shell')
       await mine.locator('.xterm-screen').hover()
       await page.mouse.move(...(await pointAt(mine, 48.1, 12.5)))
       await page.mouse.down()

@@ -1,7 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { accessOf, isSandboxed } from '@wireroom/rules'
 import { KeyRound } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { EmptyState, Field, Select } from '../controls/index.ts'
 import { useGraph, useNode, useWorkspace } from '../document/workspace.ts'
 import { useFrame, useSelectedNode } from '../frame/frame-context.ts'
@@ -32,7 +32,7 @@ export default function AccessPanel() {
           <Select
             value={agent.id}
             options={agents.map(({ id, label }) => ({ value: id, label }))}
-            onChange={(id) => canvas?.showNode(id)}
+            onChange={(id) => canvas?.showNode(id, { fromAfar: true })}
           />
         </Field>
       </div>
@@ -41,7 +41,7 @@ export default function AccessPanel() {
   )
 }
 
-function Reach({ agent }: { agent: NodeId }) {
+function Reach({ agent }: { agent: NodeId }): ReactNode {
   const statuses = useCell(useWorkspace().live.statuses)
   const sandboxOf = (id: NodeId) => statuses.get(id)?.sandbox
   const sandboxes = [...statuses].flatMap(([id, { sandbox }]) => (sandbox ? { id, sandbox } : []))

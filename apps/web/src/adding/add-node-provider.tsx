@@ -14,7 +14,7 @@ interface Asking {
   resolve(id: NodeId | undefined): void
 }
 
-export function AddNodeProvider({ children }: { children: ReactNode }) {
+export function AddNodeProvider({ children }: { children: ReactNode }): ReactNode {
   const { graph, edit } = useWorkspace()
   const { canvas, showNode } = useFrame()
   const [asking, setAsking] = useState<Asking>()
@@ -29,7 +29,7 @@ export function AddNodeProvider({ children }: { children: ReactNode }) {
         ...(also?.({ label, config }) ?? []),
       ])
       const id = isRefusal(result) ? undefined : result.refs.new
-      if (id !== undefined && !at) showNode(id, { closely: true })
+      if (id !== undefined && !at) showNode(id)
       return id
     },
     [graph, edit, canvas, showNode],

@@ -1,20 +1,23 @@
 import type { Graph, NodeId } from '@wireroom/graph'
 import { findRoom } from '@wireroom/rules'
-import { type Box, debounce, type Editor, react, Vec, type VecLike } from 'tldraw'
+import { Box, debounce, type Editor, react, Vec, type VecLike } from 'tldraw'
 import { z } from 'zod'
 import { isPhone } from '../frame/frame-context.ts'
 import { fullScreenNode } from '../navigation/state.ts'
 import type { CanvasHandle } from './handle.ts'
 import { cardId } from './projection/shapes.ts'
-import { activeNode, isReadable, selectedNode } from './state.ts'
+import { activeNode, readableZoom, selectedNode } from './state.ts'
 
 const glide = { animation: { duration: 200 } }
 
-/** In screen pixels: room for the tools and the dock, which float over the Canvas. */
+/** In screen pixels: how far the tools and the dock, which float over the Canvas, reach in from its edges. */
+const chrome = 56
+
+/** In screen pixels: the room left around what the camera frames, unless the view is narrow. */
 const margin = 80
 
-/** Below this zoom a card's fields are too small to fill in. */
-const workingZoom = 0.5
+/** Below this zoom a card's text is a strain to read. */
+const workingZoom = 0.75
 
 /** For a maximised card. */
 const largestZoom = 2
@@ -43,13 +46,26 @@ export function createHandle(editor: Editor, graph: Graph): CanvasHandle {
 }
 
 /** Selects the card, and moves the camera only if the card cannot be read whole from where it is. */
-export function showNode(editor: Editor, id: NodeId, { closely = false } = {}): void {
+export function showNode(editor: Editor, id: NodeId, { fromAfar = false } = {}): void {
   const card = editor.getShapePageBounds(cardId(id))
   if (!card) return
   editor.setCurrentTool('select').select(cardId(id))
-  const readable = closely ? editor.getZoomLevel() >= workingZoom : isReadable(editor)
-  if (readable && editor.getViewportPageBounds().contains(card)) return
-  frame(editor, card, readable ? editor.getZoomLevel() : 1, glide)
+  // tldraw learns a little late that a panel has opened.
+  editor.updateViewportScreenBounds(editor.getContainer())
+  const zoom = editor.getZoomLevel()
+  const readable = zoom >= (fromAfar ? readableZoom : workingZoom)
+  if (readable && uncovered(editor).contains(card)) return
+  frame(editor, card, readable ? zoom : 1, glide)
+}
+
+/** In screen pixels. A phone has no tools at its side. */
+const chromeBeside = (): number => (isPhone() ? 0 : chrome)
+
+/** The part of the Canvas in view that nothing floats over. */
+function uncovered(editor: Editor): Box {
+  const { center, w, h } = editor.getViewportPageBounds()
+  const zoom = editor.getZoomLevel()
+  return Box.FromCenter(center, { x: w - (2 * chromeBeside()) / zoom, y: h - (2 * chrome) / zoom })
 }
 
 const beforeMaximising = new WeakMap<Editor, { from: VecLike; to: VecLike }>()
@@ -81,8 +97,11 @@ export function zoomToFit(editor: Editor, motion: Partial<typeof glide> = glide)
 }
 
 function frame(editor: Editor, bounds: Box, targetZoom: number, motion: Partial<typeof glide>): void {
-  const inset = Math.min(2 * margin, editor.getViewportScreenBounds().w / 8)
-  editor.zoomToBounds(bounds, { targetZoom, inset, ...motion })
+  const { w, h } = editor.getViewportScreenBounds()
+  const room = (covered: number) => 2 * Math.max(covered + 8, Math.min(margin, w / 16))
+  const fitting = Math.min((w - room(chromeBeside())) / bounds.w, (h - room(chrome)) / bounds.h)
+  const closest = Math.max(editor.getCameraOptions().zoomSteps[0] ?? 0, Math.min(targetZoom, fitting))
+  editor.zoomToBounds(bounds, { targetZoom: closest, inset: 0, ...motion })
 }
 
 const storedCamera = z.object({

@@ -9,8 +9,8 @@ export interface Point {
 
 /** What the rest of the page may ask of the Canvas. */
 export interface CanvasHandle {
-  /** Selects the Node, and brings it into view at a size that can be read, or with `closely` worked in. */
-  showNode(id: NodeId, options?: { closely?: boolean }): void
+  /** Selects the Node, and brings it into view at a size to work in. `fromAfar` keeps any zoom that shows its body. */
+  showNode(id: NodeId, options?: { fromAfar?: boolean }): void
   /** The top left corner of a place for a new card, near the middle of the view, that overlaps no other. */
   freeSpot(size: { w: number; h: number }): Point
   zoomToFit(): void

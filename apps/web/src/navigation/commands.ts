@@ -1,6 +1,7 @@
 import { limits } from '@wireroom/graph'
 import { tidy } from '@wireroom/rules'
 import { BellRing, Keyboard, LayoutGrid, Link, type LucideIcon, MapIcon, Maximize2 } from 'lucide-react'
+import { flushSync } from 'react-dom'
 import { toast } from '../controls/index.ts'
 import { useWorkspace, type Workspace } from '../document/workspace.ts'
 import { type FrameControls, useFrame, useSelectedNode } from '../frame/frame-context.ts'
@@ -51,9 +52,12 @@ function showNext({ graph, live }: Workspace, { canvas, showNode, setPanel }: Fr
   const waiting = waitingItems(live.inbox.get().values())
   const queue = needingNodes(waiting, live.statuses.get()).filter((id) => graph.node(id))
   const next = queue[(queue.indexOf(canvas?.selection.get() ?? '') + 1) % queue.length]
-  if (next !== undefined) showNode(next)
-  if (next === undefined ? waiting.size > 0 : waiting.has(next)) setPanel('Inbox')
-  else if (next === undefined) toast('Nothing needs you.', { id: 'next' })
+  const inInbox = next === undefined ? waiting.size > 0 : waiting.has(next)
+  // The panel takes its room first, so that the card lands beside it.
+  if (inInbox) flushSync(() => setPanel('Inbox'))
+  if (next !== undefined && inInbox) canvas?.showNode(next)
+  else if (next !== undefined) showNode(next)
+  else if (!inInbox) toast('Nothing needs you.', { id: 'next' })
 }
 
 function tidyUp({ graph, edit }: Workspace, { canvas }: FrameControls): void {

@@ -45,7 +45,7 @@ export function duplicateSelection(editor: Editor): void {
 export function renameSelection(editor: Editor): void {
   const card = editor.getOnlySelectedShape()
   if (!isCard(card)) return
-  showNode(editor, card.props.node)
+  showNode(editor, card.props.node, { fromAfar: true })
   renamedNode.set(card.props.node)
 }
 

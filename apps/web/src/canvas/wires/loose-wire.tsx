@@ -1,5 +1,6 @@
 import { type Box, type CanvasNode, type Kind, kinds, slots } from '@wireroom/graph'
 import { findRoom, pairOf, takesOneConnection } from '@wireroom/rules'
+import type { ReactNode } from 'react'
 import { useEditor, useValue } from 'tldraw'
 import { WirePreview } from '../../access/shifts.tsx'
 import { useAddNode } from '../../adding/add-node.ts'
@@ -19,12 +20,12 @@ import { canWire, connectNewOp, connectOp, finishWire, refusalOf } from './wirin
 const nearestOffered = 50
 
 /** The wire being made, and whatever it still has to ask. */
-export function LooseWireView() {
+export function LooseWireView(): ReactNode {
   const wire = useValue(looseWire)
   return wire ? <Draft wire={wire} /> : null
 }
 
-function Draft({ wire }: { wire: LooseWire }) {
+function Draft({ wire }: { wire: LooseWire }): ReactNode {
   const workspace = useWorkspace()
   const from = useNode(wire.from)
   if (!from) return null
@@ -61,7 +62,7 @@ function drop(wire: LooseWire): void {
   if (looseWire.get() === wire) looseWire.set(undefined)
 }
 
-function Picker({ wire, from }: { wire: LooseWire; from: CanvasNode }) {
+function Picker({ wire, from }: { wire: LooseWire; from: CanvasNode }): ReactNode {
   const editor = useEditor()
   const workspace = useWorkspace()
   const addNode = useAddNode()
@@ -85,7 +86,7 @@ function Picker({ wire, from }: { wire: LooseWire; from: CanvasNode }) {
       also: (draft) => [connectNewOp(graph, from.id, kind, draft)],
     })
     if (id === undefined) return
-    showNode(editor, id)
+    showNode(editor, id, { fromAfar: true })
     if (pairOf(from.kind, kind)?.env) openChip.set(wireId(slots.wire(from.id, id)))
   }
 

@@ -1,6 +1,7 @@
 import { type CanvasNode, type Graph, type Kind, kindNames, kinds, type NodeId } from '@wireroom/graph'
 import { abilitiesOf } from '@wireroom/rules'
 import { KeyRound } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { useAccess } from '../../access/use-access.ts'
 import { Button, Tooltip } from '../../controls/index.ts'
 import { useFrame } from '../../frame/frame-context.ts'
@@ -25,12 +26,12 @@ function tallyOf(graph: Graph, agent: NodeId): { kind: Kind; count: number }[] {
 }
 
 /** Counts what the agent can touch, and opens the whole list. */
-export function ReachButton({ id, label }: Pick<CanvasNode, 'id' | 'label'>) {
+export function ReachButton({ id, label }: Pick<CanvasNode, 'id' | 'label'>): ReactNode {
   const { canvas, setPanel } = useFrame()
   const tally = useAccess(id, (graph) => tallyOf(graph, id))
   const words = tally.map(({ kind, count }) => `${kinds[kind].title} × ${count}`).join(', ') || 'No Node'
   const open = () => {
-    canvas?.showNode(id)
+    canvas?.showNode(id, { fromAfar: true })
     setPanel('Access')
   }
   return (
