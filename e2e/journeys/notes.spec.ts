@@ -79,6 +79,7 @@ test('two people and an agent write one Sticky Note', async ({ wireroom, people 
     people.tolerate(connectionErrors)
     await owner.context().setOffline(true)
     await expectSaveState(owner, 'offline')
+    await expect(owner.getByText('You are offline.')).toBeVisible()
     await owner.keyboard.press('ControlOrMeta+Home')
     await owner.keyboard.insertText('Kept. '.repeat(100))
     const { text } = await agent.call('note_read', { node: note })
@@ -122,7 +123,9 @@ test('edits made offline outlive the tab and merge, and undo is per person', asy
   })
 
   await wireroom.crash()
-  await expect(owner.getByText('You are offline.')).toBeVisible()
+  await expect(
+    owner.getByText('Wireroom cannot be reached. If it has stopped, start it again.'),
+  ).toBeVisible()
   await owner.keyboard.type(' Mine.')
   await addNode(owner, 'Sticky Note')
   await expectSaveState(owner, 'offline')

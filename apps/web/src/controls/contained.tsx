@@ -25,7 +25,7 @@ export class Contained extends Component<ContainedProps, { fault?: Error }> {
       const reload = <Button onClick={() => location.reload()}>Reload</Button>
       return (
         <EmptyState icon={CloudOff} title="This could not be loaded" action={reload}>
-          The connection was down, or Wireroom was updated. Reload once you are online.
+          The connection was down, or Wireroom was updated. Reload once it can be reached.
         </EmptyState>
       )
     }

@@ -1,5 +1,6 @@
 import type { RunnerState } from '@wireroom/protocol'
 import { CloudCheck, CloudOff, CloudUpload, Unplug } from 'lucide-react'
+import { type ReactNode, useSyncExternalStore } from 'react'
 import { workspaceApi } from '../account/request.ts'
 import { useResource } from '../account/use-resource.ts'
 import { Button, Notice, Tooltip } from '../controls/index.ts'
@@ -14,10 +15,14 @@ const saveTexts = {
   connecting: { icon: CloudUpload, label: 'Connecting', detail: 'This is the copy kept in your browser.' },
   saving: { icon: CloudUpload, label: 'Saving', detail: 'Your latest edits are on their way.' },
   saved: { icon: CloudCheck, label: 'Saved', detail: "All your edits are on the server's disk." },
-  offline: { icon: CloudOff, label: 'Offline', detail: 'Trying to reconnect.' },
+  offline: {
+    icon: CloudOff,
+    label: 'Reconnecting',
+    detail: 'This page has lost Wireroom, and keeps trying.',
+  },
 }
 
-export function SaveIndicator() {
+export function SaveIndicator(): ReactNode {
   const state = useCell(useWorkspace().replica.saves.state)
   const { icon: Icon, label, detail } = saveTexts[state]
   return (
@@ -31,24 +36,35 @@ export function SaveIndicator() {
 }
 
 /** Says what does not work just now, and what still does. */
-export function ConnectionBanner() {
-  const { replica, canEdit } = useWorkspace()
-  const offline = useCell(replica.saves.state) === 'offline'
+export function ConnectionBanner(): ReactNode {
+  const disconnected = useCell(useWorkspace().replica.saves.state) === 'offline'
   const runnerAway = useRunnerOnline() === false
-  if (offline) {
-    return (
-      <Notice icon={CloudOff} className={frameStyles.banner}>
-        <strong>You are offline.</strong>{' '}
-        {canEdit
-          ? 'Keep working: your edits stay in this browser, and merge when the connection returns.'
-          : 'The Canvas catches up when the connection returns.'}
-      </Notice>
-    )
-  }
+  if (disconnected) return <Disconnected />
   return runnerAway && <RunnerAway />
 }
 
-function RunnerAway() {
+function watchNetwork(listener: () => void): () => void {
+  const aborter = new AbortController()
+  for (const type of ['online', 'offline']) addEventListener(type, listener, { signal: aborter.signal })
+  return () => aborter.abort()
+}
+
+function Disconnected(): ReactNode {
+  const { canEdit, me } = useWorkspace()
+  const hasNetwork = useSyncExternalStore(watchNetwork, () => navigator.onLine)
+  const remedy = me.role === 'owner' ? 'start it again' : 'ask an owner to start it again'
+  return (
+    <Notice icon={CloudOff} className={frameStyles.banner}>
+      <strong>{hasNetwork ? 'Wireroom cannot be reached.' : 'You are offline.'}</strong>{' '}
+      {hasNetwork && `If it has stopped, ${remedy}. `}
+      {canEdit
+        ? 'Keep working: your edits stay in this browser, and merge when the connection returns.'
+        : 'The Canvas catches up when the connection returns.'}
+    </Notice>
+  )
+}
+
+function RunnerAway(): ReactNode {
   const { id, me } = useWorkspace()
   const { value, refusal } = useResource<{ runners: RunnerState[] }>(`${workspaceApi(id)}/runners`)
   const isOwner = me.role === 'owner'

@@ -48,7 +48,7 @@ test('calls keep their order, and one that a drop caught is not sent again', asy
 
 test('no call leaves while the edits before it cannot be saved', async () => {
   const { live } = await connect(async () => false)
-  expect(await live.call(press, 'a')).toMatchObject({ message: expect.stringContaining('offline') })
+  expect(await live.call(press, 'a')).toMatchObject({ message: expect.stringContaining('cannot be reached') })
 })
 
 test('a stream comes back after not_found and after a drop, and stops at any other refusal', async () => {

@@ -26,7 +26,7 @@ export interface FollowOptions {
   onEnd?(refusal: Refusal | undefined): void
 }
 
-const offline = refuse('unavailable', 'You are offline. Try again when the connection is back.')
+const offline = refuse('unavailable', 'Wireroom cannot be reached. Try again when the connection is back.')
 const backoffMs = (attempt: number) => Math.min(100 * 2 ** attempt, 3000)
 
 /** The page's calls and streams, on one socket that dials again by itself. */
