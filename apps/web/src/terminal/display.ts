@@ -41,7 +41,7 @@ export class Display {
 
   /** xterm measures each character once, so the fonts must be there first. */
   static fontLoaded(): Promise<unknown> {
-    return Promise.allSettled([document.fonts.load(`${fontSize}px ${fontFamily()}`, 'W⏸')])
+    return Promise.allSettled([document.fonts.load(`${fontSize}px ${fontFamily()}`, 'W⏸⎿')])
   }
 
   /** `room` is the space to fill, and `root` an empty element inside it. */
