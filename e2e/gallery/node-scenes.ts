@@ -2,6 +2,7 @@
 import type { Locator } from '@playwright/test'
 import { ContainerEngine, idleAfter, testImage } from '../support/container-engine.ts'
 import { git } from '../support/git.ts'
+import { thinkForever } from '../support/scripted-model.ts'
 import { startSite } from '../support/site.ts'
 import { brokenNodes, furnish, type Label } from './project.ts'
 import { maximise, shootOpened, show } from './steps.ts'
@@ -52,6 +53,64 @@ export const nodeScenes: Record<string, Scene> = {
     await shown.getByLabel('Address').press('Enter')
     await shown.getByRole('img', { name: 'Picture of the page' }).waitFor()
   }),
+
+  async cli(studio) {
+    const { wireroom, model, page } = studio
+    model.on('Add a changelog', { shell: 'git log --oneline > CHANGELOG.txt' }, thinkForever)
+    await furnish(wireroom)
+    const { Writer } = await wireroom.build({ Writer: { kind: 'agent', provider: 'claude' } })
+    await wireroom.api(`POST W/nodes/${Writer}/prompt`, { text: 'Add a changelog' })
+    const header = (await show(studio, 'Writer')).locator('[data-card-header]')
+    await header.getByText('Needs you').waitFor({ timeout: 90_000 })
+    await studio.shoot('permission', () => show(studio, 'Writer'))
+    await studio.shoot('permission-maximised', () => maximise(studio, 'Writer'))
+    await show(studio, 'Writer')
+    await studio.command('Open Inbox')
+    await studio.shoot('permission-inbox', () => studio.button('Allow once').waitFor())
+    await studio.button('Allow once', page.getByRole('complementary')).click()
+    await studio.button('Close Inbox').click()
+    await header.getByText('Working').waitFor()
+    await studio.shoot('working', () => show(studio, 'Writer'))
+    await wireroom.batch({ op: 'delete', node: Writer })
+  },
+
+  async media(studio) {
+    const { wireroom, page } = studio
+    await show(studio, 'Plan')
+    wireroom.writeFile('design/canvas.png', await page.screenshot())
+    const sheet = await page.context().newPage()
+    await sheet.setContent('<h1>Price list</h1><p>Green tea costs 4.</p>')
+    wireroom.writeFile('design/prices.pdf', await sheet.pdf())
+    await sheet.close()
+    const added = await wireroom.build({
+      Sketch: { kind: 'file', path: 'design/canvas.png' },
+      Prices: { kind: 'file', path: 'design/prices.pdf' },
+    })
+    await studio.shoot('image', async () => (await show(studio, 'Sketch')).locator('img').waitFor())
+    await studio.shoot('pdf', async () => (await show(studio, 'Prices')).locator('iframe').waitFor())
+    await wireroom.batch(...Object.values(added).map((node) => ({ op: 'delete', node })))
+  },
+
+  async search(studio) {
+    const { page } = studio
+    const shell = await show(studio, 'Shell')
+    await shell.locator('.xterm-rows', { hasText: '$' }).waitFor()
+    await shell.locator('.xterm-screen').click()
+    await page.keyboard.insertText('clear; grep -rn slug specs src')
+    await page.keyboard.press('Enter')
+    await shell.getByText('export function').waitFor()
+    await studio.shoot('terminal-search', async () => {
+      await maximise(studio, 'Shell')
+      await page
+        .locator('.xterm-screen')
+        .and(page.locator('[aria-label=Shell] *, [data-full-screen] *'))
+        .last()
+        .click()
+      await page.keyboard.press('Control+Shift+F')
+      await page.getByRole('textbox', { name: 'Find in terminal' }).fill('slug')
+      await page.getByText(/^\d+ of \d+$/).waitFor()
+    })
+  },
 
   async containers(studio) {
     const engine = await ContainerEngine.create()

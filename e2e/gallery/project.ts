@@ -1,8 +1,9 @@
 // What the gallery's scenes show: a small repository, and a Canvas with a Node of every kind.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { type AgentRig, startWithAgents } from '../support/agent-rig.ts'
 import { git, makeRepository } from '../support/git.ts'
-import { startWireroom, type Wireroom } from '../support/wireroom.ts'
+import type { Wireroom } from '../support/wireroom.ts'
 
 export const slug = (body: string) => `export function slug(title) {\n${body}\n}\n`
 
@@ -14,8 +15,8 @@ const files = {
   'schema.sql': 'create table orders (id integer primary key, item text, total real);\n',
 }
 
-export function startProject(): Promise<Wireroom> {
-  return startWireroom({
+export function startProject(): Promise<AgentRig> {
+  return startWithAgents({
     files,
     prepare(wireroom) {
       const { project, root, home, env } = wireroom

@@ -3,10 +3,11 @@ import { renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { chip, drag, zoomToFit } from '../support/canvas.ts'
 import { run } from '../support/command.ts'
-import { worktreeFolder } from '../support/git.ts'
+import { git, worktreeFolder } from '../support/git.ts'
 import { card, goTo } from '../support/page.ts'
 import { repository } from '../support/wireroom.ts'
 import { nodeScenes } from './node-scenes.ts'
+import { pointerScenes } from './pointer-scenes.ts'
 import { furnish, slug, twentyAgents } from './project.ts'
 import { centre, shootCommands, shootPanels, show } from './steps.ts'
 import type { Scene, Studio } from './studio.ts'
@@ -64,6 +65,7 @@ export const scenes: Record<string, Scene> = {
   },
 
   ...nodeScenes,
+  ...pointerScenes,
 
   async wires(studio) {
     const { Builder, Schema } = await furnish(studio.wireroom)
@@ -133,6 +135,26 @@ export const scenes: Record<string, Scene> = {
       await studio.shoot(`review-${name.split(' ')[0]}`)
       await studio.button('Cancel').click()
     }
+  },
+
+  async conflict(studio) {
+    const { wireroom, page } = studio
+    const { Fixer } = await wireroom.build({ Fixer: { kind: 'agent', worktree: 'prices' } })
+    await wireroom.api(`GET W/nodes/${Fixer}/review`)
+    for (const [folder, price] of [
+      [worktreeFolder(wireroom.project, 'prices'), 4],
+      [wireroom.project, 5],
+    ] as const) {
+      writeFileSync(join(folder, 'prices.csv'), `item,price\nGreen tea,${price}\n`)
+      git(folder, 'add', 'prices.csv')
+      git(folder, 'commit', '--message=Price the tea')
+    }
+    await studio.command('Review changes of Fixer')
+    await studio.shoot('conflict', () => page.getByText('Conflicts with main').waitFor())
+    await studio.button('Merge').click()
+    await studio.shoot('conflict-Merge', () => studio.loaded())
+    await studio.dismiss()
+    await wireroom.batch({ op: 'delete', node: Fixer })
   },
 
   async panels(studio) {
@@ -217,7 +239,8 @@ export const scenes: Record<string, Scene> = {
   async trouble(studio) {
     const { page, wireroom } = studio
     await show(studio, 'Shell')
-    // So that the code of some other cards is still to be fetched.
+    // So that the code of some other cards is still to be fetched. React logs that it could not be.
+    studio.tolerate(/ChunkLoadError/)
     await studio.visit(page.url())
     // `up` would start the runner again at once.
     const runner = wireroom.pidOf('runner')

@@ -8,7 +8,7 @@ import type { Studio } from './studio.ts'
 export async function centre(studio: Studio, label: string): Promise<Locator> {
   await studio.dismiss()
   const shown = await goTo(studio.page, label)
-  // Going to a card keeps the zoom of the view before. A phone has no such button.
+  // Going to a card keeps a view that shows it well enough. A phone has no such button.
   const wholeSize = studio.button(/^Zoom to 100%/)
   if (await wholeSize.isVisible()) {
     await studio.command('Maximise or restore')
@@ -62,7 +62,7 @@ export async function shootPanels(studio: Studio, prefix: string, titles: string
 }
 
 /** On a phone, the Node then has the screen to itself. */
-export async function maximise(studio: Studio, label: Label): Promise<void> {
+export async function maximise(studio: Studio, label: string): Promise<void> {
   await show(studio, label)
   await studio.command('Maximise or restore')
   await studio.loaded()

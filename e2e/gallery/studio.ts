@@ -1,8 +1,10 @@
 import { join } from 'node:path'
 import type { Browser, CDPSession, Locator, Page } from '@playwright/test'
+import type { AgentRig } from '../support/agent-rig.ts'
 import { accessibilityFaults } from '../support/axe.ts'
 import { coveredWatermark, unseenFocus, unwantedMotion } from '../support/flaws.ts'
 import { connectionErrors } from '../support/page.ts'
+import type { ScriptedModel } from '../support/scripted-model.ts'
 import type { Wireroom } from '../support/wireroom.ts'
 
 export type Scene = (studio: Studio) => Promise<void>
@@ -27,27 +29,24 @@ const views = [
 ] as const
 
 /** The scenes of being signed out or offline cause these. */
-const expectedErrors = new RegExp(
-  `${connectionErrors.source}|ChunkLoadError|status of 40[14].*/api/(me|invites)`,
-)
-
-/** xterm warns of this whenever the machine is busy, and has no setting against it. */
-const slowness = /^task queue exceeded/
+const expectedErrors = new RegExp(`${connectionErrors.source}|status of 40[14].*/api/(me|invites)`)
 
 /** One page, whose theme and size change in place. */
 export class Studio {
   readonly faults = new Set<string>()
   #at = 'start'
+  #tolerated: RegExp | undefined
 
   private constructor(
     readonly wireroom: Wireroom,
+    readonly model: ScriptedModel,
     readonly page: Page,
     private readonly browser: Browser,
     private readonly devtools: CDPSession,
     private readonly options: Options,
   ) {}
 
-  static async open(browser: Browser, wireroom: Wireroom, options: Options): Promise<Studio> {
+  static async open(browser: Browser, { wireroom, model }: AgentRig, options: Options): Promise<Studio> {
     const context = await browser.newContext({
       baseURL: wireroom.url,
       viewport: desk,
@@ -55,12 +54,12 @@ export class Studio {
     })
     context.setDefaultTimeout(20_000)
     const page = await context.newPage()
-    const studio = new Studio(wireroom, page, browser, await context.newCDPSession(page), options)
+    const studio = new Studio(wireroom, model, page, browser, await context.newCDPSession(page), options)
     context.on('weberror', (error) => studio.#report(`uncaught: ${error.error().stack}`))
     context.on('console', (message) => {
       const line = `${message.text()} (${message.location().url})`
-      if (['error', 'warning'].includes(message.type()) && !expectedErrors.test(line) && !slowness.test(line))
-        studio.#report(`console: ${line}`)
+      const expected = expectedErrors.test(line) || studio.#tolerated?.test(line)
+      if (['error', 'warning'].includes(message.type()) && !expected) studio.#report(`console: ${line}`)
     })
     await studio.visit(wireroom.signInUrl)
     return studio
@@ -69,6 +68,7 @@ export class Studio {
   /** A scene that fails is reported, and the rest go on. */
   async stage(name: string, scene: Scene): Promise<void> {
     this.#at = name
+    this.#tolerated = undefined
     try {
       await scene(this)
       await this.dismiss()
@@ -78,6 +78,22 @@ export class Studio {
       await this.#resize(desk)
       await this.visit('/')
     }
+  }
+
+  /** Lets through the console errors that this scene causes on purpose. */
+  tolerate(pattern: RegExp): void {
+    this.#tolerated = pattern
+  }
+
+  /** For what only a mouse shows, and a check would disturb: both themes, at the desk's width. */
+  async glimpse(name: string, arrange: () => Promise<unknown>): Promise<void> {
+    this.#at = name
+    await arrange()
+    for (const colorScheme of ['dark', 'light'] as const) {
+      await this.page.emulateMedia({ colorScheme })
+      await this.#photograph(name, desk, colorScheme)
+    }
+    console.log(name)
   }
 
   /** `arrange` runs once at each width, for what does not outlast a change of size. */
@@ -91,10 +107,7 @@ export class Studio {
         await arrange?.()
         await page.mouse.move(0, 0)
       }
-      // The screens outside a Workspace read the system's theme only as they load.
-      await page.evaluate(`document.documentElement.dataset.theme = '${colorScheme}'`)
-      const path = join(options.folder, `${name}-${size.width}-${colorScheme}.jpg`)
-      await page.screenshot({ path, quality: 92 })
+      await this.#photograph(name, size, colorScheme)
       for (const check of checks)
         if (options.axe || check !== accessibilityFaults)
           for (const fault of await check(page)) this.#report(fault)
@@ -142,6 +155,13 @@ export class Studio {
   /** Waits until nothing shows a spinner. */
   loaded(): Promise<void> {
     return this.page.locator('.lucide-loader-circle:visible').first().waitFor({ state: 'detached' })
+  }
+
+  async #photograph(name: string, size: typeof desk, theme: string): Promise<void> {
+    // The screens outside a Workspace read the system's theme only as they load.
+    await this.page.evaluate(`document.documentElement.dataset.theme = '${theme}'`)
+    const path = join(this.options.folder, `${name}-${size.width}-${theme}.jpg`)
+    await this.page.screenshot({ path, quality: 92 })
   }
 
   async #resize(size: typeof desk): Promise<void> {
