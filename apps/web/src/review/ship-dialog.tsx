@@ -15,6 +15,7 @@ import {
 } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { hookPatience } from '../kinds/git/repository.ts'
+import { suggestCommitMessage } from './commit-message.ts'
 import { Conflicts } from './conflicts.tsx'
 import styles from './review.module.css'
 
@@ -57,11 +58,11 @@ function termsOf(how: ShipDialogProps['how'], { branch, base, remote, unmergeabl
 
 /** Asks before a merge or a push, and what is to become of uncommitted work. */
 export function ShipDialog({ how, agent, review, onShip, onClose }: ShipDialogProps): ReactNode {
-  const { live } = useWorkspace()
+  const { graph, live } = useWorkspace()
   const { verb, what, done, description, obstacle } = termsOf(how, review)
   // In the main checkout, uncommitted work may well be somebody else's.
   const [wantsCommit, setWantsCommit] = useState(review.worktree !== undefined)
-  const [message, setMessage] = useState(`Work by ${agent.label}`)
+  const [message, setMessage] = useState(() => suggestCommitMessage(graph, agent))
   const { busy, problem, run } = useAction()
   const commits = wantsCommit && review.uncommitted > 0
   const isInConflict = how === 'merge' && review.conflicts.length > 0
