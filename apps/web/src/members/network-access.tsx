@@ -19,7 +19,7 @@ export function NetworkAccess({ network }: { network: Resource<NetworkState> }):
   ]
   const hint = shared
     ? 'Open until Wireroom stops. It is not encrypted, so use it only on a network that you trust.'
-    : 'A link works on another machine once you choose a network. No session ends.'
+    : 'A link works on another machine once you choose a network. Agents and terminals keep running.'
   return (
     <div className={styles.network}>
       <Field label="Reachable from" hint={hint} error={network.refusal?.message}>

@@ -37,7 +37,7 @@ export function Setup({ node, pausedBecause }: SetupProps): ReactNode {
         <Authorship node={node} />
         <Field
           label={target ? `${prompts ? 'Prompt' : 'Command'} for ${target.label}` : 'Prompt or command'}
-          hint={!target && 'Wire this Schedule to one Coding Agent or Terminal.'}
+          hint={!target && "Click a dot on this card's edge to wire it to one Coding Agent or Terminal."}
         >
           <TextArea
             rows={2}
