@@ -62,8 +62,7 @@ export class Stage {
     await this.#mcp.connect(
       new StreamableHTTPClientTransport(new URL(WIREROOM_MCP_URL), { requestInit: { headers } }),
     )
-    console.log(dim('A script, not a model. Its tool calls are real, and the rules check each one.'))
-    console.log(dim('Cut a wire or set a Guardrail, then press Enter here to play it again.\n'))
+    console.log(dim('A script, not a model. Its tool calls are real, and each is checked.\n'))
     const input = createInterface({ input: process.stdin, output: process.stdout, prompt: '> ' })
     input.on('SIGINT', () => process.exit())
     input.prompt()
@@ -76,7 +75,8 @@ export class Stage {
         if (error instanceof Stopped) return error.message
         throw error
       })
-      console.log(`\n${green(lastWords)}\n`)
+      console.log(`\n${green(lastWords)}`)
+      console.log(dim('Cut a wire or set a Guardrail, then press Enter here to play it again.\n'))
       input.prompt()
       await hook('Stop', { last_assistant_message: lastWords })
     }
