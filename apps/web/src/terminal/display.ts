@@ -72,7 +72,7 @@ export class Display {
   }
 
   setTheme(theme: Theme): void {
-    this.terminal.options.theme = paletteOf(theme)
+    this.terminal.options.theme = paletteOf(theme, this.terminal.element)
     // Programs choose their colours for a dark background.
     this.terminal.options.minimumContrastRatio = theme === 'light' ? 4.5 : 1
   }

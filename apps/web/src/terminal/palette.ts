@@ -42,11 +42,11 @@ const ansi: Record<Theme, ITheme> = {
   },
 }
 
-export const token = (name: string): string =>
-  getComputedStyle(document.documentElement).getPropertyValue(name).trim()
+export const token = (name: string, at: Element = document.documentElement): string =>
+  getComputedStyle(at).getPropertyValue(name).trim()
 
-/** Call it once the theme is in force, since it reads the page's tokens. */
-export function paletteOf(theme: Theme): ITheme {
-  const [background, foreground] = [token('--surface'), token('--text')]
+/** Call it once the theme is in force at that element, since it reads the tokens there. */
+export function paletteOf(theme: Theme, at?: Element): ITheme {
+  const [background, foreground] = [token('--surface', at), token('--text', at)]
   return { ...ansi[theme], background, foreground, cursor: foreground, cursorAccent: background }
 }

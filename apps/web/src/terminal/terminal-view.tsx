@@ -4,6 +4,7 @@ import { Search } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { IconButton } from '../controls/index.ts'
 import type { BodyProps } from '../kinds/kind-view.ts'
+import { useTheme } from '../state/theme.ts'
 import { onApple } from './keys.ts'
 import { SearchBar } from './search-bar.tsx'
 import { SessionBar } from './session-bar.tsx'
@@ -17,7 +18,10 @@ import { useTyping } from './use-typing.ts'
 export function TerminalView({ node, active }: BodyProps): ReactNode {
   const { session, canEdit } = useSession(node.id)
   const [searching, setSearching] = useState(false)
-  const { room, root, display, painted } = useDisplay(node.id, searching)
+  const pageTheme = useTheme()
+  // Viewers share one program, which is told of a dark screen, and the agent CLIs paint whole rows to match it.
+  const theme = node.kind === 'agent' ? 'dark' : pageTheme
+  const { room, root, display, painted } = useDisplay(node.id, theme, searching)
   const running = session?.phase === 'running'
   const terminal = display?.terminal
   const [ctrl, setCtrl] = useState(false)
@@ -35,7 +39,7 @@ export function TerminalView({ node, active }: BodyProps): ReactNode {
   })
 
   return (
-    <div className={styles.view} data-running={running} data-painted={painted}>
+    <div className={styles.view} data-theme={theme} data-running={running} data-painted={painted}>
       <div ref={room} className={styles.room}>
         <div ref={root} className={styles.grid} />
       </div>

@@ -2,7 +2,7 @@ import type { NodeId } from '@wireroom/graph'
 import { watchScreen } from '@wireroom/protocol'
 import { type RefObject, useEffect, useRef, useState } from 'react'
 import { useStream } from '../live/hooks.ts'
-import { useTheme } from '../state/theme.ts'
+import type { Theme } from '../state/theme.ts'
 import { Display } from './display.ts'
 
 /** A card that is only looked at gets this much scrollback. The rest comes when someone scrolls or searches. */
@@ -16,11 +16,10 @@ interface MountedDisplay {
 }
 
 /** Opens an xterm in `root`, within `room`, and keeps it showing the Node's screen. */
-export function useDisplay(node: NodeId, searching: boolean): MountedDisplay {
+export function useDisplay(node: NodeId, theme: Theme, searching: boolean): MountedDisplay {
   const room = useRef<HTMLDivElement>(null)
   const root = useRef<HTMLDivElement>(null)
   const [display, setDisplay] = useState<Display>()
-  const theme = useTheme()
 
   useEffect(() => {
     let opened: Display | undefined
