@@ -66,6 +66,7 @@ export const dialects = {
       "SELECT pg_read_file('PG_VERSION')",
       'SELECT PG_CATALOG."pg_ls_dir"/**/(\'.\')',
       "SELECT ('PG_VERSION'::text).pg_read_file",
+      "SELECT TREAT('PG_VERSION' AS pg_read_file)",
       'SELECT t . "pg_read_file" FROM lower(\'PG_VERSION\') t',
       "SELECT ('PG_VERSION'::text)./* a /* b */ */pg_read_file",
       "SELECT $$$$, ('PG_VERSION'::text). -- a\npg_read_file",

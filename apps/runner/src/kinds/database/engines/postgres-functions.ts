@@ -35,7 +35,8 @@ export const functionsWithEffects = `
 
 /** A word, with any dot before it, and after it any bracket or a comment that may hide one. */
 const word = /(\.\s*"?)?([a-z_\u0080-\uffff][\w\u0080-\uffff]*)("?\s*(?:\(|--|\/\*))?/g
-const dotBeforeComment = /\.\s*(--|\/\*)/
+/** A comment can part a dot from its name, and `TREAT(x AS f)` also means `f(x)`. */
+const hiddenCall = /\.\s*(--|\/\*)|\btreat\b/i
 const textOrComment = /"[^"]*"|('[^']*'|--[^\n\r]*)/g
 /** Escapes, dollar quotes and nesting comments all make it hard to be sure where a string ends. */
 const unsure = /[\\$]|\/\*/
@@ -44,9 +45,9 @@ const unsure = /[\\$]|\/\*/
 export function findCall(sql: string, functions: ReadonlyMap<string, boolean>): string | undefined {
   const code = unsure.test(sql) ? sql : sql.replace(textOrComment, (all, skipped) => (skipped ? ' ' : all))
   if (/u&"/i.test(code)) return 'a name written with Unicode escapes'
-  const mayHideDot = dotBeforeComment.test(code)
+  const mayHideCall = hiddenCall.test(code)
   for (const [, dot, name = '', bracket] of code.toLowerCase().matchAll(word)) {
-    if (bracket ? functions.has(name) : (dot || mayHideDot) && functions.get(name)) return name
+    if (bracket ? functions.has(name) : (dot || mayHideCall) && functions.get(name)) return name
   }
   return undefined
 }
