@@ -1,9 +1,10 @@
 // How a command acts as a person in a Workspace, on this machine's server or on another's.
-import { isSameName } from '@wireroom/rules'
+import { stripVTControlCharacters } from 'node:util'
+import { isSameName, listed } from '@wireroom/rules'
 import { z } from 'zod'
 import { reachWorkspace } from './commands/running.ts'
 import { Failure } from './failure.ts'
-import { ask, tokenIn } from './remote.ts'
+import { ask, refusalIn, tokenIn, whyUnreachable } from './remote.ts'
 import { borrowToken, granted } from './server/control.ts'
 
 export interface VisitOptions {
@@ -31,9 +32,24 @@ export async function visit(options: VisitOptions): Promise<Visit> {
     ({ id, name }) => !wanted || id === wanted || isSameName(name, wanted),
   )
   if (found && !twin) return { url, workspace: found.id, headers: { authorization: `Bearer ${token}` } }
-  const list = workspaces.map(({ id, name }) => `\n  ${id}  ${name}`).join('')
   const problem = twin ? 'You are in several Workspaces' : `You are not a member of a Workspace "${wanted}"`
-  throw new Failure(`${problem}, so give one of these ids with --workspace:${list}`)
+  throw new Failure(`${problem}, so give one of these ids with --workspace:${listed(workspaces)}`)
+}
+
+/** A GET, or a POST of `body`, below the Workspace's own path. Answers with the text. */
+export async function askWorkspace(
+  { url, workspace, headers }: Visit,
+  route: string,
+  body?: string,
+): Promise<string> {
+  const method = body === undefined ? 'GET' : 'POST'
+  const unreachable = (error: Error) => Promise.reject(new Failure(whyUnreachable(url, error)))
+  const path = `/api/workspaces/${workspace}/${route}`
+  const response = await fetch(url + path, { method, headers, body }).catch(unreachable)
+  if (response.ok) return response.text().catch(unreachable)
+  const refusal = refusalIn(await response.json().catch(() => undefined))
+  const reason = refusal?.message ?? `The proxy at ${url} answered ${response.status}.`
+  throw new Failure(stripVTControlCharacters(reason))
 }
 
 function remotely(address: string): { url: string; token: string; usual: string | null } {

@@ -17,6 +17,11 @@ export function joined(names: Iterable<string>): string {
   return new Intl.ListFormat('en').format(names)
 }
 
+/** A line for each, to follow a message that asks for one of their ids. */
+export function listed(choices: readonly { id: string; name: string }[]): string {
+  return choices.map(({ id, name }) => `\n  ${id}  ${name}`).join('')
+}
+
 const fold = (name: string) => name.trim().normalize().toLowerCase()
 
 /** As a person who types a name means it. */

@@ -7,28 +7,25 @@ import {
   takeKeyboard,
   watchScreen,
 } from '@wireroom/protocol'
-import { type CanvasView, isSameName, type NodeView } from '@wireroom/rules'
+import { type CanvasView, isSameName, listed, type NodeView } from '@wireroom/rules'
 import { WebSocket } from 'ws'
 import { Mirror } from '../attach/mirror.ts'
 import { Failure } from '../failure.ts'
 import { connectionOn, granted } from '../server/control.ts'
-import { type VisitOptions, visit } from '../visit.ts'
+import { askWorkspace, type VisitOptions, visit } from '../visit.ts'
 
 /** Ctrl+], as in telnet. */
 const leaveKey = '\x1d'
 const unreachable = new Failure('The server cannot be reached, so check it with "wireroom doctor".')
 
 export async function attach(name: string, options: VisitOptions & { take?: boolean }): Promise<void> {
-  const { url, workspace, headers } = await visit(options)
-  const response = await fetch(`${url}/api/workspaces/${workspace}/canvas`, { headers }).catch(
-    () => undefined,
-  )
-  if (!response?.ok) throw unreachable
-  const node = findNode((await response.json()) as CanvasView, name)
+  const visited = await visit(options)
+  const node = findNode(JSON.parse(await askWorkspace(visited, 'canvas')), name)
   if (!process.stdin.isTTY || !process.stdout.isTTY) {
     throw new Failure('"wireroom attach" needs a terminal, so run it without a pipe or a redirection.')
   }
 
+  const { url, workspace, headers } = visited
   const socket = new WebSocket(url.replace(/^http/, 'ws') + socketPaths.live(workspace), { headers })
   const { peer } = connectionOn(socket)
   await once(socket, 'open').catch(() => Promise.reject(unreachable))
@@ -39,7 +36,7 @@ export async function attach(name: string, options: VisitOptions & { take?: bool
 }
 
 function findNode({ nodes }: CanvasView, name: string): NodeView {
-  const list = (some: NodeView[]) => some.map(({ id, label }) => `\n  ${id}  ${label}`).join('')
+  const list = (some: NodeView[]) => listed(some.map(({ id, label }) => ({ id, name: label })))
   const usable = nodes.filter(
     ({ kind, config }) => kind === 'terminal' || (kind === 'agent' && config?.provider !== 'external'),
   )

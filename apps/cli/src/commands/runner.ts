@@ -1,3 +1,4 @@
+import { isLoopback } from '@wireroom/protocol'
 import { Hopeless, tell } from '../failure.ts'
 import { prepareDataFolder, projectFolder } from '../folders.ts'
 import { identifyRunner, runnerToken } from '../remote.ts'
@@ -17,7 +18,7 @@ export async function runner(directory: string, options: RunnerOptions): Promise
   const token = runnerToken()
   const project = projectFolder(directory)
   const data = prepareDataFolder(options.data, project)
-  if (/^http:\/\/(?!(localhost|127(\.\d+){3}|\[::1\])(:|$))/.test(sync)) {
+  if (sync.startsWith('http:') && !isLoopback(new URL(sync).hostname)) {
     tell(`${sync} is not encrypted, so anyone on the way can read the token and the terminals.`)
   }
   await inForeground(async ({ signal, onStop }) => {

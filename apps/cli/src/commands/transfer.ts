@@ -6,11 +6,10 @@ import { buffer } from 'node:stream/consumers'
 import { inspect, stripVTControlCharacters } from 'node:util'
 import { describeImport, type ImportResult, isRefusal, readCanvasFile } from '@wireroom/rules'
 import { Failure } from '../failure.ts'
-import { refusalIn, whyUnreachable } from '../remote.ts'
-import { type VisitOptions, visit } from '../visit.ts'
+import { askWorkspace, type VisitOptions, visit } from '../visit.ts'
 
 export async function exportCanvas(file: string, options: VisitOptions): Promise<void> {
-  const text = await ask(options, 'export')
+  const text = await askWorkspace(await visit(options), 'export')
   if (file === '-') process.stdout.write(text)
   else await writeFile(file, text).catch(cannotBe('written', file))
 }
@@ -23,7 +22,11 @@ export async function importCanvas(
   const canvas = readCanvasFile(bytes)
   if (isRefusal(canvas)) throw new Failure(stripVTControlCharacters(canvas.message))
   // Without its indentation, more of it fits in a request.
-  const answer = await ask(options, `import?dryRun=${options.dryRun === true}`, JSON.stringify(canvas))
+  const answer = await askWorkspace(
+    await visit(options),
+    `import?dryRun=${options.dryRun === true}`,
+    JSON.stringify(canvas),
+  )
   if (options.json) return console.log(answer)
 
   const result: ImportResult = JSON.parse(answer)
@@ -34,18 +37,6 @@ export async function importCanvas(
     // Quoted, or a carriage return or an escape sequence could hide part of a command.
     console.log(`  ${label}, ${setting}: ${inspect(value, { maxStringLength: null, breakLength: Infinity })}`)
   }
-}
-
-async function ask(options: VisitOptions, route: string, body?: string): Promise<string> {
-  const { url, workspace, headers } = await visit(options)
-  const method = body === undefined ? 'GET' : 'POST'
-  const unreachable = (error: Error) => Promise.reject(new Failure(whyUnreachable(url, error)))
-  const path = `/api/workspaces/${workspace}/${route}`
-  const response = await fetch(url + path, { method, headers, body }).catch(unreachable)
-  if (response.ok) return response.text().catch(unreachable)
-  const refusal = refusalIn(await response.json().catch(() => undefined))
-  const reason = refusal?.message ?? `The proxy at ${url} answered ${response.status}.`
-  throw new Failure(stripVTControlCharacters(reason))
 }
 
 const cannotBe = (verb: string, file: string) => (error: NodeJS.ErrnoException) =>

@@ -5,9 +5,9 @@ import { constants, lstat, open, rm } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { randomId } from '@wireroom/graph'
 import type { GitStatus } from '@wireroom/protocol'
-import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { counted, isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { git } from '../kinds/git/git.ts'
-import { readStatus } from '../kinds/git/status.ts'
+import { filesListed, readStatus } from '../kinds/git/status.ts'
 import { digestOf } from '../store/digest.ts'
 
 /** A snapshot copies uncommitted files into the repository, until git next collects its garbage. */
@@ -21,7 +21,7 @@ export async function glanceAt(root: string): Promise<(GitStatus & { stamp: stri
   const stats = await Promise.all(status.files.map(({ path }) => lstat(join(root, path)).catch(() => {})))
   const bytes = stats.reduce((sum, each) => sum + (each?.size ?? 0), 0)
   if (status.limited || bytes > mostMegabytes * 1024 * 1024) {
-    const excess = status.limited ? '2,000 files are' : `${mostMegabytes} MB is`
+    const excess = status.limited ? `${counted(filesListed, 'file')} are` : `${mostMegabytes} MB is`
     return refuse('too_large', `More than ${excess} uncommitted. Add generated files to .gitignore.`)
   }
   const times = stats.map((each) => `${each?.ctimeMs}/${each?.size}`)

@@ -1,10 +1,11 @@
 // A person's own tokens, and their way in from another device.
 
-import { closeCodes, nameRequest, type SignInLink, type TokenState } from '@wireroom/protocol'
+import { nameRequest, type SignInLink, type TokenState } from '@wireroom/protocol'
 import { refuse } from '@wireroom/rules'
 import { Hono } from 'hono'
 import { deleteCookie } from 'hono/cookie'
 import { z } from 'zod'
+import { dismissToken } from '../identity/dismiss-token.ts'
 import { workspacesOf } from '../identity/members.ts'
 import { issueOwnSignInCode } from '../identity/people.ts'
 import { addToken, type Bearer, revokeToken, tokensOf } from '../identity/tokens.ts'
@@ -16,7 +17,7 @@ import { respond } from './respond.ts'
 const linkRequest = z.object({ workspace: z.string().optional() })
 
 export function tokenRoutes(services: Services) {
-  const { database, site, sockets } = services
+  const { database, site } = services
   const { person } = createGuards(services)
 
   async function list({ id, credential }: Bearer): Promise<TokenState[]> {
@@ -26,9 +27,7 @@ export function tokenRoutes(services: Services) {
   async function revoke({ id }: Bearer, token: string) {
     const refusal = await revokeToken(database.sql, id, token)
     if (refusal) return refusal
-    for (const workspace of await workspacesOf(database.sql, id)) {
-      sockets.dismiss(workspace.id, token, closeCodes.unauthenticated, 'This token was revoked.')
-    }
+    await dismissToken(services, id, token)
   }
 
   async function makeLink(who: Bearer, asked: string | undefined) {

@@ -1,5 +1,5 @@
 import type { BackupSummary, RestoreJob } from '@wireroom/protocol'
-import { isSameName, type Refusal, refuse } from '@wireroom/rules'
+import { isSameName, listed, type Refusal, refuse } from '@wireroom/rules'
 
 type Workspaces = BackupSummary['workspaces']
 
@@ -12,7 +12,7 @@ export function moveProjects(workspaces: Workspaces, moves: RestoreJob['projects
         named === undefined || named === each.id || named === each.folder || isSameName(named, each.name),
     )
     if (!meant || other) {
-      const list = workspaces.map(({ id, name }) => `\n  ${id}  ${name}`).join('')
+      const list = listed(workspaces)
       const held = list ? `The backup holds:${list}` : 'The backup holds none.'
       return refuse('invalid', `Say which Workspace ${folder} is for, as --project ID=FOLDER. ${held}`)
     }

@@ -1,9 +1,9 @@
 // What the `wireroom` command may ask of the server that it started.
+
 import {
   admitMember,
   admitOwner,
   adoptFolder,
-  closeCodes,
   getNetwork,
   lendToken,
   openHome,
@@ -17,12 +17,14 @@ import type { Services } from '../services.ts'
 import { instant, type Sql } from '../store/database.ts'
 import { lastingId } from '../store/facts.ts'
 import { createWorkspace, workspaceOfFolder } from '../workspaces/workspaces.ts'
-import { findMember, putMember, workspacesOf } from './members.ts'
+import { dismissToken } from './dismiss-token.ts'
+import { findMember, putMember } from './members.ts'
 import { addPerson, issueSignInCode } from './people.ts'
 import { issueRunnerToken } from './runners.ts'
 import { issueToken, revokeToken } from './tokens.ts'
 
-export function answerLauncher(router: Router, { database, site, sharing, sockets }: Services): void {
+export function answerLauncher(router: Router, services: Services): void {
+  const { database, site, sharing } = services
   router.call(adoptFolder, ({ folder, name }) =>
     database.transaction(async (sql) => {
       const workspace = (await workspaceOfFolder(sql, folder)) ?? (await createWorkspace(sql, name, folder))
@@ -71,9 +73,7 @@ export function answerLauncher(router: Router, { database, site, sharing, socket
   router.call(takeTokenBack, async ({ id }) => {
     const founder = await lastingId(database.sql, 'founder')
     await revokeToken(database.sql, founder, id)
-    for (const workspace of await workspacesOf(database.sql, founder)) {
-      sockets.dismiss(workspace.id, id, closeCodes.unauthenticated, 'This token was revoked.')
-    }
+    await dismissToken(services, founder, id)
   })
 
   router.call(getNetwork, () => sharing.state)

@@ -1,5 +1,5 @@
 import type { Me, Member } from '@wireroom/protocol'
-import { isSameName, type Refusal, type Role, refuse } from '@wireroom/rules'
+import { isSameName, listed, type Refusal, type Role, refuse } from '@wireroom/rules'
 import { instant, type Sql } from '../store/database.ts'
 
 export async function roleOf(sql: Sql, workspace: string, person: string): Promise<Role | undefined> {
@@ -38,7 +38,7 @@ export async function findMember(sql: Sql, idOrName: string): Promise<Seat | Ref
   const everyone = await everyMember(sql)
   const named = everyone.filter(({ id, name }) => id === idOrName || isSameName(name, idOrName))
   if (named[0] && named.length === 1) return named[0]
-  const list = (named.length > 0 ? named : everyone).map(({ id, name }) => `\n  ${id}  ${name}`).join('')
+  const list = listed(named.length > 0 ? named : everyone)
   return refuse('not_found', `No single member is named "${idOrName}", so give the id of one:${list}`)
 }
 

@@ -9,9 +9,10 @@ import {
   settingsChanged,
   type Welcome,
   watchInbox,
+  wireroomItself,
   workspaceSettings,
 } from '@wireroom/protocol'
-import { type Person, type Refusal, refuse } from '@wireroom/rules'
+import { type Refusal, refuse } from '@wireroom/rules'
 import type { ActivityLog } from '../activity/activity-log.ts'
 import type { Cluster, Standing } from '../cluster/cluster.ts'
 import { type RunnerIdentity, sightRunner } from '../identity/runners.ts'
@@ -143,10 +144,9 @@ export class NearLinks {
 
   /** Only the server that has the runner follows its inbox, so no other posts to the webhook. */
   #followInbox(workspace: string, runner: Peer): void {
-    const person: Person = { type: 'person', id: '', name: 'Wireroom', role: 'viewer' }
     let heard = 0
     void runner.watch(watchInbox, {}, (changes) => this.webhooks.hear(workspace, changes, heard++ === 0), {
-      person,
+      person: wireroomItself,
     })
   }
 }

@@ -11,7 +11,7 @@ import { AccessRow } from './access-row.tsx'
 import { useAccess } from './use-access.ts'
 
 /** Shows the agent that was selected last, so that a jump to one of its Nodes keeps the list. */
-export default function AccessPanel() {
+export default function AccessPanel(): ReactNode {
   const { canvas } = useFrame()
   const agents = useGraph((graph) => graph.ofKind('agent').map(({ id, label }) => ({ id, label })))
   const selected = useNode(useSelectedNode() ?? '', 'agent')?.id

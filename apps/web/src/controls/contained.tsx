@@ -17,7 +17,7 @@ export class Contained extends Component<ContainedProps, { fault?: Error }> {
     return { fault: error instanceof Error ? error : new Error(String(error)) }
   }
 
-  override render() {
+  override render(): ReactNode {
     if (this.state.fault === undefined) return this.props.children
     if (this.props.quiet) return null
     // React never asks again for code that failed to load.

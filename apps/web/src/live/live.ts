@@ -60,8 +60,9 @@ export class Live {
       signal: this.#closer.signal,
       onEnd: () => this.runnerOnline.set(undefined),
     })
-    if (!inboxOnly) this.#mirror(watchStatus, this.statuses)
     this.#mirror(watchInbox, this.inbox)
+    if (inboxOnly) return
+    this.#mirror(watchStatus, this.statuses)
     this.follow(watchPause, {}, ({ paused }) => this.paused.set(paused), { signal: this.#closer.signal })
     this.follow(watchDeeds, {}, this.#takeDeeds, { signal: this.#closer.signal })
   }

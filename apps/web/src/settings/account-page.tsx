@@ -1,7 +1,7 @@
 import type { SignInLink } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { LogOut, MonitorSmartphone } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { changeAccount } from '../account/account.ts'
 import { request } from '../account/request.ts'
 import { doubtfulCopies, signOut } from '../account/sign-out.ts'
@@ -11,7 +11,7 @@ import { useWorkspace } from '../document/workspace.ts'
 import { isLocalLink } from '../members/links.ts'
 import { NameForm, Section, ShownOnce } from './parts.tsx'
 
-export function AccountPage() {
+export function AccountPage(): ReactNode {
   return (
     <>
       <Section title="Account">
@@ -29,7 +29,7 @@ export function AccountPage() {
   )
 }
 
-function AnotherDevice() {
+function AnotherDevice(): ReactNode {
   const { id } = useWorkspace()
   const [link, setLink] = useState<SignInLink | Refusal>()
   const make = () => request<SignInLink>('POST', '/api/me/signin-links', { workspace: id }).then(setLink)
@@ -50,7 +50,7 @@ function AnotherDevice() {
   )
 }
 
-function SignOut() {
+function SignOut(): ReactNode {
   const [refusal, setRefusal] = useState<Refusal>()
   const [doubtful, setDoubtful] = useState<Copy[]>([])
   const leave = (keep: Copy[]) => signOut(keep).then(setRefusal)

@@ -1,4 +1,4 @@
-import type { WorkspaceSettings } from '@wireroom/protocol'
+import { settingRanges, type WorkspaceSettings } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { type ReactNode, useState } from 'react'
 import { clearDocument } from 'y-indexeddb'
@@ -16,22 +16,16 @@ const limitFields = [
     key: 'createdAgentLimit',
     label: 'Agents made by agents',
     hint: 'How many may run at once.',
-    min: 0,
-    max: 1000,
   },
   {
     key: 'messageHopLimit',
     label: 'Message hops',
     hint: 'A longer chain is held.',
-    min: 1,
-    max: 1000,
   },
   {
     key: 'activityRetentionDays',
     label: 'Days of activity',
     hint: 'Older events are deleted for good. 0 keeps all.',
-    min: 0,
-    max: 36_500,
   },
 ] as const
 
@@ -70,12 +64,12 @@ function Limits({ isOwner }: { isOwner: boolean }): ReactNode {
       {settings.value && (
         <Form onSubmit={save}>
           <div className={styles.columns}>
-            {limitFields.map(({ key, label, hint, ...range }) => (
+            {limitFields.map(({ key, label, hint }) => (
               <Field key={key} label={label} hint={hint}>
                 <Input
                   type="number"
                   required
-                  {...range}
+                  {...settingRanges[key]}
                   disabled={!isOwner}
                   value={typed[key] ?? settings.value?.[key]}
                   onChange={({ target }) => setTyped({ ...typed, [key]: target.value })}

@@ -1,7 +1,7 @@
 import { limits, type Provider, randomId } from '@wireroom/graph'
 import { listWorktreeBases, promptAgent } from '@wireroom/protocol'
 import { type BatchResult, isRefusal } from '@wireroom/rules'
-import { useEffect, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import {
   Button,
   Dialog,
@@ -21,7 +21,7 @@ import { useFrame } from '../frame/frame-context.ts'
 import { useProviders } from '../kinds/agent/use-providers.ts'
 import type { Template } from './templates.ts'
 
-export function TemplateDialog({ template, onClose }: { template: Template; onClose(): void }) {
+export function TemplateDialog({ template, onClose }: { template: Template; onClose(): void }): ReactNode {
   const { edit, replica, live } = useWorkspace()
   const { canvas } = useFrame()
   const [subject, setSubject] = useState('')

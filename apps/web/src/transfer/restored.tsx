@@ -17,7 +17,7 @@ interface RestoredProps {
   children: ReactNode
 }
 
-export function RestoredScreen({ mayBeDeleted, onDownload, children }: RestoredProps) {
+export function RestoredScreen({ mayBeDeleted, onDownload, children }: RestoredProps): ReactNode {
   return (
     <Screen
       title={
@@ -38,7 +38,7 @@ export function RestoredScreen({ mayBeDeleted, onDownload, children }: RestoredP
   )
 }
 
-export function LeftCopy({ copy, onGone }: { copy: Copy; onGone(): void }) {
+export function LeftCopy({ copy, onGone }: { copy: Copy; onGone(): void }): ReactNode {
   const me = useCell(account)
   const isSignedIn = typeof me === 'object'
   const membership = isSignedIn ? me.workspaces.find(({ id }) => id === copy.workspace) : undefined

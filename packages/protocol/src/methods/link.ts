@@ -5,14 +5,21 @@ import { method } from '../wire/method.ts'
 
 export const linkProtocol = { min: 1, max: 1 }
 
+export const settingRanges = {
+  createdAgentLimit: { min: 0, max: 1000 },
+  messageHopLimit: { min: 1, max: 1000 },
+  activityRetentionDays: { min: 0, max: 36_500 },
+}
+const within = ({ min, max }: { min: number; max: number }) => z.number().int().min(min).max(max)
+
 /** Kept by sync, outside the document, and changed only by owners. */
 export const workspaceSettings = z.object({
   /** How many agents that were created by agents may run. */
-  createdAgentLimit: z.number().int().min(0).max(1000).default(defaultCreatedAgentLimit),
+  createdAgentLimit: within(settingRanges.createdAgentLimit).default(defaultCreatedAgentLimit),
   /** How long a chain of agent messages may grow with no person in it. */
-  messageHopLimit: z.number().int().min(1).max(1000).default(20),
+  messageHopLimit: within(settingRanges.messageHopLimit).default(20),
   /** How long the activity log keeps an event. 0 is for ever. */
-  activityRetentionDays: z.number().int().min(0).max(36_500).default(90),
+  activityRetentionDays: within(settingRanges.activityRetentionDays).default(90),
 })
 export type WorkspaceSettings = z.infer<typeof workspaceSettings>
 

@@ -23,7 +23,8 @@ export interface Sink<Item> {
 
 export type Answer<T> = T | Refusal | Promise<T | Refusal>
 
-const link: Person = { type: 'person', id: '', name: 'Wireroom', role: 'viewer' }
+/** Who asks when no person does. */
+export const wireroomItself: Person = { type: 'person', id: '', name: 'Wireroom', role: 'viewer' }
 
 /** Checks each request's role and parameters, then starts its handler. Handlers start in arrival order. */
 export class Router {
@@ -80,7 +81,7 @@ export class Router {
       const parsed = schema.safeParse(params)
       if (!parsed.success) return responder.end(refuseInput(parsed.error))
       const asker: Asker = {
-        person: person ?? link,
+        person: person ?? wireroomItself,
         get signal() {
           return responder.signal
         },

@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
 import { randomId } from '@wireroom/graph'
-import type { dockerControl, dockerCreate, dockerExec } from '@wireroom/protocol'
-import { refuse } from '@wireroom/rules'
+import type { dockerControl, dockerCreate, dockerExec, Printed } from '@wireroom/protocol'
+import { type Refusal, refuse } from '@wireroom/rules'
 import type { Container } from 'dockerode'
 import type { z } from 'zod'
 import { within } from '../../workspace/within.ts'
@@ -30,7 +30,12 @@ const sweep = `for signal in TERM KILL; do
 done`
 
 /** `cut` ends the command itself. The engine's own signal only stops following it. */
-export async function exec(engine: Engine, args: Args<typeof dockerExec>, tail: Tail, cut?: AbortSignal) {
+export async function exec(
+  engine: Engine,
+  args: Args<typeof dockerExec>,
+  tail: Tail,
+  cut?: AbortSignal,
+): Promise<Printed & { exitCode: number | null; note?: string }> {
   const { docker, abortSignal } = engine
   const container = docker.getContainer(args.container)
   const mark = `${markVariable}=${randomId()}`
@@ -61,7 +66,10 @@ async function endMarked(container: Container, mark: string): Promise<void> {
   stream.resume()
 }
 
-export async function control({ docker, abortSignal }: Engine, args: Args<typeof dockerControl>) {
+export async function control(
+  { docker, abortSignal }: Engine,
+  args: Args<typeof dockerControl>,
+): Promise<{ state: string }> {
   const container = docker.getContainer(args.container)
   const act = container[args.action] as (options: object) => Promise<unknown>
   await act.call(container, { abortSignal }).catch((error: EngineError) => {
@@ -73,7 +81,10 @@ export async function control({ docker, abortSignal }: Engine, args: Args<typeof
 }
 
 /** It offers no mounts, devices or privileges: any of them would hand over the runner's machine. */
-export async function create({ docker, abortSignal }: Engine, args: Args<typeof dockerCreate>) {
+export async function create(
+  { docker, abortSignal }: Engine,
+  args: Args<typeof dockerCreate>,
+): Promise<{ id: string; name: string; state: string }> {
   const bindings: Record<string, object[]> = {}
   for (const { host, container } of args.ports) {
     const port = `${container}/tcp`
@@ -109,7 +120,11 @@ function delayed(signal: AbortSignal): AbortSignal {
   return aborter.signal
 }
 
-export async function pull({ docker, abortSignal }: Engine, image: string, tail: Tail) {
+export async function pull(
+  { docker, abortSignal }: Engine,
+  image: string,
+  tail: Tail,
+): Promise<Printed | Refusal> {
   const input = await docker.pull(image, { abortSignal })
   const steps = new Map<string, string>()
   for await (const line of createInterface({ input })) {

@@ -2,7 +2,7 @@ import type { ChangedFile, FileChange, GitStatus } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { gitOutput, notInSubmodules } from './git.ts'
 
-const filesListed = 2000
+export const filesListed = 2000
 const changes: Record<string, FileChange> = {
   A: 'added',
   C: 'added',

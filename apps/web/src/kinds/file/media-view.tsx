@@ -3,6 +3,7 @@ import { type FileState, readMedia } from '@wireroom/protocol'
 import { Download, FileWarning } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import type * as Y from 'yjs'
+import { downloadFrom } from '../../controls/download.ts'
 import { Button, EmptyState } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import styles from './file.module.css'
@@ -36,8 +37,7 @@ export function MediaView({
     // A frame keeps its presses to itself, so the first one must go to the card.
     return <iframe className={styles.pdf} title={path} src={`${url}#navpanes=0&view=FitH`} inert={!active} />
   }
-  const download = () =>
-    Object.assign(document.createElement('a'), { href: url, download: fileNameOf(path) }).click()
+  const download = () => downloadFrom(url, fileNameOf(path))
   return (
     <EmptyState
       icon={FileWarning}
