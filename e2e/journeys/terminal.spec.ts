@@ -232,3 +232,33 @@ test('on a phone, a maximised Terminal can be read, swiped and typed in, and kee
   await sheet.getByRole('button', { name: 'Back to the Canvas' }).tap()
   await expect(card(phone, 'Shell').locator('.xterm-rows')).toContainText('far')
 })
+
+test("matches take the screen's theme: the page's in a Terminal, and dark in an agent", async ({
+  wireroom,
+  people,
+}) => {
+  await wireroom.build({ Shell: 'terminal', Builder: { kind: 'agent', provider: 'custom', command: 'cat' } })
+  const page = await people.owner()
+  const [pale, deep] = ['rgb(223, 226, 250)', 'rgb(51, 55, 92)']
+  async function firstMatch(screen: Locator) {
+    await screen.locator('.xterm-screen').click()
+    await page.keyboard.insertText('hay needle hay needle')
+    await expect(row(screen, /needle hay needle/)).toBeVisible()
+    await page.keyboard.press('ControlOrMeta+Shift+f')
+    await screen.getByLabel('Find in terminal').fill('needle')
+    await expect(screen.getByText('2 of 2')).toBeVisible()
+    return rowsOf(screen).locator('[style*=background-color]').first()
+  }
+
+  await page.emulateMedia({ colorScheme: 'dark' })
+  const shell = await goTo(page, 'Shell')
+  await expect(row(shell, '\\$')).toBeVisible()
+  const inShell = await firstMatch(shell)
+  await expect(inShell).toHaveCSS('background-color', deep)
+  await page.emulateMedia({ colorScheme: 'light' })
+  await expect(inShell).toHaveCSS('background-color', pale)
+
+  const agent = await goTo(page, 'Builder')
+  await expect(agent.locator('[data-running=true][data-painted]:not([data-painted=false])')).toBeVisible()
+  await expect(await firstMatch(agent)).toHaveCSS('background-color', deep)
+})

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp, X } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { IconButton, Input } from '../controls/index.ts'
-import { useTheme } from '../state/theme.ts'
+import type { Theme } from '../state/theme.ts'
 import type { Display } from './display.ts'
 import styles from './terminal.module.css'
 
@@ -11,11 +11,18 @@ const highlights = {
 }
 const noRuler = { matchOverviewRuler: '#0000', activeMatchColorOverviewRuler: '#0000' }
 
-export function SearchBar({ display, onClose }: { display: Display; onClose(): void }): ReactNode {
+interface SearchBarProps {
+  display: Display
+  /** The screen's, which need not be the page's. */
+  theme: Theme
+  onClose(): void
+}
+
+export function SearchBar({ display, theme, onClose }: SearchBarProps): ReactNode {
   const { search, terminal, events } = display
   const [text, setText] = useState('')
   const [{ resultIndex, resultCount }, setResults] = useState({ resultIndex: -1, resultCount: 0 })
-  const options = { decorations: { ...highlights[useTheme()], ...noRuler } }
+  const options = { decorations: { ...highlights[theme], ...noRuler } }
   // The newest output is at the bottom, so a search goes upwards.
   const older = (term = text) => search.findPrevious(term, options)
   const newer = () => search.findNext(text, options)
@@ -28,12 +35,14 @@ export function SearchBar({ display, onClose }: { display: Display; onClose(): v
     }
   }, [search])
 
-  // The scrollback is fetched as the search opens, and can come after the text was typed.
   const searchAfresh = useEffectEvent(() => {
     search.clearDecorations()
     terminal.clearSelection()
     older()
   })
+  // Matches keep the colours that they were found with.
+  useEffect(() => searchAfresh(), [theme])
+  // The scrollback is fetched as the search opens, and can come after the text was typed.
   useEffect(() => {
     const listener = () => searchAfresh()
     events.addEventListener('scrollback', listener)

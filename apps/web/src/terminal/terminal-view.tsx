@@ -48,7 +48,7 @@ export function TerminalView({ node, active }: BodyProps): ReactNode {
       )}
       <div className={styles.corner}>
         {active && display && searching && (
-          <SearchBar display={display} onClose={() => setSearching(false)} />
+          <SearchBar display={display} theme={theme} onClose={() => setSearching(false)} />
         )}
         <SessionBar node={node.id} onReady={() => active && terminal?.focus()} />
       </div>
