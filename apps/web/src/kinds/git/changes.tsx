@@ -1,7 +1,7 @@
 import { type ChangedFile, gitDiff, gitStage } from '@wireroom/protocol'
 import { CircleCheck, Minus, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { EmptyState, IconButton, toastRefusal } from '../../controls/index.ts'
+import { EmptyState, IconButton, Scroller, toastRefusal } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useAnswer } from '../../live/use-answer.ts'
 import { folderOf, labelFor } from '../file/paths.ts'
@@ -89,7 +89,7 @@ export function Changes({ node, repository: { files, stamp } }: RepositoryProps)
         </div>
         {canEdit && <CommitForm node={node} files={files} />}
       </div>
-      <section className={panes.scroll} aria-label="Diff">
+      <Scroller className={panes.scroll} label="Diff">
         {files.length > 0 ? (
           <Patch answer={diff} />
         ) : (
@@ -97,7 +97,7 @@ export function Changes({ node, repository: { files, stamp } }: RepositoryProps)
             Changes show here as people and agents make them.
           </EmptyState>
         )}
-      </section>
+      </Scroller>
     </>
   )
 }

@@ -2,7 +2,7 @@ import type { NodeId } from '@wireroom/graph'
 import { showSpecCommit } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { type ReactNode, useEffect, useState } from 'react'
-import { Dialog, EmptyState, Notice, TimeAgo } from '../../controls/index.ts'
+import { Dialog, EmptyState, Notice, Scroller, TimeAgo } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { Patch } from '../git/patch.tsx'
 import styles from './spec.module.css'
@@ -38,10 +38,9 @@ export default function CommitDialog({
             {shown.body && <p>{shown.body}</p>}
           </div>
           {shown.diff && (
-            // biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it
-            <section className={styles.diff} aria-label="Diff" tabIndex={0}>
+            <Scroller className={styles.diff} label="Diff">
               <Patch answer={shown} />
-            </section>
+            </Scroller>
           )}
         </>
       )}

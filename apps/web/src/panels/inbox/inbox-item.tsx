@@ -8,6 +8,7 @@ import {
   Button,
   Contained,
   isSendKey,
+  Scroller,
   TextArea,
   TimeAgo,
   toastRefusal,
@@ -153,8 +154,8 @@ export function AnsweredItem({ item, answer }: { item: InboxItem; answer: InboxA
 function Detail({ format, text }: NonNullable<InboxItem['detail']>): ReactNode {
   const shown = showHidden(text)
   return (
-    <div className={styles.detail} data-format={format}>
+    <Scroller className={styles.detail} label="In full" data-format={format}>
       {format === 'diff' ? <DiffView diff={shown} /> : shown}
-    </div>
+    </Scroller>
   )
 }
