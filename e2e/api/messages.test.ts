@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { answerInbox, sendInput } from '@wireroom/protocol'
-import { afterAll, describe, expect, test } from 'vitest'
+import { afterAll, describe, expect, test, vi } from 'vitest'
 import { AgentClient } from '../support/agent-client.ts'
 import { openLive } from '../support/live-client.ts'
 import { startWireroom } from '../support/wireroom.ts'
@@ -33,15 +33,15 @@ async function trio(settings = {}) {
   }
 }
 
-async function itemFor(node) {
-  const find = () => live.openItems().find(({ nodes }) => nodes.includes(node))
-  await expect.poll(find).toBeDefined()
-  return find()
-}
+/** Not `expect.poll`, which fails in concurrent tests as soon as the first of them has ended. */
+const until = (find) => vi.waitUntil(find, 30_000)
+
+const itemFor = (node) => until(() => live.openItems().find(({ nodes }) => nodes.includes(node)))
 
 async function nextMessage(agent) {
   const messages = []
-  await expect.poll(async () => messages.push(...(await agent.call('messages_read')).messages)).toBe(1)
+  await until(async () => messages.push(...(await agent.call('messages_read')).messages))
+  expect(messages).toHaveLength(1)
   return messages[0]
 }
 
