@@ -1,3 +1,4 @@
+export * from './access/safety.ts'
 export * from './access/slots.ts'
 export * from './author.ts'
 export * from './box.ts'
@@ -8,7 +9,14 @@ export * from './document/layout.ts'
 export * from './document/record.ts'
 export * from './id.ts'
 export { noteColors, noteText, type Provider, providers } from './kinds/core.ts'
-export { plainText, projectPath, wellFormed, worktreeName } from './kinds/definition.ts'
+export {
+  hostPort,
+  networkModes,
+  plainText,
+  projectPath,
+  wellFormed,
+  worktreeName,
+} from './kinds/definition.ts'
 export * from './kinds/index.ts'
 export * from './limits.ts'
 export * from './model/box-index.ts'

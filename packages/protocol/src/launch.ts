@@ -16,6 +16,8 @@ export const runnerLaunch = z.object({
   sharedData: z.string().optional(),
   /** Wireroom's other data folders on this machine, which no sandbox may see. */
   otherData: z.array(z.string()).optional(),
+  /** Where this machine cannot confine, what should be confined runs without a sandbox. */
+  unconfined: z.boolean().optional(),
   /** The sync server's HTTP address. */
   sync: z.url(),
 })

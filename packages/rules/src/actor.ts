@@ -13,6 +13,13 @@ export interface Person {
   id: string
   name: string
   role: Role
+  /** An owner gave this editor machine access. Ask `hasMachineAccess`. */
+  machineAccess?: boolean
+}
+
+/** The right to act as the runner's user: outside any sandbox, and with all that this user can read. */
+export function hasMachineAccess({ role, machineAccess }: Pick<Person, 'role' | 'machineAccess'>): boolean {
+  return role === 'owner' || (role === 'editor' && machineAccess === true)
 }
 
 export interface AgentActor {

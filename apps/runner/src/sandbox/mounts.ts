@@ -1,6 +1,6 @@
 // The file system as a sandbox sees it: everything read-only, but for what is mounted over that.
 import { existsSync, mkdirSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { realPathOf } from '../workspace/sources.ts'
 
 /** `empty` is a private folder in memory, and `copy` a private copy of a file inside one. */
@@ -9,6 +9,7 @@ export type Access = 'read' | 'write' | 'empty' | 'copy'
 export class Mounts {
   readonly #mounts: Map<string, Access>
   readonly #links: Map<string, string>
+  readonly #sources = new Map<string, string>()
 
   constructor(from?: Mounts) {
     this.#mounts = new Map(from ? from.#mounts : [['/', 'read']])
@@ -21,6 +22,13 @@ export class Mounts {
       if (path.endsWith('/')) mkdirSync(path, { recursive: true })
       if (existsSync(path)) this.#mounts.set(this.keepLink(path), access)
     }
+  }
+
+  /** Shows a file or folder at another place, writable. */
+  move(real: string, place: string): void {
+    const inside = this.keepLink(resolve(place))
+    this.#mounts.set(inside, 'write')
+    this.#sources.set(inside, real)
   }
 
   /** Has the path lead where it does outside, even if it is a link in an emptied folder. Answers with that place. */
@@ -42,7 +50,7 @@ export class Mounts {
     const args = outermostFirst.flatMap(([path, access]) => {
       if (access === 'empty') return ['--tmpfs', path]
       if (access === 'copy') return ['--perms', '0600', '--file', `${copies.push(path) + 2}`, path]
-      const bind = [access === 'read' ? '--ro-bind' : '--bind', path, path]
+      const bind = [access === 'read' ? '--ro-bind' : '--bind', this.#sources.get(path) ?? path, path]
       return path === '/' ? [...bind, '--dev', '/dev', '--proc', '/proc'] : bind
     })
     for (const [place, real] of this.#links) {

@@ -8,6 +8,12 @@ import type { Seals } from './seals.ts'
 
 /** What one program needs beyond what every sandbox has. Paths are as `Mounts.add` takes them. */
 export interface Footprint extends Partial<Record<Access, string[]>> {
+  /** Writable files or folders that appear at another path: from the path inside to the real one. */
+  moved?: Record<string, string>
+  /** Matches the runner's variables that it needs beyond those of the toolchains. */
+  variables?: RegExp[]
+  /** The URLs that the user configured it to use, which it may dial wherever they are. */
+  endpoints?: string[]
   /** Names in its environment that an agent may have chosen. Outside, `LD_PRELOAD` would run the agent's code. */
   chosenVariables?: string[]
 }
@@ -38,6 +44,7 @@ export class Sandbox {
     for (const access of ['empty', 'read', 'copy', 'write'] as const) {
       mounts.add(access, ...(footprint[access] ?? []))
     }
+    for (const [place, real] of Object.entries(footprint.moved ?? {})) mounts.move(real, place)
     const { args: options, copies } = mounts.options()
     const inputs = copies.map((path, index) => `${index + 3}<${quote(path)}`)
     const outer: Environment = {}

@@ -4,10 +4,11 @@ import {
   type InboxAnswer,
   type InboxItem,
   type InboxQuestion,
+  listInbox,
   type Router,
   watchInbox,
 } from '@wireroom/protocol'
-import { refuse } from '@wireroom/rules'
+import { hasMachineAccess, refuse } from '@wireroom/rules'
 import type { Activity } from '../link/activity.ts'
 import { Board } from './board.ts'
 
@@ -26,6 +27,12 @@ export class Inbox {
   ) {
     router.stream(watchInbox, (_, sink, { signal }) => this.#board.watch(sink, signal))
 
+    router.call(listInbox, () => ({
+      items: [...this.#board.values.values()]
+        .filter(({ answer }) => !answer)
+        .map((item) => ({ ...item, type: item.kind, node: item.nodes[0] })),
+    }))
+
     router.call(answerInbox, ({ item: id, choice, text }, { person }) => {
       const item = this.#board.values.get(id)
       if (!item) return refuse('not_found', 'That no longer needs an answer.')
@@ -36,6 +43,12 @@ export class Inbox {
           'invalid',
           item.input === 'reply' ? 'Choose an answer, or type one.' : 'Choose an answer.',
         )
+      }
+      if (chosen?.needs === 'owner' && person.role !== 'owner') {
+        return refuse('forbidden', 'Only an owner can choose that.')
+      }
+      if (chosen?.needs && !hasMachineAccess(person)) {
+        return refuse('forbidden', 'That takes machine access, which an owner can give you.')
       }
 
       const waiting = this.#waiting.get(id)

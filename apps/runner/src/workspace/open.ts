@@ -9,6 +9,7 @@ import type { Dialling } from '../link/dial.ts'
 import { Link } from '../link/link.ts'
 import { Pause } from '../pause/pause.ts'
 import { CannotStart, Store } from '../store/store.ts'
+import { locateCheckouts } from './checkouts.ts'
 import { serveDeeds } from './deeds.ts'
 import { enterEpoch } from './epoch.ts'
 import { Inbox } from './inbox.ts'
@@ -45,7 +46,7 @@ export async function openWorkspace(
   const link = new Link(dialling, store, router, launch.project)
   const [welcome] = (await once(link, 'welcome')) as [Welcome]
   const replica = new Replica(dialling, welcome)
-  await replica.caughtUp()
+  const [checkoutOf] = await Promise.all([locateCheckouts(project, launch.data), replica.caughtUp()])
 
   const { graph } = replica
   const activity = new Activity(outbox, link, graph)
@@ -55,6 +56,7 @@ export async function openWorkspace(
   const workspace: Workspace = {
     id: welcome.workspace,
     project,
+    checkoutOf,
     data: launch.data,
     dataFolders: [launch.data, ...(launch.otherData ?? [])].map((folder) => realPathOf(folder)),
     syncUrls: () => [launch.sync, welcome.url ?? launch.sync],
@@ -64,7 +66,7 @@ export async function openWorkspace(
     store,
     replica,
     graph,
-    sources: sourcesIn(project, sealed),
+    sources: sourcesIn((worktree) => checkoutOf(worktree).folder, sealed),
     sealed,
     activity,
     statuses: new Statuses(graph, people),

@@ -14,7 +14,7 @@ symlinkSync('../not-yet.md', join(project, 'dangling.md'))
 symlinkSync('..', join(project, 'up'))
 symlinkSync('loop', join(project, 'loop'))
 symlinkSync('project', join(root, 'alias'))
-const { resolve } = sourcesIn(project)
+const { resolve } = sourcesIn(() => project)
 afterAll(() => rmSync(root, { recursive: true }))
 
 test.each([

@@ -5,10 +5,19 @@ import type { Sources } from '@wireroom/rules'
 
 const longestLinkChain = 40
 
-/** The rules' view of the disk. `project` must be a real path. Paths may be absolute, or relative to it. */
-export function sourcesIn(project: string, sealed: ReadonlySet<string> = new Set()): Sources {
+/**
+ * The rules' view of the disk, in one checkout. `folderOf` must answer with real paths. Paths may be absolute, or
+ * relative to that checkout's project folder.
+ */
+export function sourcesIn(
+  folderOf: (worktree: string | undefined) => string,
+  sealed: ReadonlySet<string> = new Set(),
+  worktree?: string,
+): Sources {
+  const project = folderOf(worktree)
   const fromProject = (absolute: string) => relative(project, absolute) || '.'
   return {
+    in: (other) => sourcesIn(folderOf, sealed, other),
     resolve(written) {
       const absolute = resolve(project, written)
       const real = realPathOf(absolute)

@@ -6,6 +6,7 @@ import type { Logger } from 'pino'
 import type { Activity } from '../link/activity.ts'
 import type { Pause } from '../pause/pause.ts'
 import type { Store } from '../store/store.ts'
+import type { CheckoutOf } from './checkouts.ts'
 import type { Inbox } from './inbox.ts'
 import type { People } from './people.ts'
 import type { Replica } from './replica.ts'
@@ -25,6 +26,7 @@ export interface Workspace {
   readonly id: string
   /** The project folder's real path. */
   readonly project: string
+  readonly checkoutOf: CheckoutOf
   /** The runner's private folder. */
   readonly data: string
   /** The real paths of that folder, and of Wireroom's others on this machine. */

@@ -1,5 +1,11 @@
-import type { NodeId } from '@wireroom/graph'
-import { createWorktree, listWorktreeBases, removeWorktree, watchWorktrees } from '@wireroom/protocol'
+import { kindNames, type NodeId, worktreeOf } from '@wireroom/graph'
+import {
+  createWorktree,
+  listWorktreeBases,
+  listWorktrees,
+  removeWorktree,
+  watchWorktrees,
+} from '@wireroom/protocol'
 import { isRefusal, isSandboxed, nameOf, refuse } from '@wireroom/rules'
 import { branchesOf, currentBranch } from '../kinds/git/git.ts'
 import type { Sandboxes } from '../sandbox/sandboxes.ts'
@@ -7,21 +13,21 @@ import { reconcile } from '../workspace/reconcile.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { Worktrees } from './worktrees.ts'
 
-const workingKinds = ['agent', 'terminal', 'git'] as const
-
 /** Makes each worktree that a Node names, shows its branch on that Node's card, and serves the picker. */
 export function serveWorktrees(workspace: Workspace, sandboxes: Sandboxes): Worktrees {
   const { graph, replica, statuses, activity, project } = workspace
   const { router } = workspace.people
   const named = new Map<NodeId, string>()
   const usersOf = (name: string) => [...named].flatMap(([id, each]) => (each === name ? [id] : []))
+  const runnersOf = (name: string) =>
+    usersOf(name).filter((id) => graph.node(id, 'agent') ?? graph.node(id, 'terminal'))
   const worktrees = new Worktrees(workspace, {
-    isWanted: (name) => usersOf(name).some((id) => isSandboxed(graph, id)),
-    open: (name, root) => sandboxes.open(usersOf(name), root),
+    isWanted: (name) => runnersOf(name).some((id) => isSandboxed(graph, id)),
+    open: (name, root) => sandboxes.open(runnersOf(name), root),
   })
 
-  reconcile(workspace, workingKinds, (id, node) => {
-    const name = node?.config.worktree
+  reconcile(workspace, kindNames, (id, node) => {
+    const name = worktreeOf(node)
     if (name === named.get(id)) return
     if (name === undefined) named.delete(id)
     else named.set(id, name)
@@ -33,6 +39,14 @@ export function serveWorktrees(workspace: Workspace, sandboxes: Sandboxes): Work
   })
 
   router.stream(watchWorktrees, (_, sink, { signal }) => worktrees.board.watch(sink, signal))
+
+  router.call(listWorktrees, () => ({
+    worktrees: [...worktrees.board.values.values()].map((worktree) => ({
+      ...worktree,
+      path: workspace.checkoutOf(worktree.name).folder,
+      ports: [],
+    })),
+  }))
 
   router.call(listWorktreeBases, async () => {
     const branches = await branchesOf(project)

@@ -13,6 +13,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { Store } from '../store/store.ts'
+import { locateCheckouts } from '../workspace/checkouts.ts'
 import { Worktrees } from './worktrees.ts'
 
 const git = (cwd, ...args) =>
@@ -28,7 +29,7 @@ function commit(folder, file) {
   git(folder, 'commit', '-m', `Add ${file}`)
 }
 
-function open({ init = true, inside = '' } = {}) {
+async function open({ init = true, inside = '' } = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'wireroom-')))
   const project = join(root, 'my projé', inside)
   mkdirSync(project, { recursive: true })
@@ -39,7 +40,12 @@ function open({ init = true, inside = '' } = {}) {
     commit(project, 'first')
   }
   const stops = []
-  const workspace = { project, data: root, store: new Store(':memory:'), onStop: (stop) => stops.push(stop) }
+  const workspace = {
+    project,
+    checkoutOf: await locateCheckouts(project, root),
+    store: new Store(':memory:'),
+    onStop: (stop) => stops.push(stop),
+  }
   const stop = () => stops.splice(0).map((each) => each())
   onTestFinished(() => {
     stop()
@@ -49,7 +55,7 @@ function open({ init = true, inside = '' } = {}) {
 }
 
 test('Nodes that name a worktree at once share one, outside the project, on a branch that is followed', async () => {
-  const { project, worktrees } = open()
+  const { project, worktrees } = await open()
   const [a, b, other] = await Promise.all(['fix', 'fix', 'other'].map((name) => worktrees.folderOf(name)))
   expect(a).toBe(b)
   expect(other).not.toBe(a)
@@ -66,14 +72,14 @@ test('Nodes that name a worktree at once share one, outside the project, on a br
 })
 
 test('a project inside a repository gets its own counterpart', async () => {
-  const { worktrees } = open({ inside: 'apps/shop' })
+  const { worktrees } = await open({ inside: 'apps/shop' })
   const folder = await worktrees.folderOf('fix')
   expect(folder).toMatch(/fix\/apps\/shop$/)
   expect(readdirSync(folder)).toEqual(['first'])
 })
 
 test('it starts from its base, and is set up once before anyone works in it', async () => {
-  const { project, worktrees } = open()
+  const { project, worktrees } = await open()
   git(project, 'branch', 'release')
   commit(project, 'second')
   await worktrees.create('fix', 'release', 'cat "$WIREROOM_PROJECT/second" >> ready')
@@ -87,7 +93,7 @@ test('it starts from its base, and is set up once before anyone works in it', as
 })
 
 test('a failed set-up is shown and blocks nobody, and one that a stop cut short runs again', async () => {
-  const { root, workspace, stop, worktrees } = open()
+  const { root, workspace, stop, worktrees } = await open()
   await worktrees.create('broken', undefined, 'echo no such package; exit 3')
   expect(await worktrees.folderOf('broken')).toBeTypeOf('string')
   expect(worktrees.board.values.get('broken')).toMatchObject({
@@ -102,7 +108,7 @@ test('a failed set-up is shown and blocks nobody, and one that a stop cut short 
 })
 
 test('removal keeps uncommitted, detached and unmerged work, and the name takes it up again', async () => {
-  const { project, worktrees } = open()
+  const { project, worktrees } = await open()
   git(project, 'config', 'status.showUntrackedFiles', 'no')
   const folder = await worktrees.folderOf('fix')
   writeFileSync(join(folder, 'draft'), 'draft')
@@ -124,7 +130,7 @@ test('removal keeps uncommitted, detached and unmerged work, and the name takes 
 })
 
 test('a folder that has gone is made again or removed, and files that git forgot are moved aside', async () => {
-  const { root, project, worktrees } = open()
+  const { root, project, worktrees } = await open()
   const folder = await worktrees.folderOf('fix')
   commit(folder, 'work')
   rmSync(folder, { recursive: true })
@@ -143,7 +149,7 @@ test('a folder that has gone is made again or removed, and files that git forgot
 })
 
 test('a project that is no repository says so, and works once it is one', async () => {
-  const { project, worktrees } = open({ init: false })
+  const { project, worktrees } = await open({ init: false })
   expect((await worktrees.folderOf('fix')).message).toContain('Run "git init" there')
   git(project, 'init')
   expect((await worktrees.folderOf('fix')).message).toContain('Make the first one')

@@ -1,14 +1,12 @@
 import { EventEmitter } from 'node:events'
 import { type FSWatcher, mkdirSync, watch } from 'node:fs'
-import { join, resolve } from 'node:path'
 import { Turns, type Worktree } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import { currentBranch, git, gitEnvironment } from '../kinds/git/git.ts'
+import { currentBranch, gitEnvironment } from '../kinds/git/git.ts'
 import type { Sandbox } from '../sandbox/sandbox.ts'
 import { userShell } from '../sessions/environment.ts'
 import { runProgram } from '../sessions/program.ts'
 import { Board } from '../workspace/board.ts'
-import { realPathOf } from '../workspace/sources.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { addCheckout, type Checkout, gitFolderOf, removeCheckout } from './checkouts.ts'
 import { Recipes } from './recipes.ts'
@@ -21,7 +19,7 @@ interface Confinement {
   open(name: string, root: string): Promise<Sandbox | Refusal | undefined>
 }
 
-/** The Workspace's named git worktrees. They live in the runner's folder, so the project's stays as it was. */
+/** The Workspace's named git worktrees. */
 export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   readonly board = new Board<Worktree>()
   readonly #recipes: Recipes
@@ -30,7 +28,7 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   readonly #stopping = new AbortController()
 
   constructor(
-    private readonly workspace: Pick<Workspace, 'project' | 'data' | 'store' | 'onStop'>,
+    private readonly workspace: Pick<Workspace, 'project' | 'checkoutOf' | 'store' | 'onStop'>,
     private readonly confinement?: Confinement,
   ) {
     super()
@@ -53,9 +51,15 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
     return refusal ?? this.#projectIn(name)
   }
 
+  /** Like `folderOf`, for what needs only the files, and so does not wait for a set-up command. */
+  async checkedOut(name: string | undefined): Promise<string | Refusal> {
+    if (name === undefined || !this.#recipes.get(name)?.pending) return this.folderOf(name)
+    return this.#projectIn(name)
+  }
+
   /** The whole of the named worktree's folder, or the project folder. */
   rootOf(name: string | undefined): string {
-    return name === undefined ? this.workspace.project : this.#checkout(name).root
+    return this.workspace.checkoutOf(name).root
   }
 
   /** Resolves once the folder exists, while its set-up goes on. */
@@ -115,7 +119,7 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
     const plain = {
       program: userShell(env),
       args: ['-c', recipe.setup ?? ''],
-      cwd: await this.#projectIn(name),
+      cwd: this.#projectIn(name),
       env,
     }
     const command = sandbox?.wrap(plain) ?? plain
@@ -167,14 +171,12 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   }
 
   #checkout(name: string): Checkout {
-    const { project, data } = this.workspace
-    return { name, project, root: realPathOf(resolve(data, 'worktrees', name)) }
+    return { name, project: this.workspace.project, root: this.rootOf(name) }
   }
 
-  /** The project may be a folder inside its repository. */
-  async #projectIn(name: string): Promise<string> {
-    const prefix = await git(this.workspace.project, ['rev-parse', '--show-prefix'])
-    const folder = resolve(join(this.#checkout(name).root, isRefusal(prefix) ? '' : prefix))
+  /** The base may not have the project's folder yet. */
+  #projectIn(name: string): string {
+    const { folder } = this.workspace.checkoutOf(name)
     mkdirSync(folder, { recursive: true })
     return folder
   }

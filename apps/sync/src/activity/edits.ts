@@ -71,7 +71,11 @@ function nodeDeeds(before: CanvasNode | undefined, after: CanvasNode | undefined
   if (settings.length > 0) {
     // Other values stay out of the log, since a command line can hold a secret.
     const told = settings.map((name) =>
-      isSafetySetting(name) || name === 'paused' ? `${name} to ${now[name] ? 'on' : 'off'}` : name,
+      typeof now[name] === 'boolean'
+        ? `${name} to ${now[name] ? 'on' : 'off'}`
+        : isSafetySetting(name)
+          ? `${name} to "${now[name]}"`
+          : name,
     )
     const summary = `changed ${told.join(', ')} in ${nameOf(after)}`
     deeds.push({ action: 'configure', node, summary, data: { settings } })

@@ -3,19 +3,12 @@
 import { z } from 'zod'
 import { author } from '../author.ts'
 import { type NodeId, nodeId } from '../id.ts'
-
-/** An agent's safety settings, each with its narrowest value. */
-export const safetySettings = { allowEditing: false, holdMessages: true, sandbox: true } as const
-export type SafetySetting = keyof typeof safetySettings
-
-export function isSafetySetting(name: string): name is SafetySetting {
-  return Object.hasOwn(safetySettings, name)
-}
+import type { SafetySetting } from './safety.ts'
 
 export const slots = {
   wire: (a: NodeId, b: NodeId) => `wire:${sortedPair(a, b).join(':')}`,
   guard: (agent: NodeId, node: NodeId) => `guard:${agent}:${node}`,
-  setting: (agent: NodeId, name: SafetySetting) => `${name}:${agent}`,
+  setting: (node: NodeId, name: SafetySetting) => `${name}:${node}`,
   /** Whose Guardrails and sandbox bind an agent or a Terminal that an agent created. */
   bound: (agent: NodeId) => `bound:${agent}`,
   /** Written when a Node is deleted or restored. Each entry that says "on" names one incarnation. */

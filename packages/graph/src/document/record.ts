@@ -1,6 +1,6 @@
 // A Node as it is stored, and as it is read back.
 import { z } from 'zod'
-import { isSafetySetting, type SafetySetting } from '../access/slots.ts'
+import { isSafetySetting, type SafetySetting } from '../access/safety.ts'
 import { type Author, author } from '../author.ts'
 import { type Box, box } from '../box.ts'
 import type { NodeId } from '../id.ts'
@@ -50,11 +50,21 @@ export function storedSetting(kind: Kind, name: string, value: unknown, by: Auth
   return value !== undefined && by && kinds[kind].authored?.includes(name) ? { value, by } : value
 }
 
-/** Reads a record. An agent's safety settings come from `safety`, never from the record. */
+/**
+ * Whether a Node is sandboxed while nobody has chosen. An external agent is not Wireroom's process, and a Terminal
+ * that stores no choice was added by a person before there was one.
+ */
+export function isSandboxedAtFirst(field: (key: string) => unknown): boolean {
+  return field('kind') === 'terminal'
+    ? author.safeParse(field('createdBy')).data?.type === 'agent'
+    : field(settingKey('provider')) !== 'external'
+}
+
+/** Reads a record. Safety settings come from `safety`, never from the record. */
 export function readRecord(
   id: NodeId,
   fields: Fields,
-  safety: (name: SafetySetting) => boolean,
+  safety: (name: SafetySetting) => unknown,
 ): { node?: CanvasNode; placeholder?: Placeholder } {
   const outer = envelope.safeParse(fields).data
   if (!outer) return {}

@@ -1,5 +1,6 @@
 import { equalityDeep } from 'lib0/function'
 import { AbstractType } from 'yjs'
+import { isSafetySetting, unchosen } from '../access/safety.ts'
 import { off, parseSlot, readWires, restored, slots } from '../access/slots.ts'
 import { type NodeId, randomId } from '../id.ts'
 import type { Graph } from '../model/graph.ts'
@@ -130,7 +131,8 @@ export class Reverser {
   }
 
   #rewrite(slot: string, replaced: Entry[]): Change {
-    const entries: Fields = replaced.length > 0 ? {} : { [randomId()]: off }
+    const blank = isSafetySetting(parseSlot(slot).type) ? unchosen : off
+    const entries: Fields = replaced.length > 0 ? {} : { [randomId()]: blank }
     for (const [old, value] of replaced) {
       const id = randomId()
       entries[id] = value

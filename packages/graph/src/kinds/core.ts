@@ -1,6 +1,14 @@
 import { z } from 'zod'
 import { limits } from '../limits.ts'
-import { type KindDefinition, plainText, projectPath, wellFormed, worktreeName } from './definition.ts'
+import {
+  checkoutSettings,
+  commonSettings,
+  confinementSettings,
+  type KindDefinition,
+  plainText,
+  projectPath,
+  wellFormed,
+} from './definition.ts'
 
 export const providers = ['claude', 'codex', 'gemini', 'opencode', 'custom', 'external'] as const
 export type Provider = (typeof providers)[number]
@@ -23,19 +31,18 @@ export const coreKinds = {
       role: plainText(limits.message).default(''),
       allowEditing: z.boolean().default(false),
       holdMessages: z.boolean().default(false),
-      sandbox: z.boolean().default(false),
       model: plainText(200).min(1).optional(),
       permissionMode: plainText(200).min(1).optional(),
-      worktree: worktreeName.optional(),
       command: plainText(4096).min(1).optional(),
       args: z.array(plainText(limits.message)).max(200).optional(),
+      ...confinementSettings,
     }),
   },
   spec: {
     title: 'Specification',
     family: 'core',
     size: { w: 480, h: 520 },
-    config: z.object({ path: projectPath.optional() }),
+    config: z.object({ path: projectPath.optional(), ...checkoutSettings }),
     seed: z.object({ body: z.string().max(limits.editableFileBytes).optional() }),
     authored: ['path'],
   },
@@ -44,7 +51,7 @@ export const coreKinds = {
     family: 'core',
     size: { w: 320, h: 260 },
     // Any colour name is kept. The page draws one that it does not know as yellow.
-    config: z.object({ color: z.string().max(32).default('yellow') }),
+    config: z.object({ color: z.string().max(32).default('yellow'), ...commonSettings }),
     seed: z.object({ text: noteText.optional() }),
   },
   terminal: {
@@ -54,14 +61,14 @@ export const coreKinds = {
     config: z.object({
       shell: plainText(4096).min(1).optional(),
       cwd: projectPath.optional(),
-      worktree: worktreeName.optional(),
+      ...confinementSettings,
     }),
   },
   file: {
     title: 'File',
     family: 'core',
     size: { w: 560, h: 420 },
-    config: z.object({ path: projectPath }),
+    config: z.object({ path: projectPath, ...checkoutSettings }),
     authored: ['path'],
   },
   schedule: {
@@ -75,6 +82,7 @@ export const coreKinds = {
       timeZone: z.string().max(64).default('UTC'),
       paused: z.boolean().default(true),
       freshConversation: z.boolean().default(false),
+      ...commonSettings,
     }),
     authored: ['payload', 'cron', 'at', 'timeZone', 'paused', 'freshConversation'],
   },

@@ -30,3 +30,29 @@ export const worktreeName = z
   .string()
   .max(64)
   .regex(/^[A-Za-z0-9][\w.-]*$/, 'use letters, digits, ".", "_" and "-", starting with a letter or digit')
+
+/** What a sandbox may dial, from the narrowest to the widest. */
+export const networkModes = ['ask', 'public', 'open'] as const
+
+/** A name or an address, and a port: `db.internal:5432`, `localhost:6379` or `[fd00::1]:443`. */
+export const hostPort = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(260)
+  .regex(/^([\w.-]+|\[[\da-f:.]+\]):[1-9]\d{0,4}$/, 'write it as HOST:PORT, such as localhost:5432')
+  .refine((text) => Number(text.split(':').at(-1)) <= 65_535, 'a port is 65535 at most')
+
+/** Of every kind. With `passesReach` off, reach ends at the Node. */
+export const commonSettings = { passesReach: z.boolean().default(true) }
+
+/** Of every kind that has a path or runs a program. Without a worktree, it works in the main checkout. */
+export const checkoutSettings = { ...commonSettings, worktree: worktreeName.optional() }
+
+/** Of every kind that runs a program of the project's. */
+export const confinementSettings = {
+  ...checkoutSettings,
+  sandbox: z.boolean().default(true),
+  network: z.enum(networkModes).default('public'),
+  hosts: z.array(hostPort).max(100).default([]),
+}

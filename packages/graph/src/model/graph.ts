@@ -1,14 +1,12 @@
 import * as Y from 'yjs'
+import { isSafetySetting, readSafety, type Safety, type SafetySetting } from '../access/safety.ts'
 import { SlotIndex } from '../access/slot-index.ts'
 import {
   firstLife,
   isRequiredLife,
-  isSafetySetting,
   parseSlot,
   readCreators,
   readFlag,
-  type SafetySetting,
-  safetySettings,
   slots,
   type Wire,
 } from '../access/slots.ts'
@@ -18,6 +16,7 @@ import {
   type CanvasNode,
   dormantField,
   type Fields,
+  isSandboxedAtFirst,
   type Placeholder,
   readRecord,
 } from '../document/record.ts'
@@ -37,6 +36,13 @@ export interface GraphChange {
   readonly access: boolean
   readonly origin: unknown
 }
+
+/** Narrows a safety setting to what has been granted. Any editor can write the document, so it only asks. */
+export type Limit = <Name extends SafetySetting>(
+  id: NodeId,
+  name: Name,
+  requested: Safety[Name],
+) => Safety[Name]
 
 /** Which of a Node's fields may have changed. */
 type Touch = 'box' | 'any'
@@ -61,6 +67,7 @@ export class Graph {
   readonly #guards = new Multimap<NodeId, NodeId>()
   readonly #creators = new Map<NodeId, NodeId[]>()
   readonly #listeners = new Set<(change: GraphChange) => void>()
+  #limit: Limit = (_id, _name, requested) => requested
 
   constructor(
     readonly doc: Y.Doc,
@@ -186,9 +193,22 @@ export class Graph {
     return [...this.#creators.keys()].filter((id) => this.node(id, 'agent'))
   }
 
-  /** Readable after the agent is deleted, since the agents that it created stay bound by it. */
-  setting(agent: NodeId, name: SafetySetting): boolean {
-    return readFlag(this.slots.values(slots.setting(agent, name)), safetySettings[name])
+  /** What holds. It is readable after a deletion, since what an agent created stays bound by it. */
+  setting<Name extends SafetySetting>(id: NodeId, name: Name): Safety[Name] {
+    return this.#limit(id, name, this.requested(id, name))
+  }
+
+  /** What the document asks for, which on the runner may be wider than what holds. */
+  requested<Name extends SafetySetting>(id: NodeId, name: Name): Safety[Name] {
+    const record = this.#records.get(id)
+    const field = (key: string) => (record instanceof Y.Map ? record.get(key) : undefined)
+    return settingIn(name, this.slots.values(slots.setting(id, name)), field)
+  }
+
+  /** From now on, `limit` says what holds of each request. Call it again with the Nodes whose answers change. */
+  limitBy(limit: Limit, changed: Iterable<NodeId> = this.#nodes.keys()): void {
+    this.#limit = limit
+    this.#refresh(new Map([...changed].map((id) => [id, 'any'])), [], null)
   }
 
   /** A Node's current incarnations: none if anyone deleted it, and several after concurrent restorations. */
@@ -237,7 +257,7 @@ export class Graph {
       const before = this.#nodes.get(id)
       const after = this.#refreshNode(id)
       if (before?.kind !== after?.kind) touchWiresOf(id)
-      access ||= before?.kind !== after?.kind || pathOf(before) !== pathOf(after)
+      access ||= accessKeyOf(before) !== accessKeyOf(after)
     }
     this.#connections.refresh(wires)
 
@@ -273,6 +293,30 @@ export class Graph {
 /** The project path that a Node points at, for the kinds that have one. */
 export function pathOf(node: CanvasNode | undefined): string | undefined {
   return node && 'path' in node.config ? node.config.path : undefined
+}
+
+/** The worktree that a Node works in. Nothing for the main checkout. */
+export function worktreeOf(node: CanvasNode | undefined): string | undefined {
+  return node && 'worktree' in node.config ? node.config.worktree : undefined
+}
+
+/** A safety setting, from the entries of its slot and the fields of its Node. */
+export function settingIn<Name extends SafetySetting>(
+  name: Name,
+  entries: readonly unknown[],
+  field: (key: string) => unknown,
+): Safety[Name] {
+  return readSafety(
+    name,
+    entries,
+    name === 'sandbox' ? (isSandboxedAtFirst(field) as Safety[Name]) : undefined,
+  )
+}
+
+/** Differs for two states of a Node when somebody's access may differ. */
+function accessKeyOf(node: CanvasNode | undefined): string {
+  const safety = Object.entries(node?.config ?? {}).filter(([name]) => isSafetySetting(name))
+  return JSON.stringify([node?.kind, pathOf(node), worktreeOf(node), safety])
 }
 
 function isMove(event: Y.YEvent<Y.AbstractType<unknown>>): boolean {

@@ -2,15 +2,35 @@ import { limits, type NodeId } from '@wireroom/graph'
 import { z } from 'zod'
 import { method } from '../wire/method.ts'
 
+export interface InboxChoice {
+  id: string
+  label: string
+  style?: 'primary' | 'danger'
+  /** Who may choose it, where being an editor is not enough. */
+  needs?: 'machineAccess' | 'owner'
+}
+
 /** Something that needs a person. All of its text is shown as text. */
 export interface InboxQuestion {
-  kind: 'permission' | 'question' | 'held_message' | 'ask_first' | 'guardrail_alert' | 'schedule_failed'
+  kind:
+    | 'permission'
+    | 'question'
+    | 'held_message'
+    | 'ask_first'
+    | 'guardrail_alert'
+    | 'schedule_failed'
+    | 'access_request'
+    | 'project_needs'
+    | 'cannot_confine'
+    | 'machine_access'
+    | 'compose'
+    | 'page_dialog'
   /** The Nodes concerned, the one that is waiting first. */
   nodes: NodeId[]
   title: string
   /** The exact command, statement, message or diff. */
   detail?: { format: 'text' | 'code' | 'diff'; text: string }
-  choices: { id: string; label: string; style?: 'primary' | 'danger' }[]
+  choices: InboxChoice[]
   /** `reply`: a field for free text. `edit`: the detail's text can be changed before choosing. */
   input?: 'reply' | 'edit'
 }
@@ -35,6 +55,11 @@ export interface InboxItem extends InboxQuestion {
 export const watchInbox = method('inbox.watch', 'viewer', z.object({})).streams<
   Record<string, InboxItem | null>
 >()
+
+/** The open items, oldest first, for scripts. `type` is an item's `kind`, and `node` the one that waits. */
+export const listInbox = method('inbox.list', 'viewer', z.object({})).returns<{
+  items: (InboxItem & { type: InboxItem['kind']; node?: NodeId })[]
+}>()
 
 /** The first answer wins. A later one is refused as a `conflict` that says who answered. */
 export const answerInbox = method(

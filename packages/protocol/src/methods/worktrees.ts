@@ -19,6 +19,17 @@ export const watchWorktrees = method('worktrees.watch', 'viewer', z.object({})).
   Record<string, Worktree | null>
 >()
 
+/** A port that a confined program listens on, and an address that leads to it from the runner's machine. */
+export interface OpenPort {
+  port: number
+  url: string
+}
+
+/** For scripts. `path` is the worktree's project folder. */
+export const listWorktrees = method('worktrees.list', 'viewer', z.object({})).returns<{
+  worktrees: (Worktree & { path: string; ports: OpenPort[] })[]
+}>()
+
 /** The project's branches, the most recently changed first. */
 export const listWorktreeBases = method('worktrees.bases', 'editor', z.object({})).returns<{
   branches: string[]

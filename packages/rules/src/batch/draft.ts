@@ -18,8 +18,10 @@ import {
   readCreators,
   readFlag,
   readRecord,
+  type Safety,
   type SafetySetting,
-  safetySettings,
+  safetyEntry,
+  settingIn,
   slots,
   sortedPair,
   type Wire,
@@ -89,8 +91,11 @@ export class Draft {
     return readFlag(this.#values(slots.guard(agent, node)), true)
   }
 
-  setting(agent: NodeId, name: SafetySetting): boolean {
-    return readFlag(this.#values(slots.setting(agent, name)), safetySettings[name])
+  setting<Name extends SafetySetting>(id: NodeId, name: Name): Safety[Name] {
+    const slot = slots.setting(id, name)
+    if (!this.#edits.has(id) && !this.#slots.has(slot)) return this.graph.setting(id, name)
+    const fields = { ...this.graph.fields(id), ...this.#edits.get(id) }
+    return settingIn(name, this.#values(slot), (key) => fields[key])
   }
 
   creatorsOf(agent: NodeId): NodeId[] {
@@ -125,9 +130,10 @@ export class Draft {
     this.#boxes.set(id, undefined)
   }
 
-  setSafety(agent: NodeId, name: SafetySetting, on: boolean): void {
-    this.setSlot(slots.setting(agent, name), { on })
-    this.#reread(agent)
+  /** Without a value, takes the choice back. */
+  setSafety(id: NodeId, name: SafetySetting, value: unknown): void {
+    this.setSlot(slots.setting(id, name), safetyEntry(value))
+    this.#reread(id)
   }
 
   setSlot(slot: string, value: unknown): void {

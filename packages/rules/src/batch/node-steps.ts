@@ -1,11 +1,29 @@
 // The operations on one Node.
-import { type Box, dormantField, kinds, limits, slots } from '@wireroom/graph'
-import { authorOf, nameOf } from '../actor.ts'
+import {
+  type Box,
+  dormantField,
+  type Fields,
+  isSafetySetting,
+  type Kind,
+  kinds,
+  limits,
+  type SafetySetting,
+  settingIn,
+  slots,
+  worktreeOf,
+} from '@wireroom/graph'
+import { authorOf, hasMachineAccess, nameOf } from '../actor.ts'
 import { checkSandboxedPath } from '../decide/sources.ts'
 import { isRefusal, type Refusal, refuse, refuseAgent, refuseInput } from '../refusal.ts'
 import type { BatchContext } from './context.ts'
 import type { Op } from './operations.ts'
-import { checkAgentOffspring, checkPathChoice, mergeSettings, storeSettings } from './settings.ts'
+import {
+  checkAgentChoices,
+  checkAgentOffspring,
+  checkPathChoice,
+  mergeSettings,
+  storeSettings,
+} from './settings.ts'
 import { planSpecFile } from './spec-file.ts'
 
 type Outcome = Refusal | undefined
@@ -40,7 +58,11 @@ export function create(context: BatchContext, op: Op<'create'>): Outcome {
   if (seed?.error) return refuseInput(seed.error, 'config')
   const { text, body } = (seed?.data ?? {}) as { text?: string; body?: string }
   const given = Object.entries(op.config ?? {}).filter(([name]) => !Object.hasOwn(seed?.data ?? {}, name))
-  const config = mergeSettings(context, op.kind, undefined, Object.fromEntries(given))
+  const chosen = {
+    ...impliedSettings(context, op.kind),
+    ...Object.fromEntries(given.filter(([, value]) => value != null)),
+  }
+  const config = mergeSettings(context, op.kind, undefined, chosen)
   if (isRefusal(config)) return config
 
   const id = context.idFor(ref)
@@ -50,9 +72,13 @@ export function create(context: BatchContext, op: Op<'create'>): Outcome {
   const box = withFields({ x: 0, y: 0, ...definition.size }, op.box)
   const fields = { kind: op.kind, label: op.label, box, createdBy: authorOf(context.actor) }
   draft.create(id, fields, op.kind === 'note' ? (text ?? '') : undefined)
-  // A safety setting that was never written is off, so a new agent stores only those that are on.
-  const names = Object.keys(config).filter((name) => op.kind !== 'agent' || config[name] !== false)
-  storeSettings(context, { id, kind: op.kind }, config, names)
+  const initial = (name: SafetySetting) =>
+    settingIn(name, [], (key) => ({ ...fields, 'config.provider': config.provider })[key])
+  // A safety setting is stored only where it differs from what an empty slot says.
+  const stored = Object.entries(config).filter(([name, value]) =>
+    isSafetySetting(name) ? name in chosen && `${value}` !== `${initial(name)}` : true,
+  )
+  storeSettings(context, { id, kind: op.kind }, config, Object.fromEntries(stored))
   const runsPrograms = op.kind === 'agent' || op.kind === 'terminal'
   if (agent !== undefined && runsPrograms) draft.setSlot(slots.bound(id), { on: true, to: agent })
 
@@ -61,12 +87,22 @@ export function create(context: BatchContext, op: Op<'create'>): Outcome {
   context.touchedNodes.add(id)
 }
 
+/** What a new Node's settings are by who adds it, unless they say otherwise. */
+function impliedSettings({ actor, graph }: BatchContext, kind: Kind): Fields {
+  const worktree = actor.type === 'agent' ? worktreeOf(graph.node(actor.id)) : undefined
+  return {
+    ...(worktree !== undefined && 'worktree' in kinds[kind].config.shape && { worktree }),
+    ...(kind === 'terminal' && { sandbox: !(actor.type === 'person' && hasMachineAccess(actor)) }),
+  }
+}
+
 function checkAgentCreation(context: BatchContext, op: Op<'create'>): Outcome {
   const { family, title } = kinds[op.kind]
   if (family === 'tool') {
     return refuseAgent('human_only', `Only people add a ${title} Node.`, 'add one and wire it to you')
   }
-  if (op.kind !== 'agent') return undefined
+  const choice = checkAgentChoices(op.config ?? {}, worktreeOf(context.graph.node(context.agent ?? '')))
+  if (choice || op.kind !== 'agent') return choice
   const refusal = checkAgentOffspring(op.config ?? {})
   if (refusal || context.spareAgents-- > 0) return refusal
   const reason = 'This Workspace already runs as many agents created by agents as its limit allows.'
@@ -78,12 +114,13 @@ export function rename(context: BatchContext, op: Op<'rename'>): Outcome {
   if (isRefusal(node)) return node
   if (node.kind === 'spec' && node.config.path !== undefined) {
     // Its name is also the title in its file.
-    const { path } = node.config
-    const { graph, agent, sources } = context
+    const { path, worktree } = node.config
+    const { graph, agent } = context
+    const sources = context.sources.in(worktree)
     const refusal =
       context.checkGuardrails(node) ??
       (agent === undefined ? undefined : checkSandboxedPath(graph, agent, path, sources)) ??
-      (node.authors.path?.type === 'agent' ? checkPathChoice(context, path) : undefined)
+      (node.authors.path?.type === 'agent' ? checkPathChoice(context, path, worktree) : undefined)
     if (refusal) return refusal
     context.effects.push({ type: 'retitle_spec', node: node.id, path, title: op.label })
   }
@@ -94,7 +131,7 @@ export function rename(context: BatchContext, op: Op<'rename'>): Outcome {
 export function configure(context: BatchContext, op: Op<'configure'>): Outcome {
   const node = context.find(op.node)
   if (isRefusal(node)) return node
-  if (context.agent !== undefined && node.kind !== 'schedule') {
+  if (context.agent !== undefined && (node.kind !== 'schedule' || 'passesReach' in op.config)) {
     const reason = `Only people change the settings of ${nameOf(node)}.`
     return refuseAgent('human_only', reason, 'change them on the Canvas', node.id)
   }
@@ -103,7 +140,7 @@ export function configure(context: BatchContext, op: Op<'configure'>): Outcome {
   const patch = replacesRule ? { cron: null, at: null, ...op.config } : op.config
   const config = mergeSettings(context, node.kind, node.config, patch)
   if (isRefusal(config)) return config
-  storeSettings(context, node, config, Object.keys(patch))
+  storeSettings(context, node, config, patch)
   // An address that a person has submitted is no longer just a file's.
   if (('socket' in patch || 'url' in patch) && context.graph.isDormant(node.id))
     context.draft.edit(node.id, { [dormantField]: undefined })

@@ -17,6 +17,7 @@ const create = (kind: string, config?: object, ref = 'new') => ({
   config,
 })
 const disk = (...files: string[]) => ({
+  in: () => disk(...files),
   resolve(written: string) {
     const source = writtenSources.resolve(written)
     return { ...source, exists: files.includes(source.path) }
@@ -116,8 +117,9 @@ describe('an agent', () => {
       )
     const { refs, nodes } = spawn('builder')
     expect(nodes[0]).toMatchObject({ config: { allowEditing: false, sandbox: true }, boundTo: ['builder'] })
-    mustApply(graph, [{ op: 'configure', node: refs.new, config: { allowEditing: true } }])
+    mustApply(graph, [{ op: 'configure', node: refs.new, config: { allowEditing: true, sandbox: false } }])
     const grandchild = spawn(refs.new).refs.new
+    mustApply(graph, [{ op: 'configure', node: grandchild, config: { sandbox: false } }])
     const standing = () => [
       decide(graph, asAgent(grandchild), { type: 'write', node: 'note' }).code,
       isSandboxed(graph, grandchild),
@@ -151,7 +153,10 @@ describe('a batch', () => {
       { op: 'connect', a: '$new', b: 'terminal', env: 'SQL' },
     ])
     expect(updates).toBe(1)
-    expect(nodes.map(({ config }) => config)).toEqual([{ color: 'yellow' }, { path: 'sql/check.sql' }])
+    expect(nodes.map(({ config }) => config)).toEqual([
+      { color: 'yellow', passesReach: true },
+      { path: 'sql/check.sql', passesReach: true },
+    ])
     expect(textOf(graph.doc, refs.note).toString()).toBe('First words')
   })
 
@@ -188,7 +193,10 @@ describe('a batch', () => {
       role: 'Build',
       allowEditing: false,
       holdMessages: false,
-      sandbox: false,
+      sandbox: true,
+      network: 'public',
+      hosts: [],
+      passesReach: true,
     })
   })
 

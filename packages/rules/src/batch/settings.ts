@@ -45,13 +45,14 @@ export function mergeSettings(
   const parsed = schema.safeParse(Object.fromEntries(merged))
   if (!parsed.success) return refuseInput(parsed.error, 'config')
   const config: Fields = parsed.data
+  const worktree = config.worktree as string | undefined
 
   for (const name of ['path', 'cwd']) {
     const written = config[name]
     if (!(name in patch) || typeof written !== 'string') continue
-    const refusal = name === 'path' ? checkPathChoice(context, written) : undefined
+    const refusal = name === 'path' ? checkPathChoice(context, written, worktree) : undefined
     if (refusal) return refusal
-    const { path } = context.sources.resolve(written)
+    const { path } = context.sources.in(worktree).resolve(written)
     if (leavesProject(path)) {
       return refuse('invalid', `"${written}" is outside the project folder. Give a path relative to it.`)
     }
@@ -63,25 +64,30 @@ export function mergeSettings(
   return problem && problem.message !== standing?.message ? problem : config
 }
 
-export function checkPathChoice(context: BatchContext, path: string): Refusal | undefined {
+export function checkPathChoice(
+  context: BatchContext,
+  path: string,
+  worktree: string | undefined,
+): Refusal | undefined {
   if (context.agent === undefined) return undefined
-  const { graph, agent, sources } = context
+  const { graph, agent } = context
+  const sources = context.sources.in(worktree)
   return (
     checkChosenPath(graph, path, sources, (id) => context.inScope(id)) ??
     checkSandboxedPath(graph, agent, path, sources)
   )
 }
 
-/** Writes the named settings of `config`. The runner's own writes leave each setting's author as it was. */
+/** Writes the settings of `config` that `patch` names. The runner's own writes leave each setting's author as it was. */
 export function storeSettings(
   { draft, actor }: BatchContext,
   node: { id: NodeId; kind: Kind } & Partial<Pick<CanvasNode, 'authors'>>,
   config: Fields,
-  names: string[],
+  patch: Fields,
 ): void {
   const fields: Fields = {}
-  for (const name of names) {
-    if (node.kind === 'agent' && isSafetySetting(name)) draft.setSafety(node.id, name, config[name] === true)
+  for (const name of Object.keys(patch)) {
+    if (isSafetySetting(name)) draft.setSafety(node.id, name, patch[name] == null ? undefined : config[name])
     else {
       const by = authorOf(actor) ?? node.authors?.[name]
       fields[settingKey(name)] = storedSetting(node.kind, name, config[name], by)
@@ -90,11 +96,22 @@ export function storeSettings(
   draft.edit(node.id, fields)
 }
 
+/** An agent's new Node is in that agent's checkout and in a sandbox, and only people say what it may dial. */
+export function checkAgentChoices(config: Fields, worktree: string | undefined): Refusal | undefined {
+  const fixed: Fields = { worktree, sandbox: true, network: undefined, hosts: undefined, passesReach: true }
+  const name = Object.keys(fixed).find((each) => config[each] != null && config[each] !== fixed[each])
+  return name === undefined
+    ? undefined
+    : refuseAgent('human_only', `Only people choose a Node's "${name}".`, "set it in that Node's settings")
+}
+
 /** An agent gives an agent that it creates a provider and a role, and nothing that widens or runs anything. */
 export function checkAgentOffspring(config: Fields): Refusal | undefined {
   const [setting] =
     Object.entries(config).find(([name, value]) =>
-      name === 'provider' ? value === 'custom' : name !== 'role' && value != null && value !== false,
+      name === 'provider'
+        ? value === 'custom'
+        : !['role', 'sandbox', 'worktree'].includes(name) && value != null && value !== false,
     ) ?? []
   if (setting === undefined) return undefined
   const what = setting === 'provider' ? 'a custom command' : `the setting "${setting.slice(0, 64)}"`

@@ -12,7 +12,9 @@ export function planSpecFile(
   config: Fields,
   body?: string,
 ): Refusal | undefined {
-  const { agent, graph, sources, effects, newFiles } = context
+  const { agent, graph, effects, newFiles } = context
+  const worktree = config.worktree as string | undefined
+  const sources = context.sources.in(worktree)
   const chosen = config.path as string | undefined
   const path =
     chosen ?? freePath(title, (each) => sources.resolve(each).exists === true || newFiles.has(each))
@@ -31,7 +33,7 @@ export function planSpecFile(
     )
   }
   const refusal =
-    (chosen === undefined ? checkPathChoice(context, path) : undefined) ??
+    (chosen === undefined ? checkPathChoice(context, path, worktree) : undefined) ??
     (agent === undefined ? undefined : checkSourceGuardrails(graph, agent, path, sources))
   if (refusal) return refusal
 

@@ -10,6 +10,7 @@ const may = (graph, agent: string, type: 'read' | 'write', node: string, sources
 
 /** A disk on which some paths are links to others. */
 const linked = (links: Record<string, string>) => ({
+  in: () => linked(links),
   resolve(written: string) {
     const { path } = writtenSources.resolve(written)
     return { path, real: links[path] ?? path, identity: links[path] ?? path }

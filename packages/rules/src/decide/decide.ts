@@ -1,4 +1,4 @@
-import { type CanvasNode, type Kind, kinds, type NodeId, pathOf } from '@wireroom/graph'
+import { type CanvasNode, type Kind, kinds, type NodeId, pathOf, worktreeOf } from '@wireroom/graph'
 import { type Actor, hasRole, nameOf } from '../actor.ts'
 import { type Refusal, refuse, refuseAgent } from '../refusal.ts'
 import {
@@ -54,7 +54,8 @@ export function decide(
   const node = graph.node(action.node)
   if (!node) return noSuchNode(action.node)
   if (actor.type === 'agent' && !graph.reaches(actor.id, node.id)) return outOfReach(node)
-  const detour = actor.type === 'agent' && checkSandboxedPath(graph, actor.id, pathOf(node), sources)
+  const detour =
+    actor.type === 'agent' && checkSandboxedPath(graph, actor.id, pathOf(node), sources.in(worktreeOf(node)))
   if (detour) return detour
 
   if (action.type === 'operate') {
@@ -84,7 +85,7 @@ function checkCoreAccess(
   const path = pathOf(node)
   if (guarded || path === undefined || node.authors.path?.type !== 'agent') return guarded
   // Links and Connections can change after the path was chosen.
-  return checkChosenPath(graph, path, sources, (id) => graph.reaches(agent, id))
+  return checkChosenPath(graph, path, sources.in(worktreeOf(node)), (id) => graph.reaches(agent, id))
 }
 
 function decideOperation(

@@ -1,4 +1,4 @@
-import { type CanvasNode, type NodeId, pathOf } from '@wireroom/graph'
+import { type CanvasNode, type NodeId, pathOf, worktreeOf } from '@wireroom/graph'
 import { nameOf } from '../actor.ts'
 import { type Refusal, refuseAgent } from '../refusal.ts'
 import { type Guardrail, guardrailFor, guardrails } from '../tables/pairs.ts'
@@ -37,9 +37,12 @@ export function checkNodeGuardrails(
   const setOn = [...lineageOf(graph, agent)].find((each) => graph.guardsOf(each).has(node.id))
   if (guardrail && setOn !== undefined) return refusal(agent, { node, guardrail, setOn })
   const path = pathOf(node)
-  return path === undefined ? undefined : checkSourceGuardrails(graph, agent, path, sources)
+  return path === undefined
+    ? undefined
+    : checkSourceGuardrails(graph, agent, path, sources.in(worktreeOf(node)))
 }
 
+/** A Guardrail also covers the file's copy in the checkout of `sources`, since a merge carries a change across. */
 export function checkSourceGuardrails(
   graph: AccessGraph,
   agent: NodeId,
@@ -49,7 +52,8 @@ export function checkSourceGuardrails(
   const { identity } = sources.resolve(path)
   const guard = guardrailsOf(graph, agent).find(({ node }) => {
     const guarded = pathOf(node)
-    return guarded !== undefined && sources.resolve(guarded).identity === identity
+    const checkouts = [sources, sources.in(worktreeOf(node))]
+    return guarded !== undefined && checkouts.some((each) => each.resolve(guarded).identity === identity)
   })
   return guard && refusal(agent, guard)
 }

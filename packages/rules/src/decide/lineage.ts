@@ -1,5 +1,5 @@
 // An agent inherits the restrictions of the agents that created it.
-import type { NodeId } from '@wireroom/graph'
+import { type NodeId, narrowerNetwork, type Safety } from '@wireroom/graph'
 import type { AccessGraph } from './access-graph.ts'
 
 /** A Graph, or the draft of a batch. */
@@ -14,4 +14,9 @@ export function lineageOf(graph: Ancestry, agent: NodeId): ReadonlySet<NodeId> {
 
 export function isSandboxed(graph: Ancestry, agent: NodeId): boolean {
   return [...lineageOf(graph, agent)].some((each) => graph.setting(each, 'sandbox'))
+}
+
+/** The narrowest network of the Node and of the agents that created it. */
+export function networkOf(graph: Ancestry, node: NodeId): Safety['network'] {
+  return [...lineageOf(graph, node)].map((each) => graph.setting(each, 'network')).reduce(narrowerNetwork)
 }

@@ -1,4 +1,4 @@
-import { kindNames, kinds, type NodeId, pathOf } from '@wireroom/graph'
+import { kindNames, kinds, type NodeId, pathOf, worktreeOf } from '@wireroom/graph'
 import { isAbsolute, normalize } from 'pathe'
 import { nameOf } from '../actor.ts'
 import { type Refusal, refuseAgent } from '../refusal.ts'
@@ -22,6 +22,8 @@ export interface Source {
 /** The rules' one window on the disk. The runner passes one that follows links. */
 export interface Sources {
   resolve(path: string): Source
+  /** The same window on the project folder of a worktree, or of the main checkout. */
+  in(worktree: string | undefined): Sources
 }
 
 /** For the page and the sync server, which have no disk. */
@@ -30,12 +32,18 @@ export const writtenSources: Sources = {
     const path = normalize(written).replace(/(?<=.)\/$/, '')
     return { path, real: path, identity: path }
   },
+  in: () => writtenSources,
 }
 
 /** Asks the disk once for each path. Only for the span of one synchronous check. */
-export function remembering(sources: Sources): Sources {
+export function remembering(sources: Sources, checkouts = new Map<string | undefined, Sources>()): Sources {
   const known = new Map<string, Source>()
   return {
+    in(worktree) {
+      const there = checkouts.get(worktree) ?? remembering(sources.in(worktree), checkouts)
+      checkouts.set(worktree, there)
+      return there
+    },
     resolve(path) {
       const source = known.get(path) ?? sources.resolve(path)
       known.set(path, source)
@@ -91,7 +99,7 @@ export function checkChosenPath(
     const other = pathOf(node)
     const isTool = kinds[node.kind].family === 'tool'
     if (other === undefined || (!isTool && inReach(node.id))) continue
-    const { identity } = sources.resolve(other)
+    const { identity } = sources.in(worktreeOf(node)).resolve(other)
     if (identity !== source.identity && !(node.kind === 'database' && identity === database)) continue
     const reason = `"${path}" is the source of ${isTool ? 'a tool Node' : 'a Node outside your reach'}.`
     return refuseAgent('forbidden', reason, isTool ? `tick connectors on ${nameOf(node)}` : remedy)

@@ -171,6 +171,14 @@ test('a document saved in format 1 opens with the same meaning', () => {
   const saved = JSON.parse(fixture('format-1.json').toString())
   const view = canvasView(graph)
 
+  // Each Node gains the later settings at their defaults, and an agent with no choice is now sandboxed.
+  for (const { kind, config } of saved.nodes) {
+    config.passesReach = true
+    if (kind === 'agent' || kind === 'terminal') {
+      Object.assign(config, { sandbox: kind === 'agent', network: 'public', hosts: [] })
+    }
+  }
+
   expect(isTooNew(graph.doc)).toBe(false)
   for (const part of ['nodes', 'connections', 'guardrails']) {
     expect(view[part]).toHaveLength(saved[part].length)

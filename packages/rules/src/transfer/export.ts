@@ -28,9 +28,12 @@ export function exportCanvas(graph: Graph): CanvasFile {
   }
 }
 
-/** Whether a Schedule is paused is left out, like whether a session runs. */
+/** Left out: whether a Schedule is paused, like whether a session runs, and what no import would take up. */
 function settingsOf(graph: Graph, { id, kind, config }: NodeView): Record<string, unknown> {
-  const { paused, ...settings } = config ?? {}
+  const { paused, hosts, network, passesReach, ...settings } = config ?? {}
+  if ('sandbox' in settings && settings.provider !== 'external') settings.sandbox = true
+  if (network === 'ask') settings.network = network
+  if (passesReach === false) settings.passesReach = passesReach
   for (const name of ['url', 'socket']) {
     const address = settings[name]
     if (typeof address === 'string') settings[name] = withoutCredentials(address)

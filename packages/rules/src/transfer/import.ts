@@ -3,6 +3,7 @@ import {
   type Box,
   type Change,
   dormantField,
+  type Fields,
   type Graph,
   isKind,
   limits,
@@ -108,9 +109,18 @@ function nodeSteps({ nodes }: CanvasFile, dx: number): Step[] {
       kind,
       label,
       box: { ...box, x: box.x + dx },
-      config: kind === 'schedule' ? { ...config, paused: true } : config,
+      config: harmless(kind, config),
     },
   }))
+}
+
+/** A file turns no sandbox off, opens no network and starts no Schedule. */
+function harmless(kind: string, config: Fields): Fields {
+  if (kind === 'schedule') return { ...config, paused: true }
+  if (kind !== 'agent' && kind !== 'terminal') return config
+  const { sandbox, network, hosts, ...rest } = config
+  const isOurs = config.provider !== 'external'
+  return { ...rest, sandbox: isOurs || sandbox === true, ...(network !== 'open' && { network }) }
 }
 
 function accessSteps({ nodes, connections, guardrails }: CanvasFile): Step[] {

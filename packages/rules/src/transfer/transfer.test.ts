@@ -36,10 +36,20 @@ function edited(change: (file) => unknown): string {
   return JSON.stringify(file)
 }
 
-test('a file of version 1 imports whole, however it was saved', () => {
+test('a file of version 1 imports whole, however it was saved, and turns no sandbox off', () => {
+  const confined = edited(({ nodes }) => {
+    for (const { kind, config } of nodes) if (kind === 'agent' || kind === 'terminal') config.sandbox = true
+  })
+  expect(kept).toContain('"sandbox": false')
   for (const text of [kept, `\uFEFF${kept.replaceAll('\n', '\r\n')}`]) {
-    expect(JSON.parse(exported(imported(text)))).toMatchObject(JSON.parse(kept))
+    expect(JSON.parse(exported(imported(text)))).toMatchObject(JSON.parse(confined))
   }
+})
+
+test('an import opens no network', () => {
+  const wide = { sandbox: false, network: 'open', hosts: ['localhost:5432'] }
+  const file = edited(({ nodes }) => Object.assign(nodes.find(({ id }) => id === 'builder').config, wide))
+  expect(imported(file).node('builder').config).toMatchObject({ sandbox: true, network: 'public', hosts: [] })
 })
 
 test('export, import and export again gives the same file, with the same access', () => {

@@ -54,7 +54,7 @@ test('each Node comes with a shortest path, and a Tool behind a peer with nothin
 
 test("a Terminal is no exit while its sandbox is as tight as the agent's", () => {
   const graph = sketch('builder -ro- file, builder - peer, peer -ro- spec', {
-    builder: { allowEditing: true },
+    builder: { allowEditing: true, sandbox: false },
   })
   const ops = [
     { op: 'create', ref: 'shell', kind: 'terminal', label: 'Shell' },
@@ -63,6 +63,8 @@ test("a Terminal is no exit while its sandbox is as tight as the agent's", () =>
   const { shell } = mustApply(graph, ops, asAgent('builder')).refs
   const exitFor = (agent: string, running?: { inside: boolean; outdated?: string }) =>
     accessOf(graph, agent, () => running).find(({ node }) => node === shell)?.exit
+  expect(exitFor('builder')).toBeUndefined()
+  mustApply(graph, [{ op: 'configure', node: shell, config: { sandbox: false } }])
   expect(exitFor('builder')).toBe('shell')
   mustApply(graph, [{ op: 'configure', node: 'builder', config: { sandbox: true } }])
   expect([exitFor('builder'), exitFor('peer')]).toEqual([undefined, 'looser_shell'])

@@ -12,7 +12,7 @@ import {
 } from '@wireroom/graph'
 import { carriedBy } from '../batch/access-steps.ts'
 import { guardrailsOf } from '../decide/guardrails.ts'
-import { type Ancestry, isSandboxed } from '../decide/lineage.ts'
+import { type Ancestry, isSandboxed, networkOf } from '../decide/lineage.ts'
 import type { Guardrail } from '../tables/pairs.ts'
 
 export interface NodeView {
@@ -94,8 +94,8 @@ export function boundNodeView(graph: Ancestry, node: CanvasNode, forAgent?: Node
   const view = nodeView(node, forAgent)
   const boundTo = graph.creatorsOf(node.id)
   if (boundTo.length === 0) return view
-  if (node.kind !== 'agent') return { ...view, boundTo }
-  return { ...view, config: { ...view.config, sandbox: isSandboxed(graph, node.id) }, boundTo }
+  const inherited = { sandbox: isSandboxed(graph, node.id), network: networkOf(graph, node.id) }
+  return { ...view, config: { ...view.config, ...inherited }, boundTo }
 }
 
 export function connectionView(

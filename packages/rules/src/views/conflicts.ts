@@ -10,7 +10,10 @@ import {
   otherEnd,
   parseSlot,
   readFlag,
+  readSafety,
   readWires,
+  type SafetySetting,
+  safetyEntry,
 } from '@wireroom/graph'
 import { carriedBy } from '../batch/access-steps.ts'
 import { Draft } from '../batch/draft.ts'
@@ -23,7 +26,14 @@ export interface Conflict {
   fixes: { label: string; changes: Change[] }[]
 }
 
-const settingNames = { allowEditing: 'workspace editing', holdMessages: 'message hold', sandbox: 'sandbox' }
+const settingNames: Record<SafetySetting, string> = {
+  allowEditing: 'workspace editing',
+  holdMessages: 'message hold',
+  sandbox: 'sandbox',
+  passesReach: 'passing on of reach',
+  network: 'network',
+  hosts: 'list of hosts',
+}
 
 export function conflictsOf(graph: Graph): Conflict[] {
   return [
@@ -54,7 +64,7 @@ function slotConflict(graph: Graph, slot: string): Conflict | undefined {
   const { type, first, second } = parseSlot(slot)
   const [a, b] = [graph.node(first), graph.node(second)]
   const values = graph.slots.values(slot)
-  if (!a || new Set(values.map(meaningOf)).size < 2) return undefined
+  if (!a || new Set(values.map((value) => meaningOf(slot, value))).size < 2) return undefined
   const conflict = (message: string, label: string, value: unknown): Conflict => ({
     key: slot,
     nodes: b ? [a.id, b.id] : [a.id],
@@ -63,9 +73,10 @@ function slotConflict(graph: Graph, slot: string): Conflict | undefined {
   })
 
   if (isSafetySetting(type)) {
-    const on = graph.setting(first, type)
-    const message = `The ${settingNames[type]} of "${a.label}" was set both ways at once, so it is ${on ? 'on' : 'off'}.`
-    return conflict(message, `Keep it ${on ? 'on' : 'off'}`, { on })
+    const value = graph.requested(first, type)
+    const state = value === true ? 'on' : value === false ? 'off' : `"${value}"`
+    const message = `The ${settingNames[type]} of "${a.label}" was set both ways at once, so it is ${state}.`
+    return conflict(message, `Keep it ${state}`, safetyEntry(value))
   }
   if (!b) return undefined
   const pair = `"${a.label}" and "${b.label}"`
@@ -94,7 +105,9 @@ function slotConflict(graph: Graph, slot: string): Conflict | undefined {
 }
 
 /** Two people who made the same change do not conflict. */
-function meaningOf(value: unknown): string {
+function meaningOf(slot: string, value: unknown): string {
+  const { type } = parseSlot(slot)
+  if (isSafetySetting(type)) return `${readSafety(type, [value])}`
   const [wire] = readWires([value])
   if (wire) return JSON.stringify([wire.env, Object.entries(wire.grants ?? {}).sort()])
   return `${readFlag([value], true)}/${readFlag([value], false)}`

@@ -30,6 +30,12 @@ const kindLabels: Record<InboxItem['kind'], string> = {
   ask_first: 'Ask first',
   guardrail_alert: 'Guardrail alert',
   schedule_failed: 'Schedule failed',
+  access_request: 'Network access',
+  project_needs: 'Project needs',
+  cannot_confine: 'No sandbox',
+  machine_access: 'Machine access',
+  compose: 'Compose',
+  page_dialog: 'Page dialog',
 }
 
 const settlingMs = 500
