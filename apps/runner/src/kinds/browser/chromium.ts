@@ -1,10 +1,11 @@
 import { pageSize } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { Browser, CDPSession, Page } from 'playwright-core'
+import type { OwnAddresses } from '../../network/addresses.ts'
 import { childEnvironment, findProgram } from '../../sessions/environment.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { noteProfile, notesFolder } from './profiles.ts'
-import { type OwnAddresses, PageProxy } from './proxy.ts'
+import { PageProxy } from './proxy.ts'
 
 /** One running Chromium, with its one page. */
 export interface Tab {

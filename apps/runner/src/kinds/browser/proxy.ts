@@ -1,11 +1,14 @@
 import { once } from 'node:events'
-import { type AddressInfo, connect, createServer, type Socket } from 'node:net'
+import { type AddressInfo, createServer, type Socket } from 'node:net'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import type { Workspace } from '../../workspace/workspace.ts'
-import { admit, type Destination, destinationOf } from './addresses.ts'
-
-/** Where Wireroom itself listens. */
-export type OwnAddresses = Pick<Workspace, 'syncUrls' | 'ports'>
+import {
+  admit,
+  type Destination,
+  destinationOf,
+  dial,
+  type OwnAddresses,
+  ownDestinations,
+} from '../../network/addresses.ts'
 
 const failuresKept = 100
 // SOCKS5, as in RFC 1928.
@@ -72,18 +75,8 @@ export class PageProxy {
   }
 
   async #dial(destination: Destination): Promise<Socket | Refusal> {
-    const { syncUrls, ports } = this.own
-    const local = ports.all().map((port) => ({ host: '127.0.0.1', port }))
-    const addresses = await admit(destination, [...syncUrls().map(destinationOf), ...local])
-    if (isRefusal(addresses)) return addresses
-    const server = connect({
-      ...destination,
-      noDelay: true,
-      autoSelectFamily: true,
-      lookup: (_name, _options, answer) => setImmediate(answer, null, addresses),
-    })
-    await once(server, 'connect')
-    return server
+    const addresses = await admit(destination, ownDestinations(this.own))
+    return isRefusal(addresses) ? addresses : dial(addresses, destination.port)
   }
 }
 
