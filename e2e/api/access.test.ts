@@ -15,9 +15,9 @@ const audiences = {
     activity.attend activity.deeds activity.watch browser.follow browser.picture browser.watch
     canvas.reveals canvas.reverts database.describe database.queries database.result database.watch
     docker.follow docker.jobs docker.list docker.logs docker.watch file.cursor file.media file.open git.diff
-    git.log git.show git.status git.watch inbox.watch messages.list messages.watch pause.read pause.watch
+    git.log git.show git.status git.watch inbox.list inbox.watch messages.list messages.watch pause.read pause.watch
     review.comments review.diff review.read review.watch review.watchComments runner.watch schedule.attempts
-    schedule.watch session.screen status.read status.watch worktrees.watch`,
+    schedule.watch session.screen status.read status.watch worktrees.list worktrees.watch`,
   editor: `
     agent.fresh agent.interrupt agent.mcp agent.missing agent.prompt browser.drive browser.navigate canvas.apply
     canvas.revert database.cancel database.query database.test docker.compose docker.control

@@ -25,6 +25,9 @@ export const publicUrlOption = (): Option =>
 const logLevelOption = () =>
   new Option('--log-level <level>', 'how much to log (default: warn)').choices(logLevels)
 
+const unconfinedOption = () =>
+  new Option('--unconfined', 'where this machine cannot confine agents, run them without a sandbox')
+
 /** Commander's own error would repeat the URL, password and all. */
 export const backendOption = (name: keyof SyncBackends, description: string): Option =>
   new Option(`--${name} <url>`, description).argParser((text) => {
@@ -47,7 +50,9 @@ const withServerOptions = (command: Command) =>
 /** The commands that keep running, with the settings that `wireroom service` takes for them too. */
 export const lasting = {
   up: (parent: Command, isDefault = false) =>
-    withServerOptions(parent.command('up', { isDefault })).argument('[dir]', 'the project folder', '.'),
+    withServerOptions(parent.command('up', { isDefault }))
+      .addOption(unconfinedOption())
+      .argument('[dir]', 'the project folder', '.'),
   sync: (parent: Command) =>
     withServerOptions(parent.command('sync'))
       .addOption(backendOption('database', 'keep everything in this PostgreSQL database, and not in SQLite'))
@@ -58,7 +63,8 @@ export const lasting = {
       .argument('[dir]', 'the project folder', '.')
       .requiredOption('--sync <url>', "the server's address", originOf)
       .addOption(dataOption())
-      .addOption(logLevelOption()),
+      .addOption(logLevelOption())
+      .addOption(unconfinedOption()),
 }
 
 /** How a server that a person starts tells them that it is ready. */

@@ -10,11 +10,12 @@ export interface RunnerOptions {
   data: string
   json?: boolean
   logLevel?: string
+  unconfined?: boolean
 }
 
 /** Runs a folder's runner for a server elsewhere, until a signal or until that server turns it away. */
 export async function runner(directory: string, options: RunnerOptions): Promise<void> {
-  const { sync, logLevel } = options
+  const { sync, logLevel, unconfined } = options
   const token = runnerToken()
   const project = projectFolder(directory)
   const data = prepareDataFolder(options.data, project)
@@ -23,7 +24,7 @@ export async function runner(directory: string, options: RunnerOptions): Promise
   }
   await inForeground(async ({ signal, onStop }) => {
     const { workspace, name } = await identifyRunner(sync, token)
-    const program = runnerProgram({ project, data, workspace, sync, token, logLevel }, signal)
+    const program = runnerProgram({ project, data, workspace, sync, token, logLevel, unconfined }, signal)
     onStop(() => program.stop())
     await program.start()
     const forPeople = `${project} now runs "${name}", at ${sync}/?w=${workspace}`

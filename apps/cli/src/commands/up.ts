@@ -22,6 +22,7 @@ import { inForeground, type Life } from './foreground.ts'
 export interface UpOptions extends ServerOptions, AnnounceOptions {
   data: string
   detach?: boolean
+  unconfined?: boolean
   /** Runs with an owner's token and the local address once all is ready, before anyone is told so. */
   prepare?(announcement: Announcement): Promise<void>
 }
@@ -48,10 +49,13 @@ export async function up(directory: string, options: UpOptions, command: Command
       tell(`A server already runs at ${url}, and keeps its address. "wireroom share" opens it to a network.`)
     }
     if (claim.runner) {
-      const { logLevel } = options
-      runner = runnerProgram({ project, data, workspace, logLevel, ...claim.runner }, life.signal)
+      const { logLevel, unconfined } = options
+      runner = runnerProgram({ project, data, workspace, logLevel, unconfined, ...claim.runner }, life.signal)
       await runner.start()
-    } else tell(`Wireroom already runs ${project}.`)
+    } else {
+      const unheeded = options.unconfined ? ' For --unconfined to hold, stop it and start it again.' : ''
+      tell(`Wireroom already runs ${project}.${unheeded}`)
+    }
 
     const withToken = options.json === true || options.prepare !== undefined
     const wantsLink = withToken || !options.quiet

@@ -13,6 +13,7 @@ interface Assignment {
   sync: string
   token: string
   logLevel?: string
+  unconfined?: boolean
 }
 
 const runnersIn = (data: string) => join(data, 'runners')
@@ -26,12 +27,13 @@ export function servedFrom(data: string): string[] {
 }
 
 export function runnerProgram(assignment: Assignment, until: AbortSignal): Program<object> {
-  const { project, data, workspace, sync, token, logLevel } = assignment
+  const { project, data, workspace, sync, token, logLevel, unconfined } = assignment
   const launch: RunnerLaunch = {
     project,
     data: join(runnersIn(data), workspace),
     sharedData: data,
     otherData: [data, defaultDataFolder()],
+    unconfined,
     sync,
   }
   return new Program('runner', {
