@@ -19,7 +19,11 @@ export interface People {
   /** The owner, by the sign-in link, which works once for each start of Wireroom. */
   owner(options?: BrowserContextOptions): Promise<Page>
   /** Someone new, by invitation, in a browser of their own. */
-  invite(role: Role, name: string, options?: BrowserContextOptions): Promise<Page>
+  invite(
+    role: Role,
+    name: string,
+    options?: BrowserContextOptions & { machineAccess?: boolean },
+  ): Promise<Page>
   /** Lets through the console errors that the journey causes on purpose. */
   tolerate(pattern: RegExp): void
 }
@@ -65,9 +69,9 @@ export const test = base.extend<{ start: StartOptions; wireroom: Wireroom; peopl
         await page.goto(wireroom.signInUrl)
         return opened(page)
       },
-      async invite(role, name, options) {
+      async invite(role, name, { machineAccess, ...options } = {}) {
         const page = await stranger(options)
-        await join(page, (await wireroom.api('POST W/invites', { role })).url, name)
+        await join(page, (await wireroom.api('POST W/invites', { role, machineAccess })).url, name)
         return page
       },
     })

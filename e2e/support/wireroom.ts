@@ -157,8 +157,8 @@ export class Wireroom {
   }
 
   /** Invites a person, and answers with their token. */
-  async invite(role: Role, name: string): Promise<string> {
-    const { code } = await this.api('POST W/invites', { role })
+  async invite(role: Role, name: string, { machineAccess = false } = {}): Promise<string> {
+    const { code } = await this.api('POST W/invites', { role, machineAccess })
     return (await this.api('POST /api/invites/accept', { code, name }, '')).token
   }
 

@@ -25,9 +25,16 @@ export interface SignedIn {
   workspace: string
 }
 
+/** What a member may do, or an invitation gives. Every owner has machine access, and no viewer has. */
+export interface Rights {
+  role: Role
+  machineAccess: boolean
+}
+
 /** `POST W/invites` */
 export const inviteRequest = z.object({
   role: z.enum(roles),
+  machineAccess: z.boolean().default(false),
   expiresInSeconds: z
     .number()
     .int()
@@ -36,21 +43,24 @@ export const inviteRequest = z.object({
     .default(7 * 86_400),
 })
 
-export interface Invite {
+export interface Invite extends Rights {
   id: string
   code: string
   url: string
-  role: Role
   expiresAt: string
 }
 
-/** `GET W/members` answers `{ members }`, and `PATCH W/members/:person` takes `{ role }`. */
-export interface Member {
+/** `GET W/members` answers `{ members }`. */
+export interface Member extends Rights {
   id: string
   name: string
-  role: Role
   color: string
 }
+
+/** `PATCH W/members/:person`. Someone who becomes an editor has machine access only if this gives it. */
+export const memberRequest = z
+  .object({ role: z.enum(roles).optional(), machineAccess: z.boolean().optional() })
+  .refine((change) => Object.keys(change).length > 0, 'Give a role, machineAccess, or both.')
 
 /** The query of `GET W/activity/export`. `actor` is the id of a person, an agent or a Schedule. */
 export const activityFilter = z.object({
@@ -95,13 +105,12 @@ export interface Webhook {
 /** `GET /api/me` */
 export interface Me {
   person: { id: string; name: string; color: string }
-  workspaces: { id: string; name: string; role: Role; epoch: string }[]
+  workspaces: { id: string; name: string; role: Role; machineAccess: boolean; epoch: string }[]
 }
 
 /** `GET /api/invites/:code`, which needs no token. */
-export interface InvitePreview {
+export interface InvitePreview extends Rights {
   workspace: string
-  role: Role
   invitedBy: string
   /** The name of whoever this browser would join as. */
   signedInAs?: string

@@ -1,7 +1,6 @@
 // The bodies of the HTTP routes for Workspaces, runners and tokens.
-import type { Role } from '@wireroom/rules'
 import { z } from 'zod'
-import { personName } from './http.ts'
+import { personName, type Rights } from './http.ts'
 
 /** What makes or renames a Workspace, a runner or a token. */
 export const nameRequest = z.object({ name: personName })
@@ -33,9 +32,8 @@ export interface TokenState {
 }
 
 /** `GET W/invites` answers `{ invites }`. */
-export interface PendingInvite {
+export interface PendingInvite extends Rights {
   id: string
-  role: Role
   invitedBy: string
   expiresAt: string
 }

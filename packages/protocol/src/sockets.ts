@@ -34,7 +34,7 @@ export const closeCodes = {
   replaced: 4410,
   /** An edit would have taken the Canvas past a limit, which the reason names. None of it was kept. */
   pastLimit: 4413,
-  /** The person is still a member, and `GET /api/me` has their new role. */
+  /** The person is still a member, and `GET /api/me` has their new role or machine access. */
   roleChanged: 4503,
   tooSlow: 4508,
 } as const

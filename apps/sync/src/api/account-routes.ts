@@ -16,6 +16,7 @@ import { z } from 'zod'
 import { acceptInvite, previewInvite } from '../identity/invites.ts'
 import { workspacesOf } from '../identity/members.ts'
 import { type Profile, renamePerson, signIn } from '../identity/people.ts'
+import { describeRights } from '../identity/rights.ts'
 import { personOfToken } from '../identity/tokens.ts'
 import type { Services } from '../services.ts'
 import { does } from './does.ts'
@@ -54,7 +55,7 @@ export function accountRoutes(services: Services) {
     if (joined) {
       sockets.rename(joined.person, request.name)
       sockets.dismiss(workspace, joined.person, closeCodes.roleChanged, 'Your role has changed.')
-      const deed = { action: 'join', summary: `joined as ${joined.role}` }
+      const deed = { action: 'join', summary: `joined as ${describeRights(joined)}` }
       await activity.record(workspace, { id: joined.person, name: request.name }, [deed])
     }
     return welcome(c, accepted)

@@ -3,7 +3,7 @@ import { hasRole, isRefusal, type Refusal, type Role, refuse } from '@wireroom/r
 import type { Context, MiddlewareHandler } from 'hono'
 import { getCookie } from 'hono/cookie'
 import { createMiddleware } from 'hono/factory'
-import { roleOf } from '../identity/members.ts'
+import { rightsOf } from '../identity/members.ts'
 import { type RunnerIdentity, runnerOfToken } from '../identity/runners.ts'
 import { type Bearer, personOfToken } from '../identity/tokens.ts'
 import type { Services } from '../services.ts'
@@ -56,10 +56,10 @@ export function createGuards({ database: { sql }, site, rateLimits }: Services):
     const profile = await profileOf(c)
     if (isRefusal(profile)) return profile
     const workspace = c.req.param('workspace') ?? ''
-    const role = await roleOf(sql, workspace, profile.id)
-    if (!role) return refuse('forbidden', 'You are not a member of this Workspace. Ask for an invitation.')
-    if (!hasRole(role, needed)) return refuse('forbidden', `Only an ${needed} can do that.`)
-    return { type: 'person', ...profile, role, workspace }
+    const rights = await rightsOf(sql, workspace, profile.id)
+    if (!rights) return refuse('forbidden', 'You are not a member of this Workspace. Ask for an invitation.')
+    if (!hasRole(rights.role, needed)) return refuse('forbidden', `Only an ${needed} can do that.`)
+    return { type: 'person', ...profile, ...rights, workspace }
   }
 
   /** Middleware that refuses, or else gives the route its caller as `c.var.who`. */

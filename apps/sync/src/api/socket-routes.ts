@@ -2,6 +2,7 @@ import { limits } from '@wireroom/graph'
 import { closeCodes, socketPaths } from '@wireroom/protocol'
 import { hasRole, isRefusal, refuse } from '@wireroom/rules'
 import { type Context, Hono } from 'hono'
+import { isSameRights } from '../identity/rights.ts'
 import { logFault } from '../log.ts'
 import { observeSocket } from '../metrics/requests.ts'
 import { firstSyncBytes, serveDocument } from '../rooms/document-socket.ts'
@@ -76,7 +77,7 @@ export function socketRoutes(services: Services) {
 async function confirm(client: Client, identify: Admitted<Caller>['identify']): Promise<void> {
   const [before, now] = [client.who, await identify()]
   if (isRefusal(now)) client.close(closeCodes.unauthenticated, 'You no longer have access.')
-  else if (now.type === 'person' && before.type === 'person' && now.role !== before.role) {
+  else if (now.type === 'person' && before.type === 'person' && !isSameRights(now, before)) {
     client.close(closeCodes.roleChanged, 'Your role has changed.')
   }
 }

@@ -1,12 +1,21 @@
 // A Workspace's members and settings.
 
-import { closeCodes, type Invite, inviteRequest, workspaceSettings } from '@wireroom/protocol'
-import { isRefusal, type Role, refuse, refuseInput, roles } from '@wireroom/rules'
+import {
+  closeCodes,
+  type Invite,
+  inviteRequest,
+  type Member,
+  memberRequest,
+  type Rights,
+  workspaceSettings,
+} from '@wireroom/protocol'
+import { isRefusal, type Refusal, refuse, refuseInput } from '@wireroom/rules'
 import { Hono } from 'hono'
 import { z } from 'zod'
 import { createInvite, invitesOf, revokeInvite } from '../identity/invites.ts'
 import { changeMember, membersOf } from '../identity/members.ts'
-import { removeRunnersOfFormerEditors } from '../identity/runners.ts'
+import { describeRights, isSameRights, rightsFor } from '../identity/rights.ts'
+import { removeUntrustedRunners } from '../identity/runners.ts'
 import type { Services } from '../services.ts'
 import type { Visitor } from '../sockets/client.ts'
 import { instant } from '../store/database.ts'
@@ -22,19 +31,18 @@ export function workspaceRoutes(services: Services) {
   const record = (by: Visitor, action: string, summary: string) =>
     activity.record(by.workspace, by, [{ action, summary }])
 
-  async function invite(
-    by: Visitor,
-    { role, expiresInSeconds }: z.infer<typeof inviteRequest>,
-  ): Promise<Invite> {
-    const expiresAt = instant(expiresInSeconds)
+  async function invite(by: Visitor, request: z.infer<typeof inviteRequest>): Promise<Invite | Refusal> {
+    const rights = rightsFor(request.role, request.machineAccess)
+    if (isRefusal(rights)) return rights
+    const expiresAt = instant(request.expiresInSeconds)
     const { id, code } = await createInvite(database.sql, {
       workspace: by.workspace,
-      role,
+      ...rights,
       invitedBy: by.id,
       expiresAt,
     })
-    await record(by, 'invite', `made an invitation for the role ${role}`)
-    return { id, code, url: `${site.url}/join#${code}`, role, expiresAt }
+    await record(by, 'invite', `made an invitation for the role ${describeRights(rights)}`)
+    return { id, code, url: `${site.url}/join#${code}`, ...rights, expiresAt }
   }
 
   async function uninvite(by: Visitor, id: string) {
@@ -43,31 +51,33 @@ export function workspaceRoutes(services: Services) {
     await record(by, 'revoke_invite', `revoked an invitation for the role ${revoked.role}`)
   }
 
-  async function change(by: Visitor, person: string, role: Role | undefined) {
-    const { before, runners } = await database.transaction(async (sql) => ({
-      before: await changeMember(sql, by.workspace, person, role),
-      runners: await removeRunnersOfFormerEditors(sql, by.workspace),
+  async function change(by: Visitor, person: string, wanted: Partial<Rights> | undefined) {
+    const { changed, runners } = await database.transaction(async (sql) => ({
+      changed: await changeMember(sql, by.workspace, person, wanted),
+      runners: await removeUntrustedRunners(sql, by.workspace),
     }))
     // The person's own sockets close next, and must not wait for the log.
     for (const runner of runners) void dismissRunner(services, by, runner)
-    return before
+    return changed
   }
 
-  async function setRole(by: Visitor, person: string, role: Role) {
-    const before = await change(by, person, role)
-    if (isRefusal(before) || before.role === role) return before
+  async function setRights(by: Visitor, person: string, wanted: Partial<Rights>): Promise<Member | Refusal> {
+    const changed = await change(by, person, wanted)
+    if (isRefusal(changed)) return changed
+    const { before, now = before } = changed
+    if (isSameRights(before, now)) return before
     sockets.dismiss(by.workspace, person, closeCodes.roleChanged, 'Your role has changed.')
-    await record(by, 'set_role', `changed the role of ${before.name} to ${role}`)
-    return { ...before, role }
+    await record(by, 'set_role', `changed the role of ${before.name} to ${describeRights(now)}`)
+    return { ...before, ...now }
   }
 
   async function remove(by: Visitor, person: string) {
     const leaves = person === by.id
     if (!leaves && by.role !== 'owner') return refuse('forbidden', 'Only an owner can do that.')
-    const before = await change(by, person, undefined)
-    if (isRefusal(before)) return before
+    const changed = await change(by, person, undefined)
+    if (isRefusal(changed)) return changed
     sockets.dismiss(by.workspace, person, closeCodes.unauthenticated, 'You are no longer a member.')
-    await record(by, 'remove_member', leaves ? 'left the Workspace' : `removed ${before.name}`)
+    await record(by, 'remove_member', leaves ? 'left the Workspace' : `removed ${changed.before.name}`)
   }
 
   async function changeSettings(by: Visitor, changes: Record<string, unknown>) {
@@ -104,8 +114,8 @@ export function workspaceRoutes(services: Services) {
     .patch(
       '/members/:person',
       member('owner'),
-      does("Changes a member's role", z.object({ role: z.enum(roles) })),
-      async (c) => respond(c, await setRole(c.var.who, c.req.param('person'), c.var.input.role)),
+      does("Changes a member's role or machine access", memberRequest),
+      async (c) => respond(c, await setRights(c.var.who, c.req.param('person'), c.var.input)),
     )
     .delete(
       '/members/:person',

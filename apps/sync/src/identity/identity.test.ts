@@ -133,7 +133,9 @@ test('invitations are listed without their codes until they are used or revoked'
   const pending = async () => (await workspace.ask('GET W/invites')).body.invites
   await accept(workspace, used.code)
   const { id, role, expiresAt, code } = revoked
-  expect(await pending()).toEqual([{ id, role, expiresAt, invitedBy: expect.any(String) }])
+  expect(await pending()).toEqual([
+    { id, role, machineAccess: true, expiresAt, invitedBy: expect.any(String) },
+  ])
   await workspace.ask(`DELETE W/invites/${id}`)
   expect(await pending()).toEqual([])
   expect((await accept(workspace, code)).status).toBe(401)

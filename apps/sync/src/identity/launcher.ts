@@ -20,6 +20,7 @@ import { createWorkspace, workspaceOfFolder } from '../workspaces/workspaces.ts'
 import { dismissToken } from './dismiss-token.ts'
 import { findMember, putMember } from './members.ts'
 import { addPerson, issueSignInCode } from './people.ts'
+import { ownerRights } from './rights.ts'
 import { issueRunnerToken } from './runners.ts'
 import { issueToken, revokeToken } from './tokens.ts'
 
@@ -84,6 +85,6 @@ export function answerLauncher(router: Router, services: Services): void {
 async function seatFounder(sql: Sql, workspace: string): Promise<string> {
   const founder = await lastingId(sql, 'founder')
   await addPerson(sql, founder, personName.catch('Owner').parse(process.env.USER))
-  await putMember(sql, workspace, founder, 'owner')
+  await putMember(sql, workspace, founder, ownerRights)
   return founder
 }

@@ -53,11 +53,14 @@ export async function removeRunner(
   return removed ?? refuse('not_found', 'This Workspace has no such runner.')
 }
 
-/** A runner's token writes the Canvas, so it must not outlast that right in the person who was shown it. */
-export function removeRunnersOfFormerEditors(sql: Sql, workspace: string): Promise<RemovedRunner[]> {
+/**
+ * With a runner's token one can take that runner's place, and receive all that people type and each secret that
+ * they set. So it must not outlast the machine access of the person who was shown it.
+ */
+export function removeUntrustedRunners(sql: Sql, workspace: string): Promise<RemovedRunner[]> {
   return sql`
     delete from runners where workspace = ${workspace} and added_by is not null and added_by not in (
-      select person from members where workspace = ${workspace} and role <> 'viewer')
+      select person from members where workspace = ${workspace} and machine_access = 1)
     returning id, name`
 }
 

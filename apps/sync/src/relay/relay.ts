@@ -124,6 +124,6 @@ export class Relay {
   }
 }
 
-function personOf({ type, id, name, role }: Visitor): Person {
-  return { type, id, name, role }
+function personOf({ type, id, name, role, machineAccess }: Visitor): Person {
+  return { type, id, name, role, machineAccess }
 }

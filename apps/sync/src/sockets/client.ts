@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events'
-import { closeCodes } from '@wireroom/protocol'
+import { closeCodes, type Rights } from '@wireroom/protocol'
 import type { Person } from '@wireroom/rules'
 import type { WebSocket } from 'ws'
 import type { RunnerIdentity } from '../identity/runners.ts'
 import type { Bearer } from '../identity/tokens.ts'
 import { log } from '../log.ts'
 
-export type Visitor = Person & Bearer & { workspace: string }
+export type Visitor = Person & Rights & Bearer & { workspace: string }
 export type Caller = Visitor | RunnerIdentity
 
 /** How much may wait for a reader, besides the largest message that it was sent. */

@@ -90,14 +90,14 @@ function keepsTheContract(servers: () => [Database, Database]) {
     const [workspace, owners] = [await newWorkspace(), ['first', 'second']]
     for (const owner of owners) {
       await addPerson(sql, owner, owner)
-      await putMember(sql, workspace, owner, 'owner')
+      await putMember(sql, workspace, owner, { role: 'owner', machineAccess: true })
     }
     const code = await issueSignInCode(sql, 'first', workspace)
     const attempts = await onBoth((database) => database.transaction((sql) => signIn(sql, code)))
     expect(attempts.filter((attempt) => !isRefusal(attempt))).toHaveLength(1)
 
     await onBoth((database, index) =>
-      database.transaction((sql) => changeMember(sql, workspace, owners[index % 2], 'viewer')),
+      database.transaction((sql) => changeMember(sql, workspace, owners[index % 2], { role: 'viewer' })),
     )
     expect((await membersOf(sql, workspace)).map(({ role }) => role).sort()).toEqual(['owner', 'viewer'])
   })

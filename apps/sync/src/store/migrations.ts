@@ -123,4 +123,11 @@ export const migrations = (types: { bytes: string; keyOnly: string }): string[] 
   -- The person who was shown the runner's token. None for the runner of "wireroom up".
   alter table runners add column added_by text;
   `,
+  `
+  -- 1 for every owner, and for an editor who was given it. Until now, every editor had it.
+  alter table members add column machine_access integer not null default 0;
+  alter table invites add column machine_access integer not null default 0;
+  update members set machine_access = 1 where role <> 'viewer';
+  update invites set machine_access = 1 where role <> 'viewer';
+  `,
 ]

@@ -81,8 +81,12 @@ export class TestWorkspace {
     return (await this.ask('GET W/canvas')).body.nodes.map(({ label }: { label: string }) => label)
   }
 
-  async invite(role: Role, name = 'Guest'): Promise<{ token: string; id: string }> {
-    const { code } = (await this.ask('POST W/invites', { body: { role } })).body
+  async invite(
+    role: Role,
+    name = 'Guest',
+    { machineAccess = false } = {},
+  ): Promise<{ token: string; id: string }> {
+    const { code } = (await this.ask('POST W/invites', { body: { role, machineAccess } })).body
     const { token } = (await this.ask('POST /api/invites/accept', { token: '', body: { code, name } })).body
     return { token, id: (await this.ask('GET /api/me', { token })).body.person.id }
   }

@@ -2,6 +2,7 @@
 import type { Me } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
 import { forgetIfInNone, membersOf, putMember, workspacesOf } from '../identity/members.ts'
+import { ownerRights } from '../identity/rights.ts'
 import { runnersOf } from '../identity/runners.ts'
 import type { Sql } from '../store/database.ts'
 import { createWorkspace, readWorkspace } from './workspaces.ts'
@@ -23,8 +24,8 @@ export async function foundWorkspace(
     return refuse('too_large', `A person owns ${mostOwned} Workspaces at most. Delete one first.`)
   }
   const id = await createWorkspace(sql, name, null)
-  await putMember(sql, id, person, 'owner')
-  return { id, name, role: 'owner', epoch: (await readWorkspace(sql, id)).epoch }
+  await putMember(sql, id, person, ownerRights)
+  return { id, name, ...ownerRights, epoch: (await readWorkspace(sql, id)).epoch }
 }
 
 /** Call inside a transaction. Resolves to the ids of the people and runners that were in it. */

@@ -11,7 +11,7 @@ import type { Workspace } from './workspace.ts'
 
 /** Holds a Workspace's two sockets open. Mount it anew when the person's role changes. */
 export function useOpenWorkspace(person: Me['person'], membership: Membership): Workspace | undefined {
-  const { id, name, role } = membership
+  const { id, name, role, machineAccess } = membership
   const canEdit = hasRole(role, 'editor')
   // After a restore, the person is told that this copy is out of date before it is replaced.
   const [epoch] = useState(membership.epoch)
@@ -24,8 +24,8 @@ export function useOpenWorkspace(person: Me['person'], membership: Membership): 
   }, [id, epoch, canEdit])
 
   const me = useMemo<Workspace['me']>(
-    () => ({ type: 'person', id: person.id, name: person.name, color: person.color, role }),
-    [person.id, person.name, person.color, role],
+    () => ({ type: 'person', id: person.id, name: person.name, color: person.color, role, machineAccess }),
+    [person.id, person.name, person.color, role, machineAccess],
   )
   // Sync fills in who this is. Sending it again is what shows others a new name.
   useEffect(

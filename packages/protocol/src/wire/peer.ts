@@ -10,7 +10,13 @@ const request = z.object({
   params: z.unknown().optional(),
   /** Only sync may say who is asking. It overwrites whatever a browser put here. */
   person: z
-    .object({ type: z.literal('person'), id: z.string(), name: z.string(), role: z.enum(roles) })
+    .object({
+      type: z.literal('person'),
+      id: z.string(),
+      name: z.string(),
+      role: z.enum(roles),
+      machineAccess: z.boolean().optional(),
+    })
     .optional(),
 })
 export type Request = z.infer<typeof request>
