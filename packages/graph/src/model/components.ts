@@ -18,6 +18,11 @@ export class Components {
     return this.#component(id)
   }
 
+  /** The same value for all members of one component, until the next change. */
+  identityOf(id: NodeId): unknown {
+    return this.#componentOf.get(id) ?? id
+  }
+
   together(a: NodeId, b: NodeId): boolean {
     return a === b || (this.#componentOf.get(a)?.has(b) ?? false)
   }

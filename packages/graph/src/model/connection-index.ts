@@ -1,9 +1,9 @@
 import { parseSlot, readWires, type Wire } from '../access/slots.ts'
 import type { NodeId } from '../id.ts'
 import type { Kind } from '../kinds/index.ts'
-import { Components } from './components.ts'
 import { type Connection, connectionOf } from './connection.ts'
 import { Multimap } from './multimap.ts'
+import { Reach } from './reach.ts'
 
 /** What the read model needs to know of the rules. */
 export interface Wiring {
@@ -20,13 +20,13 @@ interface Stored {
   holdsAt(id: NodeId, slot: string, wires: readonly Wire[]): boolean
 }
 
-/** Which wire slots amount to Connections, and the components that those form. */
+/** Which wire slots amount to Connections, and the reach that those give. */
 export class ConnectionIndex {
   readonly byKey = new Map<string, Connection>()
   readonly byEnd = new Multimap<NodeId, Connection>()
   /** Wire slots that nobody cut, by each end, whether or not the ends exist. */
   readonly uncut = new Multimap<NodeId, string>()
-  readonly components = new Components()
+  readonly reach = new Reach()
 
   constructor(
     private readonly stored: Stored,
@@ -42,8 +42,7 @@ export class ConnectionIndex {
     const overwired = (id: NodeId) => this.#takesOne(id) && this.byEnd.get(id).size > 1
     for (const key of keys) {
       const { first: a, second: b } = parseSlot(key)
-      if (this.byKey.has(key) && !overwired(a) && !overwired(b)) this.components.join(a, b)
-      else this.components.part(a, b)
+      this.reach.setEdge(a, b, this.byKey.has(key) && !overwired(a) && !overwired(b))
     }
   }
 

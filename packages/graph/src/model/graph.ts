@@ -166,16 +166,21 @@ export class Graph {
 
   /** The other ends of a Node's active Connections. */
   neighbours(id: NodeId): ReadonlySet<NodeId> {
-    return this.#connections.components.neighbours(id)
+    return this.#connections.reach.neighbours(id)
   }
 
   reaches(from: NodeId, to: NodeId): boolean {
-    return this.#nodes.has(from) && this.#connections.components.together(from, to)
+    return this.#nodes.has(from) && this.#connections.reach.has(from, to)
   }
 
-  /** Every Node on some path from this one, itself included. The set is live: copy it to keep it. */
+  /** False for a Node at which reach ends. It is reached itself, and has the reach of its own wires. */
+  passesReach(id: NodeId): boolean {
+    return this.#connections.reach.passesOn(id)
+  }
+
+  /** Every Node that this one reaches, itself included. The set may be live: copy it to keep it. */
   reach(id: NodeId): ReadonlySet<NodeId> {
-    return this.#connections.components.members(id)
+    return this.#connections.reach.of(id)
   }
 
   /** The Nodes on which a person put a Guardrail for this agent. They outlive the agent and the wire. */
@@ -284,6 +289,7 @@ export class Graph {
     if (before && before.kind !== node?.kind) this.#byKind.toggle(before.kind, id, false)
     if (node) this.#byKind.toggle(node.kind, id, true)
     put(this.#nodes, id, node)
+    this.#connections.reach.setPassesOn(id, node?.config.passesReach ?? true)
     put(this.#placeholders, id, placeholder)
     this.boxes.set(id, (node ?? placeholder)?.box)
     return node

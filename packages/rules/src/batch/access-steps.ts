@@ -7,6 +7,7 @@ import { isRefusal, type Refusal, refuse, refuseAgent } from '../refusal.ts'
 import { connectorsFor } from '../tables/connectors.ts'
 import { explainUnsupported, guardrailFor, pairOf, takesOneConnection } from '../tables/pairs.ts'
 import type { BatchContext } from './context.ts'
+import { checkHandover } from './handover.ts'
 import type { Op } from './operations.ts'
 
 type Outcome = Refusal | undefined
@@ -29,7 +30,9 @@ export function connect(context: BatchContext, op: Op<'connect'>): Outcome {
       node: taken.id,
     })
   }
-  const refusal = pair.env || op.env !== undefined ? checkVariable(context, ends, op.env) : undefined
+  const refusal =
+    checkHandover(context, a.id, b.id) ??
+    (pair.env || op.env !== undefined ? checkVariable(context, ends, op.env) : undefined)
   if (refusal) return refusal
 
   const grants = grantsBetween(ends, (_, target) => ({

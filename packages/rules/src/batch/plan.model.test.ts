@@ -31,10 +31,13 @@ class Model {
   wires = new Map<string, { env?: string; connectors: boolean }>()
   guards = new Set<string>()
   creators = new Map<string, string>()
+  /** The Nodes that do not pass reach on. */
+  ends = new Set<string>()
 
   static of({ nodes, connections, guardrails }) {
     const model = new Model()
-    for (const { id, kind, boundTo } of nodes) {
+    for (const { id, kind, boundTo, config } of nodes) {
+      if (!config.passesReach) model.ends.add(id)
       model.kinds.set(id, kind)
       if (boundTo) model.creators.set(id, boundTo[0])
     }
@@ -52,7 +55,8 @@ class Model {
   reach(start: string) {
     const found = new Set([start])
     for (const id of found)
-      for (const [pair] of this.wiresOf(id)) for (const end of pair.split(' ')) found.add(end)
+      if (id === start || !this.ends.has(id))
+        for (const [pair] of this.wiresOf(id)) for (const end of pair.split(' ')) found.add(end)
     return found
   }
 
@@ -63,6 +67,7 @@ class Model {
   /** Applies the batch to the model, and says whether it is allowed. New Nodes go by their refs. */
   run(ops, agent?: string): boolean {
     const scope = agent ? this.reach(agent) : new Set(this.kinds.keys())
+    const before = Object.assign(new Model(), structuredClone({ ...this }))
     return ops.every((op) => {
       if (op.op === 'place') return this.kinds.has(op.node)
       if (op.op === 'create') {
@@ -72,7 +77,19 @@ class Model {
         return scope.add(id) && this.kinds.set(id, op.kind)
       }
       const ends = [op.a ?? op.agent ?? op.node, op.b ?? op.node]
-      return ends.every((end) => scope.has(end) && this.kinds.has(end)) && this.step(op, ends, agent)
+      return (
+        ends.every((end) => scope.has(end) && this.kinds.has(end)) &&
+        this.step(op, ends, agent) &&
+        !(agent && this.joinsMoreThan(before))
+      )
+    })
+  }
+
+  /** Whether a Node of the earlier model reaches another of them that it did not. */
+  joinsMoreThan(before: Model): boolean {
+    return [...before.kinds.keys()].some((id) => {
+      const reached = before.reach(id)
+      return [...this.reach(id)].some((other) => before.kinds.has(other) && !reached.has(other))
     })
   }
 
@@ -105,6 +122,9 @@ class Model {
         if (op.on) return (wire || this.guards.has(`${a} ${b}`)) && this.guards.add(`${a} ${b}`)
         this.guards.delete(`${a} ${b}`)
         return true
+      case 'configure':
+        this.ends[op.config.passesReach ? 'delete' : 'add'](a)
+        return !agent
       case 'delete':
         for (const [key] of this.wiresOf(a)) this.wires.delete(key)
         return !agent && this.kinds.delete(a)
@@ -158,6 +178,9 @@ const operation = fc.oneof(
     fc.tuple(fc.constantFrom(...named), fc.nat(3000)).map(([node, x]) => ({ op: 'place', node, box: { x } })),
   ),
   creation('y'),
+  fc
+    .tuple(fc.constantFrom('builder', 'peer', 'note', 'terminal'), fc.boolean())
+    .map(([node, passesReach]) => ({ op: 'configure', node, config: { passesReach } })),
 )
 const batch = fc.record({
   agent: fc.constantFrom('builder', 'builder', 'peer', undefined),
@@ -166,15 +189,18 @@ const batch = fc.record({
 
 test('batches do what the reference model does, and no more', () => {
   const outcomes = { applied: 0, refused: 0 }
-  const start = sketch(drawing, {
-    builder: { allowEditing: true, sandbox: true },
-    peer: { allowEditing: true },
-  })
+  const starts = [true, false].map((passesReach) =>
+    sketch(drawing, {
+      builder: { allowEditing: true, sandbox: true },
+      peer: { allowEditing: true, passesReach },
+    }),
+  )
   fc.assert(
-    fc.property(fc.array(batch, { maxLength: 20, size: 'max' }), (batches) => {
-      const graph = fork(start)
+    fc.property(fc.array(batch, { maxLength: 20, size: 'max' }), fc.nat(1), (batches, start) => {
+      const graph = fork(starts[start])
       const model = Model.of(canvasView(graph))
-      for (const { agent, ops } of batches.filter(({ agent }) => !agent || graph.node(agent))) {
+      for (const { agent, ops } of batches) {
+        if (agent && !graph.node(agent)) continue
         const before = { model: Model.of(canvasView(graph)), bytes: encodeStateAsUpdate(graph.doc).join() }
         // Guardrails of deleted agents are in no view, and still bind the agents that those created.
         for (const guard of before.model.guards) model.guards.add(guard)

@@ -23,6 +23,7 @@ vi.mock('lib0/webcrypto', () => ({
 /** Every piece of access that exists, by name. */
 function accessIn(graph: Graph): Set<string> {
   const facts = [...graph.nodes.keys(), ...graph.connections.keys()]
+  for (const { id, config } of graph.nodes.values()) if (config.passesReach) facts.push(`${id} passesReach`)
   for (const { id, config } of graph.ofKind('agent')) {
     if (config.allowEditing) facts.push(`${id} allowEditing`)
     if (!config.sandbox) facts.push(`${id} sandbox`)
@@ -53,6 +54,7 @@ function snapshot(graph: Graph) {
   const derived = [...graph.nodes.values()].map(({ id, kind }) => [
     id,
     sorted(graph.reach(id)),
+    sorted([...graph.nodes.keys()].filter((other) => graph.reaches(id, other))),
     sorted([...graph.connectionsOf(id)].map(({ key }) => key)),
     sorted(kind === 'terminal' ? variablesOf(graph, id) : []),
   ])
@@ -161,6 +163,7 @@ const scenes = {
     ...removals('builder', 'note'),
     ...bothWays((on) => ({ op: 'guard', agent: 'builder', node: 'note', on })),
     ...bothWays((on) => ({ op: 'configure', node: 'builder', config: { allowEditing: on, sandbox: !on } })),
+    ...bothWays((on) => ({ op: 'configure', node: 'note', config: { passesReach: on } })),
     { op: 'create', kind: 'agent', label: 'New', config: { sandbox: true } },
   ],
   'builder, schedule, file -$IN- terminal, spec': [

@@ -61,6 +61,7 @@ export function* pathsFrom(graph: Graph, start: NodeId): Generator<[end: NodeId,
   const paths = new Map([[start, [start]]])
   for (const [id, path] of paths) {
     yield [id, path]
+    if (id !== start && !graph.passesReach(id)) continue
     // Sorted, so that everyone is shown the same one of two equal paths.
     for (const next of [...graph.neighbours(id)].sort())
       if (!paths.has(next)) paths.set(next, [...path, next])

@@ -58,6 +58,7 @@ export function reachView(graph: Graph, agent: NodeId): CanvasView & { self: Nod
   return {
     self: agent,
     ...view,
+    connections: view.connections.filter(({ a, b }) => graph.reaches(agent, a) && graph.reaches(agent, b)),
     guardrails: view.guardrails.filter(({ node }) => graph.reaches(agent, node)),
   }
 }
@@ -68,6 +69,7 @@ export function* nearestFirst(graph: Graph, start: NodeId): Generator<CanvasNode
   const self = graph.node(start)
   if (self) yield self
   for (const id of seen) {
+    if (id !== start && !graph.passesReach(id)) continue
     for (const next of graph.neighbours(id)) {
       const node = seen.has(next) ? undefined : graph.node(next)
       seen.add(next)

@@ -29,8 +29,11 @@ export function rewired(
     const known = components.get(start)
     if (known) return known
     const component = new Set([start])
+    components.set(start, component)
     for (const id of component) {
-      components.set(id, component)
+      if (id !== start && !graph.passesReach(id)) continue
+      // A Node that ends reach has a reach of its own, which may span several components.
+      if (graph.passesReach(start)) components.set(id, component)
       for (const connection of isOverwired(id) ? [] : draft.connectionsOf(id)) {
         const next = otherEnd(connection, id)
         if (!isOverwired(next)) component.add(next)
