@@ -19,6 +19,9 @@ test('a guest is invited, watches, is made an editor, and is removed', async ({ 
   const invitation = await test.step('the invitation warns of the shell, and is copied', async () => {
     await owner.getByRole('button', { name: 'Invite' }).click()
     const form = owner.getByRole('dialog', { name: 'Invite someone' })
+    await expect(form).toContainText('in a sandbox')
+    await expect(form).not.toContainText('shell')
+    await form.getByLabel('Invite as').selectOption('Editor + machine access')
     await expect(form).toContainText("a shell on the runner's machine")
     await form.getByLabel('Invite as').selectOption('Viewer')
     await expect(form).not.toContainText('shell')
@@ -69,6 +72,15 @@ test('a guest is invited, watches, is made an editor, and is removed', async ({ 
     await expect(card(guest, 'Plan')).toBeVisible()
     await addNode(guest, 'Sticky Note')
     await expect.poll(async () => (await wireroom.canvas()).nodes).toHaveLength(2)
+  })
+
+  await test.step('machine access is given and taken, with no reload either', async () => {
+    await guest.getByRole('button', { name: 'Your account' }).click()
+    await member.getByLabel('Role').selectOption('Editor + machine access')
+    await expect(guest.getByRole('menu')).toContainText('You are an editor with machine access here')
+    await member.getByLabel('Role').selectOption('Editor')
+    await expect(guest.getByRole('menu')).toContainText('You are an editor here')
+    await guest.keyboard.press('Escape')
   })
 
   await test.step('removal closes the Canvas, clears its copy, and the invitation is spent', async () => {

@@ -25,12 +25,13 @@ test('the runner learns who asks from sync alone', async ({ server, workspace })
   const guest = await workspace.invite('viewer')
   const { peer } = await openLive(workspace, guest.token)
 
-  const person = { type: 'person', id: 'forged', name: 'Owner', role: 'owner' }
+  const person = { type: 'person', id: 'forged', name: 'Owner', role: 'owner', machineAccess: true }
   expect(await peer.call(whoAmI, {}, { person })).toEqual({
     ...person,
     id: guest.id,
     name: 'Guest',
     role: 'viewer',
+    machineAccess: false,
   })
   expect(await peer.call(settingsChanged, {})).toMatchObject({ code: 'forbidden' })
   expect(await runner.peer.watch(watchActivity, {}, () => {}, { person })).toMatchObject({ code: 'invalid' })

@@ -44,8 +44,9 @@ test('a runner is listed with its state, and removing it closes its sockets', as
 test.for([
   ['DELETE', undefined],
   ['PATCH', { role: 'viewer' }],
+  ['PATCH', { machineAccess: false }],
 ])(
-  'a runner goes when the person who added it can no longer edit (%s)',
+  'a runner goes when the person who added it loses machine access (%s %j)',
   async ([method, body], { workspace }) => {
     const former = await workspace.invite('owner')
     const theirs = (await workspace.ask('POST W/runners', named('Theirs', former.token))).body
@@ -54,7 +55,7 @@ test.for([
     const names = async () => (await workspace.ask('GET W/runners')).body.runners.map(({ name }) => name)
     const all = await names()
 
-    await workspace.ask(`PATCH W/members/${former.id}`, { body: { role: 'editor' } })
+    await workspace.ask(`PATCH W/members/${former.id}`, { body: { role: 'editor', machineAccess: true } })
     expect(await names()).toEqual(all)
     await workspace.ask(`${method} W/members/${former.id}`, { body })
     expect(await closed).toBe(closeCodes.unauthenticated)

@@ -3,7 +3,7 @@ import type { InvitePreview, SignedIn } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { type ReactNode, useEffect, useState } from 'react'
 import { Button, Field, Form, Input, useAction } from '../controls/index.ts'
-import { roleTexts } from '../members/roles.ts'
+import { levelOf, levels } from '../members/roles.ts'
 import { request, workspacePage } from './request.ts'
 import { Loading, Screen } from './screen.tsx'
 import { useLinkCode } from './use-link-code.ts'
@@ -29,7 +29,7 @@ export function Join(): ReactNode {
       </Screen>
     )
   }
-  const role = roleTexts[invite.role]
+  const role = levels[levelOf(invite)]
   return (
     <Screen title={`Join ${invite.workspace}`}>
       <p>

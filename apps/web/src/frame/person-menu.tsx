@@ -2,7 +2,7 @@ import { Bell, Moon, Settings, Sun, Users } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Avatar, Button, Menu, MenuItem, MenuLabel } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
-import { roleTexts } from '../members/roles.ts'
+import { levelOf, levels } from '../members/roles.ts'
 import { AlertsDialog } from '../panels/inbox/alerts-dialog.tsx'
 import { settingsPage } from '../settings/state.ts'
 import { toggleTheme, useTheme } from '../state/theme.ts'
@@ -20,7 +20,7 @@ export function PersonMenu(): ReactNode {
   return (
     <>
       <Menu trigger={trigger} align="end">
-        <MenuLabel>You are {roleTexts[me.role].noun} here</MenuLabel>
+        <MenuLabel>You are {levels[levelOf(me)].noun} here</MenuLabel>
         <MenuItem icon={Settings} onSelect={() => settingsPage.set('Account')}>
           Account settings
         </MenuItem>

@@ -1,5 +1,5 @@
 import type { Invite, NetworkState } from '@wireroom/protocol'
-import { isRefusal, type Role } from '@wireroom/rules'
+import { isRefusal } from '@wireroom/rules'
 import { UserPlus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { request, workspaceApi } from '../account/request.ts'
@@ -19,7 +19,7 @@ import { useWorkspace } from '../document/workspace.ts'
 import { isLocalLink } from './links.ts'
 import styles from './members.module.css'
 import { NetworkAccess } from './network-access.tsx'
-import { roleOptions, roleTexts } from './roles.ts'
+import { type LevelName, levelOptions, levels } from './roles.ts'
 
 interface InviteProps {
   labelClassName?: string
@@ -42,25 +42,26 @@ export function InviteButton({ labelClassName, align = 'end', onCreated }: Invit
 
 function InviteForm({ onCreated }: InviteProps): ReactNode {
   const { id } = useWorkspace()
-  const [role, setRole] = useState<Role>('editor')
-  // By role, so that a link is never shown beside a role that it does not give.
-  const [links, setLinks] = useState<Partial<Record<Role, string>>>({})
+  const [level, setLevel] = useState<LevelName>('editor')
+  // By level, so that a link is never shown beside rights that it does not give.
+  const [links, setLinks] = useState<Partial<Record<LevelName, string>>>({})
+  const { rights, summary } = levels[level]
   const network = useResource<NetworkState>(`${workspaceApi(id)}/network`)
   // A link that was already made follows the server when it is opened to a network.
-  const link = links[role]?.replace(/^https?:\/\/[^/]+/, (origin) => network.value?.url ?? origin)
+  const link = links[level]?.replace(/^https?:\/\/[^/]+/, (origin) => network.value?.url ?? origin)
 
   async function create() {
-    const invite = toastRefusal(await request<Invite>('POST', `${workspaceApi(id)}/invites`, { role }))
-    if (!isRefusal(invite)) setLinks((others) => ({ ...others, [role]: invite.url }))
+    const invite = toastRefusal(await request<Invite>('POST', `${workspaceApi(id)}/invites`, rights))
+    if (!isRefusal(invite)) setLinks((others) => ({ ...others, [level]: invite.url }))
     onCreated?.()
   }
 
   return (
     <Form onSubmit={create}>
-      <Field label="Invite as" hint={roleTexts[role].summary}>
-        <Select value={role} options={roleOptions} onChange={setRole} />
+      <Field label="Invite as" hint={summary}>
+        <Select value={level} options={levelOptions} onChange={setLevel} />
       </Field>
-      {role !== 'viewer' && (
+      {rights.machineAccess && (
         <Notice tone="attention">
           This gives them a shell on the runner's machine, with your files and logins. Invite only people whom
           you trust with that.

@@ -6,7 +6,7 @@ import { useResource } from '../account/use-resource.ts'
 import { Avatar, Badge, Select } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { InviteButton } from '../members/invite.tsx'
-import { roleOptions, roleTexts } from '../members/roles.ts'
+import { levelOf, levelOptions, levels } from '../members/roles.ts'
 import { useMembers } from '../members/use-members.ts'
 import { Row, Rows, Section } from './parts.tsx'
 import styles from './settings.module.css'
@@ -19,11 +19,11 @@ export function MembersPage(): ReactNode {
     <>
       <Section
         title="Members"
-        about="Editors and owners have a shell on the runner's machine. Removing someone, or making them a viewer, stops the runners that they added."
+        about="Machine access is a shell on the runner's machine, outside the sandbox, with its files and logins. Owners always have it. Taking it from someone stops the runners that they added."
         of={members}
       >
         <Rows>
-          {members.value?.members.map(({ id, name, color, role }) => {
+          {members.value?.members.map(({ id, name, color, ...rights }) => {
             const isManaged = isOwner && id !== me.id
             return (
               <Row
@@ -40,12 +40,12 @@ export function MembersPage(): ReactNode {
                 {isManaged ? (
                   <Select
                     aria-label="Role"
-                    value={role}
-                    options={roleOptions}
-                    onChange={(role) => members.change('PATCH', `/${id}`, { role })}
+                    value={levelOf(rights)}
+                    options={levelOptions}
+                    onChange={(level) => members.change('PATCH', `/${id}`, levels[level].rights)}
                   />
                 ) : (
-                  <span className={styles.fact}>{roleTexts[role].title}</span>
+                  <span className={styles.fact}>{levels[levelOf(rights)].title}</span>
                 )}
               </Row>
             )
@@ -62,10 +62,11 @@ function Invitations(): ReactNode {
   return (
     <Section title="Pending invitations" about="Each link admits one person." of={invites}>
       <Rows none="No invitation is waiting to be used.">
-        {invites.value?.invites.map(({ id, role, invitedBy, expiresAt }) => (
+        {invites.value?.invites.map(({ id, invitedBy, expiresAt, ...rights }) => (
           <Row
             key={id}
-            name={`${roleTexts[role].title} invitation`}
+            name={`${levels[rights.role].title} invitation`}
+            tag={levelOf(rights) === 'machine' && <Badge>Machine access</Badge>}
             lead={<Link size={15} />}
             detail={`From ${invitedBy} · expires ${new Date(expiresAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}`}
             end={{ verb: 'Revoke', run: () => invites.change('DELETE', `/${id}`) }}

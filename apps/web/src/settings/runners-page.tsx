@@ -58,7 +58,7 @@ export function RunnersPage(): ReactNode {
           label="New runner"
           verb="Add runner"
           placeholder="The machine's name"
-          hint="Editors get a shell on that machine. Removing a runner ends its agents and Terminals."
+          hint="Members with machine access get a shell there. Removing a runner ends its agents and Terminals."
           onSubmit={add}
         />
       )}
