@@ -63,7 +63,10 @@ async function ourSide(browser: Browser, wireroom: Wireroom, scene: Scene): Prom
   const signingIn = await browser.newPage()
   await signingIn.goto(wireroom.signInUrl)
   await signingIn.waitForURL(({ searchParams }) => searchParams.has('w'))
-  const cookies = await signingIn.context().cookies()
+  const {
+    cookies,
+    origins: [signedIn],
+  } = await signingIn.context().storageState()
   await signingIn.close()
 
   const { person } = await wireroom.api('GET /api/me')
@@ -82,7 +85,8 @@ async function ourSide(browser: Browser, wireroom: Wireroom, scene: Scene): Prom
     shape: (label) => `[data-node-id="${refs[label]}"]`,
     async visit(camera) {
       const name = `wireroom.camera/${wireroom.workspace}/${person.id}`
-      const localStorage = [{ name, value: JSON.stringify({ version: 1, ...camera }) }]
+      const kept = signedIn?.localStorage.filter((item) => item.name === 'wireroom.key') ?? []
+      const localStorage = [...kept, { name, value: JSON.stringify({ version: 1, ...camera }) }]
       const origins = [{ origin: new URL(wireroom.url).origin, localStorage }]
       const page = await browser.newPage({ viewport, storageState: { cookies, origins } })
       return { page, url: `${wireroom.url}/?w=${wireroom.workspace}` }

@@ -126,7 +126,8 @@ test('an owner adds a Workspace and its runner, and answers it from the first', 
     await settings.getByRole('button', { name: 'Sign out' }).click()
     await expect(page.getByRole('heading', { name: 'You are signed out' })).toBeVisible()
     expect(await copiesIn(page)).toEqual([])
-    expect(await device.evaluate(async () => (await fetch('/api/me')).status)).toBe(200)
+    await device.reload()
+    await opened(device)
   })
 
   await test.step('a copy that the server cannot be asked about may be kept, and no other is', async () => {

@@ -13,13 +13,29 @@ export const personName = z
   .max(80)
   .refine((name) => !/[\p{Cc}\p{Bidi_Control}]/u.test(name), 'must be one line, without control characters')
 
+/**
+ * Browsers send a host's cookies to all of its ports, so a cookie holds only the first half of a token. The second
+ * is a key that the page draws, keeps in its origin's storage, and sends with each request and socket.
+ */
+export const browserKey = {
+  bytes: 16,
+  pattern: /^[0-9a-f]{32}$/,
+  header: 'wireroom-key',
+  /** A socket can send no header, so it offers the key as a subprotocol, after one for the server to choose. */
+  protocol: 'wireroom',
+  protocolPrefix: 'wireroom-key.',
+  /** The ids of the Workspaces that this origin has shown, with commas between. */
+  visitedHeader: 'wireroom-visited',
+  mostVisited: 20,
+}
+
 /** `POST /api/signin` */
 export const signInRequest = z.object({ code })
 
 /** `POST /api/invites/accept` */
 export const acceptInviteRequest = z.object({ code, name: personName })
 
-/** The answer to both. They also set the cookie. */
+/** The answer to both. They also set the cookie, to the token without its key. */
 export interface SignedIn {
   token: string
   workspace: string

@@ -3,10 +3,11 @@ import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs'
 import { request } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { browserKey } from '@wireroom/protocol'
 import { hasRole, roles } from '@wireroom/rules'
 import { expect, onTestFinished } from 'vitest'
 import { test } from '../testing/shared-server.ts'
-import { startTestServer } from '../testing/test-server.ts'
+import { browserAfter, pageKey, startTestServer } from '../testing/test-server.ts'
 import { createApp } from './app.ts'
 import { forwarded } from './runner-routes.ts'
 
@@ -129,6 +130,32 @@ test('a foreign Origin or Host is refused everywhere, even with a good token', a
     const headers = { host, origin: `http://${host}` }
     expect(await knock(workspace, 'WS /live/:workspace', { headers })).toBe(101)
   }
+})
+
+test('the cookie, which other ports are sent too, opens nothing without the key', async () => {
+  // A server of its own, which has not yet counted any wrong token.
+  const server = await startTestServer()
+  onTestFinished(() => server.dispose())
+  const workspace = await server.workspace()
+  const body = { code: new URL(workspace.signInUrl).hash.slice(1) }
+  const browser = browserAfter(await workspace.ask('POST /api/signin', { token: '', headers: pageKey, body }))
+  const [, value] = browser.cookie.split('=')
+  const forged = {
+    origin: workspace.url,
+    'sec-fetch-site': 'same-origin',
+    [browserKey.visitedHeader]: workspace.id,
+  }
+  const guess = { ...forged, [browserKey.header]: 'f'.repeat(32) }
+  const replays = [
+    { token: '', headers: { ...forged, cookie: browser.cookie } },
+    { token: '', headers: { ...guess, cookie: `${server.parts.site.cookie}=${value}` } },
+    { token: value, headers: guess },
+  ]
+  for (const door of Object.keys(doors).filter((door) => doors[door] !== 'anyone')) {
+    for (const replay of replays) expect(await knock(workspace, door, replay), door).toBe(401)
+  }
+  expect(await knock(workspace, 'GET W/canvas', { token: '', headers: pageKey })).toBe(401)
+  expect(await knock(workspace, 'GET W/canvas', { token: '', headers: browser })).toBe(200)
 })
 
 test('a token in the URL opens a socket, and no route', async ({ workspace }) => {

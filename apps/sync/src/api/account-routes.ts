@@ -10,32 +10,28 @@ import {
 } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { type Context, Hono } from 'hono'
-import { getCookie, setCookie } from 'hono/cookie'
 import { createMiddleware } from 'hono/factory'
 import { z } from 'zod'
 import { acceptInvite, previewInvite } from '../identity/invites.ts'
 import { workspacesOf } from '../identity/members.ts'
 import { type Profile, renamePerson, signIn } from '../identity/people.ts'
 import { describeRights } from '../identity/rights.ts'
-import { personOfToken } from '../identity/tokens.ts'
 import type { Services } from '../services.ts'
+import { keyForNewToken, personOfBrowser, setBrowserCookie } from './browser-token.ts'
 import { does } from './does.ts'
 import { createGuards } from './guards.ts'
 import { respond } from './respond.ts'
-
-const cookieSeconds = 365 * 86_400
 
 export function accountRoutes(services: Services) {
   const { database, site, sockets, activity, rateLimits } = services
   const { person } = createGuards(services)
 
-  function welcome(c: Context, { token, workspace }: SignedIn): SignedIn {
-    const secure = (c.req.header('origin') ?? site.url).startsWith('https:')
-    setCookie(c, site.cookie, token, { httpOnly: true, sameSite: 'Lax', secure, maxAge: cookieSeconds })
+  function welcome(c: Context, { token, workspace }: SignedIn, key: string): SignedIn {
+    setBrowserCookie(c, site, token, key)
     return { token, workspace }
   }
 
-  const signedInAs = (c: Context) => personOfToken(database.sql, getCookie(c, site.cookie) ?? '')
+  const signedInAs = (c: Context) => personOfBrowser(c, database.sql, site)
 
   const byLink = createMiddleware(async (c, next) => {
     await next()
@@ -48,8 +44,8 @@ export function accountRoutes(services: Services) {
   })
 
   async function accept(c: Context, request: z.output<typeof acceptInviteRequest>) {
-    const known = await signedInAs(c)
-    const accepted = await database.transaction((sql) => acceptInvite(sql, request, known?.id))
+    const [known, key] = [await signedInAs(c), keyForNewToken(c)]
+    const accepted = await database.transaction((sql) => acceptInvite(sql, request, known?.id, key))
     if (isRefusal(accepted)) return accepted
     const { workspace, joined } = accepted
     if (joined) {
@@ -58,18 +54,18 @@ export function accountRoutes(services: Services) {
       const deed = { action: 'join', summary: `joined as ${describeRights(joined)}` }
       await activity.record(workspace, { id: joined.person, name: request.name }, [deed])
     }
-    return welcome(c, accepted)
+    return welcome(c, accepted, key)
   }
 
   return new Hono()
     .post(
       '/signin',
       byLink,
-      does("Spends a sign-in link's code, the part after `#`, and sets the cookie", signInRequest),
+      does("Spends a sign-in link's code, the part after `#`, and gives a token", signInRequest),
       async (c) => {
-        const known = await signedInAs(c)
-        const signedIn = await database.transaction((sql) => signIn(sql, c.var.input.code, known))
-        return respond(c, isRefusal(signedIn) ? signedIn : welcome(c, signedIn))
+        const [known, key] = [await signedInAs(c), keyForNewToken(c)]
+        const signedIn = await database.transaction((sql) => signIn(sql, c.var.input.code, known, key))
+        return respond(c, isRefusal(signedIn) ? signedIn : welcome(c, signedIn, key))
       },
     )
     .get('/invites/:code', byLink, does('Shows an invitation, and spends nothing'), async (c) => {
@@ -82,7 +78,7 @@ export function accountRoutes(services: Services) {
     .post(
       '/invites/accept',
       byLink,
-      does('Spends an invitation, and sets the cookie', acceptInviteRequest),
+      does('Spends an invitation, and gives a token', acceptInviteRequest),
       async (c) => respond(c, await accept(c, c.var.input)),
     )
     .get('/me', person, does('Gives the caller and their Workspaces'), async (c) =>

@@ -1,13 +1,13 @@
 // Who is calling, and whether they may. Loopback is never proof of either.
 import { hasRole, isRefusal, type Refusal, type Role, refuse } from '@wireroom/rules'
 import type { Context, MiddlewareHandler } from 'hono'
-import { getCookie } from 'hono/cookie'
 import { createMiddleware } from 'hono/factory'
 import { rightsOf } from '../identity/members.ts'
 import { type RunnerIdentity, runnerOfToken } from '../identity/runners.ts'
 import { type Bearer, personOfToken } from '../identity/tokens.ts'
 import type { Services } from '../services.ts'
 import type { Visitor } from '../sockets/client.ts'
+import { halvesOf, personOfBrowser } from './browser-token.ts'
 import { respond } from './respond.ts'
 
 const unknown = refuse('unauthenticated', 'Sign in, or send a valid token as "Authorization: Bearer TOKEN".')
@@ -37,7 +37,7 @@ export function createGuards({ database: { sql }, site, rateLimits }: Services):
   function tokenOf(c: Context): string | undefined {
     // A URL ends up in logs, so it may carry a token only where a client cannot send a header.
     const inUrl = c.env?.upgrade ? c.req.query('token') : undefined
-    return bearerOf(c) ?? inUrl ?? getCookie(c, site.cookie)
+    return bearerOf(c) ?? inUrl
   }
 
   async function runnerOf(c: Context): Promise<RunnerIdentity | undefined> {
@@ -47,7 +47,7 @@ export function createGuards({ database: { sql }, site, rateLimits }: Services):
 
   async function profileOf(c: Context): Promise<Bearer | Refusal> {
     const token = tokenOf(c)
-    const profile = token === undefined ? undefined : await personOfToken(sql, token)
+    const profile = await (token === undefined ? personOfBrowser(c, sql, site) : personOfToken(sql, token))
     return profile ?? ((await runnerOf(c)) ? runnersLink : unknown)
   }
 
@@ -68,7 +68,8 @@ export function createGuards({ database: { sql }, site, rateLimits }: Services):
       let who = await identify(c)
       // A body can take minutes to arrive, and the caller may have lost the role by then.
       if (!isRefusal(who) && c.req.method !== 'GET') who = await c.req.arrayBuffer().then(() => identify(c))
-      if (who === unknown && tokenOf(c)) return (await rateLimits.fail(c, 'token')) ?? respond(c, who)
+      const isWrong = who === unknown && (tokenOf(c) || halvesOf(c, site))
+      if (isWrong) return (await rateLimits.fail(c, 'token')) ?? respond(c, who)
       if (isRefusal(who)) return respond(c, who)
       c.set('who', who)
       c.set('identify', () => identify(c))

@@ -3,13 +3,13 @@
 import { nameRequest, type SignInLink, type TokenState } from '@wireroom/protocol'
 import { refuse } from '@wireroom/rules'
 import { Hono } from 'hono'
-import { deleteCookie } from 'hono/cookie'
 import { z } from 'zod'
 import { dismissToken } from '../identity/dismiss-token.ts'
 import { workspacesOf } from '../identity/members.ts'
 import { issueOwnSignInCode } from '../identity/people.ts'
 import { addToken, type Bearer, revokeToken, tokensOf } from '../identity/tokens.ts'
 import type { Services } from '../services.ts'
+import { clearBrowserCookie } from './browser-token.ts'
 import { does } from './does.ts'
 import { createGuards } from './guards.ts'
 import { respond } from './respond.ts'
@@ -61,7 +61,7 @@ export function tokenRoutes(services: Services) {
     )
     .post('/signout', person, does('Revokes the token that asks, and clears the cookie'), async (c) => {
       await revoke(c.var.who, c.var.who.credential)
-      deleteCookie(c, site.cookie)
+      clearBrowserCookie(c, site)
       return respond(c, {})
     })
 }

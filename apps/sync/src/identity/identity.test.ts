@@ -4,21 +4,25 @@ import { closeCodes } from '@wireroom/protocol'
 import { expect, onTestFinished, vi } from 'vitest'
 import { openDocument, openLive } from '../testing/clients.ts'
 import { test } from '../testing/shared-server.ts'
-import { startTestServer } from '../testing/test-server.ts'
+import { browserAfter, pageKey, startTestServer } from '../testing/test-server.ts'
 
 const signIn = (workspace) =>
-  workspace.ask('POST /api/signin', { token: '', body: { code: new URL(workspace.signInUrl).hash.slice(1) } })
-const cookieOf = ({ headers }) => headers['set-cookie'][0].split(';')[0]
+  workspace.ask('POST /api/signin', {
+    token: '',
+    headers: pageKey,
+    body: { code: new URL(workspace.signInUrl).hash.slice(1) },
+  })
+const cookieOf = (answer) => browserAfter(answer).cookie
 const invitation = async (workspace, body, token?) =>
   (await workspace.ask('POST W/invites', { body, token })).body
-const accept = (workspace, code, name = 'Guest', headers = {}) =>
+const accept = (workspace, code, name = 'Guest', headers = pageKey) =>
   workspace.ask('POST /api/invites/accept', { token: '', body: { code, name }, headers })
 
 test("a sign-in link works once, and sets a cookie that is this server's alone", async ({ workspace }) => {
   const first = await signIn(workspace)
   expect(first.body.workspace).toBe(workspace.id)
   expect(first.headers['set-cookie'][0]).toMatch(/HttpOnly; SameSite=Lax/)
-  const me = await workspace.ask('GET /api/me', { token: '', headers: { cookie: cookieOf(first) } })
+  const me = await workspace.ask('GET /api/me', { token: '', headers: browserAfter(first) })
   expect(me.body.workspaces).toContainEqual(expect.objectContaining({ id: workspace.id, role: 'owner' }))
   expect((await signIn(workspace)).status).toBe(401)
 
@@ -57,17 +61,15 @@ test('a signed-in browser joins as itself, and does not spend an invitation that
   server,
   workspace,
 }) => {
-  const cookie = cookieOf(await accept(workspace, (await invitation(workspace, { role: 'editor' })).code))
-  const { code } = await invitation(workspace, { role: 'viewer' })
-  await accept(workspace, code, 'Guest', { cookie })
-  expect((await workspace.ask(`GET /api/invites/${code}`, { headers: { cookie } })).body.signedInAs).toBe(
-    'Guest',
+  const headers = browserAfter(
+    await accept(workspace, (await invitation(workspace, { role: 'editor' })).code),
   )
+  const { code } = await invitation(workspace, { role: 'viewer' })
+  await accept(workspace, code, 'Guest', headers)
+  expect((await workspace.ask(`GET /api/invites/${code}`, { headers })).body.signedInAs).toBe('Guest')
 
   const second = await server.workspace()
-  const { body } = await accept(second, (await invitation(second, { role: 'viewer' })).code, 'Guest', {
-    cookie,
-  })
+  const { body } = await accept(second, (await invitation(second, { role: 'viewer' })).code, 'Guest', headers)
   const me = await workspace.ask('GET /api/me', { token: body.token })
   expect(me.body.workspaces.map(({ role }) => role)).toEqual(['editor', 'viewer'])
 })

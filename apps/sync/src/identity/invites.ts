@@ -50,13 +50,14 @@ export async function previewInvite(sql: Sql, code: string): Promise<InvitePrevi
 }
 
 /**
- * Call inside a transaction. A browser has one cookie, so one that is signed in as `known` joins as that
+ * Call inside a transaction. A browser is one person, so one that is signed in as `known` joins as that
  * person. If they already hold what it gives, it is left for whoever it was meant for.
  */
 export async function acceptInvite(
   sql: Sql,
   { code, name }: { code: string; name: string },
   known: string | undefined,
+  key?: string,
 ): Promise<(SignedIn & { joined?: Rights & { person: string } }) | Refusal> {
   const [invite] = await sql<Stored<Rights> & { id: string; workspace: string }>`
     select id, workspace, role, machine_access as "machineAccess" from invites
@@ -73,6 +74,6 @@ export async function acceptInvite(
     await (known ? renamePerson : addPerson)(sql, person, name)
     await putMember(sql, workspace, person, rights)
   }
-  const { token } = await issueToken(sql, person, 'Invitation')
+  const { token } = await issueToken(sql, person, 'Invitation', key)
   return { token, workspace, ...(gains && { joined: { person, ...rights } }) }
 }

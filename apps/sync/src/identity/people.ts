@@ -66,6 +66,7 @@ export async function signIn(
   sql: Sql,
   code: string,
   known: Profile | undefined,
+  key?: string,
 ): Promise<SignedIn | Refusal> {
   const [link] = await sql<{ person: string; workspace: string; token: string | null }>`
     select person, workspace, token from sign_in_codes where hash = ${hashOf(code)} and expires_at > ${instant()}`
@@ -75,6 +76,6 @@ export async function signIn(
   }
   const [claimed] = await sql<object>`delete from sign_in_codes where hash = ${hashOf(code)} returning hash`
   if (!claimed) return spent
-  const { token } = await issueToken(sql, link.person, 'Sign-in link')
+  const { token } = await issueToken(sql, link.person, 'Sign-in link', key)
   return { token, workspace: link.workspace }
 }

@@ -2,12 +2,13 @@ import { closeCodes } from '@wireroom/protocol'
 import { expect, onTestFinished, vi } from 'vitest'
 import { openDocument, openLive } from '../testing/clients.ts'
 import { test } from '../testing/shared-server.ts'
+import { browserAfter, pageKey } from '../testing/test-server.ts'
 
 const mint = async (workspace, token) =>
   (await workspace.ask('POST /api/me/tokens', { token, body: { name: 'Script' } })).body
 const link = async (workspace, token) =>
   new URL((await workspace.ask('POST /api/me/signin-links', { token })).body.url).hash.slice(1)
-const signIn = (workspace, code, headers = {}) =>
+const signIn = (workspace, code, headers = pageKey) =>
   workspace.ask('POST /api/signin', { token: '', body: { code }, headers })
 
 test("a token has its person's role of the moment, and says when it was last used", async ({ workspace }) => {
@@ -63,8 +64,7 @@ test('a member signs in on another device, once and soon, and signs out there al
 }) => {
   const viewer = await workspace.invite('viewer')
   const code = await link(workspace, viewer.token)
-  const { headers } = await signIn(workspace, code)
-  const device = { token: '', headers: { cookie: headers['set-cookie'][0].split(';')[0] } }
+  const device = { token: '', headers: browserAfter(await signIn(workspace, code)) }
   const { body } = await workspace.ask('GET /api/me', device)
   expect(body).toMatchObject({ person: { id: viewer.id }, workspaces: [{ role: 'viewer' }] })
   expect((await signIn(workspace, code)).status).toBe(401)
@@ -77,10 +77,11 @@ test('a member signs in on another device, once and soon, and signs out there al
   expect((await signIn(workspace, late)).status).toBe(401)
 })
 
-test("one member's link does not take over another's browser", async ({ server, workspace }) => {
+test("one member's link does not take over another's browser", async ({ workspace }) => {
   const [maker, other] = [await workspace.invite('viewer'), await workspace.invite('owner')]
   const code = await link(workspace, maker.token)
-  const refused = await signIn(workspace, code, { cookie: `${server.parts.site.cookie}=${other.token}` })
+  const browser = browserAfter(await signIn(workspace, await link(workspace, other.token)))
+  const refused = await signIn(workspace, code, browser)
   expect([refused.body.error.code, refused.headers['set-cookie']]).toEqual(['conflict', undefined])
   expect((await signIn(workspace, code)).status).toBe(200)
 })

@@ -13,12 +13,13 @@ export const mostTokens = 1000
 /** How exact "last used" is. To note every use would make each read wait for the disk. */
 const useSeconds = 60
 
-export async function issueToken(sql: Sql, person: string, label: string): Promise<IssuedToken> {
-  const [id, { secret, hash }] = [randomId(), newSecret('token')]
+/** A browser's token ends with its `key`. */
+export async function issueToken(sql: Sql, person: string, label: string, key = ''): Promise<IssuedToken> {
+  const [id, token] = [randomId(), newSecret('token').secret + key]
   await sql`
     insert into tokens (id, hash, person, label, created_at)
-    values (${id}, ${hash}, ${person}, ${label}, ${instant()})`
-  return { id, token: secret }
+    values (${id}, ${hashOf(token)}, ${person}, ${label}, ${instant()})`
+  return { id, token }
 }
 
 export async function addToken(sql: Sql, person: string, name: string): Promise<IssuedToken | Refusal> {
@@ -37,11 +38,24 @@ export async function revokeToken(sql: Sql, person: string, id: string): Promise
   return revoked ? undefined : refuse('not_found', 'You have no such token.')
 }
 
-/** Call outside a transaction. */
+/**
+ * Makes a cookie that holds a whole token into half of one. Other ports may have received
+ * it too, so the caller must name one of the person's Workspaces, which no cookie tells. The first key stays.
+ */
+export async function bindCookie(sql: Sql, cookie: string, key: string, visited: string[]): Promise<void> {
+  const places = await sql<{ workspace: string }>`
+    select workspace from tokens join members on members.person = tokens.person
+    where hash = ${hashOf(cookie)} and in_cookie is not null`
+  if (!places.some(({ workspace }) => visited.includes(workspace))) return
+  await sql`update tokens set hash = ${hashOf(cookie + key)}, in_cookie = null where hash = ${hashOf(cookie)}`
+}
+
+/** Call outside a transaction. A token that is known to be in a cookie is nobody's until `bindCookie`. */
 export async function personOfToken(sql: Sql, token: string): Promise<Bearer | undefined> {
   const [row] = await sql<Bearer & { usedAt: string | null }>`
     select people.id, name, color, tokens.id as credential, used_at as "usedAt"
-    from tokens join people on people.id = person where hash = ${hashOf(token)}`
+    from tokens join people on people.id = person
+    where hash = ${hashOf(token)} and coalesce(in_cookie, '') <> 'surely'`
   if (!row) return undefined
   const { usedAt, ...bearer } = row
   if ((usedAt ?? '') < instant(-useSeconds)) {

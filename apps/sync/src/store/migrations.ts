@@ -130,4 +130,12 @@ export const migrations = (types: { bytes: string; keyOnly: string }): string[] 
   update members set machine_access = 1 where role <> 'viewer';
   update invites set machine_access = 1 where role <> 'viewer';
   `,
+  `
+  -- Until now a browser's cookie held its whole token: 'surely' if the person has had the page open, and otherwise
+  -- 'perhaps', since a script that spends a link gets the same kind of token.
+  alter table tokens add column in_cookie text;
+  update tokens set in_cookie = case
+    when person in (select person from members where seen_event is not null) then 'surely' else 'perhaps' end
+  where label in ('Sign-in link', 'Invitation');
+  `,
 ]

@@ -5,7 +5,7 @@ import { type IncomingMessage, request } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { admitOwner, adoptFolder, Peer, Router, type SyncLaunch } from '@wireroom/protocol'
+import { admitOwner, adoptFolder, browserKey, Peer, Router, type SyncLaunch } from '@wireroom/protocol'
 import { isRefusal, type Refusal, type Role } from '@wireroom/rules'
 import { WebSocket } from 'ws'
 import { answerLauncher } from '../identity/launcher.ts'
@@ -119,6 +119,15 @@ async function read(response: IncomingMessage) {
     body: headers['content-type']?.startsWith('application/json') ? JSON.parse(content) : content,
   }
 }
+
+/** What a page sends beside its cookie. */
+export const pageKey = { [browserKey.header]: '0123456789abcdef'.repeat(2) }
+
+/** What a page sends once it has signed in with `pageKey`, and got this answer. */
+export const browserAfter = ({ headers }: Pick<IncomingMessage, 'headers'>): Record<string, string> => ({
+  ...pageKey,
+  cookie: headers['set-cookie']?.[0]?.split(';')[0] ?? '',
+})
 
 export const closeCodeOf = (socket: WebSocket) =>
   new Promise<number>((resolve) => socket.on('close', resolve))

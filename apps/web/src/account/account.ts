@@ -3,6 +3,7 @@ import { isRefusal, type Refusal } from '@wireroom/rules'
 import { equalityDeep } from 'lib0/function'
 import { Cell } from '../state/cell.ts'
 import { useCell } from '../state/use-cell.ts'
+import { keepKey, ownKey } from './browser-key.ts'
 import { request } from './request.ts'
 
 export type Membership = Me['workspaces'][number]
@@ -21,11 +22,13 @@ let asked = 0
 let heard = 0
 
 export async function refreshAccount(): Promise<void> {
-  const turn = ++asked
+  const [turn, key] = [++asked, ownKey()]
   const me = await request<Me>('GET', '/api/me')
   if (turn < heard) return
   heard = turn
   if (!isRefusal(me)) {
+    // Two tabs that open at once may each draw a key, and only one of them is accepted.
+    keepKey(key)
     if (!equalityDeep(me, account.get())) account.set(me)
   } else if (me.code === 'unauthenticated') account.set('signed-out')
   else if (account.get() === 'loading') account.set('unreachable')

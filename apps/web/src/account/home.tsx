@@ -5,6 +5,7 @@ import { type ReactNode, useEffect, useRef } from 'react'
 import { useLeftCopy } from '../document/copies.ts'
 import { useCell } from '../state/use-cell.ts'
 import { account, refreshAccount } from './account.ts'
+import { keyItem } from './browser-key.ts'
 import { workspacePage } from './request.ts'
 import { HowToSignIn, Loading, Screen } from './screen.tsx'
 
@@ -30,6 +31,11 @@ export function Home(): ReactNode {
     const timer = setInterval(refreshAccount, retryMs)
     return () => clearInterval(timer)
   }, [me])
+  useEffect(() => {
+    const onStorage = ({ key }: StorageEvent) => key === keyItem && refreshAccount()
+    addEventListener('storage', onStorage)
+    return () => removeEventListener('storage', onStorage)
+  }, [])
 
   if (leftCopy) return <LeftCopy copy={leftCopy} onGone={forgetCopy} />
   if (me === 'loading') return opening

@@ -1,24 +1,36 @@
 import { type Refusal, refuse } from '@wireroom/rules'
+import { keyHeaders } from './browser-key.ts'
 
 const unreachable = refuse(
   'unavailable',
   'Wireroom cannot be reached. Check that it is running, and try again.',
 )
 
-/** Asks the sync server, as the person whose cookie the browser holds. Never rejects. */
-export async function request<Result>(
+/** Asks the sync server, as the person who is signed in. Never rejects. */
+export function request<Result>(method: string, path: string, body?: object): Promise<Result | Refusal> {
+  return send(method, path, body, async (response) => (response.status === 204 ? undefined : response.json()))
+}
+
+/** A plain link would carry the cookie alone, which signs nobody in. */
+export function requestFile(path: string): Promise<Blob | Refusal> {
+  return send('GET', path, undefined, (response) => response.blob())
+}
+
+async function send<Result>(
   method: string,
   path: string,
-  body?: object,
+  body: object | undefined,
+  read: (response: Response) => Promise<Result>,
 ): Promise<Result | Refusal> {
   try {
     const response = await fetch(path, {
       method,
-      headers: body && { 'content-type': 'application/json' },
+      headers: { ...keyHeaders(), ...(body && { 'content-type': 'application/json' }) },
       body: body && JSON.stringify(body),
     })
-    const answer = response.status === 204 ? undefined : await response.json()
-    return response.ok ? answer : refuse(answer.error.code, answer.error.message)
+    if (response.ok) return await read(response)
+    const { error } = await response.json()
+    return refuse(error.code, error.message)
   } catch {
     // No answer, or one from a proxy in front of a server that is down.
     return unreachable

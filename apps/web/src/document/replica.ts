@@ -6,6 +6,7 @@ import { IndexeddbPersistence } from 'y-indexeddb'
 import type { Awareness } from 'y-protocols/awareness'
 import { WebsocketProvider } from 'y-websocket'
 import * as Y from 'yjs'
+import { keyProtocols } from '../account/browser-key.ts'
 import { socketUrl } from '../live/socket-url.ts'
 import { Cell } from '../state/cell.ts'
 import { databaseOf } from './copies.ts'
@@ -50,6 +51,7 @@ export class Replica {
     const { doc, saves } = this
     const provider = new WebsocketProvider(socketUrl(''), socketPaths.document(workspace).slice(1), doc, {
       params: { epoch },
+      protocols: keyProtocols(),
       connect: false,
       // Tabs that talked to each other directly would get around roles and epochs.
       disableBc: true,
@@ -71,6 +73,8 @@ export class Replica {
     })
     provider.on('connection-close', (event) => {
       saves.dropped()
+      // The person may have cleared this site's data, and signed in again in another tab.
+      provider.protocols = keyProtocols()
       this.#dismissed ||= event?.code === closeCodes.unauthenticated
       if (event?.code === closeCodes.staleEpoch) this.phase.set('restored')
       if (event?.code === closeCodes.pastLimit) {

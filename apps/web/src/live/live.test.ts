@@ -8,6 +8,7 @@ import { z } from 'zod'
 import { Live } from './live.ts'
 
 vi.stubGlobal('WebSocket', WebSocket)
+vi.stubGlobal('localStorage', { getItem: () => 'a'.repeat(32) })
 
 const press = method('test.press', 'editor', z.string()).returns()
 const watchText = method('test.watch', 'viewer', z.object({})).streams<string>()

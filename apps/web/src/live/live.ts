@@ -15,6 +15,7 @@ import {
 } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
 import type { z } from 'zod'
+import { keyProtocols } from '../account/browser-key.ts'
 import { Cell } from '../state/cell.ts'
 
 /** `first` marks the first item of each subscription, which replaces all that came before it. */
@@ -121,7 +122,7 @@ export class Live {
 
   #dial(attempt: number, onSettled?: () => void): void {
     if (this.#closer.signal.aborted) return
-    const socket = new WebSocket(this.url)
+    const socket = new WebSocket(this.url, keyProtocols())
     socket.binaryType = 'arraybuffer'
     const peer = new Peer(
       (frame) => socket.readyState === WebSocket.OPEN && socket.send(frame),

@@ -1,8 +1,9 @@
 import type { ActivityFilter, Member } from '@wireroom/protocol'
+import { isRefusal } from '@wireroom/rules'
 import { Download, Settings2, ShieldX } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { workspaceApi } from '../../account/request.ts'
-import { downloadFrom, IconButton, Popover, Select } from '../../controls/index.ts'
+import { requestFile, workspaceApi } from '../../account/request.ts'
+import { download, IconButton, Popover, Select, toastRefusal } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
 import styles from './activity.module.css'
 import { queryOf } from './filter.ts'
@@ -35,6 +36,12 @@ export function FilterBar({ filter, members, onChange }: FilterBarProps): ReactN
     ...members.map(({ id, name }) => ({ value: id, label: name })),
     ...nodes.filter(({ kind }) => kind === 'agent' || kind === 'schedule'),
   ]
+
+  async function exportLog() {
+    const log = toastRefusal(await requestFile(`${workspaceApi(id)}/activity/export?${queryOf(filter)}`))
+    if (!isRefusal(log)) download('activity.jsonl', log)
+  }
+
   return (
     <div className={styles.filters}>
       <Select
@@ -55,13 +62,7 @@ export function FilterBar({ filter, members, onChange }: FilterBarProps): ReactN
         aria-pressed={!!filter.refused}
         onClick={() => onChange({ ...filter, refused: !filter.refused })}
       />
-      <IconButton
-        icon={Download}
-        label="Export as JSON Lines"
-        onClick={() =>
-          downloadFrom(`${workspaceApi(id)}/activity/export?${queryOf(filter)}`, 'activity.jsonl')
-        }
-      />
+      <IconButton icon={Download} label="Export as JSON Lines" onClick={exportLog} />
       {me.role === 'owner' && (
         <Popover label="Retention" align="end" trigger={<IconButton icon={Settings2} label="Retention" />}>
           <RetentionField />
