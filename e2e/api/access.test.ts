@@ -13,6 +13,7 @@ import { repository, startWireroom, type Wireroom } from '../support/wireroom.ts
 const audiences = {
   viewer: `
     activity.attend activity.deeds activity.watch browser.follow browser.picture browser.watch
+    browser.allowances
     canvas.reveals canvas.reverts database.describe database.queries database.result database.watch
     docker.follow docker.jobs docker.list docker.logs docker.watch file.cursor file.media file.open git.diff
     git.log git.show git.status git.watch inbox.list inbox.watch messages.list messages.watch pause.read pause.watch
@@ -20,6 +21,7 @@ const audiences = {
     schedule.watch session.screen status.read status.watch worktrees.list worktrees.watch`,
   editor: `
     agent.fresh agent.interrupt agent.mcp agent.missing agent.prompt browser.drive browser.navigate canvas.apply
+    browser.allow browser.dialog browser.forget
     canvas.revert database.cancel database.query database.test docker.compose docker.control
     docker.create_container docker.exec docker.pull_image file.edit file.merge files.create files.find
     files.folder files.upload git.branch git.commit git.stage git.switch inbox.answer messages.approve

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { connect, createServer } from 'node:net'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream'
-import { answerInbox, drivePage, watchPicture } from '@wireroom/protocol'
+import { answerInbox, browserNavigate, drivePage, watchPicture } from '@wireroom/protocol'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { Running } from '../support/command.ts'
 import { checkConnectors } from '../support/connectors.ts'
@@ -84,9 +84,14 @@ describe.runIf(needs('chromium'))('Browser', () => {
     const { node, agent, call, evaluate, logged } = web
     const { text } = await call('read')
     await call('click', { target: /button "Buy".*?ref=(\w+)/.exec(text)[1] })
+    await call('dialog', { accept: true })
     await expect
       .poll(logged)
-      .toEqual(['warning: <b>low</b> stock', "info: Accepted the page's confirm: Sure?", 'log: bought true'])
+      .toEqual([
+        'warning: <b>low</b> stock',
+        "info: Tester accepted the page's confirm: Sure?",
+        'log: bought true',
+      ])
     const { content } = await agent.mcp.callTool({
       name: 'connector_call',
       arguments: { node, operation: 'browser_screenshot', arguments: {} },
@@ -135,6 +140,60 @@ describe.runIf(needs('chromium'))('Browser', () => {
     // The card would otherwise say that no page is open, while an agent works in one.
     await evaluate("location = URL.createObjectURL(new Blob(['Made'], { type: 'text/html' })), 0")
     await expect.poll(async () => (await call('read')).url).toContain(`blob:${site.url}/`)
+  })
+
+  test('a dialog waits for a person or the agent, and no call waits for it', async () => {
+    const { call, evaluate, logged } = web
+    const answer = async (choice: string, text?: string) => {
+      await expect.poll(live.openItems).toMatchObject([{ kind: 'page_dialog', nodes: [web.node] }])
+      await live.peer.call(answerInbox, { item: live.openItems()[0].id, choice, text })
+      await expect.poll(live.openItems).toEqual([])
+    }
+    await call('navigate', { url: site.url })
+    expect(await call('click', { target: 'text=Buy' })).toMatchObject({
+      dialog: { type: 'confirm', message: 'Sure?' },
+    })
+    for (const operation of ['read', 'screenshot'])
+      expect((await call(operation)).error.message).toContain('confirm: "Sure?"')
+    await answer('dismiss')
+    await expect.poll(logged).toContain('log: bought false')
+
+    const first = await call('evaluate', {
+      script: "alert('Hello'), (names = [prompt('First?', 'Ada'), prompt('Second?'), prompt('Third?')])",
+    })
+    expect(first.dialog).toMatchObject({ type: 'prompt', message: 'First?', text: 'Ada' })
+    expect(await call('dialog', { accept: true })).toMatchObject({ dialog: { message: 'Second?' } })
+    expect((await call('dialog', { accept: true, id: first.dialog.id })).error.code).toBe('not_found')
+    await call('dialog', { accept: true, text: 'Grace' })
+    await expect.poll(live.openItems).toMatchObject([{ title: expect.stringContaining('Third?') }])
+    await answer('accept', 'Edsger')
+    expect(await evaluate('names')).toEqual(['Ada', 'Grace', 'Edsger'])
+
+    await evaluate('(onbeforeunload = (event) => event.preventDefault()), 0')
+    const leave = () => call('navigate', { url: `${site.url}/found?q=gone` })
+    expect(await leave()).toMatchObject({ dialog: { type: 'beforeunload' } })
+    expect(await call('dialog', { accept: false })).toMatchObject({ title: 'Shop' })
+    await leave()
+    await call('dialog', { accept: true })
+    await expect.poll(() => call('read', { format: 'text' })).toMatchObject({ text: 'Found gone' })
+
+    await evaluate("answers = [confirm('One?'), confirm('Two?')]")
+    expect(await call('navigate', { url: site.url })).toEqual({
+      url: `${site.url}/`,
+      title: 'Shop',
+      status: 200,
+    })
+    await expect.poll(live.openItems).toEqual([])
+  })
+
+  test('a page that asks as it loads holds up no start', async () => {
+    const url = `${site.url}/asking`
+    const { Asking: node } = await wireroom.build({ Asking: { kind: 'browser', url } })
+    onTestFinished(async () => void (await wireroom.batch({ op: 'delete', node })))
+    expect(await live.peer.call(drivePage, { node, inputs: [{ type: 'key', key: 'Enter' }] })).toBeUndefined()
+    await expect
+      .poll(() => live.statuses.get(node)?.summary)
+      .toMatchObject({ tone: 'attention', detail: 'Resume?' })
   })
 
   test('a server that is down is named, and a reload finds it once it is up', async () => {
@@ -276,7 +335,10 @@ describe.runIf(needs('chromium'))('Browser', () => {
 
   test('each connector allows its own operations and refuses all others', async () => {
     const calls = {
-      browser_read: {},
+      async browser_read() {
+        await live.peer.call(browserNavigate, { node: web.node, url: site.url })
+        return {}
+      },
       browser_screenshot: {},
       browser_console: {},
       browser_navigate: { url: site.url },
@@ -284,11 +346,15 @@ describe.runIf(needs('chromium'))('Browser', () => {
       browser_type: { target: 'input', text: 'tea' },
       browser_press: { key: 'Tab' },
       browser_evaluate: { script: '1' },
+      async browser_dialog() {
+        await live.peer.call(browserNavigate, { node: web.node, url: `${site.url}/asking` })
+        return { accept: false }
+      },
     }
     const allows = {
       'browser-read': ['browser_read', 'browser_screenshot', 'browser_console'],
       'browser-navigate': ['browser_navigate'],
-      'browser-interact': ['browser_click', 'browser_type', 'browser_press'],
+      'browser-interact': ['browser_click', 'browser_type', 'browser_press', 'browser_dialog'],
       'browser-full-access': Object.keys(calls),
     }
     await checkConnectors(wireroom, { agent: web.Tester, node: web.node, calls, allows })

@@ -49,7 +49,7 @@ test('people and an agent share one page through a Browser Node', async ({ wirer
       .getByRole('checkbox', { name: 'browser-full-access' })
       .click()
     await page.keyboard.press('Escape')
-    await expect.poll(tools).toHaveLength(8)
+    await expect.poll(tools).toHaveLength(9)
 
     const guest = await people.invite('viewer', 'Guest')
     const theirs = await goTo(guest, 'Web')
@@ -84,6 +84,16 @@ test('people and an agent share one page through a Browser Node', async ({ wirer
     await expect(address).toHaveValue(`${site.url}/found?q=Th%C3%A9+vert&size=S`)
     await browser.getByRole('button', { name: 'Back' }).click()
     await expect(address).toHaveValue(`${site.url}/`)
+  })
+
+  await test.step("a person answers the page's question on the card", async () => {
+    await evaluate("answer = prompt('Which size?', 'S')")
+    const form = browser.getByRole('form', { name: 'The page asks' })
+    await expect(form).toContainText('Which size?')
+    await form.getByLabel('Answer').fill('XL')
+    await form.getByRole('button', { name: 'OK' }).click()
+    await expect(form).toBeHidden()
+    expect(await evaluate('answer')).toBe('XL')
   })
 
   await cut(page, 'Tester', 'Web')

@@ -1,6 +1,6 @@
 import type { CanvasNode, NodeId, ToolKind } from '@wireroom/graph'
 import type { Call, Deed, onNode } from '@wireroom/protocol'
-import { isRefusal, nameOf, type Refusal } from '@wireroom/rules'
+import { isRefusal, nameOf, type Person, type Refusal } from '@wireroom/rules'
 import type { z } from 'zod'
 import type { Gate } from '../gate/gate.ts'
 import type { Tool, ToolCall } from '../gate/tool.ts'
@@ -12,6 +12,8 @@ export interface Doing {
   signal: AbortSignal
   /** Absent for a person. */
   call?: ToolCall
+  /** Absent for an agent. */
+  person?: Person
 }
 
 export interface Wording<Args> {
@@ -69,7 +71,7 @@ export class Operations<K extends ToolKind> {
 
     people.call(method as Call<Params, object>, [this.kind], async (node, args, { person, signal }) => {
       const deed = deedOf(person.name, operation.did(args))
-      const outcome = await operation.run(node, args, { deed, signal })
+      const outcome = await operation.run(node, args, { deed, signal, person })
       if (method.audience !== 'editor') return outcome
       const refusal = isRefusal(outcome) ? outcome : undefined
       const summary = `${deed.did} in ${nameOf(node)}`

@@ -2,14 +2,17 @@
 
 import {
   addComment,
+  allowAddress,
   answerInbox,
   approveMessage,
   type Call,
   createWorktree,
   deleteComment,
   editComment,
+  forgetAllowance,
   interruptAgent,
   issueMcpToken,
+  listAllowances,
   listAttempts,
   listComments,
   listInbox,
@@ -34,6 +37,7 @@ import {
   startSession,
   stopSession,
 } from '@wireroom/protocol'
+
 import { Hono } from 'hono'
 import { z } from 'zod'
 import type { Services } from '../services.ts'
@@ -74,6 +78,14 @@ export const forwarded = [
     setSecret,
     "Sets a Database's URL, or forgets it with `null`. Nothing reads it back",
   ],
+  ['GET', '/nodes/:node/allowed', listAllowances, 'Lists the private hosts that a Browser Node may open'],
+  [
+    'POST',
+    '/nodes/:node/allow',
+    allowAddress,
+    "Lets a Browser Node open a private `url`'s host. It takes machine access",
+  ],
+  ['POST', '/nodes/:node/disallow', forgetAllowance, "Takes back a Browser Node's allowance of a `host`"],
   ['POST', '/nodes/:node/prompt', promptAgent, 'Queues a prompt for an agent'],
   ['POST', '/nodes/:node/interrupt', interruptAgent, "Interrupts an agent's turn"],
   [

@@ -6,9 +6,19 @@ import { onNode } from './canvas.ts'
 /** The same for every viewer and agent, whatever the size of the card. */
 export const pageSize = { width: 1280, height: 720 } as const
 
+/** What a page has asked. It stands still until it is answered. */
+export interface PageDialog {
+  id: number
+  type: 'confirm' | 'prompt' | 'beforeunload'
+  message: string
+  /** What a prompt suggests. */
+  text?: string
+}
+
 export interface Place {
   url: string
   title: string
+  dialog?: PageDialog
 }
 
 export type PageState =
@@ -70,3 +80,37 @@ export const browserNavigate = method(
     go: z.enum(['back', 'forward', 'reload']).optional().describe('In place of `url`'),
   }),
 ).returns<Place & { status?: number }>()
+
+export const browserDialog = method(
+  'browser.dialog',
+  'editor',
+  onNode.extend({
+    accept: z.boolean().describe('true for OK, false for Cancel'),
+    text: z.string().max(limits.message).optional().describe('For a prompt'),
+    id: z.int().optional().describe('Answer only if this dialog is still the open one'),
+  }),
+).returns<Place>()
+
+/** A host on a private network that a Browser Node may open. */
+export interface Allowance {
+  /** With its port. */
+  host: string
+  scope: 'node' | 'workspace'
+}
+
+export const listAllowances = method('browser.allowances', 'viewer', onNode).returns<{
+  allowed: Allowance[]
+}>()
+
+/** Takes machine access. An address that is not private needs no allowance, and gets none. */
+export const allowAddress = method(
+  'browser.allow',
+  'editor',
+  onNode.extend({ url: plainText(8192) }),
+).returns()
+
+export const forgetAllowance = method(
+  'browser.forget',
+  'editor',
+  onNode.extend({ host: plainText(300) }),
+).returns()

@@ -10,7 +10,7 @@ const db =
   'db_list_tables db_describe_table db_count_rows db_sample_rows db_explain db_read_query db_run_query'
 const gitLog = 'git_log git_status git_diff git_show'
 const browserRead = 'browser_read browser_screenshot browser_console'
-const browserInteract = 'browser_click browser_type browser_press'
+const browserInteract = 'browser_click browser_type browser_press browser_dialog'
 
 // Written out apart from the table under test. A row's first connector is the one that a new wire starts with.
 const expected = {

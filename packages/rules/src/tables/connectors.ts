@@ -67,8 +67,8 @@ const table: Record<ToolKind | 'agent', Connector[]> = {
         operations: ['browser_read', 'browser_screenshot', 'browser_console'],
       }),
       connector('browser-navigate', 'Open addresses, go back and reload'),
-      connector('browser-interact', 'Click, type and press keys', {
-        operations: ['browser_click', 'browser_type', 'browser_press'],
+      connector('browser-interact', 'Click, type, press keys and answer dialogs', {
+        operations: ['browser_click', 'browser_type', 'browser_press', 'browser_dialog'],
       }),
     ],
     { allows: 'All of the above, and run scripts in the page', operations: ['browser_evaluate'] },

@@ -1,9 +1,9 @@
 import { pageSize } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { Browser, CDPSession, Page } from 'playwright-core'
-import type { OwnAddresses } from '../../network/addresses.ts'
 import { childEnvironment, findProgram } from '../../sessions/environment.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
+import type { PageNetwork } from './network.ts'
 import { noteProfile, notesFolder } from './profiles.ts'
 import { PageProxy } from './proxy.ts'
 
@@ -16,7 +16,7 @@ export interface Tab {
 }
 
 /** The runner that Chromium is started for. */
-export type Owner = OwnAddresses & Pick<Workspace, 'data' | 'log'>
+type Owner = Pick<Workspace, 'data' | 'log' | 'ports'>
 
 const usualNames = [
   'chromium',
@@ -50,11 +50,11 @@ export async function findChromium(): Promise<string | Refusal> {
   return found ?? refuse('unavailable', problem)
 }
 
-/** Its profile is a temporary folder, which goes when it ends. The owner's addresses are closed to the page. */
-export async function startChromium(owner: Owner): Promise<Tab | Refusal> {
+/** Its profile is a temporary folder, which goes when it ends. The page connects only through `network`. */
+export async function startChromium(owner: Owner, network: PageNetwork): Promise<Tab | Refusal> {
   const executablePath = await findChromium()
   if (isRefusal(executablePath)) return executablePath
-  const proxy = new PageProxy(owner)
+  const proxy = new PageProxy(owner.ports, network)
   let browser: Browser | undefined
   try {
     const { chromium } = await import('playwright-core')

@@ -18,22 +18,17 @@ export class PageConsole {
     page.on('console', (message) => {
       // It would not say which request, or why.
       if (!message.text().startsWith('Failed to load resource: net::ERR_SOCKS'))
-        this.#add(message.type(), message.text())
+        this.add(message.type(), message.text())
       for (const handle of message.args()) handle.dispose().catch(() => {})
     })
     page.context().on('requestfailed', (request) => {
       const failure = request.failure()?.errorText.includes('ERR_SOCKS') && proxy.failureOf(request.url())
-      if (failure) this.#add('error', `${request.url()}: ${failure.message}`)
+      if (failure) this.add('error', `${request.url()}: ${failure.message}`)
     })
-    page.on('pageerror', (error) => this.#add('error', error.stack || error.message))
-    // A dialog is not part of the picture, and the page would wait on it for ever.
-    page.on('dialog', (dialog) => {
-      this.#add('info', `Accepted the page's ${dialog.type()}: ${dialog.message()}`)
-      dialog.accept(dialog.defaultValue()).catch(() => {})
-    })
+    page.on('pageerror', (error) => this.add('error', error.stack || error.message))
   }
 
-  #add(level: string, text: string): void {
+  add(level: string, text: string): void {
     const entry = { order: this.#count++, level, text: clip(text, longestEntry) }
     this.entries = [...this.entries.slice(1 - entriesKept), entry]
     this.#timer ??= setTimeout(() => {

@@ -1,19 +1,25 @@
 import type { CanvasNode, NodeId } from '@wireroom/graph'
 import {
+  allowAddress,
   drivePage,
+  forgetAllowance,
+  listAllowances,
   type PageState,
   type StatusSummary,
   watchConsole,
   watchPage,
   watchPicture,
 } from '@wireroom/protocol'
-import { noSuchNode } from '@wireroom/rules'
+import { hasMachineAccess, isRefusal, nameOf, noSuchNode, refuse } from '@wireroom/rules'
 import type { Gate } from '../../gate/gate.ts'
+import { destinationOf, nameOfDestination } from '../../network/addresses.ts'
 import { reconcile } from '../../workspace/reconcile.ts'
-import { wake } from '../../workspace/wake.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Operations } from '../operations.ts'
+import { parseAddress } from './addresses.ts'
+import { Allowances } from './allowances.ts'
 import { replay } from './input.ts'
+import { PageNetwork } from './network.ts'
 import { addBrowserOperations } from './operations.ts'
 import { clearProfiles } from './profiles.ts'
 import { SharedPage } from './shared-page.ts'
@@ -21,18 +27,24 @@ import { SharedPage } from './shared-page.ts'
 const on = ['browser'] as const
 
 export function serveBrowsers(workspace: Workspace, gate: Gate): void {
-  const { graph, people, statuses } = workspace
+  const { graph, people, statuses, activity } = workspace
   const pages = new Map<NodeId, SharedPage>()
+  const allowances = new Allowances(workspace)
   clearProfiles(workspace.data).catch((err) => workspace.log.warn({ err }, 'An old profile was not removed'))
 
+  function addPage(id: NodeId): SharedPage {
+    const network = new PageNetwork(workspace, id, allowances, (host, isForEveryBrowser) => {
+      for (const each of isForEveryBrowser ? pages.values() : [page]) {
+        if (isForEveryBrowser) each.network.settle(host)
+        each.retryAt(host)
+      }
+    })
+    const page = new SharedPage(workspace, id, network, (now) => statuses.set(id, 'summary', summaryOf(now)))
+    return page
+  }
+
   function pageOf({ id, config }: CanvasNode<'browser'>): SharedPage {
-    const page =
-      pages.get(id) ??
-      new SharedPage(
-        workspace,
-        (now) => statuses.set(id, 'summary', summaryOf(now)),
-        () => wake(workspace, id),
-      )
+    const page = pages.get(id) ?? addPage(id)
     pages.set(id, page)
     page.setHome(config.url?.trim() || undefined, { isHeld: graph.isDormant(id) })
     return page
@@ -55,16 +67,39 @@ export function serveBrowsers(workspace: Workspace, gate: Gate): void {
     void survey.refresh()
   })
   // With no barrier, because a person's hand waits on each call.
-  people.router.call(
-    drivePage,
-    ({ node, inputs }) => pages.get(node)?.use(({ page }) => replay(page, inputs)) ?? noSuchNode(node),
-  )
+  people.router.call(drivePage, ({ node, inputs }) => {
+    const shared = pages.get(node)
+    if (!shared) return noSuchNode(node)
+    // As in any browser, a page with a dialog takes no input.
+    return shared.use(async ({ page }, asking) =>
+      shared.dialogs.current ? undefined : replay(page, inputs, asking),
+    )
+  })
+
+  people.call(listAllowances, on, ({ id }) => ({ allowed: allowances.of(id) }))
+  people.call(allowAddress, on, async (node, { url }, { person }) => {
+    if (!hasMachineAccess(person))
+      return refuse('forbidden', 'That takes machine access, which an owner can give you.')
+    const address = parseAddress(url)
+    if (isRefusal(address)) return address
+    const destination = destinationOf(address.href)
+    await pageOf(node).network.allow(destination, person)
+    return pages.get(node.id)?.retryAt(nameOfDestination(destination))
+  })
+  people.call(forgetAllowance, on, (node, { host }, { person }) => {
+    if (!allowances.forget(node.id, host)) return
+    for (const { network } of pages.values()) network.dropForbidden()
+    const summary = `took back the allowance of ${host} in ${nameOf(node)}`
+    activity.record(person, { action: 'browser_forget', node: node.id, summary })
+  })
 }
 
 function summaryOf(page: PageState): StatusSummary | undefined {
   const { state } = page
   if (state === 'failed') return { state, label: 'No Chromium', tone: 'failed', detail: page.problem }
   if (state === 'starting') return { state, label: 'Starting', tone: 'busy' }
+  if (state === 'open' && page.dialog)
+    return { state: 'asking', label: 'Needs an answer', tone: 'attention', detail: page.dialog.message }
   if (page.problem) return { state: 'failed', label: 'Not loaded', tone: 'failed', detail: page.problem }
   return state === 'open'
     ? { state, label: 'Open', tone: 'neutral', detail: page.title || page.url }

@@ -12,10 +12,11 @@ export async function press({ keyboard }: Page, chord: string): Promise<void> {
   }
 }
 
-/** Replays a person's mouse and keys, in order. */
-export async function replay(page: Page, inputs: PageInput[]): Promise<void> {
+/** Replays a person's mouse and keys, in order, until `signal` aborts. */
+export async function replay(page: Page, inputs: PageInput[], signal: AbortSignal): Promise<void> {
   const { mouse, keyboard } = page
   for (const input of inputs) {
+    if (signal.aborted) return
     // A keyboard has keys that Playwright has no name for.
     if (input.type === 'key') await press(page, input.key).catch(() => {})
     // One character is a keystroke, which pages listen for. More is a paste.

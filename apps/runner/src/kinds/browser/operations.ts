@@ -1,10 +1,12 @@
 import { type CanvasNode, limits } from '@wireroom/graph'
-import { browserNavigate, pageSize } from '@wireroom/protocol'
-import { clip, isRefusal, refuse } from '@wireroom/rules'
+import { browserDialog, browserNavigate, pageSize } from '@wireroom/protocol'
+import { clip, hasMachineAccess, isRefusal, refuse } from '@wireroom/rules'
 import type { Page } from 'playwright-core'
 import { z } from 'zod'
+import { destinationOf } from '../../network/addresses.ts'
 import type { Doing, Operations } from '../operations.ts'
 import { parseAddress } from './addresses.ts'
+import { noDialog } from './dialogs.ts'
 import { press } from './input.ts'
 import type { SharedPage } from './shared-page.ts'
 import { travel } from './travel.ts'
@@ -23,6 +25,13 @@ const cut = (text: string) => ({
   ...(text.length > longestResult && { limited: true }),
 })
 
+/** Where the page is after an operation, and what to do if that has made it ask something. */
+async function whereabouts(shared: SharedPage) {
+  const place = await shared.place()
+  const note = 'The page has stopped at this dialog. Answer it with browser_dialog, or wait for a person to.'
+  return { ...place, ...(place.dialog && { note }) }
+}
+
 export function addBrowserOperations(
   operations: Operations<'browser'>,
   pageOf: (node: CanvasNode<'browser'>) => SharedPage,
@@ -35,9 +44,12 @@ export function addBrowserOperations(
     return async (node: CanvasNode<'browser'>, args: Args, doing: Doing) => {
       const shared = pageOf(node)
       const outcome = await shared.use(
-        async ({ page }) => (await recheck(doing)) ?? work(page, args, doing.signal),
+        async ({ page }, asking) =>
+          (await recheck(doing)) ??
+          shared.dialogs.obstacle ??
+          work(page, args, AbortSignal.any([doing.signal, asking])),
       )
-      return isRefusal(outcome) ? outcome : { ...(await shared.place()), ...outcome }
+      return isRefusal(outcome) ? outcome : { ...(await whereabouts(shared)), ...outcome }
     }
   }
 
@@ -49,10 +61,32 @@ export function addBrowserOperations(
       const to = go ?? parseAddress(url ?? '')
       if (isRefusal(to)) return to
       const shared = pageOf(node)
-      const response = await shared.use(async ({ page }) => (await recheck(doing)) ?? travel(page, to), {
-        leave: !go,
+      const { person, deed } = doing
+      if (to instanceof URL && person && hasMachineAccess(person))
+        await shared.network.allow(destinationOf(to.href), person)
+      const response = await shared.use(
+        async ({ page }) =>
+          (await recheck(doing)) ?? shared.dialogs.whileLeaving(deed.by, () => travel(page, to)),
+        { leave: !go },
+      )
+      return isRefusal(response) ? response : { ...(await whereabouts(shared)), status: response?.status() }
+    },
+  })
+
+  operations.forAll(browserDialog, {
+    description: "Answer the page's `confirm` or `prompt`, or its question whether to leave.",
+    unlogged: ['text'],
+    did: ({ accept }) => `${accept ? 'accepted' : 'dismissed'} the page's dialog`,
+    async run(node, args, { deed }) {
+      const shared = pageOf(node)
+      if (!shared.dialogs.current) return noDialog
+      const outcome = await shared.use(async ({ page }) => {
+        const refusal = await shared.dialogs.answer(args, deed.by)
+        // This returns once the script that asked has run on, and fails if that has left the page.
+        if (!refusal) await page.evaluate('0').catch(() => {})
+        return refusal
       })
-      return isRefusal(response) ? response : { ...(await shared.place()), status: response?.status() }
+      return outcome ?? whereabouts(shared)
     },
   })
 

@@ -1,14 +1,9 @@
 import { once } from 'node:events'
 import { type AddressInfo, createServer, type Socket } from 'node:net'
+import type { OwnPorts } from '@wireroom/protocol/ports'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import {
-  admit,
-  type Destination,
-  destinationOf,
-  dial,
-  type OwnAddresses,
-  ownDestinations,
-} from '../../network/addresses.ts'
+import { destinationOf, nameOfDestination } from '../../network/addresses.ts'
+import type { PageNetwork } from './network.ts'
 
 const failuresKept = 100
 // SOCKS5, as in RFC 1928.
@@ -27,13 +22,16 @@ export class PageProxy {
   })
   readonly #failures = new Map<string, Refusal>()
 
-  constructor(private readonly own: OwnAddresses) {}
+  constructor(
+    private readonly ports: OwnPorts,
+    private readonly network: PageNetwork,
+  ) {}
 
   /** Answers with its address. */
   async listen(): Promise<string> {
     await once(this.#server.listen(0, '127.0.0.1'), 'listening')
     const { port } = this.#server.address() as AddressInfo
-    this.#server.once('close', this.own.ports.note(port))
+    this.#server.once('close', this.ports.note(port))
     return `socks5://127.0.0.1:${port}`
   }
 
@@ -43,8 +41,7 @@ export class PageProxy {
 
   /** Why the last connection for this address failed. Chromium itself learns only that it did. */
   failureOf(address: string): Refusal | undefined {
-    const { host, port } = destinationOf(address)
-    return this.#failures.get(`${host}:${port}`)
+    return this.#failures.get(nameOfDestination(destinationOf(address)))
   }
 
   async #serve(client: Socket): Promise<void> {
@@ -56,12 +53,14 @@ export class PageProxy {
     const rest = await read(client, request.readUInt8(4) + 2)
     const [host, port] = [rest.subarray(0, -2).toString(), rest.readUInt16BE(rest.length - 2)]
 
-    const name = `${host}:${port}`
-    const server = await this.#dial({ host, port }).catch(({ code }: NodeJS.ErrnoException) =>
-      code === 'ENOTFOUND' || code === 'EAI_AGAIN'
-        ? refuse('unavailable', `The name ${host} was not found. Check the address.`)
-        : refuse('unavailable', `Nothing answers at ${name} (${code}). Start its server, then reload.`),
-    )
+    const name = nameOfDestination({ host, port })
+    const server = await this.network
+      .connect({ host, port })
+      .catch(({ code }: NodeJS.ErrnoException) =>
+        code === 'ENOTFOUND' || code === 'EAI_AGAIN'
+          ? refuse('unavailable', `The name ${host} was not found. Check the address.`)
+          : refuse('unavailable', `Nothing answers at ${name} (${code}). Start its server, then reload.`),
+      )
     this.#failures.delete(name)
     if (isRefusal(server)) {
       this.#failures.set(name, server)
@@ -72,11 +71,6 @@ export class PageProxy {
     if (client.destroyed) return void server.destroy()
     client.on('close', () => server.destroy()).write(reply(0))
     client.setNoDelay().pipe(server).pipe(client)
-  }
-
-  async #dial(destination: Destination): Promise<Socket | Refusal> {
-    const addresses = await admit(destination, ownDestinations(this.own))
-    return isRefusal(addresses) ? addresses : dial(addresses, destination.port)
   }
 }
 

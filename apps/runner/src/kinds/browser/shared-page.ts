@@ -1,11 +1,18 @@
+import { once } from 'node:events'
+import type { NodeId } from '@wireroom/graph'
 import type { PageState, Place } from '@wireroom/protocol'
 import { clip, isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { Request, Response } from 'playwright-core'
+import { destinationOf, nameOfDestination } from '../../network/addresses.ts'
 import { Survey } from '../../workspace/survey.ts'
+import { wake } from '../../workspace/wake.ts'
 import { within } from '../../workspace/within.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
 import { parseAddress, withoutSignIn } from './addresses.ts'
-import { findChromium, firstLineOf, type Owner, startChromium, type Tab } from './chromium.ts'
+import { findChromium, firstLineOf, startChromium, type Tab } from './chromium.ts'
 import { PageConsole } from './console.ts'
+import { Dialogs } from './dialogs.ts'
+import type { PageNetwork } from './network.ts'
 import { Screencast } from './screencast.ts'
 import { travel } from './travel.ts'
 import { keepToOnePage } from './windows.ts'
@@ -14,6 +21,8 @@ import { keepToOnePage } from './windows.ts'
 const patienceSeconds = 20
 /** After this, the page's script is taken to be stuck. */
 const stuckSeconds = 30
+/** How long other work waits for a page that is being opened again. */
+const retrySeconds = 3
 const closed = refuse('unavailable', 'The Browser Node has closed.')
 const noPage = refuse(
   'invalid',
@@ -22,10 +31,13 @@ const noPage = refuse(
 const held = (address: string) =>
   refuse('unavailable', `${clip(address, 200)} came from an imported file. Reload to open it.`)
 
+type Work<Result> = (tab: Tab, signal: AbortSignal) => Promise<Result>
+
 /** One Browser Node's page. Chromium starts when somebody first needs it. */
 export class SharedPage {
   readonly screencast = new Screencast()
   readonly console = new PageConsole()
+  readonly dialogs: Dialogs
   readonly survey: Survey<PageState>
   /** The Node's start address. */
   #home: string | undefined
@@ -39,17 +51,24 @@ export class SharedPage {
   #startFailure: Refusal | undefined
   /** Why the latest address did not load, or why Chromium ended. */
   #problem: Refusal | undefined
+  /** The address that `#problem` is about. */
+  #failedAddress: string | undefined
+  #retry: Promise<unknown> | undefined
   #loading: Request | undefined
   #closed = false
 
   constructor(
-    private readonly owner: Owner,
+    private readonly workspace: Workspace,
+    private readonly node: NodeId,
+    readonly network: PageNetwork,
     onChange: (state: PageState) => void,
-    /** Somebody has asked for the address that was held. */
-    private readonly onRelease: () => void,
   ) {
     const hasFailed = ({ state }: PageState) => state === 'failed'
     this.survey = new Survey({ everyMs: 2000, look: () => this.#look(), hasFailed, onChange })
+    this.dialogs = new Dialogs(workspace, node, (line) => {
+      if (line) this.console.add('info', line)
+      if (!this.#closed) void this.survey.refresh()
+    })
   }
 
   /** The address that the page has, or would open with. */
@@ -63,16 +82,29 @@ export class SharedPage {
     this.#isHeld = isHeld
     this.#problem = isHeld && address ? held(address) : undefined
     if (!this.#tab) this.#place = { url: '', title: '' }
-    else if (address && !isHeld) void this.use((tab) => this.open(tab, address))
+    else if (address && !isHeld) void this.#goTo(address)
     void this.survey.refresh()
   }
 
-  /** Works on the page, which is started first if need be: at its address, unless the work is to `leave` that. */
-  async use<Result>(work: (tab: Tab) => Promise<Result>, { leave = false } = {}): Promise<Result | Refusal> {
+  /** Opens the address again that failed at this host, now that a person has answered for it. */
+  retryAt(host: string): void {
+    const address = this.#problem && this.#tab && this.#failedAddress
+    if (address && nameOfDestination(destinationOf(address)) === host)
+      this.#retry = this.use((tab) => this.open(tab, address))
+  }
+
+  /**
+   * Works on the page, which is started first if need be: at its address, unless the work is to `leave` that. If the
+   * page opens a dialog meanwhile, the work's signal aborts and there is no result.
+   */
+  async use<Result>(work: Work<Result>, { leave = false } = {}): Promise<Result | Refusal | undefined> {
+    // Two loads at once would cut each other short.
+    if (this.#retry) await within(retrySeconds, this.#retry)
+    this.#retry = undefined
     if (this.#closed) return closed
     if (this.#isHeld && !leave) {
       this.#isHeld = false
-      this.onRelease()
+      wake(this.workspace, this.node)
     }
     this.#starting ??= this.#start(leave ? undefined : this.address)
     const tab = await this.#starting
@@ -80,7 +112,7 @@ export class SharedPage {
     try {
       const done = await within(
         stuckSeconds,
-        work(tab).then((result) => ({ result })),
+        this.#untilDialog(tab, work).then((result) => ({ result })),
       )
       if (done) return done.result
       tab.cdp.send('Runtime.terminateExecution').catch(() => {})
@@ -103,19 +135,32 @@ export class SharedPage {
   /** Where the page is now. */
   async place(): Promise<Place> {
     await this.survey.refresh()
-    return this.#place
+    return { ...this.#place, dialog: this.dialogs.current }
   }
 
   async close(): Promise<void> {
     this.#closed = true
     this.survey.close()
+    this.network.close()
     const tab = await this.#starting
     if (!isRefusal(tab)) await tab?.browser.close()
   }
 
+  #goTo(address: string): Promise<unknown> {
+    return this.dialogs.whileLeaving('Wireroom', () => this.use((tab) => this.open(tab, address)))
+  }
+
+  /** Whatever makes the page ask would otherwise wait for the answer. */
+  async #untilDialog<Result>(tab: Tab, work: Work<Result>): Promise<Result | undefined> {
+    const { opening } = this.dialogs
+    const ended = new AbortController()
+    const opened = once(opening, 'abort', { signal: ended.signal }).then(() => undefined)
+    return Promise.race([opened, work(tab, opening)]).finally(() => ended.abort())
+  }
+
   async #start(address: string | undefined): Promise<Tab | Refusal> {
     void this.survey.refresh()
-    const tab = await startChromium(this.owner)
+    const tab = await startChromium(this.workspace, this.network)
     this.#problem = undefined
     // A missing program is looked for anew each time.
     this.#startFailure = isRefusal(tab) && !isRefusal(await findChromium()) ? tab : undefined
@@ -125,7 +170,8 @@ export class SharedPage {
       // It fails only if Chromium has ended, which shows by itself.
       await keepToOnePage(tab.page, (beside) => this.use(() => this.open(tab, beside))).catch(() => {})
       // A failure shows as the page's problem.
-      if (address && !this.#closed) await this.open(tab, address).catch(() => {})
+      if (address && !this.#closed)
+        await this.#untilDialog(tab, () => this.open(tab, address)).catch(() => {})
     }
     void this.survey.refresh()
     return tab
@@ -136,6 +182,7 @@ export class SharedPage {
     const refresh = () => void this.survey.refresh()
     this.#tab = tab
     this.console.listenTo(tab)
+    this.dialogs.listenTo(page)
     this.screencast.show(tab.cdp)
     page.setDefaultTimeout(patienceSeconds * 1000)
 
@@ -143,16 +190,18 @@ export class SharedPage {
       if (!request.isNavigationRequest() || request.serviceWorker() || request.frame() !== page.mainFrame())
         return
       this.#loading = request
-      this.#problem = undefined
+      this.#problem = this.#failedAddress = undefined
       refresh()
     })
     const settle = (request: Request) => {
       if (request !== this.#loading) return
       this.#loading = undefined
       const cause = request.failure()?.errorText
-      if (cause && cause !== 'net::ERR_ABORTED')
+      if (cause && cause !== 'net::ERR_ABORTED') {
+        this.#failedAddress = request.url()
         this.#problem =
           proxy.failureOf(request.url()) ?? refuse('unavailable', `The page did not load: ${cause}.`)
+      }
       refresh()
     }
     page.on('requestfinished', settle).on('requestfailed', settle)
@@ -174,7 +223,7 @@ export class SharedPage {
     const isWanted = this.screencast.isWatched && this.address && !this.#problem && !this.#closed
     if (this.#startFailure) {
       // Tried from here, and not through `#start`, so that the survey's pauses apply.
-      const trial = this.#starting ? this.#startFailure : await startChromium(this.owner)
+      const trial = this.#starting ? this.#startFailure : await startChromium(this.workspace, this.network)
       if (isRefusal(trial)) return { state: 'failed', problem: trial.message }
       await trial.browser.close()
       this.#startFailure = undefined
@@ -194,6 +243,7 @@ export class SharedPage {
     return {
       state: 'open',
       ...this.#place,
+      dialog: this.dialogs.current,
       loading: this.#loading !== undefined,
       // The first entry is the empty page that Chromium starts with.
       hasBack: currentIndex > 1,

@@ -10,6 +10,7 @@ import panes from '../panes.module.css'
 import { AddressBar } from './address-bar.tsx'
 import styles from './browser.module.css'
 import { ConsoleFeed } from './console-feed.tsx'
+import { PageDialogForm } from './page-dialog-form.tsx'
 import { Screen } from './screen.tsx'
 
 export default function BrowserBody({ node: { id }, active }: BodyProps<'browser'>): ReactNode {
@@ -25,6 +26,7 @@ export default function BrowserBody({ node: { id }, active }: BodyProps<'browser
       </EmptyState>
     )
   }
+  const dialog = page?.state === 'open' ? page.dialog : undefined
   const cover = coverOf(page, canEdit)
   return (
     <>
@@ -39,8 +41,9 @@ export default function BrowserBody({ node: { id }, active }: BodyProps<'browser
         />
       </div>
       <div className={styles.stage}>
-        <Screen node={id} drivable={canEdit && !cover} active={active} />
+        <Screen node={id} drivable={canEdit && !cover && !dialog} active={active} />
         {cover && <div className={styles.cover}>{cover}</div>}
+        {dialog && <PageDialogForm key={dialog.id} node={id} dialog={dialog} />}
       </div>
       {showsConsole && <ConsoleFeed node={id} />}
       <DeedLine node={id}>

@@ -1,13 +1,18 @@
-import type { ReactNode } from 'react'
+import { allowAddress } from '@wireroom/protocol'
+import { type ReactNode, useState } from 'react'
 import { Field, Form, Input, useDraft } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { NodeProps } from '../kind-view.ts'
+import { AllowedHosts } from './allowed-hosts.tsx'
 
 export default function BrowserSettings({ node }: NodeProps<'browser'>): ReactNode {
-  const { edit } = useWorkspace()
-  const url = useDraft(node.config.url ?? '', (text) =>
-    edit([{ op: 'configure', node: node.id, config: { url: text.trim() || null } }]),
-  )
+  const { edit, live } = useWorkspace()
+  const [allowed, setAllowed] = useState<string>()
+  const url = useDraft(node.config.url ?? '', (text) => {
+    // This is refused without machine access, and a private address is then asked about in the inbox.
+    if (text.trim()) void live.call(allowAddress, { node: node.id, url: text }).then(() => setAllowed(text))
+    edit([{ op: 'configure', node: node.id, config: { url: text.trim() || null } }])
+  })
   return (
     <Form onSubmit={url.onBlur}>
       <Field label="Start address" hint="It opens now, and after each restart of Wireroom.">
@@ -19,6 +24,7 @@ export default function BrowserSettings({ node }: NodeProps<'browser'>): ReactNo
           onBlur={url.onBlur}
         />
       </Field>
+      <AllowedHosts node={node.id} version={allowed} />
     </Form>
   )
 }
