@@ -69,6 +69,24 @@ describe('a File', () => {
     expect(read(path)).toContain('select mine;\nselect 33;')
   })
 
+  test('is edited where a text occurs once, and nowhere else', async () => {
+    const { agent, node, client } = await wired('file', 'edited.txt', 'aaa\r\none\r\ntwo\r\n')
+    const edit = (old: string, replacement = '') => client.call('file_edit', { node, old, new: replacement })
+    const { text } = await client.call('file_read', { node })
+    fs.appendFileSync(at('edited.txt'), 'theirs\r\n')
+    expect(await edit('aa')).toMatchObject(refused('invalid', /more than once/))
+    expect(await edit('three')).toMatchObject(refused('invalid', /not in the file/))
+    expect(await edit('')).toMatchObject(refused('invalid'))
+    expect(await edit('one\ntwo', '$&\n2')).toEqual({ path: 'edited.txt' })
+    expect(read('edited.txt')).toBe('aaa\r\n$&\r\n2\r\ntheirs\r\n')
+
+    // A later write builds on the edit, and still keeps what the agent has not read.
+    await client.call('file_write', { node, text: text.replace('one\ntwo', '1\n2') })
+    expect(read('edited.txt')).toBe('aaa\r\n1\r\n2\r\ntheirs\r\n')
+    await wireroom.batch({ op: 'guard', agent, node, on: true })
+    expect(await edit('aaa')).toMatchObject(refused('guardrail'))
+  })
+
   test('sends a change on disk as its difference', async () => {
     const lines = Array.from({ length: 20_000 }, (_, line) => `line ${line}\n`).join('')
     const { node } = await wired('file', 'long.txt', lines)
@@ -188,8 +206,8 @@ describe('a Specification', () => {
     const paths = async () =>
       (await wireroom.canvas()).nodes
         .filter(({ id }) => [node, Twin].includes(id))
-        .map(({ config }) => config)
-    await expect.poll(paths).toEqual([{ path: 'done/moved.md' }, { path: 'done/moved.md' }])
+        .map(({ config }) => config?.path)
+    await expect.poll(paths).toEqual(['done/moved.md', 'done/moved.md'])
     expect(read('done/moved.md')).toBe(`${adopted} typed`)
     await client.call('spec_set_status', { node, status: 'done' })
     await expect.poll(() => live.statuses.get(Twin)?.summary?.state).toBe('done')

@@ -45,7 +45,7 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   serveGit(workspace, gate, worktrees, sandboxes)
   serveDocker(workspace, gate)
   serveBrowsers(workspace, gate)
-  const projectFiles = serveProjectFiles(workspace)
+  const projectFiles = serveProjectFiles(workspace, worktrees)
   serveFiles(workspace, gate, projectFiles)
   serveSpecs(workspace, gate, batches, projectFiles)
   serveCode(workspace, gate, batches, projectFiles)

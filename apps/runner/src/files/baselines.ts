@@ -1,4 +1,5 @@
 import type { Store } from '../store/store.ts'
+import { keyOf, type Place } from './place.ts'
 
 /** A guarded file as people last left or accepted it. */
 export interface Baseline {
@@ -20,21 +21,21 @@ export class Baselines {
     ])
   }
 
-  get(path: string): Baseline | undefined {
+  get(place: Place): Baseline | undefined {
     return this.store.db
       .prepare<[string], Baseline>('SELECT real, mode, digest, bytes FROM baselines WHERE path = ?')
-      .get(path)
+      .get(keyOf(place))
   }
 
-  set(path: string, baseline: Baseline): void {
+  set(place: Place, baseline: Baseline): void {
     this.store.db
       .prepare('REPLACE INTO baselines VALUES (@path, @real, @mode, @digest, @bytes)')
-      .run({ path, ...baseline })
+      .run({ path: keyOf(place), ...baseline })
   }
 
-  keepOnly(paths: string[]): void {
+  keepOnly(keys: string[]): void {
     this.store.db
       .prepare('DELETE FROM baselines WHERE path NOT IN (SELECT value FROM json_each(?))')
-      .run(JSON.stringify(paths))
+      .run(JSON.stringify(keys))
   }
 }

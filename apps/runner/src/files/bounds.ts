@@ -1,5 +1,6 @@
-import { type CanvasNode, pathOf } from '@wireroom/graph'
-import { leavesProject, nameOf, type Refusal, refuse, type Sources } from '@wireroom/rules'
+import type { CanvasNode } from '@wireroom/graph'
+import { isRefusal, leavesProject, nameOf, type Refusal, refuse, type Sources } from '@wireroom/rules'
+import { type Place, placeOf } from './place.ts'
 
 export const fileKinds = ['file', 'spec', 'code'] as const
 export type FileNode = CanvasNode<(typeof fileKinds)[number]>
@@ -15,9 +16,14 @@ export function insideProject(sources: Sources, written: string): string | Refus
   return path
 }
 
+/** The same check, in the place's own checkout. */
+export function placeInProject(sources: Sources, { path: written, worktree }: Place): Place | Refusal {
+  const path = insideProject(sources.in(worktree), written)
+  return isRefusal(path) ? path : { path, worktree }
+}
+
 /** A Node's file. A person may choose a link that leads anywhere. A path that an agent could have chosen may not. */
-export function sourceOf(sources: Sources, node: FileNode, path = pathOf(node)): string | Refusal {
-  if (path === undefined)
-    return refuse('not_found', `${nameOf(node)} has no file. Choose one in its settings.`)
-  return node.kind === 'code' || node.authors.path?.type === 'agent' ? insideProject(sources, path) : path
+export function sourceOf(sources: Sources, node: FileNode, place = placeOf(node)): Place | Refusal {
+  if (!place) return refuse('not_found', `${nameOf(node)} has no file. Choose one in its settings.`)
+  return node.kind === 'code' || node.authors.path?.type === 'agent' ? placeInProject(sources, place) : place
 }

@@ -1,13 +1,13 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { createFile, type FolderListing, findFiles, watchFolder } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { Workspace } from '../workspace/workspace.ts'
-import { insideProject } from './bounds.ts'
+import { placeInProject } from './bounds.ts'
 import { causeOf, isProblem, measure } from './disk.ts'
 import type { Files } from './files.ts'
+import { describePlace } from './place.ts'
 import { isMarkdown, projectFiles } from './project.ts'
 
 const matchesShown = 50
@@ -18,18 +18,23 @@ const listingMs = 2000
 const byName = new Intl.Collator('en', { numeric: true }).compare
 
 /** Serves the picker and the project tree, to editors only. */
-export function serveBrowsing(
-  { people: { router }, project, sources, activity }: Workspace,
-  files: Files,
-): void {
-  let listing: Promise<string[]> | undefined
-  const forget = () => {
-    listing = undefined
+export function serveBrowsing({ people: { router }, sources, activity }: Workspace, files: Files): void {
+  const { checkouts } = files
+  const listings = new Map<string | undefined, Promise<string[]>>()
+
+  function listingOf(worktree: string | undefined): Promise<string[]> {
+    const forget = () => listings.delete(worktree)
+    const listing =
+      listings.get(worktree) ??
+      projectFiles(checkouts.folderOf(worktree)).finally(() => setTimeout(forget, listingMs).unref())
+    listings.set(worktree, listing)
+    return listing
   }
 
-  router.call(findFiles, async ({ query, markdown }) => {
-    listing ??= projectFiles(project).finally(() => setTimeout(forget, listingMs).unref())
-    const [paths, fuzzysort] = await Promise.all([listing, import('fuzzysort')])
+  router.call(findFiles, async ({ query, markdown, worktree }) => {
+    const absent = await checkouts.whenReady(worktree)
+    if (absent) return absent
+    const [paths, fuzzysort] = await Promise.all([listingOf(worktree), import('fuzzysort')])
     const offered = markdown ? paths.filter(isMarkdown) : paths
     const wanted = query.trim()
     const matches = wanted
@@ -39,32 +44,36 @@ export function serveBrowsing(
     fuzzysort.cleanup()
 
     // A path typed in full finds its file even if git ignores it.
-    const exact = wanted && !wanted.includes('\0') ? insideProject(sources, wanted) : undefined
-    if (typeof exact === 'string' && !found.some(({ path }) => path === exact)) {
-      found.unshift({ path: exact, matched: [] })
+    const exact =
+      wanted && !wanted.includes('\0') ? placeInProject(sources, { path: wanted, worktree }) : undefined
+    if (exact && !isRefusal(exact) && !found.some(({ path }) => path === exact.path)) {
+      found.unshift({ path: exact.path, matched: [] })
     }
-    return found.filter(({ path }) => !isProblem(measure(join(project, path))))
+    return found.filter(({ path }) => !isProblem(measure(files.real({ path, worktree }))))
   })
 
-  router.stream(watchFolder, async ({ path }, sink, { signal }) => {
+  router.stream(watchFolder, async (place, sink, { signal }) => {
+    const absent = await checkouts.whenReady(place.worktree)
+    if (absent) return absent
     let last: FolderListing | undefined
     async function send(): Promise<void> {
-      const folder = insideProject(sources, path)
+      const folder = placeInProject(sources, place)
       const next = isRefusal(folder) ? folder : await listFolder(files.real(folder))
       if (isRefusal(next)) return sink.end(next)
       if (!isDeepStrictEqual(next, last)) sink.send(next)
       last = next
     }
-    files.watch(path, () => void sink.room().then(send), signal)
+    files.watch(place, () => void sink.room().then(send), signal)
     await send()
   })
 
-  router.call(createFile, ({ path: written }, { person }) => {
-    const path = insideProject(sources, written)
-    if (isRefusal(path)) return path
-    const refusal = writeNewFile(files.real(path), new Uint8Array())
-    if (!refusal) activity.record(person, { action: 'file_create', summary: `created ${path}` })
-    forget()
+  router.call(createFile, async (written, { person }) => {
+    const place = (await checkouts.whenReady(written.worktree)) ?? placeInProject(sources, written)
+    if (isRefusal(place)) return place
+    const refusal = files.create(place, Buffer.alloc(0))
+    if (!refusal)
+      activity.record(person, { action: 'file_create', summary: `created ${describePlace(place)}` })
+    listings.delete(place.worktree)
     return refusal
   })
 }
@@ -84,15 +93,5 @@ async function listFolder(folder: string): Promise<FolderListing | Refusal> {
     return { entries: entries.slice(0, entriesShown), more: Math.max(entries.length - entriesShown, 0) }
   } catch (error) {
     return refuse('not_found', `The folder cannot be listed: ${causeOf(error)}.`)
-  }
-}
-
-/** Never replaces a file. */
-export function writeNewFile(path: string, bytes: Uint8Array): Refusal | undefined {
-  try {
-    mkdirSync(dirname(path), { recursive: true })
-    writeFileSync(path, bytes, { flag: 'wx', flush: true })
-  } catch (error) {
-    return refuse('conflict', `The file could not be created: ${causeOf(error)}.`)
   }
 }

@@ -109,24 +109,73 @@ export function isWritable(path: string): boolean {
   }
 }
 
+/** Never replaces a file. */
+export function writeNewFile(path: string, bytes: Uint8Array): Refusal | undefined {
+  try {
+    fs.mkdirSync(dirname(path), { recursive: true })
+    fs.writeFileSync(path, bytes, { flag: 'wx', flush: true })
+  } catch (error) {
+    return refuse('conflict', `The file could not be created: ${causeOf(error)}.`)
+  }
+}
+
 /**
- * Replaces the file at a real path in one step, with its mode and owner, unless its stamp is no longer
- * `stamp`. Says whether it did, and throws if it cannot.
+ * Replaces the file at a real path, with its mode and owner, unless its stamp is no longer `stamp`. Says whether
+ * it did, and throws if it cannot. `inPlace` is as for `putStaged`.
  */
-export function replaceFile(path: string, bytes: Buffer, stamp: string, newMode?: number): boolean {
+export function replaceFile(
+  path: string,
+  bytes: Buffer,
+  stamp: string,
+  { mode, inPlace = false }: { mode?: number; inPlace?: boolean } = {},
+): boolean {
   const found = fs.lstatSync(path, { throwIfNoEntry: false })
   const old = found?.isFile() ? found : undefined
   const staged = join(dirname(path), `.${basename(path).slice(0, 50)}.${randomId()}.wireroom`)
   try {
     fs.writeFileSync(staged, bytes, { flag: 'wx', mode: 0o600, flush: true })
     if (old && process.getuid?.() === 0) fs.chownSync(staged, old.uid, old.gid)
-    fs.chmodSync(staged, newMode ?? old?.mode ?? 0o644)
+    fs.chmodSync(staged, mode ?? old?.mode ?? 0o644)
     if (stampOf(path) !== stamp) return false
     // A rename would part the file from its other hard links.
-    if (old && old.nlink > 1) fs.writeFileSync(path, bytes, { flush: true })
-    else fs.renameSync(staged, path)
+    putStaged(staged, path, old !== undefined && (inPlace || old.nlink > 1))
     return true
   } finally {
     fs.rmSync(staged, { force: true })
+  }
+}
+
+/**
+ * Gives `path` the content and the mode of the finished file `staged`, which is then gone. A rename does that in
+ * one step, but drops the read-only mounts that sandboxes have on the file. `inPlace` keeps them. The staged file
+ * outlasts that write, and is renamed after all if it fails, so there is a whole copy on disk at every moment.
+ */
+export function putStaged(staged: string, path: string, inPlace: boolean): void {
+  if (inPlace && overwrite(path, staged)) fs.rmSync(staged)
+  else fs.renameSync(staged, path)
+}
+
+function overwrite(path: string, staged: string): boolean {
+  const { O_RDONLY, O_WRONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants
+  const descriptors: number[] = []
+  const open = (file: string, flags: number) => {
+    const descriptor = fs.openSync(file, flags | O_NOFOLLOW | O_NONBLOCK)
+    descriptors.push(descriptor)
+    return descriptor
+  }
+  try {
+    const [from, to] = [open(staged, O_RDONLY), open(path, O_WRONLY)]
+    const bytes = fs.readFileSync(from)
+    const { mode } = fs.fstatSync(from)
+    // It is cut to length afterwards, so that a reader never finds it empty.
+    fs.writeFileSync(to, bytes)
+    fs.ftruncateSync(to, bytes.length)
+    if (fs.fstatSync(to).mode !== mode) fs.fchmodSync(to, mode)
+    fs.fsyncSync(to)
+    return true
+  } catch {
+    return false
+  } finally {
+    for (const descriptor of descriptors) fs.closeSync(descriptor)
   }
 }

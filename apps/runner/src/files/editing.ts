@@ -1,12 +1,13 @@
-import { limits, Multimap, pathOf } from '@wireroom/graph'
+import { limits, Multimap } from '@wireroom/graph'
 import { chunkBytes, editFile, mergeTyping, moveCursor, openFile, readMedia } from '@wireroom/protocol'
 import { hasRole, isRefusal, nameOf, type Person, type Refusal, refuse } from '@wireroom/rules'
 import * as Y from 'yjs'
 import type { Workspace } from '../workspace/workspace.ts'
-import { fileKinds, sourceOf } from './bounds.ts'
+import { fileKinds, placeInProject, sourceOf } from './bounds.ts'
 import { merge } from './difference.ts'
 import { isProblem, mediaTypeOf, readBytes, refuseFor } from './disk.ts'
 import type { Files } from './files.ts'
+import { isSamePlace, placeOf } from './place.ts'
 import { type Room, tooLargeToSave } from './room.ts'
 import { Seat } from './seat.ts'
 
@@ -36,9 +37,17 @@ export function serveEditing({ people, graph, sources, activity }: Workspace, fi
     taken.logTyping = undefined
   }
 
-  people.stream(openFile, fileKinds, (node, { path }, sink, { person, signal }) => {
-    const mayStay = () => hasRole(person.role, 'editor') || pathOf(graph.node(node.id)) === path
-    const source = mayStay() ? sourceOf(sources, node, path) : otherFile
+  people.stream(openFile, fileKinds, async (node, { path, worktree }, sink, { person, signal }) => {
+    const place = { path, worktree: worktree === undefined ? node.config.worktree : (worktree ?? undefined) }
+    const mayStay = () => hasRole(person.role, 'editor') || isSamePlace(placeOf(graph.node(node.id)), place)
+    const absent = mayStay() ? await files.checkouts.whenReady(place.worktree) : undefined
+    if (absent || signal.aborted) return absent
+    if (!mayStay()) return otherFile
+    // Nobody chose this path in a checkout that is not the Node's, so there no link may lead it out.
+    const source =
+      place.worktree === node.config.worktree
+        ? sourceOf(sources, node, place)
+        : placeInProject(sources, place)
     if (isRefusal(source)) return source
 
     const { room, release } = files.hold(source)
@@ -80,10 +89,10 @@ export function serveEditing({ people, graph, sources, activity }: Workspace, fi
   })
 
   people.stream(readMedia, fileKinds, async (node, _, sink, { signal }) => {
-    const source = sourceOf(sources, node)
+    const source = (await files.checkouts.whenReady(node.config.worktree)) ?? sourceOf(sources, node)
     if (isRefusal(source)) return source
     const real = files.real(source)
-    if (!mediaTypeOf(real)) return refuse('invalid', `"${source}" is not an image or a PDF.`)
+    if (!mediaTypeOf(real)) return refuse('invalid', `"${source.path}" is not an image or a PDF.`)
     const bytes = readBytes(real, limits.uploadBytes)
     if (isProblem(bytes)) return refuseFor(bytes)
     for (let at = 0; at < bytes.length && !signal.aborted; at += chunkBytes) {

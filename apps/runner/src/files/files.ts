@@ -2,37 +2,48 @@ import { EventEmitter } from 'node:events'
 import { resolve } from 'node:path'
 import type { Refusal } from '@wireroom/rules'
 import { realPathOf } from '../workspace/sources.ts'
+import type { Checkouts } from './checkouts.ts'
+import { writeNewFile } from './disk.ts'
+import type { Place } from './place.ts'
 import { type OwnWrite, Room } from './room.ts'
 import { Watcher } from './watcher.ts'
 
 /**
- * The project's files, for people and agents alike. Paths are relative to the project folder. A file has one
- * room, however many Nodes and links lead to it.
+ * The files of every checkout, for people and agents alike. A file has one room, however many Nodes and links
+ * lead to it.
  */
-export class Files extends EventEmitter<{ writing: [OwnWrite]; moved: [from: string, to: string] }> {
+export class Files extends EventEmitter<{ writing: [OwnWrite]; moved: [from: Place, to: Place] }> {
+  /** Whether the file at a real path is under a Guardrail for some agent. The watcher of Guardrails sets it. */
+  isGuarded: (real: string) => boolean = () => false
+
   readonly #watcher: Watcher
   readonly #open = new Map<string, { room: Room; holders: number; closer: AbortController }>()
 
   constructor(
-    private readonly project: string,
+    readonly checkouts: Checkouts,
     onFault: (error: unknown) => void,
   ) {
     super()
     this.#watcher = new Watcher(onFault)
   }
 
-  /** Where a path leads now. */
-  real(path: string): string {
-    return realPathOf(resolve(this.project, path))
+  /** Where a place leads now. */
+  real(place: Place): string {
+    return realPathOf(this.#absolute(place))
   }
 
-  watch(path: string, onChange: () => void, signal: AbortSignal): void {
-    this.#watcher.watch(resolve(this.project, path), onChange, signal)
+  /** Also reports when the place's worktree changes, as it does once it is checked out. */
+  watch(place: Place, onChange: () => void, signal: AbortSignal): void {
+    this.#watcher.watch(this.#absolute(place), onChange, signal)
+    if (place.worktree === undefined || signal.aborted) return
+    const onWorktree = (name: string) => name === place.worktree && onChange()
+    this.checkouts.on('change', onWorktree)
+    signal.addEventListener('abort', () => this.checkouts.off('change', onWorktree))
   }
 
   /** The file's room, up to date. It closes once everyone has released it and all typing is saved. */
-  hold(path: string): { room: Room; release(): void } {
-    const real = this.real(path)
+  hold(place: Place): { room: Room; release(): void } {
+    const real = this.real(place)
     this.#open.get(real)?.room.refresh()
     const open = this.#open.get(real) ?? this.#openRoom(real)
     open.holders++
@@ -44,16 +55,23 @@ export class Files extends EventEmitter<{ writing: [OwnWrite]; moved: [from: str
   }
 
   /** The text that people see, with their unsaved typing. */
-  read(path: string): string | Refusal {
-    return this.#within(path, (room) => room.check('read') ?? room.text)
+  read(place: Place): string | Refusal {
+    return this.#within(place, (room) => room.check('read') ?? room.text)
   }
 
-  change(path: string, edit: (text: string) => string | Refusal): Refusal | undefined {
-    return this.#within(path, (room) => room.change(edit))
+  change(place: Place, edit: (text: string) => string | Refusal): Refusal | undefined {
+    return this.#within(place, (room) => room.change(edit))
+  }
+
+  /** Never replaces a file. The checkout must be ready. */
+  create(place: Place, bytes: Buffer): Refusal | undefined {
+    const path = this.real(place)
+    this.emit('writing', { path, after: bytes })
+    return writeNewFile(path, bytes)
   }
 
   /** Says that a file has moved, so that typing in progress goes with it. */
-  move(from: string, to: string): void {
+  move(from: Place, to: Place): void {
     this.emit('moved', from, to)
     const left = this.#open.get(this.real(from))?.room
     if (left) this.#within(to, (room) => left.handOver(room))
@@ -64,8 +82,12 @@ export class Files extends EventEmitter<{ writing: [OwnWrite]; moved: [from: str
     this.#watcher.close()
   }
 
-  #within<T>(path: string, use: (room: Room) => T): T {
-    const { room, release } = this.hold(path)
+  #absolute({ path, worktree }: Place): string {
+    return resolve(this.checkouts.folderOf(worktree), path)
+  }
+
+  #within<T>(place: Place, use: (room: Room) => T): T {
+    const { room, release } = this.hold(place)
     try {
       return use(room)
     } finally {
@@ -77,7 +99,7 @@ export class Files extends EventEmitter<{ writing: [OwnWrite]; moved: [from: str
     const closer = new AbortController()
     // Watching starts before the first read, so that no change falls between them.
     this.#watcher.watch(real, () => room.refresh(), closer.signal)
-    const room = new Room(real)
+    const room = new Room(real, () => this.isGuarded(real))
     room.on('writing', (write) => this.emit('writing', write))
     room.on('saved', () => this.#closeIfDone(real))
     const open = { room, holders: 0, closer }

@@ -1,11 +1,13 @@
-import { type CanvasNode, type Kind, type NodeId, pathOf } from '@wireroom/graph'
+import type { CanvasNode, Kind, NodeId } from '@wireroom/graph'
 import { reconcile } from '../workspace/reconcile.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Files } from './files.ts'
+import { isSamePlace, type Place, placeOf } from './place.ts'
 
 /**
- * Calls `look` for each Node of these kinds: at first, when it gets another path, and when its file changes.
- * `signal` aborts when the Node no longer has that path.
+ * Calls `look` for each Node of these kinds: at first, when it gets another path or checkout, and when its file
+ * changes. `signal` aborts when the Node no longer has that file. While its worktree is not checked out, the Node
+ * has no state.
  */
 export function followSources<K extends Kind>(
   workspace: Workspace,
@@ -13,19 +15,23 @@ export function followSources<K extends Kind>(
   kinds: readonly K[],
   look: (node: CanvasNode<K>, signal: AbortSignal) => void,
 ): void {
-  const followed = new Map<NodeId, { path: string | undefined; aborter: AbortController }>()
+  const { graph, statuses } = workspace
+  const followed = new Map<NodeId, { place: Place | undefined; aborter: AbortController }>()
   reconcile(workspace, kinds, (id, node) => {
-    const path = pathOf(workspace.graph.node(id))
+    const place = placeOf(graph.node(id))
     const before = followed.get(id)
-    if (node && before && before.path === path) return
+    if (node && before && isSamePlace(before.place, place)) return
     before?.aborter.abort()
     followed.delete(id)
     if (!node) return
 
     const aborter = new AbortController()
-    followed.set(id, { path, aborter })
-    const lookNow = () => look((workspace.graph.node(id) ?? node) as CanvasNode<K>, aborter.signal)
-    if (path !== undefined) files.watch(path, lookNow, aborter.signal)
+    followed.set(id, { place, aborter })
+    const lookNow = () =>
+      files.checkouts.isReady(place?.worktree)
+        ? look((graph.node(id) ?? node) as CanvasNode<K>, aborter.signal)
+        : statuses.set(id, 'summary', undefined)
+    if (place) files.watch(place, lookNow, aborter.signal)
     lookNow()
   })
 }

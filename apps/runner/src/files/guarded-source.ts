@@ -1,7 +1,8 @@
-import { mkdirSync, statSync } from 'node:fs'
+import { mkdirSync, rmSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { limits, type NodeId } from '@wireroom/graph'
-import type { InboxAnswer, InboxQuestion } from '@wireroom/protocol'
+import type { InboxAnswer, InboxChoice, InboxQuestion } from '@wireroom/protocol'
+import { isInside } from '@wireroom/protocol/paths'
 import { clip, joined } from '@wireroom/rules'
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 import { digestOf } from '../store/digest.ts'
@@ -10,6 +11,7 @@ import type { Baseline, Baselines } from './baselines.ts'
 import { merge } from './difference.ts'
 import { causeOf, isProblem, isText, readBytes, replaceFile, stampOf } from './disk.ts'
 import type { Files } from './files.ts'
+import { describePlace, type Place } from './place.ts'
 import type { OwnWrite } from './room.ts'
 import { decodeText, encodeText } from './text-file.ts'
 
@@ -23,6 +25,8 @@ const mostChangedLines = 1500
 export class GuardedSource {
   /** The guarded Nodes that point at it. */
   nodes: NodeId[] = []
+  /** The files of those Nodes in other checkouts, of which this one is a copy. */
+  originals: Place[] = []
   #ownWrite: OwnWrite | undefined
   #alert: { digest: string; aborter: AbortController } | undefined
   /** The agents that were working at any of the changes that the alert covers. */
@@ -32,16 +36,20 @@ export class GuardedSource {
     private readonly workspace: Workspace,
     private readonly files: Files,
     private readonly baselines: Baselines,
-    private readonly path: string,
+    private readonly place: Place,
     private readonly signal: AbortSignal,
   ) {
-    files.watch(path, () => this.review(), signal)
+    files.watch(place, () => this.review(), signal)
     signal.addEventListener('abort', () => this.#withdraw())
+  }
+
+  get real(): string {
+    return this.files.real(this.place)
   }
 
   /** The write counts as Wireroom's if it is on disk by the end of this tick. A dry run's never is. */
   expect(write: OwnWrite): void {
-    if (write.path !== this.files.real(this.path)) return
+    if (write.path !== this.real) return
     if (this.#ownWrite) this.review()
     this.#ownWrite = write
     queueMicrotask(() => this.review())
@@ -49,23 +57,34 @@ export class GuardedSource {
 
   review(failure?: string): void {
     if (this.signal.aborted) return
+    if (!this.files.checkouts.isReady(this.place.worktree)) {
+      this.#withdraw()
+      return
+    }
     const now = this.#look()
-    const stored = this.baselines.get(this.path)
+    const stored = this.baselines.get(this.place)
     const own = this.#ownWrite && now.bytes?.equals(this.#ownWrite.after) ? this.#ownWrite : undefined
     this.#ownWrite = undefined
-    const baseline = stored && own ? withWrite(stored, own) : (stored ?? now)
-    if (baseline !== stored) this.baselines.set(this.path, baseline)
+    const baseline =
+      !stored || this.#catchesUp(stored, now) ? now : own ? withWrite(stored, own, now) : stored
+    if (baseline !== stored) this.baselines.set(this.place, baseline)
 
     if (baseline.digest === now.digest) {
-      if (baseline.real !== now.real) this.baselines.set(this.path, now)
+      if (baseline.real !== now.real) this.baselines.set(this.place, now)
       this.#withdraw()
       this.#working.clear()
     } else if (own && this.#alert) this.#alert.digest = now.digest
     else if (this.#alert?.digest !== now.digest) void this.#raise(baseline, now, failure)
   }
 
+  /** Whether a copy has become what people accepted of its original, as it does in a rebase. */
+  #catchesUp(stored: Baseline, now: Baseline): boolean {
+    if (stored.digest === now.digest || stored.real !== now.real || !now.bytes) return false
+    return this.originals.some((original) => this.baselines.get(original)?.digest === now.digest)
+  }
+
   #look(): Baseline {
-    const real = this.files.real(this.path)
+    const { real } = this
     const bytes = readBytes(real, limits.uploadBytes)
     if (!isProblem(bytes)) {
       const mode = statSync(real, { throwIfNoEntry: false })?.mode ?? null
@@ -90,19 +109,27 @@ export class GuardedSource {
       if (statuses.get(id).summary?.state === 'working') this.#working.add(id)
     }
     const names = [...this.#working].flatMap((id) => graph.node(id)?.label ?? [])
-    const what = `${this.path} was ${now.digest === 'missing' ? 'removed' : 'changed'} outside Wireroom`
+    const did = isMissing(now) ? 'removed' : isMissing(baseline) ? 'created' : 'changed'
+    const what = `${describePlace(this.place)} was ${did} outside Wireroom`
     const who = names.length > 0 ? `Working at the time: ${joined(names)}.` : 'No agent was seen working.'
     if (isNews) {
       const summary = `noticed that the guarded ${what}. ${who}`
       activity.record({ type: 'system' }, { action: 'guardrail_alert', node: this.nodes[0], summary })
     }
 
-    const restore = { id: 'restore', label: 'Restore', style: 'primary' } as const
+    const restore: InboxChoice = {
+      id: 'restore',
+      label: isMissing(baseline) ? 'Remove it' : 'Restore',
+      style: 'primary',
+      ...(this.#isOutside(baseline) && { needs: 'machineAccess' }),
+    }
     const question: InboxQuestion = {
       kind: 'guardrail_alert',
       nodes: [...this.nodes, ...this.#working],
       title: `${failure ?? ''}The guarded ${what}. ${who}`,
-      detail: describeChange(this.path, baseline, now),
+      detail: [baseline, now].some((each) => this.#isOutside(each))
+        ? { format: 'text', text: 'There is no diff, because a link leads it outside the project folder.' }
+        : describeChange(this.place.path, baseline, now),
       choices: [
         ...(this.#canRestore(baseline, now) ? [restore] : []),
         { id: 'keep', label: 'Keep the change' },
@@ -112,23 +139,29 @@ export class GuardedSource {
     if (answer) this.review(this.#settle(answer, alert.digest))
   }
 
+  /** Everyone sees the inbox, and any editor answers it, so it is no way to a file outside the project. */
+  #isOutside({ real }: Baseline): boolean {
+    return !isInside(real, this.files.checkouts.folderOf(this.place.worktree))
+  }
+
   /** Never through a link that leads elsewhere than it did. One that was put in the file's place is replaced. */
-  #canRestore({ bytes, real }: Baseline, now: Baseline): boolean {
-    const inPlace = join(this.files.real(dirname(this.path)), basename(this.path))
-    return bytes !== null && (real === now.real || real === inPlace)
+  #canRestore(baseline: Baseline, now: Baseline): boolean {
+    const { path, worktree } = this.place
+    const inPlace = join(this.files.real({ path: dirname(path), worktree }), basename(path))
+    const isKnown = isMissing(baseline) ? now.digest !== 'folder' : baseline.bytes !== null
+    return isKnown && (baseline.real === now.real || baseline.real === inPlace)
   }
 
   /** Carries out the answer, or says why it could not. */
   #settle({ choice }: InboxAnswer, shown: string): string | undefined {
     this.#alert = undefined
     const now = this.#look()
-    const baseline = this.baselines.get(this.path)
+    const baseline = this.baselines.get(this.place)
     if (now.digest !== shown) return 'It changed again before the answer, so nothing was done. '
-    if (choice === 'keep') this.baselines.set(this.path, now)
-    else if (baseline?.bytes && this.#canRestore(baseline, now)) {
+    if (choice === 'keep') this.baselines.set(this.place, now)
+    else if (baseline && this.#canRestore(baseline, now)) {
       try {
-        mkdirSync(dirname(baseline.real), { recursive: true })
-        replaceFile(baseline.real, baseline.bytes, stampOf(baseline.real), baseline.mode ?? undefined)
+        restore(baseline)
       } catch (error) {
         return `Restore failed: ${causeOf(error)}. `
       }
@@ -136,7 +169,17 @@ export class GuardedSource {
   }
 }
 
-function withWrite(baseline: Baseline, { before, after }: OwnWrite): Baseline {
+const isMissing = ({ digest }: Baseline) => digest === 'missing'
+
+function restore({ real, bytes, mode }: Baseline): void {
+  if (bytes) {
+    mkdirSync(dirname(real), { recursive: true })
+    replaceFile(real, bytes, stampOf(real), { mode: mode ?? undefined, inPlace: true })
+  } else rmSync(real)
+}
+
+function withWrite(baseline: Baseline, { before, after }: OwnWrite, now: Baseline): Baseline {
+  if (!before) return isMissing(baseline) ? now : baseline
   if (!baseline.bytes || !isText(baseline.bytes)) return baseline
   const file = decodeText(baseline.bytes)
   const bytes = baseline.bytes.equals(before)

@@ -1,11 +1,15 @@
-import { Multimap, type NodeId, pathOf } from '@wireroom/graph'
+import type { Graph, NodeId } from '@wireroom/graph'
 import { guardrailsOf } from '@wireroom/rules'
 import type { Workspace } from '../workspace/workspace.ts'
 import { Baselines } from './baselines.ts'
 import type { Files } from './files.ts'
 import { GuardedSource } from './guarded-source.ts'
+import { keyOf, type Place, placeOf } from './place.ts'
 
-/** Watches the source of every File and Specification that carries a Guardrail for some agent. */
+/**
+ * Watches the source of every File and Specification that carries a Guardrail for some agent, and its copy in that
+ * agent's checkout.
+ */
 export function watchGuardedSources(workspace: Workspace, files: Files): void {
   const { graph, store } = workspace
   const baselines = new Baselines(store)
@@ -14,29 +18,24 @@ export function watchGuardedSources(workspace: Workspace, files: Files): void {
 
   function update(): void {
     due = false
-    const nodesAt = new Multimap<string, NodeId>()
-    const paths = new Set<string>()
-    for (const { node } of graph.ofKind('agent').flatMap(({ id }) => guardrailsOf(graph, id))) {
-      const path = pathOf(node)
-      if (path === undefined) continue
-      paths.add(path)
-      nodesAt.toggle(path, node.id, true)
+    const guarded = guardedPlaces(graph)
+    const lifted = [...watched.keys()].filter((key) => !guarded.has(key))
+    for (const key of lifted) {
+      watched.get(key)?.aborter.abort()
+      watched.delete(key)
     }
+    if (lifted.length > 0) baselines.keepOnly([...guarded.keys()])
 
-    const lifted = [...watched.keys()].filter((path) => !paths.has(path))
-    for (const path of lifted) {
-      watched.get(path)?.aborter.abort()
-      watched.delete(path)
-    }
-    if (lifted.length > 0) baselines.keepOnly([...paths])
-
-    for (const path of paths) {
-      const known = watched.get(path)?.source
+    for (const [key, { place, nodes }] of guarded) {
+      const known = watched.get(key)?.source
       const aborter = new AbortController()
-      const source = known ?? new GuardedSource(workspace, files, baselines, path, aborter.signal)
-      source.nodes = [...nodesAt.get(path)]
+      const source = known ?? new GuardedSource(workspace, files, baselines, place, aborter.signal)
+      source.nodes = [...nodes]
+      source.originals = source.nodes
+        .flatMap((id) => placeOf(graph.node(id)) ?? [])
+        .filter(({ worktree }) => worktree !== place.worktree)
       if (known) continue
-      watched.set(path, { source, aborter })
+      watched.set(key, { source, aborter })
       source.review()
     }
   }
@@ -47,12 +46,28 @@ export function watchGuardedSources(workspace: Workspace, files: Files): void {
     if (access && !due) queueMicrotask(update)
     due ||= access
   })
+  files.isGuarded = (real) => [...watched.values()].some(({ source }) => source.real === real)
   files.on('writing', (write) => {
     for (const { source } of watched.values()) source.expect(write)
   })
   // A file that is moved and edited at once is still compared with what it was.
   files.on('moved', (from, to) => {
     const baseline = baselines.get(from)
-    if (baseline && !watched.has(to)) baselines.set(to, { ...baseline, real: files.real(to) })
+    if (baseline && !watched.has(keyOf(to))) baselines.set(to, { ...baseline, real: files.real(to) })
   })
+}
+
+/** By key, each with the guarded Nodes that it is the file of, or a copy of that file. */
+function guardedPlaces(graph: Graph): Map<string, { place: Place; nodes: Set<NodeId> }> {
+  const guarded = new Map<string, { place: Place; nodes: Set<NodeId> }>()
+  for (const agent of graph.ofKind('agent')) {
+    for (const { node } of guardrailsOf(graph, agent.id)) {
+      const own = placeOf(node)
+      for (const place of own ? [own, { ...own, worktree: agent.config.worktree }] : []) {
+        const nodes = guarded.get(keyOf(place))?.nodes ?? new Set<NodeId>()
+        guarded.set(keyOf(place), { place, nodes: nodes.add(node.id) })
+      }
+    }
+  }
+  return guarded
 }

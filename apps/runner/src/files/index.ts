@@ -1,6 +1,8 @@
 import type { Workspace } from '../workspace/workspace.ts'
+import type { Worktrees } from '../worktrees/worktrees.ts'
 import { AgentFiles } from './agent-files.ts'
 import { serveBrowsing } from './browsing.ts'
+import { Checkouts } from './checkouts.ts'
 import { serveEditing } from './editing.ts'
 import { Files } from './files.ts'
 import { watchGuardedSources } from './guarded-sources.ts'
@@ -12,8 +14,8 @@ export interface ProjectFiles {
   agentFiles: AgentFiles
 }
 
-export function serveProjectFiles(workspace: Workspace): ProjectFiles {
-  const files = new Files(workspace.project, (err) =>
+export function serveProjectFiles(workspace: Workspace, worktrees: Worktrees): ProjectFiles {
+  const files = new Files(new Checkouts(workspace, worktrees), (err) =>
     workspace.log.error({ err }, 'A change on disk was not taken in'),
   )
   workspace.onStop(() => files.close())

@@ -11,7 +11,8 @@ import { Files } from './files.ts'
 import { Room } from './room.ts'
 
 const project = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'wireroom-')))
-const files = new Files(project, (error) => expect.fail(String(error)))
+const checkouts = { folderOf: () => project }
+const files = new Files(checkouts, (error) => expect.fail(String(error)))
 afterAll(() => {
   files.close()
   fs.rmSync(project, { recursive: true })
@@ -84,14 +85,14 @@ test('a save keeps the mode, a symlink and a hard link, and leaves nothing besid
   fs.mkdirSync(at('links'))
   fs.writeFileSync(at('links/run.sh'), 'one\n', { mode: 0o750 })
   fs.symlinkSync('run.sh', at('links/soft'))
-  const { room, release } = files.hold('links/run.sh')
-  expect(files.change('links/soft', () => 'two\n')).toBeUndefined()
+  const { room, release } = files.hold({ path: 'links/run.sh' })
+  expect(files.change({ path: 'links/soft' }, () => 'two\n')).toBeUndefined()
   expect(room.text).toBe('two\n')
   expect(fs.statSync(at('links/run.sh')).mode & 0o777).toBe(0o750)
   expect(fs.readlinkSync(at('links/soft'))).toBe('run.sh')
 
   fs.linkSync(at('links/run.sh'), at('links/hard'))
-  files.change('links/run.sh', () => 'three\n')
+  files.change({ path: 'links/run.sh' }, () => 'three\n')
   expect(read('links/hard')).toBe('three\n')
   expect(fs.readdirSync(at('links'))).toEqual(['hard', 'run.sh', 'soft'])
   release()
@@ -111,9 +112,9 @@ test.each([
     make(at(state))
     const look = () => fs.lstatSync(at(state), { bigint: true, throwIfNoEntry: false })?.ctimeNs
     const before = look()
-    const { room, release } = files.hold(state)
+    const { room, release } = files.hold({ path: state })
     expect(room.state).toMatchObject({ type: state, message: expect.stringContaining(state) })
-    expect(files.change(state, () => 'text')).toMatchObject({ ok: false })
+    expect(files.change({ path: state }, () => 'text')).toMatchObject({ ok: false })
     expect(look()).toBe(before)
     release()
   },
@@ -121,13 +122,13 @@ test.each([
 
 test('a read-only file is read, and not replaced', () => {
   fs.writeFileSync(at('locked'), 'kept', { mode: 0o444 })
-  expect(files.change('locked', () => 'lost')).toMatchObject({ code: 'forbidden' })
-  expect(files.read('locked')).toBe('kept')
+  expect(files.change({ path: 'locked' }, () => 'lost')).toMatchObject({ code: 'forbidden' })
+  expect(files.read({ path: 'locked' })).toBe('kept')
 })
 
 test('a write that lands in the moment of a save is kept', () => {
   fs.writeFileSync(at('raced'), 'a\nb\n')
-  const { room, release } = files.hold('raced')
+  const { room, release } = files.hold({ path: 'raced' })
   type(room, 0, 'typed ')
   room.once('writing', () => fs.appendFileSync(at('raced'), 'c\n'))
   room.save()
@@ -137,7 +138,7 @@ test('a write that lands in the moment of a save is kept', () => {
 
 test('a file that is truncated and filled a moment later is never shown empty', async () => {
   fs.writeFileSync(at('slow'), 'one\n')
-  const { room, release } = files.hold('slow')
+  const { room, release } = files.hold({ path: 'slow' })
   const shown: string[] = []
   room.doc.on('update', () => shown.push(room.doc.getText(roomText).toString()))
   fs.truncateSync(at('slow'))
@@ -164,7 +165,7 @@ test('the room follows a checkout that removes and brings back its folder, and k
     git('commit', '-m', branch)
   }
 
-  const { room, release } = files.hold(path)
+  const { room, release } = files.hold({ path })
   git('checkout', 'one')
   await expect.poll(() => room.text).toBe('title\none\n')
   git('checkout', 'empty')

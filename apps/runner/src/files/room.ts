@@ -28,7 +28,8 @@ const retryMs = 3000
 /** A write that Wireroom is about to make. `path` is real. */
 export interface OwnWrite {
   path: string
-  before: Buffer
+  /** Absent for a new file. */
+  before?: Buffer
   after: Buffer
 }
 
@@ -55,7 +56,10 @@ export class Room extends EventEmitter<{ state: []; saved: []; writing: [OwnWrit
   #timer: NodeJS.Timeout | undefined
 
   /** `path` is real. */
-  constructor(readonly path: string) {
+  constructor(
+    readonly path: string,
+    private readonly savesInPlace: () => boolean = () => false,
+  ) {
     super()
     this.setMaxListeners(0)
     this.doc.on('update', (_, origin) => {
@@ -152,7 +156,7 @@ export class Room extends EventEmitter<{ state: []; saved: []; writing: [OwnWrit
     if (after !== this.#bytes) {
       this.emit('writing', { path: this.path, before: this.#bytes, after })
       try {
-        if (!replaceFile(this.path, after, this.#stamp)) return false
+        if (!replaceFile(this.path, after, this.#stamp, { inPlace: this.savesInPlace() })) return false
       } catch (error) {
         return refuse('unavailable', `"${basename(this.path)}" could not be saved: ${causeOf(error)}.`)
       }

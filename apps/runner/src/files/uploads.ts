@@ -3,9 +3,9 @@ import { limits } from '@wireroom/graph'
 import { uploadChunk, uploadLimit } from '@wireroom/protocol'
 import { isRefusal, refuse } from '@wireroom/rules'
 import type { Workspace } from '../workspace/workspace.ts'
-import { insideProject } from './bounds.ts'
-import { writeNewFile } from './browsing.ts'
+import { placeInProject } from './bounds.ts'
 import type { Files } from './files.ts'
+import { describePlace } from './place.ts'
 import { freeName } from './project.ts'
 
 const folder = 'uploads'
@@ -16,7 +16,7 @@ const abandonedMs = 30_000
 export function serveUploads({ people, sources, activity }: Workspace, files: Files): void {
   const unfinished = new Map<string, { content: Buffer; received: number; timer?: NodeJS.Timeout }>()
 
-  people.router.call(uploadChunk, ({ upload: id, name, size, offset, bytes }, { person }) => {
+  people.router.call(uploadChunk, async ({ upload: id, name, size, offset, bytes, worktree }, { person }) => {
     if (size > limits.uploadBytes) return refuse('too_large', uploadLimit)
     const key = `${person.id}/${id}`
     const begun = unfinished.get(key)
@@ -40,10 +40,14 @@ export function serveUploads({ people, sources, activity }: Workspace, files: Fi
       .replace(/^.*[/\\]/s, '')
       .replace(/\p{Cc}/gu, '')
       .replace(/^\.*$/, 'upload')
-    const path = insideProject(sources, join(folder, freeName(files.real(folder), plainName)))
-    if (isRefusal(path)) return path
-    const refusal = writeNewFile(files.real(path), content)
-    if (!refusal) activity.record(person, { action: 'file_upload', summary: `uploaded ${path}` })
-    return refusal ?? { path, absolute: files.real(path) }
+    const absent = await files.checkouts.whenReady(worktree)
+    if (absent) return absent
+    const path = join(folder, freeName(files.real({ path: folder, worktree }), plainName))
+    const place = placeInProject(sources, { path, worktree })
+    if (isRefusal(place)) return place
+    const refusal = files.create(place, content)
+    if (!refusal)
+      activity.record(person, { action: 'file_upload', summary: `uploaded ${describePlace(place)}` })
+    return refusal ?? { path: place.path, absolute: files.real(place) }
   })
 }

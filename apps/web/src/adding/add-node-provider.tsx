@@ -20,8 +20,9 @@ export function AddNodeProvider({ children }: { children: ReactNode }): ReactNod
   const [asking, setAsking] = useState<Asking>()
 
   const create = useCallback(
-    async (kind: Kind, { label: given, config }: NodeDraft, { at, also }: AddOptions) => {
-      const label = given?.trim() || freeLabel(graph, kind)
+    async (kind: Kind, draft: NodeDraft, { at, inherited, also }: AddOptions) => {
+      const label = draft.label?.trim() || freeLabel(graph, kind)
+      const config = { ...inherited, ...draft.config }
       const spot = at ?? canvas?.freeSpot(kinds[kind].size)
       const box = spot && { x: spot.x, y: spot.y }
       const result = await edit([
@@ -60,6 +61,7 @@ export function AddNodeProvider({ children }: { children: ReactNode }): ReactNod
           onClose={() => finish()}
         >
           <view.Create
+            worktree={asking.options.inherited?.worktree}
             onCancel={() => finish()}
             onCreate={async (draft) => {
               const id = await create(asking.kind, draft, asking.options)

@@ -6,6 +6,8 @@ import type { NodeDraft } from '../kinds/kind-view.ts'
 export interface AddOptions {
   /** The new card's top left corner. By default, a free spot in view. */
   at?: { x: number; y: number }
+  /** Settings that the new Node takes from the one that it is added from. Its form has the last word. */
+  inherited?: { worktree?: string; sandbox?: true }
   /** More steps for the same batch, in which the new Node is `$new`. */
   also?(draft: NodeDraft & { label: string }): Operation[]
 }

@@ -19,6 +19,8 @@ export interface NodeDraft {
 }
 
 export interface CreateProps {
+  /** The worktree that the new Node is to work in, if it is added from a Node in one. */
+  worktree?: string
   /** Adds the Node and closes the form. After a refusal, which it shows, the form stays and this is undefined. */
   onCreate(draft: NodeDraft): Promise<NodeId | undefined>
   onCancel(): void

@@ -11,7 +11,7 @@ export interface Choices {
   details?: string
   /** By the agent's label in the template. */
   providers: Record<string, Provider>
-  /** Where the agents work, if not in the project folder. */
+  /** Where the agents work and their files are, if not in the project folder. */
   worktree?: string
   /** The top left corner. */
   at: { x: number; y: number }
@@ -67,8 +67,9 @@ export const templates: Template[] = [
     size: { w: 2000, h: 1220 },
     build(choices) {
       const { node, agent, wire } = pen(choices)
+      const { subject, details: body, worktree } = choices
       return [
-        { ...node('spec', 'Specification', 0, 350, { body: choices.details }), label: choices.subject },
+        { ...node('spec', 'Specification', 0, 350, { body, worktree }), label: subject },
         agent('Builder', 'Builder', 700, 0),
         agent('Reviewer', 'Reviewer', 700, 700),
         node('note', 'Findings', 1680, 480),

@@ -1,4 +1,4 @@
-import type { CanvasNode } from '@wireroom/graph'
+import { type CanvasNode, worktreeOf } from '@wireroom/graph'
 import { inputLimit, releaseKeyboard, sendInput } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import type { Terminal } from '@xterm/xterm'
@@ -27,7 +27,7 @@ export function useTyping(
   { id: node, kind }: CanvasNode,
   { terminal, active, enabled, onSearch, modify }: Typing,
 ): void {
-  const { live, canEdit } = useWorkspace()
+  const { live, graph, canEdit } = useWorkspace()
 
   const send = useEffectEvent(async (data: string, binary?: boolean) => {
     if (!enabled || focusReports.includes(data)) return
@@ -40,9 +40,9 @@ export function useTyping(
   const paste = useEffectEvent(async ({ files, text }: { files: File[]; text: string }) => {
     // An escape character could end the paste early, and make the rest count as keys.
     if (text) return terminal?.paste(text.replaceAll('\x1b', ''))
-    // The program cannot see this clipboard, so it gets the path of a copy.
+    // The program cannot see this clipboard, so it gets the path of a copy in its checkout.
     for (const file of enabled ? files : []) {
-      const kept = toastRefusal(await upload(live, file))
+      const kept = toastRefusal(await upload(live, file, worktreeOf(graph.node(node))))
       if (!isRefusal(kept)) terminal?.paste(`${kept.absolute.replace(/[^\w/.-]/gu, '\\$&')} `)
     }
   })

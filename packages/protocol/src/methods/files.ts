@@ -1,5 +1,5 @@
 // The project's files. The text of an open one is a Yjs document of its own, a room, which the runner hosts.
-import { limits, projectPath } from '@wireroom/graph'
+import { limits, projectPath, worktreeName } from '@wireroom/graph'
 import { z } from 'zod'
 import { method } from '../wire/method.ts'
 import { onNode } from './canvas.ts'
@@ -10,6 +10,9 @@ export const roomText = 'text'
 export const chunkBytes = 256 * 1024
 
 const bytes = z.instanceof(Uint8Array)
+
+/** Without a worktree, the main checkout. */
+const inCheckout = z.object({ worktree: worktreeName.optional() })
 
 /** Why a file is not shown. `message` names the file, the cause and what to do. */
 export interface FileProblem {
@@ -51,11 +54,14 @@ export interface RoomNews {
   cursors?: SeatedCursor[]
 }
 
-/** For a viewer, `path` must be the Node's. An editor can stay behind, to finish saving. */
+/**
+ * For a viewer, the file must be the Node's. An editor can stay behind, to finish saving. `worktree` is the Node's
+ * unless it is given, and `null` is the main checkout.
+ */
 export const openFile = method(
   'file.open',
   'viewer',
-  onNode.extend({ path: projectPath }),
+  onNode.extend({ path: projectPath, worktree: worktreeName.nullish() }),
 ).streams<RoomNews>()
 
 const inSeat = z.object({ seat: z.int() })
@@ -85,7 +91,7 @@ export const readMedia = method('file.media', 'viewer', onNode).streams<Uint8Arr
 export const findFiles = method(
   'files.find',
   'editor',
-  z.object({ query: z.string().max(1024), markdown: z.boolean().default(false) }),
+  inCheckout.extend({ query: z.string().max(1024), markdown: z.boolean().default(false) }),
 ).returns<{ path: string; matched: number[] }[]>()
 
 export interface FolderListing {
@@ -98,17 +104,17 @@ export interface FolderListing {
 export const watchFolder = method(
   'files.folder',
   'editor',
-  z.object({ path: projectPath }),
+  inCheckout.extend({ path: projectPath }),
 ).streams<FolderListing>()
 
 /** Makes an empty file. Refuses a path that is taken. */
-export const createFile = method('files.create', 'editor', z.object({ path: projectPath })).returns()
+export const createFile = method('files.create', 'editor', inCheckout.extend({ path: projectPath })).returns()
 
 /** One chunk, in order. The last is answered with the new file's path, which is never an existing file's. */
 export const uploadChunk = method(
   'files.upload',
   'editor',
-  z.object({
+  inCheckout.extend({
     upload: z.string().max(64),
     name: projectPath,
     size: z.int().nonnegative(),

@@ -9,8 +9,8 @@ import { Draft } from './draft.ts'
 /** What a batch does outside the document. Only the runner can carry out the ones on files. */
 export type Effect =
   | { type: 'reveal'; node: NodeId }
-  | { type: 'new_spec'; node: NodeId; path: string; title: string; body?: string }
-  | { type: 'adopt_spec'; node: NodeId; path: string }
+  | { type: 'new_spec'; node: NodeId; path: string; worktree?: string; title: string; body?: string }
+  | { type: 'adopt_spec'; node: NodeId; path: string; worktree?: string }
   | { type: 'retitle_spec'; node: NodeId; path: string; title: string }
 
 /** The state of one batch while it is planned. */
@@ -18,8 +18,8 @@ export class BatchContext {
   readonly draft: Draft
   readonly refs = new Map<string, NodeId>()
   readonly effects: Effect[] = []
-  /** The paths of the `new_spec` effects. */
-  readonly newFiles = new Set<string>()
+  /** The paths of the `new_spec` effects, by worktree. */
+  readonly newFiles = new Map<string | undefined, Set<string>>()
   /** What the answer reports. */
   readonly touchedNodes = new Set<NodeId>()
   readonly touchedPairs: [NodeId, NodeId][] = []

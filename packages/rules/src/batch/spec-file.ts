@@ -16,9 +16,16 @@ export function planSpecFile(
   const worktree = config.worktree as string | undefined
   const sources = context.sources.in(worktree)
   const chosen = config.path as string | undefined
-  const path =
-    chosen ?? freePath(title, (each) => sources.resolve(each).exists === true || newFiles.has(each))
-  const exists = newFiles.has(path) || sources.resolve(path).exists
+  const main = context.sources.in(undefined)
+  // A name that another checkout uses would clash when the two are merged.
+  const isTaken = (path: string) =>
+    [sources, main].some((each) => each.resolve(path).exists) ||
+    [...newFiles.values()].some((paths) => paths.has(path)) ||
+    graph.ofKind('spec').some(({ config }) => config.worktree !== undefined && config.path === path)
+  const path = chosen ?? freePath(title, isTaken)
+  const planned = newFiles.get(worktree) ?? new Set<string>()
+  // A worktree that has yet to be made starts from the main checkout's branch.
+  const exists = planned.has(path) || (sources.resolve('.').exists ? sources : main).resolve(path).exists
 
   if (chosen !== undefined && body === undefined && exists === false) {
     return refuse(
@@ -39,8 +46,9 @@ export function planSpecFile(
 
   config.path = path
   const adopts = chosen !== undefined && body === undefined
-  if (!adopts) newFiles.add(path)
-  effects.push(adopts ? { type: 'adopt_spec', node, path } : { type: 'new_spec', node, path, title, body })
+  if (!adopts) newFiles.set(worktree, planned.add(path))
+  const file = { node, path, worktree }
+  effects.push(adopts ? { type: 'adopt_spec', ...file } : { type: 'new_spec', ...file, title, body })
 }
 
 function freePath(title: string, isTaken: (path: string) => boolean): string {

@@ -42,7 +42,10 @@ export function checkNodeGuardrails(
     : checkSourceGuardrails(graph, agent, path, sources.in(worktreeOf(node)))
 }
 
-/** A Guardrail also covers the file's copy in the checkout of `sources`, since a merge carries a change across. */
+/**
+ * A Guardrail also covers the file's copies in the checkout of `sources` and in the main one, since a merge
+ * carries a change across.
+ */
 export function checkSourceGuardrails(
   graph: AccessGraph,
   agent: NodeId,
@@ -52,7 +55,7 @@ export function checkSourceGuardrails(
   const { identity } = sources.resolve(path)
   const guard = guardrailsOf(graph, agent).find(({ node }) => {
     const guarded = pathOf(node)
-    const checkouts = [sources, sources.in(worktreeOf(node))]
+    const checkouts = [sources, sources.in(worktreeOf(node)), sources.in(undefined)]
     return guarded !== undefined && checkouts.some((each) => each.resolve(guarded).identity === identity)
   })
   return guard && refusal(agent, guard)

@@ -1,4 +1,5 @@
-import { type Graph, limits } from '@wireroom/graph'
+import { applyChanges, type Graph, limits } from '@wireroom/graph'
+import { planBatch } from '@wireroom/rules'
 import { sketch } from '@wireroom/rules/sketch'
 import { expect, test } from 'vitest'
 import type { Workspace } from '../../workspace/workspace.ts'
@@ -50,6 +51,40 @@ test('a text that does not fit is not counted as told, and hides no later Node',
   expect(seen).toEqual(['note1'])
   expect(context).toContain('(id note0)')
   expect(context).toContain('the state or text of 1 of these Nodes')
+})
+
+function configured(graph: Graph, configs: Record<string, Record<string, unknown>>): Graph {
+  const ops = Object.entries(configs).map(([node, config]) => ({ op: 'configure', node, config }))
+  const plan = planBatch(graph, { type: 'system' }, ops)
+  if (!plan.ok) throw new Error(plan.message)
+  applyChanges(graph, plan.changes, null)
+  return graph
+}
+
+test("says which checkout each Node is in, and whether that is the agent's", () => {
+  const graph = configured(sketch('builder - file, builder - git, builder - note'), {
+    builder: { worktree: 'fix' },
+    file: { worktree: 'fix' },
+  })
+  for (const text of [told(graph), instructionsFor(graph, builderOf(graph))]) {
+    expect(text).toContain('You work in the worktree "fix".')
+    expect(text).toMatch(/\(id file\).*In the worktree "fix", as you are/)
+    expect(text).toMatch(/\(id git\).*In the main checkout, which is not yours/)
+    expect(text).not.toMatch(/\(id note\).*checkout/)
+  }
+})
+
+test('the instructions leave the agent its own shell, and describe only the sandbox that it has', () => {
+  const toldWith = (builder: Record<string, unknown>) => {
+    const graph = configured(star(1), { builder })
+    return instructionsFor(graph, builderOf(graph))
+  }
+  expect(toldWith({ sandbox: true })).toMatch(
+    /wired Terminal\..*your own shell.*Public hosts.*access_request/s,
+  )
+  expect(toldWith({ sandbox: true, network: 'ask' })).toMatch(/a person has allowed.*access_request/)
+  expect(toldWith({ sandbox: true, network: 'open' })).not.toContain('proxy')
+  expect(toldWith({ sandbox: false })).not.toContain('sandbox')
 })
 
 test('content cannot close the block', () => {

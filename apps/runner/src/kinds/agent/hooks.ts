@@ -1,10 +1,9 @@
-import { relative, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import type { CanvasNode } from '@wireroom/graph'
-import { decide, leavesProject, refuse } from '@wireroom/rules'
+import { decide, refuse } from '@wireroom/rules'
 import type { Endpoint } from '../../mcp/endpoint.ts'
 import type { Ending, HookAnswer, Signal } from '../../providers/provider.ts'
 import { standardHooks } from '../../providers/standard-hooks.ts'
-import { realPathOf } from '../../workspace/sources.ts'
 import { within } from '../../workspace/within.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import type { Agents } from './agents.ts'
@@ -39,7 +38,11 @@ export function serveHooks(workspace: Workspace, agents: Agents, { app }: Endpoi
 
   async function respond(run: Run, signal: Signal, hungUp: AbortSignal): Promise<HookAnswer | undefined> {
     const { id, config } = run.node
-    const current = (): Agent => graph.node(id, 'agent') ?? run.node
+    // The program stays in the checkout where it started, whatever its settings say by now.
+    const current = (): Agent => {
+      const now = graph.node(id, 'agent') ?? run.node
+      return { ...now, config: { ...now.config, worktree: config.worktree } }
+    }
     switch (signal.type) {
       case 'start':
         // A slow start hook can be overtaken by the first prompt.
@@ -75,10 +78,11 @@ export function serveHooks(workspace: Workspace, agents: Agents, { app }: Endpoi
 
   function checkEdit({ node, cwd }: Run, paths: string[]): string | undefined {
     const actor = { type: 'agent', id: node.id } as const
-    for (const path of paths.flatMap((written) => withOriginal(cwd, resolve(cwd, written)))) {
-      const verdict = workspace.pause.refusal ?? decide(graph, actor, { type: 'write_source', path }, sources)
+    const here = sources.in(node.config.worktree)
+    for (const path of paths.map((written) => resolve(cwd, written))) {
+      const verdict = workspace.pause.refusal ?? decide(graph, actor, { type: 'write_source', path }, here)
       if (verdict.ok) continue
-      const summary = `edited ${sources.resolve(path).path} with its own tools`
+      const summary = `edited ${here.resolve(path).path} with its own tools`
       activity.record(actor, { action: 'write_source', node: verdict.about.node, summary, refusal: verdict })
       return verdict.message
     }
@@ -94,10 +98,4 @@ export function serveHooks(workspace: Workspace, agents: Agents, { app }: Endpoi
           : 'was interrupted'
     activity.record({ type: 'agent', id }, { action: 'turn_end', node: id, summary, data: ending })
   }
-}
-
-/** An edit to a worktree's copy of a file reaches the project's by a merge, so that one's Guardrails apply too. */
-function withOriginal(cwd: string, path: string): string[] {
-  const inProject = relative(realPathOf(cwd), realPathOf(path))
-  return leavesProject(inProject) ? [path] : [path, inProject]
 }

@@ -1,9 +1,9 @@
 import { projectPath } from '@wireroom/graph'
-import { isRefusal } from '@wireroom/rules'
+import { checkOwnCheckout, isRefusal } from '@wireroom/rules'
 import { z } from 'zod'
 import type { Batches } from '../../batches/batches.ts'
 import { mergePromise, textArgument } from '../../files/agent-files.ts'
-import { insideProject } from '../../files/bounds.ts'
+import { placeInProject } from '../../files/bounds.ts'
 import { isProblem, measure, refuseFor } from '../../files/disk.ts'
 import type { ProjectFiles } from '../../files/index.ts'
 import type { Gate } from '../../gate/gate.ts'
@@ -24,7 +24,7 @@ export function serveCode(
     description: 'Read the open file as people see it now, with LF line ends.',
     input: z.object({}),
     summary: (_, code) => `read the open file of ${code}`,
-    run: (node, _, { agent }) => agentFiles.read(agent, node),
+    run: (node, _, call) => agentFiles.read(call, node),
   })
 
   tools.addOperation({
@@ -33,7 +33,8 @@ export function serveCode(
     description: `Replace the open file's whole text. ${mergePromise}`,
     input: z.object({ text: textArgument }),
     summary: (_, code) => `wrote the open file of ${code}`,
-    run: (node, { text }, { agent }) => agentFiles.write(agent, node, text),
+    run: (node, { text }, call) =>
+      checkOwnCheckout(graph.node(call.agent), node) ?? agentFiles.write(call, node, text),
   })
 
   tools.addOperation({
@@ -42,19 +43,20 @@ export function serveCode(
     description: 'Open another existing file of the project, for everyone.',
     input: z.object({ path: projectPath.describe('Relative to the project folder') }),
     summary: ({ path }, code) => `opened ${path} in ${code}`,
-    async run({ id }, args, { agent, signal }) {
-      const path = insideProject(sources, args.path)
-      if (isRefusal(path)) return path
-      const found = measure(files.real(path))
+    async run({ id, config: { worktree } }, args, { agent, signal }) {
+      const place =
+        (await files.checkouts.whenReady(worktree)) ?? placeInProject(sources, { path: args.path, worktree })
+      if (isRefusal(place)) return place
+      const found = measure(files.real(place))
       if (isProblem(found)) return refuseFor(found)
       const opened = await batches.apply(
         { type: 'system' },
-        { ops: [{ op: 'configure', node: id, config: { path } }] },
+        { ops: [{ op: 'configure', node: id, config: { path: place.path } }] },
         signal,
       )
       if (isRefusal(opened)) return opened
-      agentFiles.saw(agent, id, path)
-      return { path }
+      agentFiles.saw(agent, id, place)
+      return agentFiles.about(agent, place)
     },
   })
 }

@@ -26,7 +26,7 @@ const on = ['database'] as const
 export const peoplesLimit = { rows: queryLimits.rows, characters: 2_000_000 }
 
 export function serveDatabases(workspace: Workspace, { tools }: Gate): void {
-  const { project, people, statuses, activity, briefs } = workspace
+  const { checkoutOf, people, statuses, activity, briefs } = workspace
   const secrets = new Secrets(workspace)
   const databases = new Map<NodeId, Database>()
 
@@ -34,7 +34,7 @@ export function serveDatabases(workspace: Workspace, { tools }: Gate): void {
     const database =
       databases.get(id) ?? new Database((state) => statuses.set(id, 'summary', summaryOf(state)))
     databases.set(id, database)
-    database.pointAt(targetOf(config, project, secrets.get(id)))
+    database.pointAt(targetOf(config, checkoutOf(config.worktree).folder, secrets.get(id)))
     return database
   }
   const databaseOf = (node: CanvasNode<'database'>) => databases.get(node.id) ?? follow(node)

@@ -13,7 +13,7 @@ export function serveFiles(workspace: Workspace, { tools }: Gate, { files, agent
   const { graph, statuses, briefs } = workspace
 
   followSources(workspace, files, ['file'], ({ id, config }) => {
-    const found = measure(files.real(config.path))
+    const found = measure(files.real(config))
     statuses.set(id, 'summary', isProblem(found) ? summaryOf(found) : undefined)
   })
 
@@ -26,9 +26,9 @@ export function serveFiles(workspace: Workspace, { tools }: Gate, { files, agent
     input: z.object({ node: nodeArgument }),
     action: ({ node }) => ({ type: 'read', node, kind: 'file' }),
     summary: (_, file) => `read ${file}`,
-    run({ node }, { agent }) {
+    run({ node }, call) {
       const file = graph.node(node, 'file')
-      return file ? agentFiles.read(agent, file) : noSuchNode(node)
+      return file ? agentFiles.read(call, file) : noSuchNode(node)
     },
   })
 
@@ -38,9 +38,25 @@ export function serveFiles(workspace: Workspace, { tools }: Gate, { files, agent
     input: z.object({ node: nodeArgument, text: textArgument }),
     action: ({ node }) => ({ type: 'write', node, kind: 'file' }),
     summary: (_, file) => `wrote ${file}`,
-    run({ node, text }, { agent }) {
+    run({ node, text }, call) {
       const file = graph.node(node, 'file')
-      return file ? agentFiles.write(agent, file, text) : noSuchNode(node)
+      return file ? agentFiles.write(call, file, text) : noSuchNode(node)
+    },
+  })
+
+  tools.add({
+    name: 'file_edit',
+    description: 'Replace text that occurs once in a File. The rest stays as it is.',
+    input: z.object({
+      node: nodeArgument,
+      old: textArgument.min(1).describe('The exact text to replace'),
+      new: textArgument.describe('What takes its place'),
+    }),
+    action: ({ node }) => ({ type: 'write', node, kind: 'file' }),
+    summary: (_, file) => `edited ${file}`,
+    run(args, call) {
+      const file = graph.node(args.node, 'file')
+      return file ? agentFiles.edit(call, file, args.old, args.new) : noSuchNode(args.node)
     },
   })
 }

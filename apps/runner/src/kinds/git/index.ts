@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { type CanvasNode, worktreeOf } from '@wireroom/graph'
 import {
   type Call,
   gitBranch,
@@ -12,7 +13,8 @@ import {
   Turns,
   watchRepository,
 } from '@wireroom/protocol'
-import { clip, decide, isRefusal, type Refusal } from '@wireroom/rules'
+import { isInside } from '@wireroom/protocol/paths'
+import { checkOwnCheckout, checkoutName, clip, decide, isRefusal, type Refusal } from '@wireroom/rules'
 import type { z } from 'zod'
 import type { Gate } from '../../gate/gate.ts'
 import type { ToolCall } from '../../gate/tool.ts'
@@ -27,8 +29,15 @@ import { Repositories } from './repositories.ts'
 import { statusOf } from './status.ts'
 
 interface RepositoryOperation<Args, Result> extends Wording<Args> {
+  /** Whether this call changes the repository. By default, it does if only editors may make it. */
+  changes?(args: Args): boolean
   /** `call` is absent for a person. */
-  run(root: string, args: Args, call?: ToolCall): Promise<Result | Refusal>
+  run(
+    root: string,
+    args: Args,
+    call: ToolCall | undefined,
+    worktree: string | undefined,
+  ): Promise<Result | Refusal>
 }
 
 export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees, sandboxes: Sandboxes): void {
@@ -39,16 +48,25 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
 
   function serve<Params extends NodeParams, Result extends object>(
     method: Call<Params, Result>,
-    { run, ...about }: RepositoryOperation<z.output<Params>, Result>,
+    {
+      run,
+      changes = () => method.audience === 'editor',
+      ...about
+    }: RepositoryOperation<z.output<Params>, Result>,
   ): void {
     operations.forAll(method, {
       ...about,
       async run(node, args, { call }) {
         const root = await repositories.rootOf(node)
         if (isRefusal(root)) return root
+        const astray = call && changes(args) && checkCheckout(call, node, root)
+        if (astray) return astray
         const sandbox = call && (await sandboxes.open([call.agent], worktrees.rootOf(node.config.worktree)))
         if (isRefusal(sandbox)) return sandbox
-        const work = () => withGitIn(sandbox, () => run(root, args, call))
+        const work = async () => {
+          const result = await withGitIn(sandbox, () => run(root, args, call, node.config.worktree))
+          return call && !isRefusal(result) ? { ...aboutCheckout(call, node), ...result } : result
+        }
         if (method.audience !== 'editor') return work()
         // git refuses a second change while the first holds its lock.
         const outcome = await turns.take(root, async () => (await call?.recheck()) ?? work())
@@ -58,10 +76,29 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
     })
   }
 
+  /** A repository of its own inside the project folder has no copy in a worktree, so every agent shares it. */
+  function checkCheckout({ agent }: ToolCall, node: CanvasNode<'git'>, root: string): Refusal | undefined {
+    const { folder } = workspace.checkoutOf(node.config.worktree)
+    return isInside(folder, root) ? checkOwnCheckout(graph.node(agent), node) : undefined
+  }
+
+  /** An agent must not take another checkout's status or diff for its own. */
+  function aboutCheckout({ agent }: ToolCall, { config }: CanvasNode<'git'>): { checkout?: string } {
+    const own = worktreeOf(graph.node(agent))
+    if (own === config.worktree) return {}
+    return { checkout: `This is ${checkoutName(config.worktree)}, and you work in ${checkoutName(own)}.` }
+  }
+
   /** A switch rewrites files, so the agent's Guardrails on them apply, as they are once git has named them. */
-  async function checkRewrite({ agent, recheck }: ToolCall, root: string, paths: string[]) {
+  async function checkRewrite(
+    { agent, recheck }: ToolCall,
+    root: string,
+    paths: string[],
+    worktree?: string,
+  ) {
+    const there = sources.in(worktree)
     const mayWrite = (path: string) =>
-      decide(graph, { type: 'agent', id: agent }, { type: 'write_source', path: join(root, path) }, sources)
+      decide(graph, { type: 'agent', id: agent }, { type: 'write_source', path: join(root, path) }, there)
     return (await recheck()) ?? paths.map(mayWrite).find(isRefusal)
   }
 
@@ -99,12 +136,13 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
   serve(gitBranch, {
     description: 'List the branches. With `name`, first make that one, without switching to it.',
     did: ({ name }) => (name ? `made the branch ${name}` : 'listed the branches'),
+    changes: ({ name }) => name !== undefined,
     run: branch,
   })
   serve(gitSwitch, {
     description: 'Switch to a branch. Uncommitted changes are kept, or the switch is refused.',
     did: ({ branch }) => `switched to ${branch}`,
-    run: (root, { branch }, call) =>
-      switchTo(root, branch, async (paths) => call && checkRewrite(call, root, paths)),
+    run: (root, { branch }, call, worktree) =>
+      switchTo(root, branch, async (paths) => call && checkRewrite(call, root, paths, worktree)),
   })
 }

@@ -1,22 +1,49 @@
+import { type Graph, worktreeOf } from '@wireroom/graph'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { FileEffect } from '../../batches/batches.ts'
 import type { FileWrite } from '../../batches/journal.ts'
 import { isProblem, isWritable, readTextBytes, refuseFor } from '../../files/disk.ts'
 import type { Files } from '../../files/files.ts'
-import { asEdited, decodeText, encodeText } from '../../files/text-file.ts'
-import { changeSpec, readSpec } from './front-matter.ts'
+import type { Place } from '../../files/place.ts'
+import { decodeText, encodeText } from '../../files/text-file.ts'
 import type { Identities } from './identities.ts'
-import { headingOf, retitle } from './title.ts'
+import type { PendingFiles } from './pending-files.ts'
+import { firstText, retitle } from './title.ts'
 
-/** The new content of each file that a batch creates, adopts or retitles. Nothing is written here. */
-export function filesFor(effects: FileEffect[], files: Files, identities: Identities): FileWrite[] | Refusal {
+interface Surroundings {
+  graph: Graph
+  files: Files
+  identities: Identities
+  pending: PendingFiles
+}
+
+/**
+ * The new content of each file that a batch creates, adopts or retitles. No file is written here. One in a
+ * worktree that is not checked out yet is left to `pending`.
+ */
+export function filesFor(
+  effects: FileEffect[],
+  { graph, files, identities, pending }: Surroundings,
+): FileWrite[] | Refusal {
   const drafts = new Map<string, { before?: Buffer; text: string }>()
+  const places = new Map<string, Place>()
 
   for (const effect of effects) {
-    const path = files.real(effect.path)
+    const worktree =
+      effect.type === 'retitle_spec'
+        ? (places.get(effect.node)?.worktree ?? worktreeOf(graph.node(effect.node)))
+        : effect.worktree
+    const place = { path: effect.path, worktree }
+    places.set(effect.node, place)
+    if (!files.checkouts.isReady(worktree)) {
+      const refusal = effect.type === 'retitle_spec' ? undefined : pending.add(effect)
+      if (refusal) return refuse(refusal.code, `${effect.path}: ${refusal.message}`)
+      continue
+    }
+
+    const path = files.real(place)
     let draft = drafts.get(path)
-    if (effect.type === 'new_spec')
-      draft = { text: asEdited(effect.body ?? `# ${headingOf(effect.title)}\n`) }
+    if (effect.type === 'new_spec') draft = { text: firstText(effect.title, effect.body) }
     else if (!draft) {
       const before = readTextBytes(path)
       // A Specification whose file is away can still be given another label.
@@ -28,7 +55,7 @@ export function filesFor(effects: FileEffect[], files: Files, identities: Identi
     const text =
       effect.type === 'retitle_spec'
         ? retitle(draft.text, effect.title)
-        : identify(draft.text, effect, identities)
+        : identities.give(draft.text, effect.node, effect.type === 'adopt_spec' ? place : undefined)
     if (isRefusal(text)) return refuse(text.code, `${effect.path}: ${text.message}`)
     if (draft.before && text !== draft.text && !isWritable(path)) {
       return refuse('forbidden', `"${effect.path}" is read-only on disk.`)
@@ -37,18 +64,9 @@ export function filesFor(effects: FileEffect[], files: Files, identities: Identi
   }
 
   return [...drafts].flatMap(([path, { before, text }]): FileWrite[] => {
-    if (!before) return [{ path, content: text }]
-    const after = encodeText(decodeText(before), text)
-    if (after.equals(before)) return []
+    const after = before ? encodeText(decodeText(before), text) : Buffer.from(text)
+    if (before?.equals(after)) return []
     files.emit('writing', { path, before, after })
     return [{ path, content: after }]
   })
-}
-
-/** A file keeps the identity that it has, unless it is a copy of another Specification. */
-function identify(text: string, { type, node, path }: FileEffect, identities: Identities): string | Refusal {
-  const spec = readSpec(text)
-  if (isRefusal(spec)) return spec
-  if (spec.id && type === 'adopt_spec' && !identities.isElsewhere(spec.id, path)) return text
-  return changeSpec(text, { id: node, newId: true })
 }

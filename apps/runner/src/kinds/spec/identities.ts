@@ -1,13 +1,14 @@
 import { setImmediate } from 'node:timers/promises'
 import type { NodeId } from '@wireroom/graph'
-import { isRefusal } from '@wireroom/rules'
-import { insideProject } from '../../files/bounds.ts'
+import { isRefusal, type Refusal } from '@wireroom/rules'
+import { placeInProject } from '../../files/bounds.ts'
 import { isProblem, readTextBytes } from '../../files/disk.ts'
 import type { Files } from '../../files/files.ts'
+import { keyOf, type Place, placeFromKey, placeOf } from '../../files/place.ts'
 import { isMarkdown, projectFiles } from '../../files/project.ts'
 import { decodeText } from '../../files/text-file.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
-import { readSpec } from './front-matter.ts'
+import { changeSpec, readSpec } from './front-matter.ts'
 
 /** The identity that each Specification's file last had, by which the file is found again after a move. */
 export class Identities {
@@ -22,43 +23,60 @@ export class Identities {
     store.migrate('specs', [
       'CREATE TABLE spec_identities (node TEXT PRIMARY KEY, path TEXT NOT NULL, id TEXT NOT NULL) STRICT',
     ])
-    this.#get = store.db
-      .prepare<[NodeId, string], string>('SELECT id FROM spec_identities WHERE node = ? AND path = ?')
-      .pluck()
+    this.#get = store.db.prepare<[NodeId], { path: string; id: string }>(
+      'SELECT path, id FROM spec_identities WHERE node = ?',
+    )
     this.#put = store.db.prepare('REPLACE INTO spec_identities VALUES (?, ?, ?)')
   }
 
-  /** Undefined once a person has pointed the Node at another path, which it should then not leave. */
-  of(node: NodeId, path: string): string | undefined {
-    return this.#get.get(node, path)
+  /** Undefined once a person has pointed the Node at another file, which it should then not leave. */
+  of(node: NodeId, place: Place): string | undefined {
+    const last = this.#get.get(node)
+    return last?.path === keyOf(place) ? last.id : undefined
   }
 
-  remember(node: NodeId, path: string, id: string): void {
-    if (this.of(node, path) !== id) this.#put.run(node, path, id)
+  /** Where the Node's file was last seen. */
+  lastPlaceOf(node: NodeId): Place | undefined {
+    const last = this.#get.get(node)
+    return last && placeFromKey(last.path)
   }
 
-  /** Whether a Specification on the Canvas has this identity in another file. */
-  isElsewhere(id: string, path: string): boolean {
-    return this.workspace.graph.ofKind('spec').some(({ id: node, config: { path: other } }) => {
-      if (other === undefined || this.of(node, other) !== id) return false
-      return this.files.real(other) !== this.files.real(path) && this.#holds(other, id)
+  remember(node: NodeId, place: Place, id: string): void {
+    if (this.of(node, place) !== id) this.#put.run(node, keyOf(place), id)
+  }
+
+  /** The text with the Node's identity. A file that is `adopted` keeps its own, unless it is a copy of another's. */
+  give(text: string, node: NodeId, adopted?: Place): string | Refusal {
+    const spec = readSpec(text)
+    if (isRefusal(spec)) return spec
+    if (spec.id && adopted && !this.#isElsewhere(spec.id, adopted)) return text
+    return changeSpec(text, { id: node, newId: true })
+  }
+
+  /** Whether a Specification on the Canvas has this identity in another file. Another checkout's copy is the same. */
+  #isElsewhere(id: string, place: Place): boolean {
+    return this.workspace.graph.ofKind('spec').some((node) => {
+      const other = placeOf(node)
+      if (!other || this.of(node.id, other) !== id) return false
+      const here = { path: other.path, worktree: place.worktree }
+      return this.files.real(here) !== this.files.real(place) && this.#holds(here, id)
     })
   }
 
-  /** The project's Markdown files that have the identity, one path for each. */
-  async search(id: string): Promise<string[]> {
-    const { project, sources } = this.workspace
+  /** The paths of a checkout's Markdown files that have the identity, one for each. */
+  async search(id: string, worktree: string | undefined): Promise<string[]> {
+    const { sources } = this.workspace
     const found = new Set<string>()
-    for (const path of (await projectFiles(project)).filter(isMarkdown)) {
+    for (const path of (await projectFiles(this.files.checkouts.folderOf(worktree))).filter(isMarkdown)) {
       await setImmediate()
-      if (this.#holds(path, id) && !isRefusal(insideProject(sources, path)))
-        found.add(sources.resolve(path).real)
+      if (this.#holds({ path, worktree }, id) && !isRefusal(placeInProject(sources, { path, worktree })))
+        found.add(sources.in(worktree).resolve(path).real)
     }
     return [...found]
   }
 
-  #holds(path: string, id: string): boolean {
-    const bytes = readTextBytes(this.files.real(path))
+  #holds(place: Place, id: string): boolean {
+    const bytes = readTextBytes(this.files.real(place))
     if (isProblem(bytes) || !bytes.includes(id)) return false
     const spec = readSpec(decodeText(bytes).text)
     return !isRefusal(spec) && spec.id === id

@@ -15,14 +15,16 @@ import type { Batches } from '../../batches/batches.ts'
 import { mergePromise, type Split, textArgument } from '../../files/agent-files.ts'
 import { sourceOf } from '../../files/bounds.ts'
 import type { ProjectFiles } from '../../files/index.ts'
+import type { Place } from '../../files/place.ts'
 import { asEdited } from '../../files/text-file.ts'
 import type { Gate } from '../../gate/gate.ts'
-import { nodeArgument } from '../../gate/tool.ts'
+import { nodeArgument, type ToolCall } from '../../gate/tool.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { show } from '../git/history.ts'
 import { filesFor } from './effects.ts'
 import { changeSpec, readSpec, type SpecChange } from './front-matter.ts'
 import { Identities } from './identities.ts'
+import { PendingFiles } from './pending-files.ts'
 import { Sheets } from './sheets.ts'
 import { closed } from './title.ts'
 
@@ -46,30 +48,32 @@ export function serveSpecs(
   const { graph, sources, statuses, people, activity, briefs } = workspace
   const { files, agentFiles } = project
   const identities = new Identities(workspace, files)
-  const sheets = new Sheets(workspace, batches, files, identities)
-  batches.filesFor = (effects) => filesFor(effects, files, identities)
+  const pending = new PendingFiles(workspace, batches, files, identities)
+  const sheets = new Sheets(workspace, batches, files, identities, pending)
+  batches.filesFor = (effects) => filesFor(effects, { graph, files, identities, pending })
 
-  function withSpec<T>(id: NodeId, use: (node: SpecNode, path: string) => T): T | Refusal {
+  async function withSpec<T>(id: NodeId, call: ToolCall, use: (node: SpecNode, place: Place) => T) {
     const node = graph.node(id, 'spec')
-    const path = node ? sourceOf(sources, node) : noSuchNode(id)
-    return node && !isRefusal(path) ? use(node, path) : (path as Refusal)
+    if (!node) return noSuchNode(id)
+    const place = await agentFiles.locate(call, node)
+    return isRefusal(place) ? place : use(node, place)
   }
 
-  const change = (id: NodeId, wanted: Omit<SpecChange, 'id'>) =>
-    withSpec(id, (node, path) => {
-      const refusal = files.change(path, (text) => changeSpec(text, { id, ...wanted }))
-      sheets.publish(node)
-      return refusal
-    })
+  function change(node: SpecNode, place: Place, wanted: Omit<SpecChange, 'id'>): Refusal | undefined {
+    const refusal = files.change(place, (text) => changeSpec(text, { id: node.id, ...wanted }))
+    sheets.publish(node)
+    return refusal
+  }
 
-  function changeAs(
+  async function changeAs(
     person: Person,
     node: SpecNode,
     action: string,
     did: string,
     wanted: Omit<SpecChange, 'id'>,
   ) {
-    const refusal = change(node.id, wanted)
+    const place = (await files.checkouts.whenReady(node.config.worktree)) ?? sourceOf(sources, node)
+    const refusal = isRefusal(place) ? place : change(node, place, wanted)
     activity.record(person, { action, node: node.id, summary: `${did} ${nameOf(node)}`, refusal })
     return refusal
   }
@@ -99,13 +103,18 @@ export function serveSpecs(
     input: z.object({ node: nodeArgument }),
     action: ({ node }) => ({ type: 'read', node, kind: 'spec' }),
     summary: (_, spec) => `read ${spec}`,
-    run: ({ node }, { agent }) =>
-      withSpec(node, (_, path) => {
-        const text = files.read(path)
+    run: ({ node }, call) =>
+      withSpec(node, call, (_, place) => {
+        const text = files.read(place)
         const spec = isRefusal(text) ? text : readSpec(text)
         if (isRefusal(spec)) return spec
-        agentFiles.saw(agent, node, path, spec.body)
-        return { path, status: spec.status, outputs: spec.outputs, text: spec.body }
+        agentFiles.saw(call.agent, node, place, spec.body)
+        return {
+          ...agentFiles.about(call.agent, place),
+          status: spec.status,
+          outputs: spec.outputs,
+          text: spec.body,
+        }
       }),
   })
 
@@ -118,9 +127,9 @@ export function serveSpecs(
     }),
     action: ({ node }) => ({ type: 'write', node, kind: 'spec' }),
     summary: (_, spec) => `wrote ${spec}`,
-    run: ({ node, text }, { agent }) =>
+    run: ({ node, text }, call) =>
       findFrontMatter(asEdited(text))?.body === undefined
-        ? withSpec(node, (spec) => agentFiles.write(agent, spec, text, afterFrontMatter))
+        ? withSpec(node, call, (spec) => agentFiles.write(call, spec, text, afterFrontMatter))
         : refuse(
             'invalid',
             'Leave the front matter out of text. spec_set_status and spec_add_output change it.',
@@ -133,7 +142,8 @@ export function serveSpecs(
     input: z.object({ node: nodeArgument, status: z.enum(specStatuses) }),
     action: ({ node }) => ({ type: 'write', node, kind: 'spec' }),
     summary: ({ status }, spec) => `set the status ${specStatusLabels[status]} on ${spec}`,
-    run: ({ node, status }) => change(node, { status }) ?? { status },
+    run: ({ node, status }, call) =>
+      withSpec(node, call, (spec, place) => change(spec, place, { status }) ?? { status }),
   })
 
   tools.add({
@@ -142,6 +152,7 @@ export function serveSpecs(
     input: z.object({ node: nodeArgument, ...specOutput.shape }),
     action: ({ node }) => ({ type: 'write', node, kind: 'spec' }),
     summary: ({ ref }, spec) => `attached ${ref} to ${spec}`,
-    run: ({ node, ...add }) => change(node, { add }) ?? add,
+    run: ({ node, ...add }, call) =>
+      withSpec(node, call, (spec, place) => change(spec, place, { add }) ?? add),
   })
 }

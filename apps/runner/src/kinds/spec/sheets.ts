@@ -10,8 +10,10 @@ import { followSources } from '../../files/follow.ts'
 import { summaryOf } from '../../files/summary.ts'
 import { decodeText } from '../../files/text-file.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
+import { carry } from './carry.ts'
 import { readSpec } from './front-matter.ts'
 import type { Identities } from './identities.ts'
+import type { PendingFiles } from './pending-files.ts'
 
 const tones: Record<SpecStatus, StatusSummary['tone']> = {
   draft: 'neutral',
@@ -33,10 +35,13 @@ export class Sheets {
     private readonly batches: Batches,
     private readonly files: Files,
     private readonly identities: Identities,
+    pending: PendingFiles,
   ) {
     followSources(workspace, files, ['spec'], (node, signal) => {
       this.#searches.get(node.id)?.abort()
       this.#searches.delete(node.id)
+      const unwritten = pending.write(node)
+      if (unwritten) return this.#publishBroken(node.id, 'No file', unwritten)
       const problem = this.publish(node)
       if (problem?.type !== 'missing') return
       const search = new AbortController()
@@ -49,9 +54,9 @@ export class Sheets {
 
   publish(node: CanvasNode<'spec'>): FileProblem | undefined {
     const { statuses, sources } = this.workspace
-    const path = sourceOf(sources, node)
-    if (isRefusal(path)) return this.#publishBroken(node.id, 'No file', path)
-    const bytes = readTextBytes(this.files.real(path))
+    const place = sourceOf(sources, node)
+    if (isRefusal(place)) return this.#publishBroken(node.id, 'No file', place)
+    const bytes = readTextBytes(this.files.real(place))
     if (isProblem(bytes)) {
       statuses.set(node.id, 'summary', summaryOf(bytes))
       statuses.set(node.id, 'spec', undefined)
@@ -61,7 +66,7 @@ export class Sheets {
     if (isRefusal(spec)) return this.#publishBroken(node.id, 'Broken front matter', spec)
 
     const { id, status, outputs } = spec
-    if (id) this.identities.remember(node.id, path, id)
+    if (id) this.identities.remember(node.id, place, id)
     statuses.set(node.id, 'summary', { state: status, label: specStatusLabels[status], tone: tones[status] })
     statuses.set(node.id, 'spec', { status, outputs })
   }
@@ -71,22 +76,27 @@ export class Sheets {
     this.workspace.statuses.set(node, 'spec', { problem: message })
   }
 
-  async #search(
-    { id: node, config }: CanvasNode<'spec'>,
-    missing: FileProblem,
-    signal: AbortSignal,
-  ): Promise<void> {
+  async #search(spec: CanvasNode<'spec'>, missing: FileProblem, signal: AbortSignal): Promise<void> {
     const { sources, statuses } = this.workspace
-    const from = config.path ?? ''
+    const { id: node, config } = spec
+    const { worktree } = config
+    const from = { path: config.path ?? '', worktree }
+    const last = this.identities.lastPlaceOf(node)
+    if (last?.path === from.path && last.worktree !== worktree) {
+      await carry(this.workspace, this.files, { from: last, to: from }, signal)
+      if (!signal.aborted) this.publish(spec)
+      return
+    }
+
     const identity = this.identities.of(node, from)
     for (let attempt = 0; identity; attempt++) {
-      const [path, ...others] = await this.identities.search(identity)
+      const [path, ...others] = await this.identities.search(identity, worktree)
       if (signal.aborted) return
       if (others.length > 0) {
         const message = `${missing.message} These could be it: ${[path, ...others].slice(0, 5).join(', ')}.`
         statuses.set(node, 'summary', summaryOf({ ...missing, message }))
-      } else if (path !== undefined && !sources.resolve(from).exists) {
-        this.files.move(from, path)
+      } else if (path !== undefined && !sources.in(worktree).resolve(from.path).exists) {
+        this.files.move(from, { path, worktree })
         await this.batches.apply({ type: 'system' }, { ops: [{ op: 'configure', node, config: { path } }] })
       }
       await sleep(searchPauseMs(attempt), undefined, { signal, ref: false })

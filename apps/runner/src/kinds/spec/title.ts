@@ -1,12 +1,16 @@
 import { bodyOf } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
+import { asEdited } from '../../files/text-file.ts'
 import { retitleFrontMatter } from './front-matter.ts'
 
 /** Fenced code and comments, which are passed over, or a first-level heading in either of its forms. */
 const headings =
   /^ {0,3}(?<fence>`{3,}|~{3,})[\s\S]*?(?:\n {0,3}\k<fence>|(?![\s\S]))|<!--[\s\S]*?(?:-->|(?![\s\S]))|^ {0,3}#[ \t]+(?<atx>.*)$|^(?<setext>\S.*)\n {0,3}=+[ \t]*$/dgm
 
-export const headingOf = (title: string): string => title.replace(/\s+/g, ' ').trim()
+const headingOf = (title: string): string => title.replace(/\s+/g, ' ').trim()
+
+/** What a new Specification's file holds, before its front matter is added. */
+export const firstText = (title: string, body?: string): string => asEdited(body ?? `# ${headingOf(title)}\n`)
 
 /** Changes the `title` in the front matter and the first heading. A file with neither gets a heading. */
 export function retitle(text: string, title: string): string | Refusal {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { type CanvasNode, pathOf } from '@wireroom/graph'
+import { type CanvasNode, pathOf, worktreeOf } from '@wireroom/graph'
 import { checkChosenPath, joined, variablesOf } from '@wireroom/rules'
 import type { Environment } from '../../sessions/environment.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
@@ -13,17 +13,19 @@ export interface Setup {
 }
 
 export function setupOf(
-  { graph, sources, project }: Workspace,
+  { graph, sources, checkoutOf }: Workspace,
   { id, config }: CanvasNode<'terminal'>,
 ): Setup {
   const variables = [...variablesOf(graph, id)].flatMap(([name, source]) => {
     const node = graph.node(source)
     const path = pathOf(node)
     if (path === undefined) return []
+    const worktree = worktreeOf(node)
+    const there = sources.in(worktree)
     // A link can have changed since an agent chose the path.
     const byAgent = node?.authors.path?.type === 'agent'
-    if (byAgent && checkChosenPath(graph, path, sources, (other) => graph.reaches(id, other))) return []
-    return [[name, resolve(project, sources.resolve(path).real)]]
+    if (byAgent && checkChosenPath(graph, path, there, (other) => graph.reaches(id, other))) return []
+    return [[name, resolve(checkoutOf(worktree).folder, there.resolve(path).real)]]
   })
   return { variables: Object.fromEntries(variables), config }
 }

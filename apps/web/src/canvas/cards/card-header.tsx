@@ -32,7 +32,7 @@ export function CardHeader({ id, label, icon: Icon, summary, node, view }: CardH
         </Badge>
       )}
       <SandboxBadge node={id} />
-      <BranchBadge node={id} />
+      {node && <BranchBadge node={node} />}
       <span className={styles.detail} title={summary?.detail}>
         {summary?.detail}
       </span>

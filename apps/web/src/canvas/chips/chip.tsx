@@ -1,11 +1,13 @@
 import type { NodeId } from '@wireroom/graph'
-import { Hand, Lock, Scissors, TriangleAlert } from 'lucide-react'
+import { areApart } from '@wireroom/rules'
+import { GitBranch, Hand, Lock, Scissors, TriangleAlert } from 'lucide-react'
 import { type KeyboardEvent, memo, type ReactNode, useEffect } from 'react'
 import { type TLShapeId, useEditor, useValue } from 'tldraw'
 import { WirePreview } from '../../access/shifts.tsx'
 import { Button, Popover } from '../../controls/index.ts'
 import { useGraph, useNode, useWorkspace } from '../../document/workspace.ts'
 import { openChip } from '../state.ts'
+import { CheckoutNotice } from './checkout-notice.tsx'
 import styles from './chip.module.css'
 import { Connectors } from './connectors.tsx'
 import { GuardrailSwitch } from './guardrail-switch.tsx'
@@ -33,6 +35,7 @@ export const Chip = memo(function Chip({ id, a, b, tether }: ChipProps) {
 
   const name = `${tether ? 'Guardrail' : 'Wire'} between ${pair.first.label} and ${pair.second.label}`
   const Mark = reading.mark && marks[reading.mark]
+  const apart = !tether && areApart(pair.first, pair.second)
   const select = () => editor.setCurrentTool('select').select(id)
   const setOpen = (open: boolean) => {
     if (!open) return close(id)
@@ -49,15 +52,21 @@ export const Chip = memo(function Chip({ id, a, b, tether }: ChipProps) {
       trigger={
         <button
           type="button"
-          aria-label={`${name}: ${reading.full ?? reading.label}`}
+          aria-label={`${name}: ${reading.full ?? reading.label}${apart ? ', different checkouts' : ''}`}
           title={reading.full}
           className={styles.chip}
           data-mark={reading.mark}
           data-tether={tether}
+          data-apart={apart}
           onFocus={({ target }) => target.matches(':focus-visible') && select()}
         >
           {Mark && <Mark size={11} />}
           <span>{reading.label}</span>
+          {apart && (
+            <em>
+              <GitBranch size={11} /> other checkout
+            </em>
+          )}
         </button>
       }
     >
@@ -84,6 +93,7 @@ function ChipPanel({ pair, tether, onDone }: { pair: Pair; tether: boolean; onDo
 
   return (
     <fieldset className={styles.panel} disabled={!canEdit} onKeyDown={cutOnDelete}>
+      {!tether && areApart(first, second) && <CheckoutNotice pair={pair} />}
       {rule.guardrail && (
         <GuardrailSwitch agent={first.id} node={second} guardrail={rule.guardrail} tether={tether} />
       )}

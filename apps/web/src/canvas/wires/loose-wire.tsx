@@ -4,6 +4,7 @@ import type { ReactNode } from 'react'
 import { useEditor, useValue } from 'tldraw'
 import { WirePreview } from '../../access/shifts.tsx'
 import { useAddNode } from '../../adding/add-node.ts'
+import { inheritedFrom } from '../../adding/inherit.ts'
 import { Menu, MenuItem, MenuLabel, MenuSeparator, Popover } from '../../controls/index.ts'
 import { useNode, useWorkspace } from '../../document/workspace.ts'
 import { offeredKinds, viewOf } from '../../kinds/index.ts'
@@ -83,6 +84,7 @@ function Picker({ wire, from }: { wire: LooseWire; from: CanvasNode }): ReactNod
       wire.needs === 'kind' && !obstacle(wanted) ? wanted : findRoom(size, [from.box], obstacle)
     const id = await addNode(kind, {
       at: { x, y },
+      inherited: inheritedFrom(from, kind),
       also: (draft) => [connectNewOp(graph, from.id, kind, draft)],
     })
     if (id === undefined) return

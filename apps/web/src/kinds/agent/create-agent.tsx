@@ -8,14 +8,14 @@ import { RoleField } from './role-field.tsx'
 import { rolePresets } from './roles.ts'
 import { useProviders } from './use-providers.ts'
 
-export default function CreateAgent({ onCreate, onCancel }: CreateProps): ReactNode {
+export default function CreateAgent({ worktree: inherited, onCreate, onCancel }: CreateProps): ReactNode {
   const [label, setLabel] = useState('')
   const { options, suggest } = useProviders()
   const [chosen, setProvider] = useState<Provider>()
   const provider = chosen ?? suggest('claude')
   const [command, setCommand] = useState('')
   const [role, setRole] = useState('')
-  const [worktree, setWorktree] = useState<string>()
+  const [worktree, setWorktree] = useState(inherited)
   const create = () =>
     onCreate({
       label: label.trim() || undefined,

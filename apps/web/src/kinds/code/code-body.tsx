@@ -10,6 +10,7 @@ import { Folder } from './project-tree.tsx'
 
 export default function CodeBody({ node, active }: BodyProps<'code'>): ReactNode {
   const { edit, canEdit } = useWorkspace()
+  const { worktree } = node.config
   const [treeShown, setTreeShown] = useState(true)
   const [finding, setFinding] = useState(false)
 
@@ -35,7 +36,7 @@ export default function CodeBody({ node, active }: BodyProps<'code'>): ReactNode
         onOpenChange={setFinding}
         trigger={<IconButton size="sm" icon={Search} label="Open a file" />}
       >
-        <FilePicker canCreate onPick={open} />
+        <FilePicker worktree={worktree} canCreate onPick={open} />
       </Popover>
     </div>
   )
@@ -44,7 +45,14 @@ export default function CodeBody({ node, active }: BodyProps<'code'>): ReactNode
     <div className={styles.code}>
       {canEdit && treeShown && (
         <nav className={styles.tree} aria-label="Project">
-          <Folder path="" depth={0} current={node.config.path} onOpen={open} />
+          <Folder
+            key={worktree}
+            worktree={worktree}
+            path=""
+            depth={0}
+            current={node.config.path}
+            onOpen={open}
+          />
         </nav>
       )}
       <div className={styles.editor}>

@@ -5,6 +5,7 @@ import { useStream } from '../../live/hooks.ts'
 import styles from './code.module.css'
 
 interface BranchProps {
+  worktree: string | undefined
   /** A folder's ends in a slash, and the project's own is empty. */
   path: string
   depth: number
@@ -18,7 +19,7 @@ const indent = (depth: number) => ({ paddingLeft: 6 + depth * 12 })
 /** A folder is listed, and watched, only while it is unfolded. */
 export function Folder({ path, depth, ...shared }: BranchProps): ReactNode {
   const [listing, setListing] = useState<FolderListing>()
-  const down = useStream(watchFolder, { path: path || '.' }, setListing)
+  const down = useStream(watchFolder, { path: path || '.', worktree: shared.worktree }, setListing)
   const more = listing?.more ? `${listing.more.toLocaleString('en')} more. Search to open them.` : undefined
   const remark = listing ? (listing.entries.length === 0 ? 'Empty' : more) : down?.message
 

@@ -1,3 +1,4 @@
+import { checkoutName } from '@wireroom/rules'
 import { type ReactNode, useState } from 'react'
 import { Button, Field, Form, FormActions, Input, Select } from '../../controls/index.ts'
 import { labelFor } from '../file/paths.ts'
@@ -9,7 +10,7 @@ const options = Object.entries(engines).map(([value, { title }]) => ({
   label: title,
 }))
 
-export default function CreateDatabase({ onCreate, onCancel }: CreateProps): ReactNode {
+export default function CreateDatabase({ worktree, onCreate, onCancel }: CreateProps): ReactNode {
   const [engine, setEngine] = useState<EngineName>('postgres')
   const [typed, setTyped] = useState('')
   const isFile = engine === 'sqlite'
@@ -24,7 +25,10 @@ export default function CreateDatabase({ onCreate, onCancel }: CreateProps): Rea
         <Select autoFocus value={engine} options={options} onChange={setEngine} />
       </Field>
       {isFile && (
-        <Field label="File" hint="Relative to the project folder.">
+        <Field
+          label="File"
+          hint={`Relative to the project folder${worktree ? ` in ${checkoutName(worktree)}` : ''}.`}
+        >
           <Input
             mono
             required

@@ -16,6 +16,7 @@ import {
 import { useWorkspace } from '../../document/workspace.ts'
 import { useStatus } from '../../live/hooks.ts'
 import type { NodeProps } from '../kind-view.ts'
+import { CheckoutField } from '../worktree/checkout-field.tsx'
 import styles from './database.module.css'
 import { UrlForm } from './url-form.tsx'
 
@@ -42,6 +43,7 @@ export default function DatabaseSettings({ node }: NodeProps<'database'>): React
     <div className={styles.settings}>
       {node.config.engine === 'sqlite' ? (
         <Form onSubmit={path.onBlur}>
+          <CheckoutField node={node} />
           <Field label="File" hint="Relative to the project folder.">
             <Input
               mono

@@ -7,7 +7,7 @@ import { FilePicker } from './file-picker.tsx'
 import { labelFor } from './paths.ts'
 import { upload } from './upload.ts'
 
-export default function CreateFile({ onCreate, onCancel }: CreateProps): ReactNode {
+export default function CreateFile({ worktree, onCreate, onCancel }: CreateProps): ReactNode {
   const { live } = useWorkspace()
   const chooser = useRef<HTMLInputElement>(null)
   const { busy, run } = useAction()
@@ -15,13 +15,13 @@ export default function CreateFile({ onCreate, onCancel }: CreateProps): ReactNo
   const addUpload = (file: File | undefined) =>
     file &&
     run(
-      () => upload(live, file).then(toastRefusal),
+      () => upload(live, file, worktree).then(toastRefusal),
       ({ path }) => add(path),
     )
 
   return (
     <Form>
-      <FilePicker canCreate onPick={add} />
+      <FilePicker worktree={worktree} canCreate onPick={add} />
       <input hidden ref={chooser} type="file" onChange={({ target }) => addUpload(target.files?.[0])} />
       <FormActions>
         <Button onClick={onCancel}>Cancel</Button>

@@ -16,8 +16,8 @@ export default function FileBody({
   active,
   before,
 }: BodyProps<'file' | 'code'> & { before?: ReactNode }): ReactNode {
-  const { path } = node.config
-  const view = useSharedFile(node.id, path)
+  const { path, worktree } = node.config
+  const view = useSharedFile(node.id, path, worktree)
   const [svgView, setSvgView] = useState<'image' | 'source'>('image')
   const isSvg = /\.svg$/i.test(path) && view.state?.type === 'text'
   return (
@@ -28,6 +28,7 @@ export default function FileBody({
       <FileContent
         node={node.id}
         path={path}
+        worktree={worktree}
         view={view}
         active={active}
         preview={isSvg && svgView === 'image' ? (text) => <SvgPicture text={text} path={path} /> : undefined}

@@ -15,6 +15,7 @@ import type { FileView } from './shared-file.ts'
 interface FileContentProps {
   node: NodeId
   path: string
+  worktree: string | undefined
   view: FileView
   active: boolean
   /** Draws the text in place of the editor. */
@@ -65,6 +66,7 @@ export function FileContent(props: FileContentProps): ReactNode {
 function Shown({
   node,
   path,
+  worktree,
   view: { state, room, down },
   active,
   preview,
@@ -81,7 +83,7 @@ function Shown({
   if (!state || !room) return <EmptyState loading title="Opening" />
   if (state.type === 'media') return <MediaView node={node} path={path} media={state} active={active} />
   if (state.type !== 'text') {
-    const create = () => live.call(createFile, { path }).then(toastRefusal)
+    const create = () => live.call(createFile, { path, worktree }).then(toastRefusal)
     const action = canEdit && state.type === 'missing' && <Button onClick={create}>Create it</Button>
     return (
       <EmptyState {...problems[state.type]} action={action}>

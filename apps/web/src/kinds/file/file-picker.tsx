@@ -11,6 +11,8 @@ import { folderOf } from './paths.ts'
 type Match = { path: string; matched: number[] }
 
 interface FilePickerProps {
+  /** Whose files it offers. Undefined for the main checkout's. */
+  worktree: string | undefined
   /** Offers only Markdown. */
   markdown?: boolean
   /** Offers to make the file whose path is typed. */
@@ -18,7 +20,7 @@ interface FilePickerProps {
   onPick(path: string): unknown
 }
 
-export function FilePicker({ markdown = false, canCreate, onPick }: FilePickerProps): ReactNode {
+export function FilePicker({ worktree, markdown = false, canCreate, onPick }: FilePickerProps): ReactNode {
   const { live } = useWorkspace()
   const [query, setQuery] = useState('')
   const [chosen, setChosen] = useState('')
@@ -26,18 +28,19 @@ export function FilePicker({ markdown = false, canCreate, onPick }: FilePickerPr
 
   useEffect(() => {
     const aborter = new AbortController()
-    void live.call(findFiles, { query, markdown }, { signal: aborter.signal }).then((found) => {
+    void live.call(findFiles, { query, markdown, worktree }, { signal: aborter.signal }).then((found) => {
       if (aborter.signal.aborted) return
       setAnswer({ query, found })
       setChosen(isRefusal(found) ? '' : (found[0]?.path ?? newFile))
     })
     return () => aborter.abort()
-  }, [live, query, markdown])
+  }, [live, query, markdown, worktree])
 
   const matches = answer && !isRefusal(answer.found) ? answer.found : undefined
   const typed = answer?.query.trim() ?? ''
   const isNewPath = canCreate && /\.\w+$/.test(typed) && matches?.every(({ path }) => path !== typed)
-  const create = async () => toastRefusal(await live.call(createFile, { path: typed })) ?? onPick(typed)
+  const create = async () =>
+    toastRefusal(await live.call(createFile, { path: typed, worktree })) ?? onPick(typed)
 
   return (
     <Command

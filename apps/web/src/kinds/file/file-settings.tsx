@@ -3,10 +3,11 @@ import type { ReactNode } from 'react'
 import { Field, Form, Input } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { NodeProps } from '../kind-view.ts'
+import { CheckoutField } from '../worktree/checkout-field.tsx'
 import { FilePicker } from './file-picker.tsx'
 import { labelFor } from './paths.ts'
 
-/** Points a File or a Specification at another file. */
+/** Points a File or a Specification at another file, or moves it to another checkout. */
 export default function FileSettings({ node }: NodeProps<'file' | 'spec'>): ReactNode {
   const { edit, canEdit } = useWorkspace()
   const { path: current = '' } = node.config
@@ -19,10 +20,13 @@ export default function FileSettings({ node }: NodeProps<'file' | 'spec'>): Reac
 
   return (
     <Form>
+      <CheckoutField node={node} />
       <Field label="Path" hint={canEdit && 'Pick another file below. Neither file is changed.'}>
         <Input mono readOnly value={current} />
       </Field>
-      {canEdit && <FilePicker markdown={node.kind === 'spec'} onPick={pointAt} />}
+      {canEdit && (
+        <FilePicker worktree={node.config.worktree} markdown={node.kind === 'spec'} onPick={pointAt} />
+      )}
     </Form>
   )
 }

@@ -42,6 +42,7 @@ export class SharedFile {
     private readonly workspace: Pick<Workspace, 'live' | 'replica'>,
     node: NodeId,
     path: string,
+    worktree: string | undefined,
   ) {
     const { signal } = this.#closer
     const onEnd = (down: Refusal | undefined) => {
@@ -49,7 +50,8 @@ export class SharedFile {
       this.#room?.showCursors([])
       this.#show({ down })
     }
-    void workspace.live.follow(openFile, { node, path }, (news) => this.#receive(news), { signal, onEnd })
+    const file = { node, path, worktree: worktree ?? null }
+    void workspace.live.follow(openFile, file, (news) => this.#receive(news), { signal, onEnd })
     addEventListener('beforeunload', (event) => this.view.get().saved || event.preventDefault(), { signal })
   }
 

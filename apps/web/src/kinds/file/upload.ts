@@ -3,8 +3,8 @@ import { chunkBytes, type Uploaded, uploadChunk, uploadLimit } from '@wireroom/p
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { Live } from '../../live/live.ts'
 
-/** Copies a file into the project's `uploads` folder. Small chunks leave the socket free for keystrokes. */
-export async function upload(live: Live, file: File): Promise<Uploaded | Refusal> {
+/** Copies a file into a checkout's `uploads` folder. Small chunks leave the socket free for keystrokes. */
+export async function upload(live: Live, file: File, worktree?: string): Promise<Uploaded | Refusal> {
   const { name, size } = file
   if (size > limits.uploadBytes) return refuse('too_large', `"${name}" is too large. ${uploadLimit}`)
   const content = await file.arrayBuffer().catch(() => undefined)
@@ -13,7 +13,7 @@ export async function upload(live: Live, file: File): Promise<Uploaded | Refusal
   const id = randomId()
   for (let offset = 0; ; offset += chunkBytes) {
     const bytes = new Uint8Array(content.slice(offset, offset + chunkBytes))
-    const answer = await live.call(uploadChunk, { upload: id, name, size, offset, bytes })
+    const answer = await live.call(uploadChunk, { upload: id, name, size, offset, bytes, worktree })
     if (isRefusal(answer)) return answer
     if (answer.path && answer.absolute) return { path: answer.path, absolute: answer.absolute }
   }

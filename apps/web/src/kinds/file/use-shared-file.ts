@@ -8,14 +8,18 @@ const open = new Map<string, { file: SharedFile; users: number }>()
 const opening: FileView = { saved: true }
 
 /** A file stays open after its card has left the screen, for as long as it has typing to save. */
-export function useSharedFile(node: NodeId, path: string | undefined): FileView {
+export function useSharedFile(
+  node: NodeId,
+  path: string | undefined,
+  worktree: string | undefined,
+): FileView {
   const { live, replica } = useWorkspace()
-  const key = `${node}/${path}`
+  const key = `${node}/${worktree ?? ''}/${path}`
   const [shown, setShown] = useState<{ key: string; view: FileView }>()
 
   useEffect(() => {
     if (path === undefined) return
-    const entry = open.get(key) ?? { file: new SharedFile({ live, replica }, node, path), users: 0 }
+    const entry = open.get(key) ?? { file: new SharedFile({ live, replica }, node, path, worktree), users: 0 }
     const { view } = entry.file
     const closeIfDone = () => {
       const hasWork = !view.get().saved && replica.graph.node(node) !== undefined
@@ -35,7 +39,7 @@ export function useSharedFile(node: NodeId, path: string | undefined): FileView 
       entry.users--
       closeIfDone()
     }
-  }, [live, replica, node, path, key])
+  }, [live, replica, node, path, worktree, key])
 
   return shown?.key === key ? shown.view : opening
 }

@@ -5,24 +5,24 @@ import { useWorkspace } from '../../document/workspace.ts'
 import { useFrame } from '../../frame/frame-context.ts'
 import { labelFor } from './paths.ts'
 
-/** Jumps to the Node that shows a file, and adds a File if there is none. */
-export function useShowFile(): (path: string) => Promise<void> {
+/** Jumps to the Node that shows a file of this checkout, and adds a File if there is none. */
+export function useShowFile(worktree: string | undefined): (path: string) => Promise<void> {
   const { graph, edit } = useWorkspace()
   const { canvas, showNode } = useFrame()
   return useCallback(
     async (written) => {
       const { path } = writtenSources.resolve(written)
       const shown = [...graph.ofKind('spec'), ...graph.ofKind('file')].find(
-        ({ config }) => config.path === path,
+        ({ config }) => config.path === path && config.worktree === worktree,
       )
       if (shown) return showNode(shown.id)
       const spot = canvas?.freeSpot(kinds.file.size)
       const box = spot && { x: spot.x, y: spot.y }
       const added = await edit([
-        { op: 'create', ref: 'new', kind: 'file', label: labelFor(path), config: { path }, box },
+        { op: 'create', ref: 'new', kind: 'file', label: labelFor(path), config: { path, worktree }, box },
       ])
       if (!isRefusal(added) && added.refs.new) showNode(added.refs.new)
     },
-    [graph, edit, canvas, showNode],
+    [graph, edit, canvas, showNode, worktree],
   )
 }

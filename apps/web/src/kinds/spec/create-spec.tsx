@@ -10,7 +10,7 @@ const origins = [
   { value: 'existing', label: 'Existing Markdown' },
 ] as const
 
-export default function CreateSpec({ onCreate, onCancel }: CreateProps): ReactNode {
+export default function CreateSpec({ worktree, onCreate, onCancel }: CreateProps): ReactNode {
   const [origin, setOrigin] = useState<'new' | 'existing'>('new')
   const [title, setTitle] = useState('')
   const { busy, run } = useAction()
@@ -34,7 +34,7 @@ export default function CreateSpec({ onCreate, onCancel }: CreateProps): ReactNo
           />
         </Field>
       ) : (
-        <FilePicker markdown onPick={adopt} />
+        <FilePicker worktree={worktree} markdown onPick={adopt} />
       )}
       <FormActions>
         <Button onClick={onCancel}>Cancel</Button>

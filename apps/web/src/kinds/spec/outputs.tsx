@@ -12,7 +12,7 @@ import {
   Popover,
   toastRefusal,
 } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
+import { useNode, useWorkspace } from '../../document/workspace.ts'
 import { useShowFile } from '../file/use-show-file.ts'
 import styles from './spec.module.css'
 
@@ -22,7 +22,7 @@ const icons = { commit: GitCommitHorizontal, file: FileText, link: Link }
 
 export function Outputs({ node, outputs }: { node: NodeId; outputs: SpecOutput[] }): ReactNode {
   const { canEdit, live } = useWorkspace()
-  const showFile = useShowFile()
+  const showFile = useShowFile(useNode(node, 'spec')?.config.worktree)
   const [commit, setCommit] = useState<string>()
   if (!canEdit && outputs.length === 0) return null
 

@@ -26,8 +26,8 @@ const longestRendered = 200_000
 
 export default function SpecBody({ node, active }: BodyProps<'spec'>): ReactNode {
   const { canEdit, live } = useWorkspace()
-  const { path } = node.config
-  const view = useSharedFile(node.id, path)
+  const { path, worktree } = node.config
+  const view = useSharedFile(node.id, path, worktree)
   const sheet = useStatus(node.id)?.spec
   const [shown, setShown] = useState<'rendered' | 'source'>('rendered')
   if (path === undefined) {
@@ -65,11 +65,14 @@ export default function SpecBody({ node, active }: BodyProps<'spec'>): ReactNode
       <FileContent
         node={node.id}
         path={path}
+        worktree={worktree}
         view={view}
         active={active}
         cursor={(text) => text.length - bodyOf(text).length}
         preview={
-          shown === 'rendered' ? (text) => <Rendered text={text} path={path} onEdit={edit} /> : undefined
+          shown === 'rendered'
+            ? (text) => <Rendered text={text} path={path} worktree={worktree} onEdit={edit} />
+            : undefined
         }
       />
       {/* Below the text, so that a slip in the front matter does not move the line that is being typed. */}
@@ -83,9 +86,16 @@ export default function SpecBody({ node, active }: BodyProps<'spec'>): ReactNode
   )
 }
 
-function Rendered({ text, path, onEdit }: { text: Y.Text; path: string; onEdit?(): void }): ReactNode {
+interface RenderedProps {
+  text: Y.Text
+  path: string
+  worktree: string | undefined
+  onEdit?(): void
+}
+
+function Rendered({ text, path, worktree, onEdit }: RenderedProps): ReactNode {
   const body = useDeferredValue(bodyOf(useText(text)))
-  const showFile = useShowFile()
+  const showFile = useShowFile(worktree)
   const follow = useCallback(
     (href: string) => {
       const target = decodeURIComponent(href.replace(/[#?].*/, ''))

@@ -1,9 +1,11 @@
-import type { NodeId } from '@wireroom/graph'
+import { type CanvasNode, worktreeOf } from '@wireroom/graph'
 import type { Worktree } from '@wireroom/protocol'
+import { hasCheckout } from '@wireroom/rules'
 import { GitBranch } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Badge, type Tone } from '../../controls/index.ts'
 import { useStatus } from '../../live/hooks.ts'
+import { useHasWorktrees } from './use-has-worktrees.ts'
 import styles from './worktree.module.css'
 
 export const worktreeStates: Record<Worktree['state'], { tone: Tone; note?: string }> = {
@@ -13,11 +15,17 @@ export const worktreeStates: Record<Worktree['state'], { tone: Tone; note?: stri
   failed: { tone: 'failed', note: 'unavailable' },
 }
 
-/** The branch of the worktree that a Node works in, if it does. */
-export function BranchBadge({ node }: { node: NodeId }): ReactNode {
-  const worktree = useStatus(node)?.worktree
-  if (!worktree) return null
-  const { name, branch = name, state, problem } = worktree
+/** The checkout that a Node works in: a worktree by its branch, and the main one quietly, once there are others. */
+export function BranchBadge({ node }: { node: CanvasNode }): ReactNode {
+  const status = useStatus(node.id)?.worktree
+  const hasWorktrees = useHasWorktrees()
+  const name = worktreeOf(node)
+  if (name === undefined) {
+    if (!hasWorktrees || !hasCheckout(node)) return null
+    return <span className={styles.main}>main checkout</span>
+  }
+  // While the runner is away, the name is all that is known.
+  const { branch = name, state = 'ready', problem } = status ?? {}
   const { tone, note } = worktreeStates[state]
   return (
     <Badge tone={tone} className={styles.branch} title={problem ?? `In the worktree "${name}"`}>

@@ -26,7 +26,7 @@ export function WorktreePicker({ value = '', onChange }: WorktreePickerProps): R
         <div className={styles.picker}>
           <Select
             value={value}
-            options={[...names].map((name) => ({ value: name, label: name || 'None: the project folder' }))}
+            options={[...names].map((name) => ({ value: name, label: name || 'None: the main checkout' }))}
             onChange={(name) => onChange(name || null)}
           />
           <Button icon={Plus} onClick={() => setManaging(true)}>

@@ -1,0 +1,27 @@
+import * as fs from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { afterAll, expect, test } from 'vitest'
+import { putStaged, replaceFile, stampOf } from './disk.ts'
+
+const folder = fs.mkdtempSync(join(tmpdir(), 'wireroom-'))
+afterAll(() => fs.rmSync(folder, { recursive: true }))
+
+test.each(['short', 'a good deal longer than it was'])('a save in place keeps the inode: %s', (text) => {
+  const path = join(folder, 'kept')
+  fs.writeFileSync(path, 'of middling length', { mode: 0o750 })
+  const { ino, mode } = fs.statSync(path)
+  expect(replaceFile(path, Buffer.from(text), stampOf(path), { inPlace: true })).toBe(true)
+  expect(fs.readFileSync(path, 'utf8')).toBe(text)
+  expect(fs.statSync(path)).toMatchObject({ ino, mode })
+  expect(fs.readdirSync(folder)).toEqual(['kept'])
+})
+
+test('a file that cannot be written in place is replaced whole, and never through a link', () => {
+  const [staged = '', link = '', target = ''] = ['staged', 'link', 'target'].map((name) => join(folder, name))
+  fs.writeFileSync(staged, 'new')
+  fs.writeFileSync(target, 'other')
+  fs.symlinkSync(target, link)
+  putStaged(staged, link, true)
+  expect([link, target].map((path) => fs.readFileSync(path, 'utf8'))).toEqual(['new', 'other'])
+})
