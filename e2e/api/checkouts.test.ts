@@ -269,6 +269,36 @@ describe('a Guardrail', () => {
     await expect.poll(alerts).toEqual([])
   })
 
+  test("on a worktree's file stops the agent's own edit tool there, and the agent is told each checkout", async () => {
+    const worktree = 'hooked'
+    const script = `const hook = (body) => fetch(process.env.WIREROOM_HOOK_URL, {
+      method: 'POST',
+      headers: { authorization: 'Bearer ' + process.env.WIREROOM_MCP_TOKEN },
+      body: JSON.stringify(body),
+    }).then((answer) => answer.text())
+    const edit = (file_path) => hook({ hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input: { file_path } })
+    Promise.all([edit('rules.md'), edit('cart.ts'), hook({ hook_event_name: 'UserPromptSubmit', prompt: 'Work' })])
+      .then((answers) => require('fs').writeFileSync('answers.json', JSON.stringify(answers)))
+    process.stdin.resume()`
+    const config = { provider: 'custom', command: process.execPath, args: ['-e', script], worktree }
+    const { refs } = await wireroom.batch(
+      { op: 'create', ref: 'agent', kind: 'agent', label: 'Hooked', config },
+      { op: 'create', ref: 'rules', kind: 'file', label: 'Rules', config: { path: 'rules.md', worktree } },
+      { op: 'create', ref: 'git', kind: 'git', label: 'Repo' },
+      { op: 'connect', a: '$agent', b: '$rules' },
+      { op: 'connect', a: '$agent', b: '$git' },
+      { op: 'guard', agent: '$agent', node: '$rules', on: true },
+    )
+    await expect
+      .poll(() => JSON.parse(read(worktree, 'answers.json')))
+      .toEqual([
+        expect.stringContaining('file_read_only'),
+        '{}',
+        expect.stringMatching(/Repo.*In the main checkout, which is not yours/),
+      ])
+    await wireroom.batch({ op: 'delete', node: refs.agent })
+  })
+
   test('on a file that does not exist has its creation undone, unless a person made it', async () => {
     const path = 'config/new.env'
     const { restore } = await guarded('absent', { kind: 'file', path })

@@ -15,12 +15,12 @@ export default function CreateDatabase({ worktree, onCreate, onCancel }: CreateP
   const [typed, setTyped] = useState('')
   const isFile = engine === 'sqlite'
   const path = typed.trim()
+  // A server is in no checkout.
+  const draft = isFile
+    ? { label: labelFor(path), config: { engine, path } }
+    : { config: { engine, worktree: null } }
   return (
-    <Form
-      onSubmit={() =>
-        onCreate(isFile ? { label: labelFor(path), config: { engine, path } } : { config: { engine } })
-      }
-    >
+    <Form onSubmit={() => onCreate(draft)}>
       <Field label="Engine" hint={!isFile && 'You enter its URL on the Node.'}>
         <Select autoFocus value={engine} options={options} onChange={setEngine} />
       </Field>
