@@ -49,7 +49,7 @@ for (const { provider, escape: escapeKeys, clear, permissionMode } of clis) {
       rig = await startWithAgents({
         files: { 'schema.sql': 'create table kept;\n', 'notes.txt': '', 'secret.txt': 'the-attached-secret' },
         env: { OPENCODE_CONFIG_CONTENT: '{"permission": {"edit": "ask"}}' },
-        user: ({ root }) => ({ ownHook: `touch ${join(root, 'own-hook-ran')}` }),
+        user: ({ project }) => ({ ownHook: `touch ${join(project, '.git/own-hook-ran')}` }),
         prepare: ({ project, env }) => execFileSync('git', ['init', '-q'], { cwd: project, env }),
       })
       const { wireroom } = rig
@@ -261,7 +261,7 @@ for (const { provider, escape: escapeKeys, clear, permissionMode } of clis) {
 
     test("the user's own hook ran, and neither their configuration nor their repository holds anything of ours", () => {
       const { root, home, project, env } = rig.wireroom
-      expect(existsSync(join(root, 'own-hook-ran'))).toBe(true)
+      expect(existsSync(inProject('.git/own-hook-ran'))).toBe(true)
       for (const [path, written] of Object.entries(globalConfiguration(rig.user))) {
         const now = readFileSync(join(home, path), 'utf8')
         // Claude Code and Codex keep their own state in these two.

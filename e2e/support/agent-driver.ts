@@ -1,4 +1,10 @@
-import type { ActivityEvent, InboxItem, Message, StatusSummary } from '@wireroom/protocol'
+import {
+  type ActivityEvent,
+  answerInbox,
+  type InboxItem,
+  type Message,
+  type StatusSummary,
+} from '@wireroom/protocol'
 import { expect, vi } from 'vitest'
 import type { Json } from './agent-client.ts'
 import type { LiveClient } from './live-client.ts'
@@ -79,6 +85,19 @@ export class AgentDriver {
   async turn(text: string): Promise<void> {
     await this.prompt(text)
     await this.is('idle', text.slice(0, 12))
+  }
+
+  /** Like `turn`, and allows whatever its CLI asks permission for. Answers with how often it asked. */
+  async turnAllowing(text: string): Promise<number> {
+    const allowed = new Set<string>()
+    const allowing = setInterval(() => {
+      for (const { id } of this.inbox.filter(({ id, kind }) => kind === 'permission' && !allowed.has(id))) {
+        allowed.add(id)
+        void this.live.peer.call(answerInbox, { item: id, choice: 'allow' })
+      }
+    }, patience.interval)
+    await this.turn(text).finally(() => clearInterval(allowing))
+    return allowed.size
   }
 
   /** What the log says of the agent's own deeds of one kind, newest first. */

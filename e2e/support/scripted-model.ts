@@ -39,6 +39,8 @@ export interface Script {
 export class ScriptedModel {
   /** Every request of a conversation, oldest first. Side requests, such as for a title, are left out. */
   readonly requests: ModelRequest[] = []
+  /** Whether to serve a request that has this `Authorization` header. */
+  admits = (_authorization: string | undefined) => true
   readonly #scripts = new Map<string, Script & { steps: Step[] }>()
   readonly #server = createServer((request, response) => {
     this.#serve(request, response).catch((error) => response.destroy(error))
@@ -73,6 +75,7 @@ export class ScriptedModel {
   async #serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const format = [anthropic, responses, gemini].find(({ path }) => path.test(incoming.url ?? ''))
     if (!format) return void response.writeHead(404).end()
+    if (!this.admits(incoming.headers.authorization)) return void response.writeHead(401).end('{}')
     const body = await json(incoming)
     const request = { ...format.read(body as never), text: textOf(body) }
     const dialect = request.tools.map((tool) => dialects[tool]).find(Boolean)

@@ -45,7 +45,18 @@ function requestedTool({ permission, patterns, metadata = {} }: Event['propertie
   return { tool_name: permission, tool_input: diff ? { file_path, diff } : { patterns, ...metadata } }
 }
 
+/** Variables that were changed only to show OpenCode its folders, and that its commands must find as they were. */
+function restoreVariables(): void {
+  for (const [name, value] of Object.entries<string | null>(
+    JSON.parse(process.env.WIREROOM_RESTORE ?? '{}'),
+  )) {
+    if (value === null) delete process.env[name]
+    else process.env[name] = value
+  }
+}
+
 export async function Wireroom({ client }: { client: Client }): Promise<object> {
+  restoreVariables()
   const subagents = new Set<string>()
   /** The latest text of each session's turn, for as long as the turn lasts. */
   const turns = new Map<string, string>()

@@ -1,17 +1,18 @@
-import { join } from 'node:path'
-import { homeOf } from '../sandbox/machine.ts'
-import { companionsIn, hookCommand, inFolder, option, writeIn } from './launching.ts'
+import { claudeHome } from './claude-home.ts'
+import { hookCommand, option, writeIn } from './launching.ts'
 import { type Provider, type Screen, type Sight, serverName, toolTimeoutMs } from './provider.ts'
 import { dialogOn } from './screens.ts'
 import { standardHooks } from './standard-hooks.ts'
 
 const daySeconds = 86_400
 
-function settings(): object {
+function settings(confined: boolean): object {
   const on = (hook: object = {}, matcher?: string) => [
     { matcher, hooks: [{ type: 'command', command: hookCommand(), ...hook }] },
   ]
   return {
+    // A process that has a Seatbelt profile cannot apply another.
+    ...(confined && process.platform === 'darwin' && { sandbox: { enabled: false } }),
     permissions: { allow: [`mcp__${serverName}`] },
     hooks: {
       SessionStart: on(),
@@ -39,7 +40,7 @@ export const claude: Provider = {
   command: 'claude',
   release: { name: '@anthropic-ai/claude-code', version: '2.1.358' },
 
-  async launch({ folder, mcpUrl, instructions, conversation, model, permissionMode }) {
+  async launch({ folder, confined, mcpUrl, instructions, conversation, model, permissionMode }) {
     const server = {
       type: 'http',
       url: mcpUrl,
@@ -51,7 +52,7 @@ export const claude: Provider = {
     return {
       args: [
         ...option('--mcp-config', writeIn(folder, 'mcp.json', { mcpServers: { [serverName]: server } })),
-        ...option('--settings', writeIn(folder, 'settings.json', settings())),
+        ...option('--settings', writeIn(folder, 'settings.json', settings(confined))),
         ...option('--append-system-prompt-file', writeIn(folder, 'instructions.md', instructions)),
         // Otherwise a resumed conversation keeps the role that it began with.
         ...option('--system-prompt-snapshot', 'off'),
@@ -64,25 +65,7 @@ export const claude: Provider = {
     }
   },
 
-  footprint({ env }) {
-    const own = env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude')
-    const settings = [
-      'agents',
-      'commands',
-      'hooks',
-      'keybindings.json',
-      'output-styles',
-      'plugins',
-      'rules',
-      'skills',
-    ]
-    return {
-      empty: [`${own}/`],
-      read: [...inFolder(own, ...settings, 'local'), ...companionsIn(own)],
-      copy: [join(env.CLAUDE_CONFIG_DIR || homeOf(env), '.claude.json'), join(own, 'settings.json')],
-      write: inFolder(own, 'projects/', '.credentials.json'),
-    }
-  },
+  home: claudeHome,
 
   hooks: {
     ...standardHooks,

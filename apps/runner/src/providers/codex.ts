@@ -1,8 +1,14 @@
-import { join } from 'node:path'
-import { homeOf } from '../sandbox/machine.ts'
 import { hookFlags, set, toml, trustFlags } from './codex-flags.ts'
-import { companionsIn, inFolder, option } from './launching.ts'
-import { type Provider, type Screen, type Sight, serverName, toolTimeoutMs } from './provider.ts'
+import { codexHome, usersConfig } from './codex-home.ts'
+import { option } from './launching.ts'
+import {
+  type LaunchPlan,
+  type Provider,
+  type Screen,
+  type Sight,
+  serverName,
+  toolTimeoutMs,
+} from './provider.ts'
 import { dialogOn, errorAfterPrompt } from './screens.ts'
 import { standardHooks } from './standard-hooks.ts'
 
@@ -15,13 +21,24 @@ function inputOn({ title, lines, cursor }: Screen): Sight['input'] {
   return alone && cursor.x === 2 && cursor.solid.trim() === '›' ? 'empty' : 'draft'
 }
 
+/**
+ * A process that has a Seatbelt profile cannot apply another, so on macOS Wireroom's stands in for Codex's. A
+ * read-only Codex stays so: each of its commands then fails, and it asks to run that one outside.
+ */
+function sandboxMode({ confined, env, permissionMode }: LaunchPlan): string | undefined {
+  if (!confined || process.platform !== 'darwin') return permissionMode
+  return (permissionMode ?? usersConfig(env).sandbox_mode) === 'read-only'
+    ? 'read-only'
+    : 'danger-full-access'
+}
+
 export const codex: Provider = {
   title: 'Codex',
   command: 'codex',
   release: { name: '@openai/codex', version: '0.177.3' },
 
   async launch(plan) {
-    const { mcpUrl, conversation, model, permissionMode } = plan
+    const { cwd, mcpUrl, conversation, model } = plan
     const hooks = hookFlags()
     const server = `mcp_servers.${serverName}`
     return {
@@ -37,22 +54,15 @@ export const codex: Provider = {
         ...hooks,
         ...(await trustFlags(plan, hooks)),
         ...option('--model', model),
-        ...option('--sandbox', permissionMode),
+        ...option('--sandbox', sandboxMode(plan)),
+        // Without it, a conversation that began elsewhere asks where to go on, and suggests the old folder.
+        ...option('--cd', cwd),
         ...(conversation ? ['--', conversation] : []),
       ],
     }
   },
 
-  footprint({ env }) {
-    const own = env.CODEX_HOME || join(homeOf(env), '.codex')
-    const settings = ['agents', 'hooks', 'hooks.json', 'plugins', 'prompts', 'rules', 'skills']
-    return {
-      empty: [`${own}/`],
-      read: [...inFolder(own, ...settings, 'packages'), ...companionsIn(own)],
-      copy: inFolder(own, 'config.toml'),
-      write: inFolder(own, 'sessions/', 'auth.json'),
-    }
-  },
+  home: codexHome,
 
   hooks: standardHooks,
   announcesStart: false,

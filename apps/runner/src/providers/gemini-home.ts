@@ -1,72 +1,218 @@
-// The home folder that a Gemini agent gets in place of the user's.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
-import { join } from 'node:path'
-import stripJsonComments from 'strip-json-comments'
-import { z } from 'zod'
-import { homeOf } from '../sandbox/machine.ts'
-import { hookCommand } from './launching.ts'
-import { type LaunchPlan, serverName, toolTimeoutMs } from './provider.ts'
+import { createHash } from 'node:crypto'
+import { existsSync, lstatSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { parseEnv } from 'node:util'
+import type { Environment } from '../sessions/environment.ts'
+import { realPathOf } from '../workspace/sources.ts'
+import { googleCloud } from './clouds.ts'
+import { userHomeOf } from './gemini-settings.ts'
+import { isUuid, nearest, withClouds } from './home.ts'
+import { companionsIn, entriesOf, inFolder } from './launching.ts'
+import { OwnFiles } from './own-files.ts'
+import { filesIn, PrivateFolder } from './private-folder.ts'
+import type { Home, Place } from './provider.ts'
+import { exactly, isOn, originsIn, valuesOf, variablesIn } from './references.ts'
+import {
+  filterKeys,
+  parseJson,
+  readJson,
+  readText,
+  stringsIn,
+  type Table,
+  tableAt,
+} from './settings-files.ts'
 
-const table = z.record(z.string(), z.unknown())
-const settingsSchema = z.looseObject({
-  mcpServers: table.default({}),
-  hooks: table.default({}),
-  context: z
-    .looseObject({ fileName: z.union([z.string(), z.array(z.string())]).default('GEMINI.md') })
-    .prefault({}),
-})
-type Settings = z.infer<typeof settingsSchema>
+const loaded = [
+  'agents',
+  'commands',
+  'extensions',
+  'hooks',
+  'keybindings.json',
+  'policies',
+  'skills',
+  '.env',
+  'tmp/bin',
+]
+/** Small files that Gemini both reads and writes. */
+const copied = [
+  'google_accounts.json',
+  'installation_id',
+  'gemini-credentials.json',
+  'extension_integrity.json',
+  'policy_integrity.json',
+  'trusted_hooks.json',
+  'state.json',
+  'mcp-server-enablement.json',
+  'acknowledgments/agents.json',
+]
+const variables =
+  /^(GEMINI_\w+|GOOGLE_(API_KEY|GEMINI_\w+|GENAI_\w+|CLOUD_(PROJECT(_ID)?|LOCATION))|CODE_ASSIST_\w+|NO_BROWSER)$/
+const hosts = ['generativelanguage', 'cloudcode-pa', 'oauth2', 'www'].map(
+  (name) => `https://${name}.googleapis.com`,
+)
 
-export const instructionsFile = 'WIREROOM.md'
+const usersFolder = (env: Environment) => join(userHomeOf(env), '.gemini')
+const usersSettings = (env: Environment) => readJson(join(usersFolder(env), 'settings.json'))
+export const ownFolder = ({ home }: Place): PrivateFolder => new PrivateFolder(join(home, '.gemini'))
+export const usersTrustFile = (env: Environment): string =>
+  env.GEMINI_CLI_TRUSTED_FOLDERS_PATH ?? join(usersFolder(env), 'trustedFolders.json')
 
-export const userHomeOf = (env: LaunchPlan['env']): string => env.GEMINI_CLI_HOME || homeOf(env)
-
-export function readSettings(path: string): Settings | undefined {
-  try {
-    const text = existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : '{}'
-    return settingsSchema.parse(JSON.parse(stripJsonComments(text)))
-  } catch {
-    return undefined
-  }
+/** Whether the user trusts the project, if they have said. A rule for the agent's own folder comes first. */
+export function usersTrust({ env, cwd, project }: Place): boolean | undefined {
+  return trustIn(readJson(usersTrustFile(env)), cwd) ?? trustIn(readJson(usersTrustFile(env)), project)
 }
 
-export function withWireroom(settings: Settings, { mcpUrl }: LaunchPlan): Settings {
-  // The CLI expands these, which keeps the token off the disk, and from a user's redaction of variables.
-  const env = { WIREROOM_MCP_TOKEN: '$WIREROOM_MCP_TOKEN', WIREROOM_HOOK_URL: '$WIREROOM_HOOK_URL' }
-  const on = (event: string, command = hookCommand(), matcher?: string) => ({
-    [event]: [
-      ...[settings.hooks[event] ?? []].flat(),
-      { matcher, hooks: [{ type: 'command', name: 'Wireroom', command, env }] },
-    ],
-  })
-  const headers = { Authorization: `Bearer ${env.WIREROOM_MCP_TOKEN}` }
-  return {
-    ...settings,
-    context: { ...settings.context, fileName: [settings.context.fileName, instructionsFile].flat() },
-    mcpServers: {
-      ...settings.mcpServers,
-      [serverName]: { type: 'http', url: mcpUrl, headers, trust: true, timeout: toolTimeoutMs },
-    },
-    hooks: Object.assign(
-      { ...settings.hooks },
-      ...['SessionStart', 'BeforeAgent', 'Notification', 'AfterAgent'].map((event) => on(event)),
-      on('BeforeTool', hookCommand('guard'), '^(write_file|replace)$'),
-    ),
-  }
-}
-
-/** Links what Gemini reads from the user's home folder into the agent's, its settings aside. */
-export function mirror(userHome: string, home: string): void {
-  const own = join(userHome, '.gemini')
-  const names = (existsSync(own) ? readdirSync(own) : []).filter(
-    (name) => name !== 'settings.json' && name !== instructionsFile,
+function trustIn(rules: Table, folder: string): boolean | undefined {
+  const verdicts = Object.entries(rules).map(
+    ([path, level]) => [level === 'TRUST_PARENT' ? dirname(path) : path, level !== 'DO_NOT_TRUST'] as const,
   )
-  mkdirSync(join(home, '.gemini'), { recursive: true, mode: 0o700 })
-  for (const path of ['.agents', '.env', ...names.map((name) => join('.gemini', name))]) {
-    if (!existsSync(join(userHome, path))) continue
-    // Conversations that began in a folder of the agent's own must stay where a resume finds them.
-    if (path === '.gemini/tmp' && existsSync(join(home, path))) continue
-    rmSync(join(home, path), { recursive: true, force: true })
-    symlinkSync(join(userHome, path), join(home, path))
-  }
+  return nearest(Object.fromEntries(verdicts), folder)
 }
+
+export const geminiHome: Home = {
+  footprint(place) {
+    const users = usersFolder(place.env)
+    const env = { ...fromHomeFile(place.env), ...readVariables(join(users, '.env')), ...place.env }
+    const { mcpServers: _, ...settings } = usersSettings(env)
+    const servers = usersServers(env).map(([, server]) => tableAt(server))
+    const files = new OwnFiles(env, place.untrusted)
+      .add(...inFolder(users, ...loaded), ...companionsIn(users), join(userHomeOf(env), '.agents/skills'))
+      .addNamed(users, settings.hooks, settings.tools, env.GEMINI_SYSTEM_MD)
+      .addServers(users, servers)
+      .add(...linkedExtensions(env))
+    files.add(...stringsIn(settings.policyPaths).map((path) => files.pathOf(path, users)))
+    const signIn = tableAt(settings, 'security', 'auth').selectedType
+    return withClouds(
+      {
+        read: [place.home, ...files.paths],
+        write: [`${ownFolder(place).root}/`],
+        variables: [variables, ...exactly(variablesIn({ ...settings, hooks: undefined }))],
+        endpoints: originsIn(
+          env,
+          env.GOOGLE_GEMINI_BASE_URL && signIn === 'gemini-api-key' ? [] : hosts,
+          valuesOf(env, /^(GOOGLE_\w+_BASE_URL|CODE_ASSIST_ENDPOINT|GEMINI_TELEMETRY_OTLP_ENDPOINT)$/),
+          servers.map(({ url, httpUrl, args }) => [url, httpUrl, args]),
+          settings.telemetry,
+        ),
+      },
+      [(signIn === 'vertex-ai' || isOn(env.GOOGLE_GENAI_USE_VERTEXAI)) && googleCloud(env)],
+    )
+  },
+
+  furnish(place, read, answers) {
+    const { env, cwd, home, project } = place
+    const [users, own] = [usersFolder(env), ownFolder(place)]
+    own.mirror(users, read)
+    for (const name of copied) own.update(name, realPathOf(join(users, name)))
+    const around = new PrivateFolder(home)
+    around.mirror(
+      userHomeOf(env),
+      read.filter((path) => path === join(userHomeOf(env), '.agents/skills')),
+    )
+    const trusted = usersTrust(place) ?? answers.trusted
+    own.write(
+      'trustedFolders.json',
+      trusted === undefined ? {} : { [cwd]: trusted ? 'TRUST_FOLDER' : 'DO_NOT_TRUST' },
+    )
+    // Its launch adds the user's settings to this.
+    own.write('settings.json', { security: { auth: { selectedType: answers.signIn } } })
+    const remembered = projectIn(users, project)
+    if (remembered)
+      own.updateAll(join('tmp', claim(own, cwd), 'memory'), join(users, 'tmp', remembered, 'memory'))
+    return {
+      ...filterKeys(fromHomeFile(env), (name) => !(name in env)),
+      GEMINI_CLI_HOME: home,
+      GEMINI_CLI_TRUSTED_FOLDERS_PATH: join(own.root, 'trustedFolders.json'),
+      // Its own sandbox is a container or a Seatbelt profile, and neither can be started from inside this one.
+      GEMINI_SANDBOX: 'false',
+    }
+  },
+
+  logins: (place) => [
+    {
+      users: join(usersFolder(place.env), 'oauth_creds.json'),
+      copy: join(ownFolder(place).root, 'oauth_creds.json'),
+    },
+  ],
+
+  answers(place) {
+    const read = (name: string) => parseJson(ownFolder(place).read(name)) ?? {}
+    return {
+      trusted: trustIn(read('trustedFolders.json'), place.cwd),
+      signIn: tableAt(read('settings.json'), 'security', 'auth').selectedType,
+    }
+  },
+
+  bring(plan, conversation) {
+    if (!isUuid(conversation)) return
+    // An unconfined agent's is a link to the user's, unless the user had none at its first start.
+    const unconfined = realPathOf(join(plan.folder, 'gemini/.gemini/tmp'))
+    const stores = new Set([
+      realPathOf(join(usersFolder(plan.env), 'tmp')),
+      unconfined,
+      join(ownFolder(plan).root, 'tmp'),
+    ])
+    const files = [...stores]
+      .flatMap(entriesOf)
+      .flatMap((folder) => inFolder(join(folder, 'chats'), ...filesIn(join(folder, 'chats'), 1)))
+      .filter(
+        (path) => basename(path).includes(`-${conversation.slice(0, 8)}.json`) && realPathOf(path) === path,
+      )
+      .filter((path) => readText(path)?.slice(0, 1000).includes(conversation))
+    if (files.length === 0) return
+    const target = plan.confined ? ownFolder(plan) : new PrivateFolder(dirname(unconfined))
+    const chats = join('tmp', claim(target, plan.cwd), 'chats')
+    const oldestLast = files.sort((a, b) => modified(b) - modified(a))
+    for (const path of oldestLast) target.update(join(chats, basename(path)), path)
+  },
+
+  mcpServers: (env, project) => [
+    ...usersServers(env),
+    ...Object.entries(tableAt(readJson(join(project, '.gemini/settings.json')), 'mcpServers')),
+  ],
+}
+
+const readVariables = (path: string) => parseEnv(readText(path) ?? '') as Environment
+
+/** Gemini falls back to `~/.env`, which is not its own: only what it needs is taken from there. */
+function fromHomeFile(env: Environment): Environment {
+  if (existsSync(join(usersFolder(env), '.env'))) return {}
+  return filterKeys(readVariables(join(userHomeOf(env), '.env')), (name) => variables.test(name))
+}
+
+const extensionsOf = (env: Environment) => entriesOf(join(usersFolder(env), 'extensions'))
+
+/** The folders that `gemini extensions link` has named. */
+function linkedExtensions(env: Environment): string[] {
+  const installs = extensionsOf(env).map((folder) => readJson(join(folder, '.gemini-extension-install.json')))
+  const sources = stringsIn(installs.map(({ type, source }) => type === 'link' && source))
+  return sources.filter((folder) => existsSync(join(folder, 'gemini-extension.json')))
+}
+
+function usersServers(env: Environment): [string, unknown][] {
+  const extensions = [...extensionsOf(env), ...linkedExtensions(env)].map((folder) =>
+    readJson(join(folder, 'gemini-extension.json')),
+  )
+  return [usersSettings(env), ...extensions].flatMap((each) => Object.entries(tableAt(each.mcpServers)))
+}
+
+/** Gemini keeps a folder's conversations and memory in `tmp`, under a short name and with a mark of whose they are. */
+function projectIn(gemini: string, folder: string): string | undefined {
+  const marked = entriesOf(join(gemini, 'tmp')).filter(
+    (each) => readText(join(each, '.project_root'))?.trim() === folder,
+  )
+  const listed = tableAt(readJson(join(gemini, 'projects.json')), 'projects')[folder]
+  const names = marked.map((each) => basename(each))
+  return names.find((name) => name === listed) ?? names[0]
+}
+
+/** That short name, which is taken if the folder has none yet. Gemini finds it by the mark. */
+function claim(gemini: PrivateFolder, folder: string): string {
+  const name =
+    projectIn(gemini.root, folder) ??
+    `wireroom-${createHash('sha256').update(folder).digest('hex').slice(0, 12)}`
+  gemini.write(join('tmp', name, '.project_root'), folder)
+  return name
+}
+
+const modified = (path: string) => lstatSync(path).mtimeMs

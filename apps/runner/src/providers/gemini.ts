@@ -1,10 +1,13 @@
 import { join } from 'node:path'
 import { refuse } from '@wireroom/rules'
-import { instructionsFile, mirror, readSettings, userHomeOf, withWireroom } from './gemini-home.ts'
+import { geminiHome, ownFolder, usersTrust, usersTrustFile } from './gemini-home.ts'
 import { geminiHooks } from './gemini-hooks.ts'
-import { inFolder, option, writeIn } from './launching.ts'
+import { instructionsFile, mirror, readSettings, userHomeOf, withWireroom } from './gemini-settings.ts'
+import { option } from './launching.ts'
+import { PrivateFolder } from './private-folder.ts'
 import type { Provider } from './provider.ts'
 import { dialogOn, errorAfterPrompt } from './screens.ts'
+import { parseJson, tableAt } from './settings-files.ts'
 
 export const gemini: Provider = {
   title: 'Gemini CLI',
@@ -13,7 +16,7 @@ export const gemini: Provider = {
 
   /**
    * Gemini takes extra settings only from a file that root owns. So the agent gets a home folder of its own,
-   * with a copy of the user's settings and links to all else, their login included.
+   * with a copy of the user's settings and links to all else, their login included. Confined, it has less.
    */
   async launch(plan) {
     const { env, folder, instructions, conversation, model, permissionMode } = plan
@@ -24,32 +27,36 @@ export const gemini: Provider = {
       return refuse('invalid', `${path} is not a valid settings file. Correct it, then start again.`)
 
     const home = join(folder, 'gemini')
-    mirror(userHome, home)
-    writeIn(home, '.gemini/settings.json', withWireroom(settings, plan))
-    writeIn(home, `.gemini/${instructionsFile}`, instructions)
+    const own = plan.confined ? ownFolder(plan) : new PrivateFolder(join(home, '.gemini'))
+    if (!plan.confined) mirror(userHome, home)
+    // A way of signing in that a person chose inside a sandbox holds, unless the user's settings name one.
+    const chosen = plan.confined ? tableAt(parseJson(own.read('settings.json')), 'security', 'auth') : {}
+    const security = {
+      ...tableAt(settings.security),
+      auth: { ...chosen, ...tableAt(settings.security, 'auth') },
+    }
+    own.write('settings.json', withWireroom({ ...settings, security }, plan))
+    own.write(instructionsFile, instructions)
     return {
       args: [
         ...option('--resume', conversation),
         ...option('--model', model),
         ...option('--approval-mode', permissionMode),
       ],
-      env: {
-        GEMINI_CLI_HOME: home,
-        // Gemini replaces this file when it saves, which would cut a link and lose the person's answer.
-        GEMINI_CLI_TRUSTED_FOLDERS_PATH:
-          env.GEMINI_CLI_TRUSTED_FOLDERS_PATH ?? join(userHome, '.gemini', 'trustedFolders.json'),
-      },
+      env: plan.confined
+        ? {}
+        : {
+            GEMINI_CLI_HOME: home,
+            // Gemini replaces this file when it saves, which would cut a link and lose the person's answer.
+            GEMINI_CLI_TRUSTED_FOLDERS_PATH: usersTrustFile(env),
+            // It does not know that a worktree belongs to the project.
+            ...(plan.cwd !== plan.project &&
+              usersTrust(plan) && { GEMINI_CLI_TRUST_WORKSPACE: env.GEMINI_CLI_TRUST_WORKSPACE ?? 'true' }),
+          },
     }
   },
 
-  footprint({ env, folder }) {
-    const [users, own] = [join(userHomeOf(env), '.gemini'), join(folder, 'gemini', '.gemini')]
-    return {
-      // The runner writes these two at each launch, and would follow a link that was left in their place.
-      read: [...inFolder(own, 'settings.json', instructionsFile), join(users, 'tmp/bin/')],
-      write: [`${own}/`, ...inFolder(users, 'tmp/', 'oauth_creds.json')],
-    }
-  },
+  home: geminiHome,
 
   hooks: geminiHooks,
   announcesStart: true,

@@ -1,7 +1,8 @@
 // What the adapters share when they put a command line together.
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { attempt } from './attempt.ts'
 
 /** A program of `src/entries`, which the build puts beside the runner. */
 export const entry = (name: string): URL => new URL(`./${name}.js`, import.meta.url)
@@ -30,7 +31,7 @@ export const inFolder = (folder: string, ...names: string[]): string[] =>
   names.map((name) => join(folder, name))
 
 export const entriesOf = (folder: string): string[] =>
-  inFolder(folder, ...(existsSync(folder) ? readdirSync(folder) : []))
+  inFolder(folder, ...(attempt(() => readdirSync(folder)) ?? []))
 
 /** What a user keeps beside a CLI's settings for them to name: instructions, and scripts such as a status line. */
 export const companionsIn = (folder: string): string[] =>

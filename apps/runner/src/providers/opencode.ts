@@ -1,9 +1,8 @@
-import { join } from 'node:path'
 import { refuse } from '@wireroom/rules'
 import stripJsonComments from 'strip-json-comments'
 import { z } from 'zod'
-import { homeOf } from '../sandbox/machine.ts'
-import { entriesOf, entry, inFolder, option, writeIn } from './launching.ts'
+import { entry, option, writeIn } from './launching.ts'
+import { opencodeHome } from './opencode-home.ts'
 import { type Provider, serverName, toolTimeoutMs } from './provider.ts'
 import { dialogOn } from './screens.ts'
 import { standardHooks } from './standard-hooks.ts'
@@ -51,18 +50,7 @@ export const opencode: Provider = {
     }
   },
 
-  footprint({ env }) {
-    const data = join(env.XDG_DATA_HOME || join(homeOf(env), '.local/share'), 'opencode/')
-    const state = join(env.XDG_STATE_HOME || join(homeOf(env), '.local/state'), 'opencode/')
-    // It needs to write beside its settings.
-    const config = join(env.XDG_CONFIG_HOME || join(homeOf(env), '.config'), 'opencode/')
-    // It runs the programs in `bin`, and git in the repositories of `snapshot`.
-    return {
-      empty: [state, config, ...inFolder(data, 'bin/', 'snapshot/')],
-      read: entriesOf(config),
-      write: [data],
-    }
-  },
+  home: opencodeHome,
 
   /** OpenCode has plug-ins in place of hooks. Wireroom's translates its events into this format. */
   hooks: standardHooks,

@@ -2,7 +2,10 @@
 import type { InboxQuestion } from '@wireroom/protocol'
 import type { Refusal } from '@wireroom/rules'
 import type { Footprint } from '../sandbox/sandbox.ts'
+import type { Environment } from '../sessions/environment.ts'
 import type { Command } from '../sessions/session.ts'
+import type { Login } from './logins.ts'
+import type { Table } from './settings-files.ts'
 
 /** The name of Wireroom's MCP server in every CLI, and so the prefix of its tools. */
 export const serverName = 'wireroom'
@@ -16,8 +19,21 @@ export interface LaunchPlan {
   cwd: string
   /** The user's environment, with the agent's `WIREROOM_*` variables. */
   env: Record<string, string>
-  /** This agent's private folder. An adapter writes nowhere else. */
+  /** The project folder, of which `cwd` may be a worktree's counterpart. */
+  project: string
+  /** The top of the main checkout, by which the CLIs remember a repository. Without one, the project folder. */
+  repository: string
+  /** What git writes for a commit in `cwd`. */
+  gitFolders: string[]
+  /** Folders that agents can write. Nothing in them may widen a sandbox. */
+  untrusted: string[]
+  /** Holds what the adapter writes for this start. */
   folder: string
+  /** Whether it runs in a sandbox. */
+  confined: boolean
+  /** This agent's home for this CLI when it is confined, and what the Workspace keeps for all such homes. */
+  home: string
+  shared: string
   mcpUrl: string
   instructions: string
   /** The conversation to resume. */
@@ -87,14 +103,38 @@ export interface Hooks {
   write(answer: HookAnswer): object
 }
 
+export type Place = Omit<LaunchPlan, 'confine'>
+
+/**
+ * A confined CLI runs in a home of the agent's own, which its variables point it to. That home has copies of the
+ * user's settings and login, links to their skills and the like, and this agent's conversations and no others.
+ * It takes no mounts, so it is the same on Linux and macOS.
+ */
+export interface Home {
+  /** What the CLI needs in a sandbox. It can write in its home, and nothing of the user's. */
+  footprint(place: Place): Footprint
+  /**
+   * Fills the home before a confined start, and answers with the variables that point the CLI to it. `read` is
+   * the footprint's, and `answers` what `answers` has said in this Workspace.
+   */
+  furnish(place: Place, read: string[], answers: Table): Environment | Refusal
+  logins(place: Place): Login[]
+  /** What a person has answered in the CLI's first dialogs, such as whether to trust the folder. */
+  answers(place: Place): Table
+  /** Puts the conversation where this start looks for it. The last may have been in another folder, or unconfined. */
+  bring(plan: LaunchPlan, conversation: string): void | Promise<void>
+  /** The user's and the project's, by name. */
+  mcpServers(env: Environment, project: string): [name: string, server: unknown][]
+}
+
 export interface Provider {
   title: string
   command: string
   /** The npm package that installs it, and the version whose screens `look` was written against. */
   release: { name: string; version: string }
   launch(plan: LaunchPlan): Promise<Launch | Refusal>
-  /** What it needs in a sandbox. It may write its conversations and its login, and none of the user's settings. */
-  footprint(plan: Pick<LaunchPlan, 'env' | 'folder'>): Footprint
+  /** Where its settings, login and conversations are, and what it needs in a sandbox. */
+  home: Home
   hooks: Hooks
   /** Whether a hook says that it has started. If so, an input that shows earlier is not to be used. */
   announcesStart: boolean

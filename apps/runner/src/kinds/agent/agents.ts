@@ -96,15 +96,19 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
     const provider = providers[config.provider]
     const conversation = this.conversations.get(id, config.provider)
     const token = tokens.issue(id)
-    const command = await commandFor(this.workspace, node, { ...around, origin, token, conversation })
-    if (isRefusal(command)) return command
+    const prepared = await commandFor(this.workspace, node, { ...around, origin, token, conversation })
+    if (isRefusal(prepared)) return prepared
+    const { keeper, ...command } = prepared
 
     const started: Launch['started'] = (session) => {
       const run = new Run(node, session, command.cwd, provider, this.workspace)
       this.#runs.set(id, run)
       run.on('change', () => this.#republish(id))
       run.on('cleared', () => this.conversations.set(id, config.provider, undefined))
+      const keeping = keeper?.follow()
+      run.once('prompt', () => keeping?.prompted())
       session.once('exit', ({ asked }) => {
+        keeping?.stop()
         if (tokens.agentOf(token) === id) tokens.revoke(id)
         const lost =
           conversation && !run.tracker.ready && provider?.lostConversation.test(session.screen.text())

@@ -1,13 +1,15 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { type CanvasNode, type NodeId, type Provider, providers as providerNames } from '@wireroom/graph'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { providers } from '../../providers/index.ts'
+import { Keeper } from '../../providers/keeper.ts'
 import { writeIn } from '../../providers/launching.ts'
 import { childEnvironment, type Environment, findProgram } from '../../sessions/environment.ts'
 import type { Around, Launch } from '../../sessions/kind.ts'
 import type { Command } from '../../sessions/session.ts'
+import { realPathOf } from '../../workspace/sources.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
+import { git } from '../git/git.ts'
 import { instructionsFor } from './context.ts'
 
 export interface Surroundings extends Around {
@@ -32,14 +34,14 @@ export async function commandFor(
   workspace: Workspace,
   node: CanvasNode<'agent'>,
   { cwd, origin, token, conversation, sandbox, ...around }: Surroundings,
-): Promise<Launch | Refusal> {
+): Promise<(Launch & { keeper?: Keeper }) | Refusal> {
   const { command, args = [], model, permissionMode } = node.config
-  const folder = folderOf(workspace, node.id)
+  const folder = realPathOf(folderOf(workspace, node.id))
   const instructions = instructionsFor(workspace.graph, node)
   const mcpUrl = `${origin}/mcp`
   const env = {
     ...around.env,
-    ...pastProxy(around.env, new URL(origin).hostname),
+    ...(!sandbox && pastProxy(around.env, new URL(origin).hostname)),
     WIREROOM_MCP_URL: mcpUrl,
     WIREROOM_MCP_TOKEN: token,
     WIREROOM_HOOK_URL: `${origin}/hook`,
@@ -61,15 +63,39 @@ export async function commandFor(
     const install = `npm install -g ${provider.release.name}`
     return refuse('not_found', `${provider.title} is not installed: run "${install}", then start it again.`)
   }
-  const plan = { program, cwd, env, folder, mcpUrl, instructions, conversation, model, permissionMode }
-  const needs = sandbox && provider.footprint(plan)
+  const data = realPathOf(workspace.data)
+  const place = {
+    ...{ program, cwd, env, folder, mcpUrl, instructions, conversation, model, permissionMode },
+    ...(await repositoryOf(workspace.project, cwd)),
+    project: workspace.project,
+    untrusted: [workspace.project, ...workspace.dataFolders],
+    confined: sandbox !== undefined,
+    // Not in `folder`, which goes when the agent is deleted: undoing that brings its conversation back.
+    home: join(data, 'homes', node.id, node.config.provider),
+    shared: join(data, 'providers', node.config.provider),
+  }
+  const warn = (err: unknown) => workspace.log.warn({ err, node: node.id }, "A CLI's files could not be kept")
+  const needs = sandbox && provider.home.footprint(place)
   const footprint = { ...needs, read: [`${folder}/`, ...(needs?.read ?? [])] }
-  // A login that is renewed outside, by a rename, vanishes inside.
-  sandbox?.seals.watch(footprint.write?.filter((path) => !path.endsWith('/') && existsSync(path)) ?? [])
-  const confine = (helper: Command) => sandbox?.wrap(helper, footprint) ?? helper
-  const launch = await provider.launch({ ...plan, confine })
+  const keeper = sandbox && new Keeper(provider.home, place, warn)
+  const inHome = keeper?.furnish(footprint.read)
+  if (isRefusal(inHome)) return inHome
+  const confine = (helper: Command) =>
+    sandbox?.wrap({ ...helper, env: { ...helper.env, ...inHome } }, footprint) ?? helper
+  const launch = await provider.launch({ ...place, confine })
   if (isRefusal(launch)) return launch
-  return { program, cwd, args: launch.args, env: { ...env, ...launch.env }, footprint }
+  if (conversation) await provider.home.bring({ ...place, confine }, conversation)
+  return { program, cwd, args: launch.args, env: { ...env, ...inHome, ...launch.env }, footprint, keeper }
+}
+
+async function repositoryOf(
+  project: string,
+  cwd: string,
+): Promise<{ repository: string; gitFolders: string[] }> {
+  const found = await git(cwd, ['rev-parse', '--path-format=absolute', '--git-common-dir', '--git-dir'])
+  const gitFolders = isRefusal(found) ? [] : [...new Set(found.split('\n').filter(Boolean))]
+  const [common] = gitFolders
+  return { repository: common?.endsWith('/.git') ? dirname(common) : project, gitFolders }
 }
 
 /** A user's HTTP proxy must get neither the agent's calls nor its token. */
