@@ -1,6 +1,6 @@
-import { expect, test } from '../support/page.ts'
+import { addNode, expect, join, test } from '../support/page.ts'
 
-test('an owner opens the server to a network from the invitation, and the link follows', async ({
+test('an owner opens the server to a network from the invitation, and a guest joins over TLS', async ({
   wireroom,
   people,
 }) => {
@@ -17,9 +17,21 @@ test('an owner opens the server to a network from the invitation, and the link f
   await expect(link).toHaveValue(/^http:\/\/127\.0\.0\.1:\d+\/join#/)
 
   await page.getByLabel('Reachable from').selectOption('127.0.0.2')
-  await expect(link).toHaveValue(/^http:\/\/127\.0\.0\.2:\d+\/join#/)
-  const { origin, hash } = new URL(await link.inputValue())
-  expect((await fetch(`${origin}/api/invites/${hash.slice(1)}`)).status).toBe(200)
+  await expect(link).toHaveValue(/^https:\/\/127\.0\.0\.2:\d+\/join#/)
+  const { fingerprint } = await wireroom.api('GET W/network')
+  await expect(page.getByRole('figure', { name: 'Certificate fingerprint' })).toContainText(fingerprint)
+
+  people.tolerate(/A request left the origin: https:\/\/(127\.0\.0\.2:|cdn\.tldraw\.com)/)
+  const guest = await people.stranger({ ignoreHTTPSErrors: true })
+  // On HTTPS, tldraw's licence check asks its own server for an image.
+  await guest.route('https://cdn.tldraw.com/**', (route) =>
+    route.fulfill({ headers: { 'access-control-allow-origin': '*' } }),
+  )
+  await join(guest, await link.inputValue(), 'Guest')
+  await addNode(guest, 'Sticky Note')
+  await expect.poll(async () => (await wireroom.canvas()).nodes).toHaveLength(1)
+  expect(await guest.context().cookies()).toMatchObject([{ secure: true }])
+  await guest.close()
 
   await page.getByLabel('Reachable from').selectOption({ label: 'This machine only' })
   await expect(link).toHaveValue(/^http:\/\/127\.0\.0\.1:/)

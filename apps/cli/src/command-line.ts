@@ -14,6 +14,7 @@ import { up } from './commands/up.ts'
 import {
   backendOption,
   dataOption,
+  fingerprintOption,
   hostOption,
   lasting,
   originOf,
@@ -72,6 +73,7 @@ program
   .addOption(portOption())
   .addOption(hostOption())
   .option('--sync <url>', "check that server and WIREROOM_RUNNER_TOKEN, in place of this machine's", originOf)
+  .addOption(fingerprintOption())
   .option('--json', 'print one line of JSON')
   .action(thenExit(doctor))
 
@@ -81,6 +83,10 @@ program
   .argument('[address]', "one of this machine's IPv4 addresses (default: the first)")
   .addOption(dataOption())
   .option('--off', 'close it again')
+  .option('--plain', 'serve HTTP, which is not encrypted')
+  .option('--cert <file>', 'your certificate, as PEM (default: one that Wireroom makes and keeps)')
+  .option('--key <file>', "that certificate's key, as PEM")
+  .option('--hostname <name>', "the name that links use (default: that certificate's first)")
   .option('--json', 'print one line of JSON')
   .action(thenExit(share))
 

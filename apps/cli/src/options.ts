@@ -1,5 +1,6 @@
 // The flags that several commands share.
 import { type SyncBackends, syncBackends } from '@wireroom/protocol'
+import { readFingerprint } from '@wireroom/protocol/pinning'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { z } from 'zod'
 import { Failure } from './failure.ts'
@@ -21,6 +22,11 @@ export const hostOption = (): Option =>
 
 export const publicUrlOption = (): Option =>
   new Option('--public-url <url>', 'the address that people use, behind a proxy').argParser(originOf)
+
+export const fingerprintOption = (): Option =>
+  new Option('--fingerprint <sha256>', 'trust only the certificate that "wireroom share" showed').argParser(
+    fingerprintOf,
+  )
 
 const logLevelOption = () =>
   new Option('--log-level <level>', 'how much to log (default: warn)').choices(logLevels)
@@ -62,6 +68,7 @@ export const lasting = {
       .command('runner')
       .argument('[dir]', 'the project folder', '.')
       .requiredOption('--sync <url>', "the server's address", originOf)
+      .addOption(fingerprintOption())
       .addOption(dataOption())
       .addOption(logLevelOption())
       .addOption(unconfinedOption()),
@@ -84,6 +91,7 @@ export const withVisitOptions = (command: Command): Command =>
       'a server elsewhere, with your token in WIREROOM_TOKEN',
       (text) => originOf(text) && text,
     )
+    .addOption(fingerprintOption())
     .option('--workspace <name>', "a Workspace's name or id (default: the one whose folder you are in)")
 
 /** A server's address. The one that a browser shows, with `?w=`, will do. */
@@ -91,6 +99,12 @@ export function originOf(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined
   if (url && /^https?:$/.test(url.protocol) && url.pathname === '/') return url.origin
   throw new InvalidArgumentError('Give an address with no path, such as https://wireroom.example.com.')
+}
+
+function fingerprintOf(text: string): string {
+  const fingerprint = readFingerprint(text)
+  if (fingerprint) return fingerprint
+  throw new InvalidArgumentError('Give all 64 digits of a SHA-256 fingerprint, with or without colons.')
 }
 
 function portOf(text: string): number {

@@ -1,7 +1,9 @@
 // Asking a server that may be on another machine, with a sentence for each way in which that fails.
 import { type RunnerSelf, runnerSelf } from '@wireroom/protocol'
+import { wrongFingerprint } from '@wireroom/protocol/pinning'
 import { z } from 'zod'
 import { Failure, Hopeless } from './failure.ts'
+import { type Remote, send } from './send.ts'
 
 const deadlineMs = 15_000
 const refusal = z.object({ error: z.object({ code: z.string(), message: z.string() }) })
@@ -17,23 +19,23 @@ export function tokenIn(variable: string, advice: string): string {
 const makeRunnerToken = "An owner makes a runner's token in the Workspace's settings."
 export const runnerToken = (): string => tokenIn('WIREROOM_RUNNER_TOKEN', makeRunnerToken)
 
-export function identifyRunner(url: string, token: string): Promise<RunnerSelf> {
-  return ask(url, '/api/runner', runnerSelf, {
+export function identifyRunner(remote: Remote, token: string): Promise<RunnerSelf> {
+  return ask(remote, '/api/runner', runnerSelf, {
     token,
-    ifUnknown: `${url} does not know the token in WIREROOM_RUNNER_TOKEN, which is wrong or was revoked. ${makeRunnerToken}`,
+    ifUnknown: `${remote.url} does not know the token in WIREROOM_RUNNER_TOKEN, which is wrong or was revoked. ${makeRunnerToken}`,
   })
 }
 
 /** GETs `path`, and throws a `Failure` unless the answer has this shape. */
 export async function ask<Answer>(
-  url: string,
+  remote: Remote,
   path: string,
   shape: z.ZodType<Answer>,
   { token, ifUnknown }: { token?: string; ifUnknown?: string } = {},
 ): Promise<Answer> {
-  const response = await fetch(url + path, {
+  const { url } = remote
+  const response = await send(remote, path, {
     headers: token ? { authorization: `Bearer ${token}` } : {},
-    redirect: 'manual',
     signal: AbortSignal.timeout(deadlineMs),
   }).catch((error) => Promise.reject(new Failure(whyUnreachable(url, error))))
   const { status, headers } = response
@@ -59,8 +61,9 @@ export const refusalIn = (body: unknown): { code: string; message: string } | un
   refusal.safeParse(body).data?.error
 
 export function whyUnreachable(url: string, error: Error): string {
+  if (error instanceof Failure) return error.message
   const { code = '', message } = (error.cause ?? error) as NodeJS.ErrnoException
-  if (error.name === 'TimeoutError')
+  if (error.name === 'TimeoutError' || error.name === 'AbortError' || code === 'ETIMEDOUT')
     return `${url} did not answer in time, so check the address and firewall.`
   if (code === 'ECONNREFUSED')
     return `Nothing listens at ${url}, so check the address and that the server runs.`
@@ -68,9 +71,12 @@ export function whyUnreachable(url: string, error: Error): string {
   if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') {
     return `The certificate of ${url} is for another name, so use that name or replace the certificate.`
   }
+  if (code === wrongFingerprint) {
+    return `The certificate of ${url} does not have that fingerprint. Someone may be in between, so compare it with what "wireroom share" shows there.`
+  }
   if (code === 'CERT_HAS_EXPIRED') return `The certificate of ${url} has expired, so renew it.`
   if (/CERT|SIGNATURE/.test(code)) {
-    return `The certificate of ${url} is not trusted (${message}). If it is your own, name its PEM file in NODE_EXTRA_CA_CERTS.`
+    return `The certificate of ${url} is not trusted (${message}). Give --fingerprint as "wireroom share" shows it. If it is your own, you can name its PEM file in NODE_EXTRA_CA_CERTS.`
   }
   if (code.startsWith('ERR_SSL')) return `${url} does not speak TLS, so check the port, or use http://.`
   return `${url} cannot be reached (${code || message}), so check the address.`

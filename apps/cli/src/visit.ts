@@ -5,17 +5,18 @@ import { z } from 'zod'
 import { reachWorkspace } from './commands/running.ts'
 import { Failure } from './failure.ts'
 import { ask, refusalIn, tokenIn, whyUnreachable } from './remote.ts'
+import { type Remote, send } from './send.ts'
 import { borrowToken, granted } from './server/control.ts'
 
 export interface VisitOptions {
   data: string
   url?: string
+  fingerprint?: string
   /** An id or a name. */
   workspace?: string
 }
 
-export interface Visit {
-  url: string
+export interface Visit extends Remote {
   workspace: string
   headers: { authorization: string }
 }
@@ -25,27 +26,25 @@ const makeToken = 'Make one in the page, under Settings, Tokens.'
 
 export async function visit(options: VisitOptions): Promise<Visit> {
   const { url, token, usual } = options.url ? remotely(options.url) : await locally(options.data)
+  const remote = { url, fingerprint: options.url ? options.fingerprint : undefined }
   const ifUnknown = `${url} does not know the token in WIREROOM_TOKEN, which is wrong or was revoked. ${makeToken}`
-  const { workspaces } = await ask(url, '/api/me', me, { token, ifUnknown })
+  const { workspaces } = await ask(remote, '/api/me', me, { token, ifUnknown })
   const wanted = options.workspace ?? usual
   const [found, twin] = workspaces.filter(
     ({ id, name }) => !wanted || id === wanted || isSameName(name, wanted),
   )
-  if (found && !twin) return { url, workspace: found.id, headers: { authorization: `Bearer ${token}` } }
+  if (found && !twin) return { ...remote, workspace: found.id, headers: { authorization: `Bearer ${token}` } }
   const problem = twin ? 'You are in several Workspaces' : `You are not a member of a Workspace "${wanted}"`
   throw new Failure(`${problem}, so give one of these ids with --workspace:${listed(workspaces)}`)
 }
 
 /** A GET, or a POST of `body`, below the Workspace's own path. Answers with the text. */
-export async function askWorkspace(
-  { url, workspace, headers }: Visit,
-  route: string,
-  body?: string,
-): Promise<string> {
+export async function askWorkspace(visited: Visit, route: string, body?: string): Promise<string> {
+  const { url, workspace, headers } = visited
   const method = body === undefined ? 'GET' : 'POST'
   const unreachable = (error: Error) => Promise.reject(new Failure(whyUnreachable(url, error)))
   const path = `/api/workspaces/${workspace}/${route}`
-  const response = await fetch(url + path, { method, headers, body }).catch(unreachable)
+  const response = await send(visited, path, { method, headers, body }).catch(unreachable)
   if (response.ok) return response.text().catch(unreachable)
   const refusal = refusalIn(await response.json().catch(() => undefined))
   const reason = refusal?.message ?? `The proxy at ${url} answered ${response.status}.`

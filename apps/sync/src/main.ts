@@ -54,9 +54,9 @@ else {
   const { port, homeUrl: url, localUrl } = site
   log.info({ url, host: launch.host, port, metricsPort }, 'Ready')
   report({ ready: { port, url, localUrl, metricsPort } })
-  const tellShared = () => void launcher.call(networkChanged, { shared: site.shared })
+  const tellShared = () => void launcher.call(networkChanged, { shared: sharing.request, url: site.url })
   sharing.on('change', tellShared)
-  if (site.shared !== launch.shared) tellShared()
+  if (launch.shared) tellShared()
 }
 
 async function serveMetrics(server: SyncServer): Promise<number | Refusal | undefined> {

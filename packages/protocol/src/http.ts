@@ -63,6 +63,8 @@ export interface Invite extends Rights {
   id: string
   code: string
   url: string
+  /** Of the certificate that the link's server shows, while it is shared over TLS. */
+  fingerprint?: string
   expiresAt: string
 }
 
@@ -154,6 +156,8 @@ export const networkRequest = z.object({
     .ipv4({ error: "Give one of this machine's IPv4 addresses, such as 192.168.1.20." })
     .refine((address) => address !== '0.0.0.0', "Give one of this machine's addresses, and not 0.0.0.0.")
     .nullable(),
+  /** Serves HTTP, and not HTTPS. */
+  plain: z.boolean().optional(),
 })
 
 export interface NetworkState {
@@ -161,6 +165,10 @@ export interface NetworkState {
   url: string
   /** The address at which the server was opened to a network. */
   shared: string | null
+  /** The SHA-256 fingerprint of the certificate that it shows there, unless that is plain HTTP. */
+  fingerprint: string | null
+  /** Whether no authority signed that, so that browsers warn and programs need the fingerprint. */
+  selfSigned: boolean
   /** False unless it is `wireroom up` on loopback, with no proxy in front. */
   canShare: boolean
   addresses: string[]

@@ -18,7 +18,7 @@ export const runnerLaunch = z.object({
   otherData: z.array(z.string()).optional(),
   /** Where this machine cannot confine, what should be confined runs without a sandbox. */
   unconfined: z.boolean().optional(),
-  /** The sync server's HTTP address. */
+  /** The sync server's HTTP address. After a `#` may come the fingerprint of the only certificate to trust. */
   sync: z.url(),
 })
 export type RunnerLaunch = z.infer<typeof runnerLaunch>
@@ -43,6 +43,13 @@ export const syncBackends = z.object({
 })
 export type SyncBackends = z.infer<typeof syncBackends>
 
+/** Only the command may name files, so the route takes less than this. */
+export const shareRequest = networkRequest.extend({
+  /** The paths of the user's PEM files, and the host name that links are to use. */
+  certificate: z.object({ cert: z.string(), key: z.string(), name: z.string().optional() }).optional(),
+})
+export type ShareRequest = z.infer<typeof shareRequest>
+
 /** After the sync server's report, its IPC channel carries a `Peer`'s frames. */
 export const syncLaunch = syncBackends.extend({
   /** The sync server's own data folder. */
@@ -57,9 +64,9 @@ export const syncLaunch = syncBackends.extend({
   trustProxy: z.array(z.string()).optional(),
   /** Where Prometheus may read metrics. Without it, none are kept. */
   metrics: z.object({ host: z.string(), port: z.number() }).optional(),
-  /** Whether an owner may open the server to a network, and the address at which it was open before a crash. */
+  /** Whether an owner may open the server to a network, and how it was open before a crash. */
   mayShare: z.boolean().optional(),
-  shared: z.string().optional(),
+  shared: shareRequest.optional(),
 })
 export type SyncLaunch = z.infer<typeof syncLaunch>
 
@@ -108,13 +115,13 @@ export const lendToken = method('launch.lend', 'link', z.object({ workspace: z.s
 export const takeTokenBack = method('launch.unlend', 'link', z.object({ id: z.string() })).returns()
 
 export const getNetwork = method('launch.network', 'link', z.object({})).returns<NetworkState>()
-export const setNetwork = method('launch.share', 'link', networkRequest).returns<NetworkState>()
+export const setNetwork = method('launch.share', 'link', shareRequest).returns<NetworkState>()
 
 /** From sync to the command, which remembers it for the next launch. */
 export const networkChanged = method(
   'launch.shared',
   'link',
-  z.object({ shared: z.string().optional() }),
+  z.object({ shared: shareRequest.optional(), url: z.string() }),
 ).returns()
 
 /** One result of `wireroom doctor`. Wireroom runs in spite of a `warn`. */

@@ -11,6 +11,7 @@ import { type CanvasView, isSameName, listed, type NodeView } from '@wireroom/ru
 import { WebSocket } from 'ws'
 import { Mirror } from '../attach/mirror.ts'
 import { Failure } from '../failure.ts'
+import { agentFor } from '../send.ts'
 import { connectionOn, granted } from '../server/control.ts'
 import { askWorkspace, type VisitOptions, visit } from '../visit.ts'
 
@@ -26,7 +27,10 @@ export async function attach(name: string, options: VisitOptions & { take?: bool
   }
 
   const { url, workspace, headers } = visited
-  const socket = new WebSocket(url.replace(/^http/, 'ws') + socketPaths.live(workspace), { headers })
+  const socket = new WebSocket(url.replace(/^http/, 'ws') + socketPaths.live(workspace), {
+    headers,
+    agent: agentFor(visited),
+  })
   const { peer } = connectionOn(socket)
   await once(socket, 'open').catch(() => Promise.reject(unreachable))
   if (options.take) await granted(peer.call(takeKeyboard, { node: node.id }))

@@ -7,6 +7,7 @@ interface DoctorOptions {
   port?: number
   host?: string
   sync?: string
+  fingerprint?: string
   json?: boolean
 }
 
@@ -18,7 +19,9 @@ export async function doctor(options: DoctorOptions): Promise<void> {
   const findings = [
     ...examineInstallation(),
     examineData(options.data),
-    await (options.sync ? examineRemote(options.sync) : examineServer(options)),
+    await (options.sync
+      ? examineRemote({ url: options.sync, fingerprint: options.fingerprint })
+      : examineServer(options)),
     ...programs.findings,
   ]
   const ok = findings.every(({ status }) => status !== 'fail')

@@ -7,6 +7,7 @@ import { inForeground } from './foreground.ts'
 
 export interface RunnerOptions {
   sync: string
+  fingerprint?: string
   data: string
   json?: boolean
   logLevel?: string
@@ -15,7 +16,7 @@ export interface RunnerOptions {
 
 /** Runs a folder's runner for a server elsewhere, until a signal or until that server turns it away. */
 export async function runner(directory: string, options: RunnerOptions): Promise<void> {
-  const { sync, logLevel, unconfined } = options
+  const { sync, fingerprint, logLevel, unconfined } = options
   const token = runnerToken()
   const project = projectFolder(directory)
   const data = prepareDataFolder(options.data, project)
@@ -23,8 +24,11 @@ export async function runner(directory: string, options: RunnerOptions): Promise
     tell(`${sync} is not encrypted, so anyone on the way can read the token and the terminals.`)
   }
   await inForeground(async ({ signal, onStop }) => {
-    const { workspace, name } = await identifyRunner(sync, token)
-    const program = runnerProgram({ project, data, workspace, sync, token, logLevel, unconfined }, signal)
+    const { workspace, name } = await identifyRunner({ url: sync, fingerprint }, token)
+    const program = runnerProgram(
+      { project, data, workspace, sync, fingerprint, token, logLevel, unconfined },
+      signal,
+    )
     onStop(() => program.stop())
     await program.start()
     const forPeople = `${project} now runs "${name}", at ${sync}/?w=${workspace}`

@@ -6,6 +6,7 @@ import { dirname, resolve } from 'node:path'
 import type { Finding } from '@wireroom/protocol'
 import { z } from 'zod'
 import { ask, identifyRunner, runnerToken } from '../remote.ts'
+import type { Remote } from '../send.ts'
 import { dialServer, getStatus, granted } from '../server/control.ts'
 import { defaultPort } from '../server/host.ts'
 import { readRecord } from '../server/record.ts'
@@ -41,19 +42,19 @@ export function examineServer(options: { data: string; port?: number; host?: str
     const server = await dialServer(options.data)
     if (!server) return examinePort(options.port ?? readRecord(options.data)?.port, options.host)
     const { url, localUrl } = await granted(server.peer.call(getStatus, {}))
-    await checkHealth(localUrl)
+    await checkHealth({ url: localUrl })
     // Through the proxy, if there is one.
-    await checkHealth(url)
+    await checkHealth({ url })
     return { check: 'Server', status: 'ok', found: `Healthy at ${url}` }
   })
 }
 
 /** What `wireroom runner` would meet. */
-export function examineRemote(sync: string): Promise<Finding> {
+export function examineRemote(sync: Remote): Promise<Finding> {
   return attempt('Server', async () => {
     await checkHealth(sync)
     const { name } = await identifyRunner(sync, runnerToken())
-    return { check: 'Server', status: 'ok', found: `Healthy at ${sync}, and the token is for "${name}"` }
+    return { check: 'Server', status: 'ok', found: `Healthy at ${sync.url}, and the token is for "${name}"` }
   })
 }
 
@@ -72,7 +73,7 @@ async function examinePort(chosen: number | undefined, host = '127.0.0.1'): Prom
   }
 }
 
-const checkHealth = (url: string) => ask(url, '/healthz', z.object({ ok: z.literal(true) }))
+const checkHealth = (remote: Remote) => ask(remote, '/healthz', z.object({ ok: z.literal(true) }))
 
 /** A `Failure` says what to do. */
 const attempt = (check: string, examine: () => Promise<Finding>) =>

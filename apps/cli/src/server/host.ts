@@ -64,6 +64,7 @@ export class Host {
   /** The ids of the tokens that commands have borrowed. */
   readonly #loans = new Set<string>()
   #launch: SyncLaunch
+  #sharedUrl: string | undefined
   #isAlone = false
   #end = ignore
   /** Resolves once it has stopped. */
@@ -79,8 +80,9 @@ export class Host {
   ) {
     this.#launch = firstLaunch(data, options)
     const router = new Router((error) => tell(String(error)))
-    router.call(networkChanged, ({ shared }) => {
+    router.call(networkChanged, ({ shared, url }) => {
       this.#launch.shared = shared
+      this.#sharedUrl = shared && url
     })
     this.#sync = new Program('sync', {
       until,
@@ -150,7 +152,7 @@ export class Host {
       syncPid: this.#sync.pid,
       isAlone: this.#isAlone,
       metricsPort: ready.metricsPort,
-      shared: this.#launch.shared && `http://${this.#launch.shared}:${ready.port}`,
+      shared: this.#sharedUrl,
       workspaces: [...this.#claims].map(([folder, { workspace, pid }]) => ({ id: workspace, folder, pid })),
       folders: [...this.#folders].map(([folder, workspace]) => ({ workspace, folder })),
     }))

@@ -11,6 +11,7 @@ interface Assignment {
   data: string
   workspace: string
   sync: string
+  fingerprint?: string
   token: string
   logLevel?: string
   unconfined?: boolean
@@ -27,14 +28,14 @@ export function servedFrom(data: string): string[] {
 }
 
 export function runnerProgram(assignment: Assignment, until: AbortSignal): Program<object> {
-  const { project, data, workspace, sync, token, logLevel, unconfined } = assignment
+  const { project, data, workspace, sync, fingerprint, token, logLevel, unconfined } = assignment
   const launch: RunnerLaunch = {
     project,
     data: join(runnersIn(data), workspace),
     sharedData: data,
     otherData: [data, defaultDataFolder()],
     unconfined,
-    sync,
+    sync: fingerprint ? `${sync}#${fingerprint}` : sync,
   }
   return new Program('runner', {
     until,

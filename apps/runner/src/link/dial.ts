@@ -1,4 +1,5 @@
 import { closeCodes } from '@wireroom/protocol'
+import { PinnedAgent } from '@wireroom/protocol/pinning'
 import type { Logger } from 'pino'
 import { WebSocket } from 'ws'
 
@@ -37,6 +38,8 @@ export function dial(
   onOpen: (send: (bytes: Uint8Array) => void) => Line,
 ): void {
   const url = new URL(path, sync.replace(/^http/, 'ws'))
+  const fingerprint = new URL(sync).hash.slice(1)
+  const agent = fingerprint ? new PinnedAgent(fingerprint) : undefined
   let retryMs = 50
   let hasOpened = false
   /** An outage is logged once, however many attempts it takes. */
@@ -46,6 +49,7 @@ export function dial(
     // The first message of a document socket holds the whole Canvas, so it has no size limit.
     const socket = new WebSocket(url, {
       headers: { authorization: `Bearer ${token}` },
+      agent,
       handshakeTimeout: pingMs,
       maxPayload: 0,
     })

@@ -1,6 +1,6 @@
 // For those who run Wireroom, and the programs that they run beside it.
 
-import { networkRequest, type RunnerSelf } from '@wireroom/protocol'
+import { networkRequest, type RunnerSelf, type ShareRequest } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { Hono } from 'hono'
 import type { Services } from '../services.ts'
@@ -14,12 +14,12 @@ export function hostingRoutes(services: Services) {
   const { database, sharing, activity } = services
   const { runner, member } = createGuards(services)
 
-  async function share(by: Visitor, address: string | null) {
-    const before = sharing.state.shared
-    const state = await sharing.set(address)
-    if (isRefusal(state) || address === before) return state
-    const summary = address
-      ? `opened the server to the network at ${address}`
+  async function share(by: Visitor, request: ShareRequest) {
+    const before = sharing.state.url
+    const state = await sharing.set(request)
+    if (isRefusal(state) || state.url === before) return state
+    const summary = state.shared
+      ? `opened the server to the network at ${state.shared}${request.plain ? ', unencrypted' : ''}`
       : 'closed the server to the network'
     // Not awaited: an owner who asked from that network has until the next turn to get the answer.
     void activity.record(by.workspace, by, [{ action: 'network', summary }])
@@ -41,6 +41,6 @@ export function hostingRoutes(services: Services) {
       '/api/workspaces/:workspace/network',
       member('owner'),
       does('Opens `wireroom up` to the network of an address, or closes it with `null`', networkRequest),
-      async (c) => respond(c, await share(c.var.who, c.var.input.address)),
+      async (c) => respond(c, await share(c.var.who, c.var.input)),
     )
 }

@@ -7,8 +7,8 @@ import { type Refusal, refuse } from '@wireroom/rules'
 export class Site {
   /** The address that it was started with, which its owner goes on using. */
   readonly homeUrl: string
-  /** Set while it is open to a network besides. */
-  shared: string | undefined
+  /** Set while it is open to a network besides. With TLS, `secureName` is what its certificate is for. */
+  shared: { address: string; secureName?: string } | undefined
   readonly localUrl: string
   /** Browsers share cookies between the ports of a host, so each server names its own. */
   readonly cookie: string
@@ -30,7 +30,9 @@ export class Site {
 
   /** For links that are sent to other people. */
   get url(): string {
-    return this.shared ? `http://${this.shared}:${this.port}` : this.homeUrl
+    if (!this.shared) return this.homeUrl
+    const { address, secureName } = this.shared
+    return secureName ? `https://${secureName}:${this.port}` : `http://${address}:${this.port}`
   }
 
   /** Whether only this machine can reach it, unless it is shared. */
@@ -50,11 +52,16 @@ export class Site {
     }
     if (origin === undefined || origin === this.#public?.origin) return
     if (isDirect && origin === `http://${host.toLowerCase()}`) return
+    if (this.shared?.secureName && this.#isShared(name) && origin === `https://${host.toLowerCase()}`) return
     return refuse('forbidden', 'Requests from other sites are refused.')
   }
 
+  #isShared(name: string): boolean {
+    return name === this.shared?.address || name === this.shared?.secureName
+  }
+
   #isOwnName(name: string): boolean {
-    if (isLoopback(name) || name === this.shared) return true
+    if (isLoopback(name) || this.#isShared(name)) return true
     if (this.#bound !== undefined) return name === this.#bound
     const machine = hostname().toLowerCase()
     return [machine, `${machine}.local`, ...addresses().map(({ address }) => inUrl(address))].includes(name)

@@ -26,7 +26,7 @@ import { createGuards } from './guards.ts'
 import { respond } from './respond.ts'
 
 export function workspaceRoutes(services: Services) {
-  const { database, site, sockets, relay, activity, retention } = services
+  const { database, site, sharing, sockets, relay, activity, retention } = services
   const { member } = createGuards(services)
   const record = (by: Visitor, action: string, summary: string) =>
     activity.record(by.workspace, by, [{ action, summary }])
@@ -42,7 +42,8 @@ export function workspaceRoutes(services: Services) {
       expiresAt,
     })
     await record(by, 'invite', `made an invitation for the role ${describeRights(rights)}`)
-    return { id, code, url: `${site.url}/join#${code}`, ...rights, expiresAt }
+    const fingerprint = sharing.state.fingerprint ?? undefined
+    return { id, code, url: `${site.url}/join#${code}`, fingerprint, ...rights, expiresAt }
   }
 
   async function uninvite(by: Visitor, id: string) {

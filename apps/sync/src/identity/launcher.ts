@@ -78,7 +78,7 @@ export function answerLauncher(router: Router, services: Services): void {
   })
 
   router.call(getNetwork, () => sharing.state)
-  router.call(setNetwork, ({ address }) => sharing.set(address))
+  router.call(setNetwork, (request) => sharing.set(request))
 }
 
 /** Whoever holds the data folder is an owner, even if another owner has since removed them. */

@@ -16,6 +16,7 @@ import {
   toastRefusal,
 } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
+import { Fingerprint } from './fingerprint.tsx'
 import { isLocalLink } from './links.ts'
 import styles from './members.module.css'
 import { NetworkAccess } from './network-access.tsx'
@@ -79,6 +80,7 @@ function InviteForm({ onCreated }: InviteProps): ReactNode {
           Create link
         </Button>
       )}
+      {link && network.value && <Fingerprint {...network.value} />}
       <NetworkAccess network={network} />
     </Form>
   )

@@ -9,7 +9,7 @@ const closed = 'closed'
 /** Lets an owner open a server that runs on their own machine to the network that it is on. */
 export function NetworkAccess({ network }: { network: Resource<NetworkState> }): ReactNode {
   if (!network.value?.canShare) return null
-  const { shared, addresses } = network.value
+  const { shared, addresses, fingerprint } = network.value
   const options = [
     { value: closed, label: 'This machine only' },
     ...[...new Set(shared ? [shared, ...addresses] : addresses)].map((address) => ({
@@ -17,8 +17,11 @@ export function NetworkAccess({ network }: { network: Resource<NetworkState> }):
       label: `The network, at ${address}`,
     })),
   ]
+  const whileOpen = fingerprint
+    ? 'Open, and encrypted, until Wireroom stops.'
+    : 'Open until Wireroom stops. It is not encrypted, so use it only on a network that you trust.'
   const hint = shared
-    ? 'Open until Wireroom stops. It is not encrypted, so use it only on a network that you trust.'
+    ? whileOpen
     : 'A link works on another machine once you choose a network. Agents and terminals keep running.'
   return (
     <div className={styles.network}>

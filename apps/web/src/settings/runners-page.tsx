@@ -1,7 +1,8 @@
-import type { IssuedToken, RunnerState } from '@wireroom/protocol'
+import type { IssuedToken, NetworkState, RunnerState } from '@wireroom/protocol'
+import { isRefusal } from '@wireroom/rules'
 import { Server } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { workspaceApi } from '../account/request.ts'
+import { request, workspaceApi } from '../account/request.ts'
 import { useResource } from '../account/use-resource.ts'
 import { Badge, TimeAgo } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
@@ -10,12 +11,12 @@ import { NameForm, Row, Rows, Section, ShownOnce } from './parts.tsx'
 export function RunnersPage(): ReactNode {
   const { id, me } = useWorkspace()
   const runners = useResource<{ runners: RunnerState[] }>(`${workspaceApi(id)}/runners`)
-  const [issued, setIssued] = useState<IssuedToken>()
+  const [issued, setIssued] = useState<IssuedToken & { flags: string }>()
   const isOwner = me.role === 'owner'
 
   async function add(name: string) {
     const answer = await runners.change<IssuedToken>('POST', '', { name })
-    if (answer) setIssued(answer)
+    if (answer) setIssued({ ...answer, flags: await dialFlags(id) })
     return answer !== undefined
   }
 
@@ -48,7 +49,7 @@ export function RunnersPage(): ReactNode {
       {issued && runners.value?.runners.some(({ id }) => id === issued.id) && (
         <ShownOnce
           label="Runner command"
-          text={`WIREROOM_RUNNER_TOKEN=${issued.token} wireroom runner . --sync '${location.origin}'`}
+          text={`WIREROOM_RUNNER_TOKEN=${issued.token} wireroom runner . ${issued.flags}`}
         >
           Run this in the project's folder. Keep it: the token is not shown again.
         </ShownOnce>
@@ -64,6 +65,13 @@ export function RunnersPage(): ReactNode {
       )}
     </Section>
   )
+}
+
+/** Another machine reaches a shared server at its network's address, wherever this page is. */
+async function dialFlags(workspace: string): Promise<string> {
+  const network = await request<NetworkState>('GET', `${workspaceApi(workspace)}/network`)
+  if (isRefusal(network) || !network.shared) return `--sync '${location.origin}'`
+  return `--sync '${network.url}'${network.selfSigned ? ` --fingerprint ${network.fingerprint}` : ''}`
 }
 
 function State({ connected, lastSeenAt }: RunnerState): ReactNode {
