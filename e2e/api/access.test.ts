@@ -22,7 +22,7 @@ const audiences = {
   editor: `
     agent.fresh agent.interrupt agent.mcp agent.missing agent.prompt browser.drive browser.navigate canvas.apply
     browser.allow browser.dialog browser.forget
-    canvas.revert database.cancel database.query database.test docker.compose docker.control
+    canvas.grant canvas.revert database.cancel database.query database.test docker.compose docker.control
     docker.create_container docker.exec docker.pull_image file.edit file.merge files.create files.find
     files.folder files.upload git.branch git.commit git.stage git.switch inbox.answer messages.approve
     messages.reject pause.end pause.start review.comment review.delete review.edit review.merge review.push

@@ -1,7 +1,9 @@
-// `npx tsx e2e/releases/record.ts NAME` keeps a data folder as this version writes it. Every later version must
-// open it whole, which `e2e/api/releases.test.ts` checks. Record one whenever a stored format changes.
+// `npx tsx e2e/releases/record.ts NAME [CLI]` keeps a data folder as this version writes it, or the built `wireroom`
+// command at CLI. Every later version must open it whole, which `e2e/api/releases.test.ts` checks. Record one whenever
+// a stored format changes.
 import { execFileSync } from 'node:child_process'
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { startWireroom } from '../support/wireroom.ts'
@@ -10,7 +12,10 @@ import { startDoorbell } from './doorbell.ts'
 const server = await startDoorbell()
 const wireroom = await startWireroom({
   files: { 'schema.sql': 'create table things (id);\n' },
-  prepare: ({ home }) => writeFileSync(join(home, '.bashrc'), "PS1='$ '\n"),
+  prepare(folders) {
+    writeFileSync(join(folders.home, '.bashrc'), "PS1='$ '\n")
+    folders.cli = process.argv[3] ?? folders.cli
+  },
 })
 const ids = await wireroom.build(
   {
@@ -23,11 +28,18 @@ const ids = await wireroom.build(
     Stopped: 'terminal',
     Nightly: { kind: 'schedule', payload: 'echo scheduled', cron: '0 3 * * *', timeZone: 'Europe/Berlin' },
     Orders: { kind: 'database', engine: 'postgres' },
+    Plain: { kind: 'agent', provider: 'custom', command: 'cat' },
+    Loose: { kind: 'agent', provider: 'custom', command: 'cat' },
+    Engine: { kind: 'docker', socket: join(tmpdir(), 'wireroom-missing/engine.sock') },
   },
-  ...['Reviewer', 'Plan', 'Log', 'Schema', 'Shell', 'Orders'].map((label) => `Builder - ${label}`),
+  ...['Reviewer', 'Plan', 'Log', 'Schema', 'Shell', 'Orders', 'Engine'].map((label) => `Builder - ${label}`),
   'Nightly - Shell',
 )
-await wireroom.batch({ op: 'guard', agent: ids.Builder, node: ids.Schema, on: true })
+await wireroom.batch(
+  { op: 'guard', agent: ids.Builder, node: ids.Schema, on: true },
+  { op: 'configure', node: ids.Loose, config: { sandbox: false } },
+  { op: 'connect', a: ids.Schema, b: ids.Shell, env: 'SCHEMA' },
+)
 await wireroom.api(`POST W/nodes/${ids.Stopped}/stop`, {})
 await wireroom.api(`POST W/nodes/${ids.Orders}/secret`, {
   value: `postgres://reader:recorded@${server.address}/orders`,

@@ -1,3 +1,4 @@
+export * from './access/machine.ts'
 export * from './access/safety.ts'
 export * from './access/slots.ts'
 export * from './author.ts'

@@ -11,6 +11,18 @@ export * from './decide/lineage.ts'
 export * from './decide/schedules.ts'
 export * from './decide/sources.ts'
 export * from './decide/variables.ts'
+export * from './decide/ways-out.ts'
+export {
+  type Amending,
+  type Amendment,
+  amendment,
+  amendmentsBetween,
+  withoutRequest,
+} from './machine/amendments.ts'
+export { cannotGrant, checkDriving, exposureOf, needsMachineAccess } from './machine/exposure.ts'
+export * from './machine/paths.ts'
+export * from './machine/request-index.ts'
+export { acrossLives, type MachineRequest, requestsOf } from './machine/requests.ts'
 export * from './refusal.ts'
 export * from './tables/connectors.ts'
 export * from './tables/pairs.ts'

@@ -57,6 +57,7 @@ export class Batches {
       Y.applyUpdate(replica.doc, update)
       void replica.caughtUp().then(() => this.#journal.close(id))
     }
+    workspace.grants.dropUnclaimed()
 
     people.router.call(applyBatch, (request, { person, signal }) => this.apply(person, request, signal))
     people.router.stream(watchReveals, (_, sink, { signal }) => {
@@ -137,6 +138,7 @@ export class Batches {
       return refuse(code, `A file could not be written, so nothing changed: ${causeOf(error)}.`)
     }
     this.#transact(plan, entry, keyed && { ...keyed, result })
+    this.workspace.grants.amendAs(actor, plan.amendments)
 
     const by =
       actor.type === 'agent'

@@ -1,5 +1,5 @@
 import { pathOf } from '@wireroom/graph'
-import { type Action, type Refusal, refuse, refuseAgent } from '@wireroom/rules'
+import { type Action, type Refusal, refuse, refuseAgent, wayOutThrough, wayOutWording } from '@wireroom/rules'
 import { loggable } from '../link/activity.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Tool, ToolCall } from './tool.ts'
@@ -16,11 +16,13 @@ export async function askFirst(
   const [asker, target] = nodes.map((id) => graph.node(id)?.label)
   const source = () => ('node' in action ? pathOf(graph.node(action.node)) : undefined)
   const asked = source()
+  const node = graph.node(nodes[1] ?? '')
+  const wayOut = node && wayOutThrough(graph, call.agent, node)
   const answer = await inbox.ask(
     {
       kind: 'ask_first',
       nodes,
-      title: `${asker} asks to use ${tool.name} on ${target}${asked === undefined ? '' : ` (${asked})`}`,
+      title: `${asker} asks to use ${tool.name} on ${target}${asked === undefined ? '' : ` (${asked})`}${wayOut ? `, which ${wayOutWording[wayOut]}` : ''}`,
       detail: { format: 'code', text: textOf(args) },
       choices: [
         { id: 'approve', label: 'Approve', style: 'primary' },
@@ -42,7 +44,8 @@ export async function askFirst(
   return refuseAgent('forbidden', reason, 'ask you to call it again', nodes[1])
 }
 
-function textOf(args: object): string {
+/** The item already names the Node. */
+function textOf({ node, ...args }: { node?: unknown }): string {
   const [only, ...others] = Object.values(args)
   return typeof only === 'string' && others.length === 0 ? only : JSON.stringify(args, null, 2)
 }

@@ -1,5 +1,5 @@
 import { approveMessage, rejectMessage } from '@wireroom/protocol'
-import { type Person, type Refusal, refuse } from '@wireroom/rules'
+import { checkDriving, type Person, type Refusal, refuse } from '@wireroom/rules'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Letter } from './ledger.ts'
 import type { Messages } from './messages.ts'
@@ -62,6 +62,8 @@ export function serveHolds({ inbox, graph, people, activity }: Workspace, { ledg
       const who = letter.decidedBy ? `${letter.decidedBy} has already decided` : 'It is too late'
       return refuse('conflict', `${who}: the message is ${letter.typing ? 'being typed' : letter.state}.`)
     }
+    const refusal = verb === 'approve' ? checkDriving(graph, person, letter.to) : undefined
+    if (refusal) return refusal
     settle(letter, person.name, verb === 'approve' ? (text ?? letter.text) : undefined)
     activity.record(person, {
       action: `message_${verb}`,

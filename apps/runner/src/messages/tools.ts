@@ -50,6 +50,12 @@ export function addMessageTools(
     return isRefusal(letter) ? letter : { id: letter.id, state: letter.state, reason: letter.reason }
   }
 
+  /** Whether the peer sent that message, and has had no answer to it. `send` checks whom it was sent to. */
+  function awaitsReply(peer: NodeId, message: string | undefined): boolean {
+    const letter = message === undefined ? undefined : ledger.get(message)
+    return letter?.from === peer && letter.state !== 'answered'
+  }
+
   const replyTo = z.string().max(64).optional().describe('The id of the message that this answers')
 
   tools.add({
@@ -58,7 +64,12 @@ export function addMessageTools(
       'Send a message to a Coding Agent in your reach. It arrives as a prompt when that agent is idle, and an ' +
       'answer comes to you the same way, so end your turn rather than poll for it.',
     input: z.object({ to: nodeArgument, text: messageText, replyTo }),
-    action: ({ to }) => ({ type: 'operate', node: to, operation: 'agent_send' }),
+    action: ({ to, replyTo }) => ({
+      type: 'operate',
+      node: to,
+      operation: 'agent_send',
+      isReply: awaitsReply(to, replyTo),
+    }),
     summary: (_, peer) => `sent a message to ${peer}`,
     run: (args, call) => send(call, args.to, args.text, args.replyTo),
   })

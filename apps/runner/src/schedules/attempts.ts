@@ -142,12 +142,13 @@ export class Attempts {
 
   async #askFirst(flight: Flight, target: CanvasNode): Promise<Refusal | undefined> {
     const { schedule, aborter } = flight
+    const isCommand = target.kind === 'terminal'
     const answer = await this.workspace.inbox.ask(
       {
         kind: 'ask_first',
         nodes: [schedule.id, target.id],
-        title: `${schedule.label}, which an agent set up, asks to prompt ${target.label}`,
-        detail: { format: 'text', text: schedule.config.payload },
+        title: `${schedule.label}, which an agent set up, asks to ${isCommand ? 'run a command in' : 'prompt'} ${target.label}`,
+        detail: { format: isCommand ? 'code' : 'text', text: schedule.config.payload },
         choices: [
           { id: 'approve', label: 'Approve', style: 'primary' },
           { id: 'refuse', label: 'Refuse' },

@@ -26,6 +26,7 @@ async function runnerAt(time: string, config: object, drawing = 'schedule - term
   const settings = {
     schedule: { payload: 'make test', paused: false, ...config },
     builder: { allowEditing: true },
+    terminal: { sandbox: true },
   }
   const graph = sketch(drawing, settings)
   const handlers = new Map()
@@ -256,6 +257,18 @@ test("an agent's Schedule asks first where the agent would have to", async () =>
   }
   await pass()
   expect(runner.outcomes()).toEqual(['blocked', 'completed'])
+})
+
+test("a confined agent's Schedule asks before each command in a Terminal with no sandbox", async () => {
+  const runner = await runnerAt(noon, everyMinute)
+  await runner.edit({ op: 'configure', node: 'terminal', config: { sandbox: false } })
+  await runner.configure({ payload: 'make deploy' }, asAgent('builder'))
+  await pass(minute)
+  expect(runner.inbox()).toMatchObject([{ needs: 'machineAccess', detail: { text: 'make deploy' } }])
+  expect(runner.delivered).toEqual([])
+  runner.answer('approve')
+  await pass()
+  expect(runner.outcomes()).toEqual(['completed'])
 })
 
 test('the latest failure stays in the inbox, across a restart, until it is seen or a run succeeds', async () => {

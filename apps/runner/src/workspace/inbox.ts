@@ -8,11 +8,19 @@ import {
   type Router,
   watchInbox,
 } from '@wireroom/protocol'
-import { hasMachineAccess, refuse } from '@wireroom/rules'
+import { exposureOf, hasMachineAccess, refuse } from '@wireroom/rules'
 import type { Activity } from '../link/activity.ts'
 import { Board } from './board.ts'
 
 const answeredItemsKept = 50
+
+/** Which of an item's Nodes acts on the answer, for the kinds where one does. */
+const driven: Partial<Record<InboxItem['kind'], number>> = {
+  permission: 0,
+  question: 0,
+  ask_first: 1,
+  held_message: 1,
+}
 
 /** All that needs a person. It lives in memory: a feature whose questions outlast a restart asks them again. */
 export class Inbox {
@@ -44,10 +52,12 @@ export class Inbox {
           item.input === 'reply' ? 'Choose an answer, or type one.' : 'Choose an answer.',
         )
       }
-      if (chosen?.needs === 'owner' && person.role !== 'owner') {
+      // The Node may have lost its sandbox since the question was asked.
+      const needs = chosen?.needs ?? this.#withNeeds(item).needs
+      if (needs === 'owner' && person.role !== 'owner') {
         return refuse('forbidden', 'Only an owner can choose that.')
       }
-      if (chosen?.needs && !hasMachineAccess(person)) {
+      if (needs && !hasMachineAccess(person)) {
         return refuse('forbidden', 'That takes machine access, which an owner can give you.')
       }
 
@@ -93,7 +103,15 @@ export class Inbox {
       signal.addEventListener('abort', withdraw)
       this.#waiting.set(id, { settle, logged })
       const label = this.graph.node(question.nodes[0] ?? '')?.label
-      this.#board.set(id, { ...question, id, label, at: new Date().toISOString() })
+      this.#board.set(id, this.#withNeeds({ ...question, id, label, at: new Date().toISOString() }))
     })
+  }
+
+  /** An answer that an unconfined Node acts on takes machine access. */
+  #withNeeds(item: InboxItem): InboxItem {
+    const node = this.graph.node(item.nodes[driven[item.kind] ?? -1] ?? '')
+    if (item.needs || !node || !exposureOf(this.graph, node)) return item
+    const needs = 'machineAccess'
+    return { ...item, needs, choices: item.choices.map((choice) => ({ needs, ...choice })) }
   }
 }

@@ -1,14 +1,18 @@
 import { once } from 'node:events'
 import { realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { Router, type RunnerLaunch, runnerFiles, type Welcome } from '@wireroom/protocol'
+import { type RunnerLaunch, runnerFiles, type Welcome } from '@wireroom/protocol'
 import { handoverMs, lockFolder } from '@wireroom/protocol/lock'
 import { OwnPorts } from '@wireroom/protocol/ports'
+import { machineCheck } from '../grants/checks.ts'
+import { Grants } from '../grants/grants.ts'
+import { serveGrants } from '../grants/serve.ts'
 import { Activity } from '../link/activity.ts'
 import type { Dialling } from '../link/dial.ts'
 import { Link } from '../link/link.ts'
 import { Pause } from '../pause/pause.ts'
 import { CannotStart, Store } from '../store/store.ts'
+import { CheckedRouter } from './checked-router.ts'
 import { locateCheckouts } from './checkouts.ts'
 import { serveDeeds } from './deeds.ts'
 import { enterEpoch } from './epoch.ts'
@@ -42,13 +46,14 @@ export async function openWorkspace(
   const outbox = new Store(join(launch.data, 'outbox.db'), 'NORMAL')
   store.onFault = outbox.onFault = (err) => log.error({ err }, "The runner's store could not be written")
 
-  const router = new Router((err, method) => log.error({ err, method }, 'A request failed'))
+  const router = new CheckedRouter((err, method) => log.error({ err, method }, 'A request failed'))
   const link = new Link(dialling, store, router, launch.project)
   const [welcome] = (await once(link, 'welcome')) as [Welcome]
   const replica = new Replica(dialling, welcome)
   const [checkoutOf] = await Promise.all([locateCheckouts(project, launch.data), replica.caughtUp()])
 
   const { graph } = replica
+  const grants = new Grants(graph, store)
   const activity = new Activity(outbox, link, graph)
   serveDeeds(router, activity, graph)
   const people = new People(router, replica)
@@ -66,6 +71,7 @@ export async function openWorkspace(
     store,
     replica,
     graph,
+    grants,
     sources: sourcesIn((worktree) => checkoutOf(worktree).folder, sealed),
     sealed,
     activity,
@@ -76,6 +82,9 @@ export async function openWorkspace(
     briefs: {},
     onStop,
   }
+  grants.runsOutside = (id) => workspace.statuses.get(id).sandbox?.inside === false
+  router.check = machineCheck(graph, workspace.sources)
+  serveGrants(workspace)
   const entered = enterEpoch(workspace, welcome.epoch)
   function commit(): void {
     store.db.exec('COMMIT')

@@ -1,7 +1,8 @@
 import { type CanvasNode, type Kind, kinds, type NodeId } from '@wireroom/graph'
-import type { Answer, Asker, Call, Router, Sink, Stream } from '@wireroom/protocol'
+import type { Answer, Asker, Call, Sink, Stream } from '@wireroom/protocol'
 import { isRefusal, nameOf, noSuchNode, type Refusal, refuse } from '@wireroom/rules'
 import type { z } from 'zod'
+import type { CheckedRouter } from './checked-router.ts'
 import type { Replica } from './replica.ts'
 
 type OnNode = z.ZodType<{ node: NodeId }>
@@ -12,7 +13,7 @@ type OnNode = z.ZodType<{ node: NodeId }>
  */
 export class People {
   constructor(
-    readonly router: Router,
+    readonly router: CheckedRouter,
     private readonly replica: Replica,
   ) {}
 
@@ -25,13 +26,14 @@ export class People {
       asker: Asker,
     ) => Answer<Result extends undefined ? void : NoInfer<Result>>,
   ): void {
-    this.router.call(method, async (params, asker) => {
+    this.router.callUnchecked(method, async (params, asker) => {
       const node = await this.#find(params.node, on)
-      return isRefusal(node) ? node : handler(node, params, asker)
+      if (isRefusal(node)) return node
+      return this.router.check(method, params, asker.person) ?? handler(node, params, asker)
     })
   }
 
-  /** The stream ends when its Node is deleted. */
+  /** The stream ends when its Node is deleted, or its path comes to lead where the person may not go. */
   stream<Params extends OnNode, Item, K extends Kind>(
     method: Stream<Params, Item>,
     on: readonly K[],
@@ -41,9 +43,17 @@ export class People {
     this.router.stream(method, async (params, sink, asker) => {
       const node = await this.#find(params.node, on)
       if (isRefusal(node) || asker.signal.aborted) return node
+      const check = () => this.router.check(method, params, asker.person)
+      const refusal = check()
+      if (refusal) return refusal
       const unsubscribe = graph.subscribe(() => graph.node(node.id) || sink.end(noSuchNode(node.id)))
       asker.signal.addEventListener('abort', unsubscribe)
-      return handler(node, params, sink, asker)
+      return handler(
+        node,
+        params,
+        'path' in kinds[node.kind].config.shape ? checked(sink, check) : sink,
+        asker,
+      )
     })
   }
 
@@ -53,5 +63,21 @@ export class People {
     if (away || !node) return away ?? noSuchNode(id)
     if (on.includes(node.kind as K)) return node as CanvasNode<K>
     return refuse('invalid', `${nameOf(node)} is not a ${on.map((kind) => kinds[kind].title).join(' or ')}.`)
+  }
+}
+
+/** A link on disk can be pointed elsewhere at any time, with no change to the Canvas. */
+function checked<Item>(sink: Sink<Item>, check: () => Refusal | undefined): Sink<Item> {
+  return {
+    send(item) {
+      const refusal = check()
+      if (refusal) sink.end(refusal)
+      else sink.send(item)
+    },
+    get hasRoom() {
+      return sink.hasRoom
+    },
+    room: sink.room,
+    end: sink.end,
   }
 }

@@ -3,6 +3,7 @@ import type { WorkspaceSettings } from '@wireroom/protocol'
 import type { OwnPorts } from '@wireroom/protocol/ports'
 import type { Sources } from '@wireroom/rules'
 import type { Logger } from 'pino'
+import type { Grants } from '../grants/grants.ts'
 import type { Activity } from '../link/activity.ts'
 import type { Pause } from '../pause/pause.ts'
 import type { Store } from '../store/store.ts'
@@ -40,7 +41,9 @@ export interface Workspace {
   readonly log: Logger
   readonly store: Store
   readonly replica: Replica
+  /** Narrowed to what `grants` holds. */
   readonly graph: Graph
+  readonly grants: Grants
   readonly sources: Sources
   /** The real paths that sandboxes keep read-only because they run outside. `sources` marks what lies in them. */
   readonly sealed: Set<string>

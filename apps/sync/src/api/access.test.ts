@@ -37,6 +37,7 @@ const doors = {
   'DELETE W/runners/:runner': 'owner',
   'GET W/canvas': 'viewer',
   'POST W/batch': 'editor',
+  'POST W/grants': 'editor',
   'GET W/export': 'viewer',
   'POST W/import': 'editor',
   'GET W/epochs/:epoch': 'anyone',

@@ -1,15 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Change } from '@wireroom/graph'
-import { applyBatch, type BatchRequest, batchRequest } from '@wireroom/protocol'
+import { applyBatch, type BatchRequest, batchRequest, grantRequest } from '@wireroom/protocol'
 import {
+  type Amending,
+  cannotGrant,
   canvasView,
   exportCanvas,
+  hasMachineAccess,
   isRefusal,
   needsRunner,
   planBatch,
   planImport,
   readCanvasFile,
   refuse,
+  withoutRequest,
   writeCanvasFile,
 } from '@wireroom/rules'
 import { Hono } from 'hono'
@@ -19,6 +23,7 @@ import type { Room } from '../rooms/room.ts'
 import type { Services } from '../services.ts'
 import type { Visitor } from '../sockets/client.ts'
 import { does } from './does.ts'
+import { GrantQueue } from './grant-queue.ts'
 import { createGuards } from './guards.ts'
 import { respond } from './respond.ts'
 
@@ -30,6 +35,7 @@ const importQuery = z.object({ dryRun: z.stringbool().optional() })
 export function canvasRoutes(services: Services) {
   const { rooms, relay } = services
   const { member } = createGuards(services)
+  const grants = new GrantQueue(relay)
 
   /** With no runner, sync applies what it can. Files and the memory of batch keys are the runner's. */
   async function applyAlone(by: Visitor, { ops, dryRun, key }: BatchRequest) {
@@ -42,10 +48,15 @@ export function canvasRoutes(services: Services) {
     return dryRun ? plan.result : write(room, plan, by)
   }
 
-  function write<Result>(room: Room, plan: { changes: Change[]; result: Result }, by: Visitor) {
+  function write<Result>(
+    room: Room,
+    plan: { changes: Change[]; amendments: Amending[]; result: Result },
+    by: Visitor,
+  ) {
     room.write(plan.changes, by)
+    const granted = grants.add(by, hasMachineAccess(by) ? plan.amendments.map(withoutRequest) : [])
     return Promise.race([
-      room.settled().then(() => plan.result),
+      Promise.all([room.settled(), granted]).then(() => plan.result),
       sleep(saveDeadlineMs, unsaved, { ref: false }),
     ])
   }
@@ -81,11 +92,27 @@ export function canvasRoutes(services: Services) {
       },
     )
     .post(
+      '/grants',
+      member('editor'),
+      does(
+        "Grants what the caller's own edits of the document request. A batch does this by itself",
+        grantRequest,
+      ),
+      async (c) => {
+        const { who, input } = c.var
+        if (!hasMachineAccess(who)) return respond(c, cannotGrant)
+        await grants.add(who, input.amendments)
+        return respond(c, undefined)
+      },
+    )
+    .post(
       '/batch',
       member('editor'),
       does('Applies a batch, whole or not at all', batchRequest),
       async (c) => {
         const { who, input } = c.var
+        // The batch may build on a request whose grant is still on its way.
+        await grants.flush(who.workspace)
         const linked = await relay.linkedRunner(who.workspace)
         return respond(
           c,

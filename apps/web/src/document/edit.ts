@@ -1,15 +1,18 @@
 import { applyBatch } from '@wireroom/protocol'
 import {
   type BatchResult,
+  hasMachineAccess,
   isRefusal,
   needsRunner,
   type Operation,
   type Person,
   planBatch,
   type Refusal,
+  withoutRequest,
 } from '@wireroom/rules'
 import { toastRefusal } from '../controls/toast.ts'
 import type { Live } from '../live/live.ts'
+import type { GrantSender } from './grants.ts'
 import type { Replica } from './replica.ts'
 import { followSpecTitles } from './spec-titles.ts'
 
@@ -19,15 +22,16 @@ import { followSpecTitles } from './spec-titles.ts'
  */
 export type Edit = (ops: readonly Operation[], gesture?: unknown) => Promise<BatchResult | Refusal>
 
-export function createEdit(replica: Replica, live: Live, me: Person): Edit {
+export function createEdit(replica: Replica, live: Live, grants: GrantSender, me: Person): Edit {
   const { graph, history } = replica
+  grants.enabled = hasMachineAccess(me)
   const noteTitles = followSpecTitles(replica, live)
 
   return async (ops, gesture) => {
     const plan = planBatch(graph, me, ops)
     if (isRefusal(plan)) return toastRefusal(plan)
     if (!needsRunner(plan)) {
-      history.apply(plan.changes, gesture)
+      grants.during(plan.amendments.map(withoutRequest), () => history.apply(plan.changes, gesture))
       return plan.result
     }
     const remember = history.expect(plan.changes, gesture)

@@ -6,6 +6,7 @@ import { toastRefusal } from '../controls/toast.ts'
 import { Live } from '../live/live.ts'
 import { socketUrl } from '../live/socket-url.ts'
 import { createEdit } from './edit.ts'
+import { GrantSender } from './grants.ts'
 import { Replica } from './replica.ts'
 import type { Workspace } from './workspace.ts'
 
@@ -36,7 +37,7 @@ export function useOpenWorkspace(person: Me['person'], membership: Membership): 
 
   return useMemo(() => {
     if (!sockets) return undefined
-    const { replica, live } = sockets
+    const { replica, live, grants } = sockets
     const { doc, graph, awareness, history } = replica
     return {
       id,
@@ -49,7 +50,7 @@ export function useOpenWorkspace(person: Me['person'], membership: Membership): 
       history,
       replica,
       live,
-      edit: createEdit(replica, live, me),
+      edit: createEdit(replica, live, grants, me),
     }
   }, [sockets, id, name, me, canEdit])
 }
@@ -58,7 +59,7 @@ function connect(
   workspace: string,
   epoch: string,
   canEdit: boolean,
-): { replica: Replica; live: Live; close: () => void } {
+): { replica: Replica; live: Live; grants: GrantSender; close: () => void } {
   // A viewer keeps no copy: one from their time as an editor could hold edits that sync now refuses.
   const replica = new Replica({
     workspace,
@@ -85,5 +86,5 @@ function connect(
     live.close()
     replica.close()
   }
-  return { replica, live, close }
+  return { replica, live, grants: new GrantSender(workspace, replica), close }
 }

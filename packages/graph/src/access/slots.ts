@@ -27,7 +27,12 @@ export function parseSlot(slot: string): { type: string; first: NodeId; second: 
 /** "Cut", "lifted" and "deleted" are this value, never an absence, so that they survive a merge. */
 export const off = { on: false } as const
 
-const grant = z.object({ connectors: z.array(z.string()), askFirst: z.array(z.string()) })
+const grant = z.object({
+  connectors: z.array(z.string()),
+  askFirst: z.array(z.string()),
+  /** Turns off the Ask first that a way out of the agent's sandbox has by default. */
+  unasked: z.literal(true).optional(),
+})
 export type Grant = z.infer<typeof grant>
 
 const wire = z.object({

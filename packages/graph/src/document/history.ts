@@ -17,9 +17,15 @@ export class History {
   readonly #redo: Step[] = []
   readonly #reverser: Reverser
   #gesture: unknown
+  #travelling = false
 
   constructor(private readonly graph: Graph) {
     this.#reverser = new Reverser(graph)
+  }
+
+  /** True while the graph's listeners hear of an undo or a redo. */
+  get isTravelling(): boolean {
+    return this.#travelling
   }
 
   /** Applies changes as one step. Consecutive calls with the same `gesture`, such as a drag, share a step. */
@@ -62,7 +68,9 @@ export class History {
     this.#gesture = undefined
     const reversals = [...step.values()].filter((reversal) => this.#reverser.stillOurs(reversal))
     const changes = this.#reverser.changesFor(reversals)
+    this.#travelling = true
     if (changes.length > 0) to.push(this.#write(changes))
+    this.#travelling = false
     const whole = reversals.length === step.size && reversals.every((each) => this.#reverser.tookEffect(each))
     return whole ? 'done' : 'overtaken'
   }

@@ -1,4 +1,5 @@
 import * as Y from 'yjs'
+import { asRequested, type Machine, requestKey } from '../access/machine.ts'
 import { isSafetySetting, readSafety, type Safety, type SafetySetting } from '../access/safety.ts'
 import { SlotIndex } from '../access/slot-index.ts'
 import {
@@ -58,6 +59,8 @@ export class Graph {
   readonly boxes = new BoxIndex()
   /** Rises with every change. */
   version = 0
+  /** The runner sets this, and calls `limitBy` when its grants change. */
+  machine: Machine = asRequested
 
   readonly #records: Y.Map<unknown>
   readonly #nodes = new Map<NodeId, CanvasNode>()
@@ -148,7 +151,10 @@ export class Graph {
     return record instanceof Y.Map ? Object.fromEntries(record.entries()) : undefined
   }
 
+  /** A dormant Node runs and dials nothing: it came from a file, or its socket has not been granted. */
   isDormant(id: NodeId): boolean {
+    const hasSocket = this.node(id, 'docker')?.config.socket !== undefined
+    if (hasSocket && !this.machine.hasGranted(requestKey('socket', id))) return true
     return this.fields(id)?.[dormantField] === true
   }
 
@@ -213,7 +219,7 @@ export class Graph {
   /** From now on, `limit` says what holds of each request. Call it again with the Nodes whose answers change. */
   limitBy(limit: Limit, changed: Iterable<NodeId> = this.#nodes.keys()): void {
     this.#limit = limit
-    this.#refresh(new Map([...changed].map((id) => [id, 'any'])), [], null)
+    this.#refresh(new Map([...changed].map((id) => [id, 'any'])), [], null, true)
   }
 
   /** A Node's current incarnations: none if anyone deleted it, and several after concurrent restorations. */
@@ -241,7 +247,7 @@ export class Graph {
     return this.#connections.uncut.get(id)
   }
 
-  #refresh(touched: Map<NodeId, Touch>, accessKeys: string[], origin: unknown): void {
+  #refresh(touched: Map<NodeId, Touch>, accessKeys: string[], origin: unknown, regranted = false): void {
     const wires = new Set<string>()
     const touchWiresOf = (id: NodeId) => {
       for (const wire of this.uncutWiresOf(id)) wires.add(wire)
@@ -253,10 +259,10 @@ export class Graph {
       if (slot === slots.guard(first, second)) this.#guards.toggle(first, second, readFlag(values, true))
       if (slot === slots.bound(first)) put(this.#creators, first, nonEmpty(readCreators(values)))
       if (type === 'life') touchWiresOf(first)
-      if (type === 'life' || isSafetySetting(type)) touched.set(first, 'any')
+      if (type === 'life' || type === 'bound' || isSafetySetting(type)) touched.set(first, 'any')
     }
 
-    let access = accessKeys.length > 0
+    let access = regranted || accessKeys.length > 0
     for (const [id, touch] of touched) {
       if (touch === 'box' && this.#move(id)) continue
       const before = this.#nodes.get(id)

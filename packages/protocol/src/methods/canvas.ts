@@ -1,5 +1,5 @@
 import type { NodeId } from '@wireroom/graph'
-import type { BatchResult } from '@wireroom/rules'
+import { amendment, type BatchResult } from '@wireroom/rules'
 import { z } from 'zod'
 import { method } from '../wire/method.ts'
 
@@ -15,6 +15,14 @@ export const batchRequest = z.object({
 export type BatchRequest = z.infer<typeof batchRequest>
 
 export const applyBatch = method('canvas.apply', 'editor', batchRequest).returns<BatchResult>()
+
+export const grantRequest = z.object({ amendments: z.array(amendment).max(100_000) })
+
+/**
+ * Grants what the caller's own edits of the document request of the runner's machine. It takes machine access, and
+ * may arrive a little before the edits or after them. A batch needs no such call.
+ */
+export const grantAccess = method('canvas.grant', 'editor', grantRequest).returns()
 
 /** An offer to jump to a Node. `by` is a person's name or an agent's label. */
 export const watchReveals = method('canvas.reveals', 'viewer', z.object({})).streams<{

@@ -7,6 +7,7 @@ import { isRefusal, type Refusal, refuse, refuseAgent } from '../refusal.ts'
 import { connectorsFor } from '../tables/connectors.ts'
 import { explainUnsupported, guardrailFor, pairOf, takesOneConnection } from '../tables/pairs.ts'
 import type { BatchContext } from './context.ts'
+import { checkLifting, grantFrom } from './grant.ts'
 import { checkHandover } from './handover.ts'
 import type { Op } from './operations.ts'
 
@@ -87,24 +88,13 @@ export function grant(context: BatchContext, op: Op<'grant'>): Outcome {
   const found = findConnection(context, op.agent, op.node)
   if (isRefusal(found)) return found
   const [agent, node] = found.ends
-  const row = connectorsFor(node.kind)
-  if (agent.kind !== 'agent' || row.length === 0) {
+  if (agent.kind !== 'agent' || (node.kind !== 'terminal' && connectorsFor(node.kind).length === 0)) {
     return refuse('unsupported_pair', `${nameOf(agent)} cannot hold connectors on ${nameOf(node)}.`)
   }
-  const unknown = op.connectors.find((name) => !row.some((connector) => connector.name === name))
-  if (unknown !== undefined) {
-    const known = row.map(({ name }) => name).join(', ')
-    return refuse('invalid', `${nameOf(node)} has no connector "${unknown}". Its connectors: ${known}.`)
-  }
-  const ticked = row.filter(({ name, given }) => given === 'reach' || op.connectors.includes(name))
-  const asked = op.askFirst === true ? op.connectors : op.askFirst || []
-  const stray = asked.find((name) => !ticked.some((connector) => connector.name === name))
-  if (stray !== undefined) return refuse('invalid', `askFirst names "${stray}", which is not in connectors.`)
-
-  const granted: Grant = {
-    connectors: ticked.filter(({ given }) => given !== 'reach').map(({ name }) => name),
-    askFirst: ticked.map(({ name }) => name).filter((name) => asked.includes(name)),
-  }
+  const granted = grantFrom(context.draft, op, agent, node)
+  if (isRefusal(granted)) return granted
+  const refusal = checkLifting(context, grantOf(found.connection, agent.id, node.kind), granted, node)
+  if (refusal) return refusal
   const grants = grantsBetween(found.ends, (holder, target) =>
     holder.id === agent.id ? granted : grantOf(found.connection, holder.id, target.kind),
   )
@@ -148,7 +138,7 @@ function grantsBetween(
   const grants = sides
     .filter(([holder]) => holder.kind === 'agent')
     .map(([holder, target]) => [holder.id, grantFor(holder, target)] as const)
-    .filter(([, { connectors, askFirst }]) => connectors.length + askFirst.length > 0)
+    .filter(([, { connectors, askFirst, unasked }]) => unasked || connectors.length + askFirst.length > 0)
   return grants.length > 0 ? Object.fromEntries(grants) : undefined
 }
 

@@ -9,6 +9,7 @@ import {
   type Fields,
   firstLife,
   type Graph,
+  type Machine,
   Multimap,
   type NodeId,
   off,
@@ -91,11 +92,27 @@ export class Draft {
     return readFlag(this.#values(slots.guard(agent, node)), true)
   }
 
+  get machine(): Machine {
+    return this.graph.machine
+  }
+
+  fields(id: NodeId): Fields {
+    return { ...this.graph.fields(id), ...this.#edits.get(id) }
+  }
+
+  lives(id: NodeId): string[] {
+    return this.graph.lives(id)
+  }
+
+  /** Of a Node that the batch has touched, this is what it requests. */
   setting<Name extends SafetySetting>(id: NodeId, name: Name): Safety[Name] {
-    const slot = slots.setting(id, name)
-    if (!this.#edits.has(id) && !this.#slots.has(slot)) return this.graph.setting(id, name)
-    const fields = { ...this.graph.fields(id), ...this.#edits.get(id) }
-    return settingIn(name, this.#values(slot), (key) => fields[key])
+    const isTouched = this.#edits.has(id) || this.#slots.has(slots.setting(id, name))
+    return isTouched ? this.requested(id, name) : this.graph.setting(id, name)
+  }
+
+  requested<Name extends SafetySetting>(id: NodeId, name: Name): Safety[Name] {
+    const fields = this.fields(id)
+    return settingIn(name, this.#values(slots.setting(id, name)), (key) => fields[key])
   }
 
   creatorsOf(agent: NodeId): NodeId[] {
@@ -184,10 +201,9 @@ export class Draft {
   }
 
   #reread(id: NodeId): void {
-    const fields = { ...this.graph.fields(id), ...this.#edits.get(id) }
     this.#records.set(
       id,
-      readRecord(id, fields, (name) => this.setting(id, name)),
+      readRecord(id, this.fields(id), (name) => this.setting(id, name)),
     )
   }
 }

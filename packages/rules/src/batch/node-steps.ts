@@ -4,7 +4,6 @@ import {
   dormantField,
   type Fields,
   isSafetySetting,
-  type Kind,
   kinds,
   limits,
   type SafetySetting,
@@ -13,6 +12,7 @@ import {
   worktreeOf,
 } from '@wireroom/graph'
 import { authorOf, hasMachineAccess, nameOf } from '../actor.ts'
+import { isSandboxed } from '../decide/lineage.ts'
 import { checkSandboxedPath } from '../decide/sources.ts'
 import { isRefusal, type Refusal, refuse, refuseAgent, refuseInput } from '../refusal.ts'
 import type { BatchContext } from './context.ts'
@@ -59,7 +59,7 @@ export function create(context: BatchContext, op: Op<'create'>): Outcome {
   const { text, body } = (seed?.data ?? {}) as { text?: string; body?: string }
   const given = Object.entries(op.config ?? {}).filter(([name]) => !Object.hasOwn(seed?.data ?? {}, name))
   const chosen = {
-    ...impliedSettings(context, op.kind),
+    ...impliedSettings(context, op),
     ...Object.fromEntries(given.filter(([, value]) => value != null)),
   }
   const config = mergeSettings(context, op.kind, undefined, chosen)
@@ -88,11 +88,14 @@ export function create(context: BatchContext, op: Op<'create'>): Outcome {
 }
 
 /** What a new Node's settings are by who adds it, unless they say otherwise. */
-function impliedSettings({ actor, graph }: BatchContext, kind: Kind): Fields {
+function impliedSettings({ actor, graph }: BatchContext, { kind, config }: Op<'create'>): Fields {
   const worktree = actor.type === 'agent' ? worktreeOf(graph.node(actor.id)) : undefined
+  const isEntitled = actor.type === 'person' && hasMachineAccess(actor)
+  const mayLeaveLoose = actor.type === 'agent' ? !isSandboxed(graph, actor.id) : isEntitled
   return {
     ...(worktree !== undefined && 'worktree' in kinds[kind].config.shape && { worktree }),
-    ...(kind === 'terminal' && { sandbox: !(actor.type === 'person' && hasMachineAccess(actor)) }),
+    ...(kind === 'terminal' && { sandbox: !isEntitled }),
+    ...(config?.provider === 'external' && !mayLeaveLoose && { sandbox: true }),
   }
 }
 
@@ -120,7 +123,9 @@ export function rename(context: BatchContext, op: Op<'rename'>): Outcome {
     const refusal =
       context.checkGuardrails(node) ??
       (agent === undefined ? undefined : checkSandboxedPath(graph, agent, path, sources)) ??
-      (node.authors.path?.type === 'agent' ? checkPathChoice(context, path, worktree) : undefined)
+      (agent === undefined || node.authors.path?.type === 'agent'
+        ? checkPathChoice(context, path, worktree)
+        : undefined)
     if (refusal) return refusal
     context.effects.push({ type: 'retitle_spec', node: node.id, path, title: op.label })
   }

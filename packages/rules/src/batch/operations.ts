@@ -34,8 +34,17 @@ export const operation = z.discriminatedUnion('op', [
   op('configure', { node, config }),
   op('delete', { node }),
   op('guard', { agent: node, node, on: z.boolean() }),
-  /** Replaces. `askFirst` names some of the connectors, or is `true` for all of them. */
-  op('grant', { agent: node, node, connectors: names, askFirst: z.union([names, z.boolean()]).optional() }),
+  /**
+   * Replaces. `askFirst` names some of the connectors, or is `true` for all of them, or for a Terminal. `unasked`
+   * turns off the Ask first that a way out of a sandbox has by default, as `askFirst: false` does.
+   */
+  op('grant', {
+    agent: node,
+    node,
+    connectors: names.default([]),
+    askFirst: z.union([names, z.boolean()]).optional(),
+    unasked: z.boolean().optional(),
+  }),
   op('release', { agent: node }),
 ])
 

@@ -1,7 +1,9 @@
 import { type Change, type Graph, limits, type NodeId, otherEnd } from '@wireroom/graph'
-import { type Actor, hasRole, nameOf } from '../actor.ts'
+import { type Actor, hasMachineAccess, hasRole, nameOf } from '../actor.ts'
 import { agentIsGone, viewersWatch } from '../decide/decide.ts'
 import { remembering, type Sources, writtenSources } from '../decide/sources.ts'
+import { type Amending, amendmentsOf } from '../machine/amendments.ts'
+import { needsMachineAccess } from '../machine/exposure.ts'
 import { type Refusal, refuse, refuseAgent, refuseInput } from '../refusal.ts'
 import {
   boundNodeView,
@@ -27,6 +29,8 @@ export interface Plan {
   ok: true
   changes: Change[]
   effects: Effect[]
+  /** How it changes what the document requests of the runner's machine. */
+  amendments: Amending[]
   result: BatchResult
 }
 
@@ -90,7 +94,29 @@ export function planBatch(
 
   const { draft } = context
   const effects = context.effects.filter(({ node }) => draft.has(node))
-  return { ok: true, changes: draft.changes(), effects, result: resultOf(context) }
+  const changes = draft.changes()
+  const amendments = amendmentsOf(graph, draft, changes)
+  return (
+    checkRequests(context, amendments) ?? {
+      ok: true,
+      changes,
+      effects,
+      amendments,
+      result: resultOf(context),
+    }
+  )
+}
+
+/** A person with no machine access may narrow or withdraw a request, and make only those that need no grant. */
+function checkRequests({ actor, draft }: BatchContext, amendments: Amending[]): Refusal | undefined {
+  if (actor.type !== 'person' || hasMachineAccess(actor)) return undefined
+  const { request, from } = amendments.find(({ request, from, to }) => request?.needed && from !== to) ?? {}
+  const node = request && draft.node(request.node)
+  if (!node) return undefined
+  const what = from
+    ? `${nameOf(node)} is set to ${request.wish}, and this changes it.`
+    : `${nameOf(node)} would ${request.wish}.`
+  return needsMachineAccess(what, node.id)
 }
 
 /** True when the plan writes files, so that only the runner can apply it. */

@@ -12,6 +12,7 @@ import {
 } from '@wireroom/graph'
 import { authorOf } from '../actor.ts'
 import { checkChosenPath, checkSandboxedPath, leavesProject } from '../decide/sources.ts'
+import { checkPersonsPath } from '../machine/paths.ts'
 import { type Refusal, refuse, refuseAgent, refuseInput } from '../refusal.ts'
 import { checkTimeRule } from '../time/time-rule.ts'
 import type { BatchContext } from './context.ts'
@@ -69,9 +70,10 @@ export function checkPathChoice(
   path: string,
   worktree: string | undefined,
 ): Refusal | undefined {
-  if (context.agent === undefined) return undefined
-  const { graph, agent } = context
+  const { graph, actor, agent } = context
   const sources = context.sources.in(worktree)
+  if (actor.type === 'person') return checkPersonsPath(actor, path, sources)
+  if (agent === undefined) return undefined
   return (
     checkChosenPath(graph, path, sources, (id) => context.inScope(id)) ??
     checkSandboxedPath(graph, agent, path, sources)

@@ -1,9 +1,18 @@
-import { type CanvasNode, type Kind, kinds, type NodeId, pathOf, worktreeOf } from '@wireroom/graph'
+import {
+  type CanvasNode,
+  type Kind,
+  kinds,
+  type NodeId,
+  pathOf,
+  requestKey,
+  worktreeOf,
+} from '@wireroom/graph'
 import { type Actor, hasRole, nameOf } from '../actor.ts'
 import { type Refusal, refuse, refuseAgent } from '../refusal.ts'
 import {
   connectorsFor,
   operationsFor,
+  promptingOperations,
   readingOperations,
   sourceWritingOperations,
 } from '../tables/connectors.ts'
@@ -11,14 +20,22 @@ import { guardrailFor } from '../tables/pairs.ts'
 import type { AccessGraph } from './access-graph.ts'
 import { operationsOf } from './grants.ts'
 import { checkNodeGuardrails, checkSourceGuardrails } from './guardrails.ts'
-import { checkChosenPath, checkSandboxedPath, type Sources, writtenSources } from './sources.ts'
+import {
+  checkChosenPath,
+  checkSandboxedPath,
+  leavesProject,
+  type Sources,
+  writtenSources,
+} from './sources.ts'
+import { asksBeforeTyping, asksByDefault } from './ways-out.ts'
 
 export type Action =
   /** Needs no Node: seeing the layout, reading the manual, asking the people. */
   | { type: 'open' }
   /** `kind` is the kind that the caller takes the Node to be. */
   | { type: 'read' | 'write'; node: NodeId; kind?: Kind }
-  | { type: 'operate'; node: NodeId; operation: string }
+  /** `isReply`: a message that answers one which its recipient sent. */
+  | { type: 'operate'; node: NodeId; operation: string; isReply?: boolean }
   /** Changing a file by its path, as an agent's own edit tools do. */
   | { type: 'write_source'; path: string }
 
@@ -57,17 +74,31 @@ export function decide(
   const detour =
     actor.type === 'agent' && checkSandboxedPath(graph, actor.id, pathOf(node), sources.in(worktreeOf(node)))
   if (detour) return detour
+  const stray = checkStoredPath(node)
+  if (stray) return stray
 
   if (action.type === 'operate') {
     if (!operationsFor(node.kind).includes(action.operation)) return noSuchOperation(node, action.operation)
-    return actor.type === 'agent'
-      ? decideOperation(graph, actor.id, node, action.operation, sources)
-      : allowed
+    return actor.type === 'agent' ? decideOperation(graph, actor.id, node, action, sources) : allowed
   }
   if (action.kind && action.kind !== node.kind) {
     return refuse('invalid', `${nameOf(node)} is not a ${kinds[action.kind].title}.`, { node: node.id })
   }
-  return (actor.type === 'agent' && checkCoreAccess(graph, actor.id, node, action.type, sources)) || allowed
+  if (actor.type !== 'agent') return allowed
+  const types = action.type === 'write' && node.kind === 'terminal'
+  return (
+    checkCoreAccess(graph, actor.id, node, action.type, sources) ??
+    (types ? { ok: true, askFirst: asksBeforeTyping(graph, actor.id, node) } : allowed)
+  )
+}
+
+/** No batch stores a path like `../x`, so one that is there was written straight into the document. */
+export function checkStoredPath(node: CanvasNode): Refusal | undefined {
+  const path = pathOf(node)
+  if (path === undefined || !leavesProject(writtenSources.resolve(path).path)) return undefined
+  return refuse('forbidden', `"${path}" is outside the project folder. Choose another path.`, {
+    node: node.id,
+  })
 }
 
 function checkCoreAccess(
@@ -92,14 +123,16 @@ function decideOperation(
   graph: AccessGraph,
   agent: NodeId,
   node: CanvasNode,
-  operation: string,
+  { operation, isReply }: Action & { type: 'operate' },
   sources: Sources,
 ): Verdict {
   if (node.id === agent)
     return refuse('invalid', `You cannot use ${operation} on yourself.`, { node: node.id })
   const connection = graph.connection(agent, node.id)
   const held = operationsOf(connection, agent, node.kind).get(operation)
-  if (!held) {
+  const isWithheld = (type: 'operation' | 'unasked_operation') =>
+    node.kind === 'docker' && !graph.machine.hasGranted(requestKey(type, agent, node.id, operation))
+  if (!held || isWithheld('operation')) {
     const needed = connectorsFor(node.kind).find(({ operations }) => operations.includes(operation))?.name
     const remedy = connection
       ? `tick ${needed} on your Connection's chip`
@@ -112,7 +145,10 @@ function decideOperation(
     )
   }
   const guarded = sourceWritingOperations.has(operation) && checkNodeGuardrails(graph, agent, node, sources)
-  return guarded || { ok: true, askFirst: held.askFirst }
+  const prompts = promptingOperations.has(operation) && !isReply
+  const askFirst =
+    held.askFirst || isWithheld('unasked_operation') || (prompts && asksByDefault(graph, agent, node))
+  return guarded || { ok: true, askFirst }
 }
 
 export const agentIsGone = refuse('unauthenticated', 'This agent is no longer on the Canvas.')

@@ -1,6 +1,9 @@
 import type { Connection, Grant, Kind, NodeId } from '@wireroom/graph'
 import { connectorsFor, operationsFor } from '../tables/connectors.ts'
 
+/** What a Terminal's wire names in `askFirst`. A Terminal has no connectors. */
+export const terminalInput = 'terminal-input'
+
 const nothing: Grant = { connectors: [], askFirst: [] }
 
 /** The operations that an agent holds on the Node at the other end, and whether each must ask first. */
@@ -29,6 +32,11 @@ export function operationsOf(
 export function grantOf(connection: Connection | undefined, agent: NodeId, kind: Kind): Grant {
   const grants = grantsOf(connection, agent)
   if (grants.length === 1) return grants[0] ?? nothing
+  const unasked = grants.every((grant) => grant.unasked) && { unasked: true as const }
+  if (kind === 'terminal') {
+    const asks = grants.some(({ askFirst }) => askFirst.length > 0)
+    return { connectors: [], askFirst: asks ? [terminalInput] : [], ...unasked }
+  }
   const held = operationsOf(connection, agent, kind)
   const kept = connectorsFor(kind).filter(
     ({ name, operations, given }) =>
@@ -40,6 +48,7 @@ export function grantOf(connection: Connection | undefined, agent: NodeId, kind:
     askFirst: kept
       .filter(({ operations }) => operations.some((operation) => held.get(operation)?.askFirst))
       .map(({ name }) => name),
+    ...unasked,
   }
 }
 

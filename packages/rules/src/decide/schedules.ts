@@ -1,5 +1,6 @@
-import type { CanvasNode, Graph, NodeId } from '@wireroom/graph'
+import { type CanvasNode, type Graph, type NodeId, requestKey } from '@wireroom/graph'
 import { nameOf } from '../actor.ts'
+import { exposureOf } from '../machine/exposure.ts'
 import { type Refusal, refuse } from '../refusal.ts'
 import { decide } from './decide.ts'
 import { lineageOf } from './lineage.ts'
@@ -43,6 +44,8 @@ export function decideDelivery(
 ): { ok: true; target: CanvasNode; onBehalfOf: NodeId[]; askFirst: boolean } | Refusal {
   const target = targetOf(graph, schedule.id)
   if (!target) return noTarget(schedule)
+  const ungranted = checkGranted(graph, schedule, target)
+  if (ungranted) return ungranted
   const onBehalfOf = agentsBehind(graph, schedule)
   let askFirst = false
   for (const id of onBehalfOf.filter((agent) => agent !== target.id)) {
@@ -65,4 +68,18 @@ export function decideDelivery(
     askFirst ||= verdict.askFirst
   }
   return { ok: true, target, onBehalfOf, askFirst }
+}
+
+function checkGranted(
+  graph: Graph,
+  { id, config }: CanvasNode<'schedule'>,
+  target: CanvasNode,
+): Refusal | undefined {
+  const { machine } = graph
+  const mayFire = config.paused || machine.hasGranted(requestKey('schedule_active', id))
+  const exposure =
+    mayFire && machine.hasGranted(requestKey('schedule', id)) ? undefined : exposureOf(graph, target)
+  if (!exposure) return undefined
+  const message = `${nameOf(target)} ${exposure}, so someone with machine access must allow this Schedule in the inbox.`
+  return refuse('forbidden', message, { node: target.id })
 }

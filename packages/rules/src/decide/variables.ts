@@ -1,6 +1,7 @@
-import { type Connection, type Graph, type NodeId, otherEnd } from '@wireroom/graph'
+import { type Connection, type Graph, type NodeId, otherEnd, requestKey } from '@wireroom/graph'
 import { type Refusal, refuse } from '../refusal.ts'
 import { pairOf } from '../tables/pairs.ts'
+import { isConfined } from './ways-out.ts'
 
 export function checkVariableName(name: string | undefined): Refusal | undefined {
   if (!name) return refuse('invalid_env', 'This Connection needs a variable name, such as SPEC_PATH.')
@@ -26,11 +27,17 @@ export function claimsOn(graph: Graph, terminal: NodeId): Map<string, Connection
   return claims
 }
 
-/** From each variable name to the Node whose path it exports. A name claimed twice is not exported. */
+/**
+ * From each variable name to the Node whose path it exports. A name claimed twice is not exported. Outside a sandbox
+ * neither is one that has not been granted, since `BASH_ENV` or `LD_PRELOAD` would run that file.
+ */
 export function variablesOf(graph: Graph, terminal: NodeId): Map<string, NodeId> {
   const variables = new Map<string, NodeId>()
   for (const [name, [connection, rival]] of claimsOn(graph, terminal)) {
-    if (connection && !rival) variables.set(name, otherEnd(connection, terminal))
+    if (!connection || rival) continue
+    const source = otherEnd(connection, terminal)
+    const isGranted = graph.machine.hasGranted(requestKey('variable', terminal, source))
+    if (isGranted || isConfined(graph, terminal)) variables.set(name, source)
   }
   return variables
 }

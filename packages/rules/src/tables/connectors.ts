@@ -105,6 +105,9 @@ export const readingOperations: ReadonlySet<string> = new Set([
 /** Operations that change the file that their Node has open, and so fall under that file's Guardrails. */
 export const sourceWritingOperations: ReadonlySet<string> = new Set(['code_write'])
 
+/** Operations that put an agent's words into a peer's prompt. */
+export const promptingOperations: ReadonlySet<string> = new Set(['agent_send', 'agent_delegate'])
+
 export function connectorsFor(kind: Kind): readonly Connector[] {
   return (table as Partial<Record<Kind, Connector[]>>)[kind] ?? []
 }

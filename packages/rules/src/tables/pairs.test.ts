@@ -49,7 +49,9 @@ test.each(cells)('%s to %s: %s', (first, second, mark) => {
 
   const [agent, node] = first === 'agent' ? ['a', 'b'] : ['b', 'a']
   expect(codeOf({ op: 'guard', agent, node, on: true })).toBe(mark === 'g' ? 'ok' : 'unsupported_pair')
-  expect(codeOf({ op: 'grant', agent, node, connectors: [] })).toBe(mark === 'c' ? 'ok' : 'unsupported_pair')
+  // A Terminal's wire has no connectors, but can be set to Ask first.
+  const takesGrants = mark === 'c' || (mark === 'g' && [first, second].includes('terminal'))
+  expect(codeOf({ op: 'grant', agent, node, connectors: [] })).toBe(takesGrants ? 'ok' : 'unsupported_pair')
 })
 
 test.each(kindNames)('a %s does not connect to itself', (kind) => {

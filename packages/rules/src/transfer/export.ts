@@ -19,7 +19,9 @@ export function exportCanvas(graph: Graph): CanvasFile {
       const { id, kind, label, box } = node
       return { id, kind, label, box, config: settingsOf(graph, node) }
     }),
-    connections: sortedBy(connections, ({ a, b }) => `${a} ${b}`).filter((each) => isSettled(graph, each)),
+    connections: sortedBy(connections, ({ a, b }) => `${a} ${b}`)
+      .filter((each) => isSettled(graph, each))
+      .map(asking),
     guardrails: sortedBy(guardrails, ({ agent, node }) => `${agent} ${node}`).map(({ agent, node }) => ({
       agent,
       node,
@@ -39,6 +41,14 @@ function settingsOf(graph: Graph, { id, kind, config }: NodeView): Record<string
     if (typeof address === 'string') settings[name] = withoutCredentials(address)
   }
   return kind === 'note' ? { ...settings, text: textOf(graph.doc, id)?.toString() ?? '' } : settings
+}
+
+/** A file lifts no Ask first that holds by default. */
+function asking({ grants = [], ...connection }: ConnectionView): CanvasFile['connections'][number] {
+  const kept = grants
+    .map(({ unasked, ...grant }) => grant)
+    .filter(({ connectors, askFirst }) => connectors.length + askFirst.length > 0)
+  return kept.length > 0 ? { ...connection, grants: kept } : connection
 }
 
 /** Also for an address that was typed without its scheme, which `URL` would misread. */

@@ -14,8 +14,9 @@ import {
   weightOf,
 } from '@wireroom/graph'
 import { z } from 'zod'
-import type { Person } from '../actor.ts'
+import { hasMachineAccess, type Person } from '../actor.ts'
 import { planBatch } from '../batch/plan.ts'
+import type { Amending } from '../machine/amendments.ts'
 import { isRefusal, type Refusal, refuse } from '../refusal.ts'
 import { connectorsFor } from '../tables/connectors.ts'
 import { type CanvasFile, type Drawing, drawing } from './canvas-file.ts'
@@ -29,6 +30,7 @@ export interface ImportResult extends ImportPreview {
 export interface ImportPlan {
   ok: true
   changes: Change[]
+  amendments: Amending[]
   result: ImportResult
 }
 
@@ -44,7 +46,8 @@ const gap = 280
 const selfStarting = ['agent', 'terminal', 'browser', 'docker']
 
 /** Nothing that it adds runs until a person starts or resumes it, and it writes no file of the project. */
-export function planImport(graph: Graph, person: Person, file: CanvasFile): ImportPlan | Refusal {
+export function planImport(graph: Graph, person: Person, written: CanvasFile): ImportPlan | Refusal {
+  const file = hasMachineAccess(person) ? written : withoutMachine(written)
   const fault = checkIds(file) ?? checkWeight(graph, file)
   if (fault) return fault
   const dx = clearance(graph, file)
@@ -63,7 +66,24 @@ export function planImport(graph: Graph, person: Person, file: CanvasFile): Impo
   return {
     ok: true,
     changes: [...plan.changes.map(leftDormant), ...drawingChanges(graph, file.drawings, dx)],
+    amendments: plan.amendments.filter(({ request }) => request?.type !== 'socket'),
     result: { ids: plan.result.refs, ...previewOf(file, plan.result.nodes) },
+  }
+}
+
+/** The file without what takes machine access: Docker's socket and connectors, and an external agent's freedom. */
+function withoutMachine(file: CanvasFile): CanvasFile {
+  const docker = new Set(file.nodes.filter(({ kind }) => kind === 'docker').map(({ id }) => id))
+  return {
+    ...file,
+    nodes: file.nodes.map((node) => {
+      const { socket, ...config } = node.config
+      if (node.kind === 'docker') return { ...node, config }
+      return node.kind === 'agent' ? { ...node, config: { ...node.config, sandbox: true } } : node
+    }),
+    connections: file.connections.map((wire) =>
+      docker.has(wire.a) || docker.has(wire.b) ? { ...wire, grants: [] } : wire,
+    ),
   }
 }
 
@@ -139,6 +159,7 @@ function accessSteps({ nodes, connections, guardrails }: CanvasFile): Step[] {
         agent: `$${agent}`,
         node: `$${agent === a ? b : a}`,
         ...grant,
+        unasked: false,
       })),
     ].map((op) => ({ op, source: `connections.${index}` }))
   })

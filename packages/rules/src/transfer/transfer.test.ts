@@ -85,7 +85,7 @@ test('export, import and export again gives the same file, with the same access'
         .tuple(agent, fc.subarray(connectorsFor(kind).map(({ name }) => name)), fc.boolean())
         .map(([a, connectors, askFirst]) => [
           { op: 'connect', a, b: `${kind}1` },
-          { op: 'grant', agent: a, node: `${kind}1`, connectors, askFirst },
+          { op: 'grant', agent: a, node: `${kind}1`, connectors, askFirst, unasked: false },
         ]),
     ),
   )

@@ -1,13 +1,13 @@
 // What an agent can do, for people to read. Every answer is `decide`'s own, so the two cannot disagree.
 
-import { type CanvasNode, type Graph, type Kind, type NodeId, pathOf } from '@wireroom/graph'
+import type { CanvasNode, Graph, Kind, NodeId } from '@wireroom/graph'
 import type { Person } from '../actor.ts'
 import type { Op } from '../batch/operations.ts'
 import { planBatch } from '../batch/plan.ts'
 import type { AccessGraph } from '../decide/access-graph.ts'
 import { type Action, decide, isChange } from '../decide/decide.ts'
-import { guardrailsOf } from '../decide/guardrails.ts'
 import { isSandboxed } from '../decide/lineage.ts'
+import { wayOutThrough } from '../decide/ways-out.ts'
 import { isRefusal } from '../refusal.ts'
 import { operationsFor } from '../tables/connectors.ts'
 import { rewired } from './rewired.ts'
@@ -71,13 +71,16 @@ export function* pathsFrom(graph: Graph, start: NodeId): Generator<[end: NodeId,
 /** What only the runner knows: whether a Terminal's running shell is in a sandbox, and whether that is out of date. */
 export type SandboxOf = (terminal: NodeId) => { inside: boolean; outdated?: string } | undefined
 
-/** A Terminal is no exit if it has a sandbox, which guards every file that is guarded for the agent. */
-function shellExit(graph: Graph, agent: NodeId, terminal: NodeId, sandboxOf?: SandboxOf): Exit | undefined {
-  const running = sandboxOf?.(terminal)
-  if (!isSandboxed(graph, terminal) || running?.inside === false) return 'shell'
-  const pathsOf = (id: NodeId) => guardrailsOf(graph, id).flatMap(({ node }) => pathOf(node) ?? [])
-  const guarded = new Set(pathsOf(terminal))
-  return !running?.outdated && pathsOf(agent).every((path) => guarded.has(path)) ? undefined : 'looser_shell'
+/** A Terminal is no exit if its sandbox is as narrow as the agent's. It guards what is guarded for all who reach it. */
+function shellExit(
+  graph: Graph,
+  agent: NodeId,
+  terminal: CanvasNode,
+  sandboxOf?: SandboxOf,
+): Exit | undefined {
+  const running = sandboxOf?.(terminal.id)
+  if (!isSandboxed(graph, terminal.id) || running?.inside === false) return 'shell'
+  return running?.outdated || wayOutThrough(graph, agent, terminal) ? 'looser_shell' : undefined
 }
 
 /** Every other Node in the agent's reach, the nearest first. */
@@ -89,7 +92,7 @@ export function accessOf(graph: Graph, agent: NodeId, sandboxOf?: SandboxOf): No
     const abilities = abilitiesOf(graph, agent, node)
     const way = exits[node.kind]
     const isOpen = way && abilities.some(({ name }) => way.through.includes(name))
-    const exit = isOpen && (way.exit === 'shell' ? shellExit(graph, agent, id, sandboxOf) : way.exit)
+    const exit = isOpen && (way.exit === 'shell' ? shellExit(graph, agent, node, sandboxOf) : way.exit)
     return { node: id, path, abilities, ...(exit && { exit }) }
   })
 }

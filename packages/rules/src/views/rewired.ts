@@ -51,5 +51,6 @@ export function rewired(
     guardsOf: graph.guardsOf.bind(graph),
     creatorsOf: graph.creatorsOf.bind(graph),
     setting: graph.setting.bind(graph),
+    machine: graph.machine,
   }
 }

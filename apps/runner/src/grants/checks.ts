@@ -1,0 +1,72 @@
+// What each method asks of a person beyond their role: machine access, where it would act as the runner's user.
+import { type CanvasNode, type Graph, pathOf, worktreeOf } from '@wireroom/graph'
+import {
+  createFile,
+  issueMcpToken,
+  type Method,
+  openFile,
+  promptAgent,
+  readStatus,
+  runScheduleNow,
+  sendComments,
+  sendInput,
+  takeKeyboard,
+  uploadChunk,
+} from '@wireroom/protocol'
+import {
+  checkDriving,
+  checkPersonsPath,
+  checkStoredPath,
+  hasMachineAccess,
+  needsMachineAccess,
+  type Person,
+  type Refusal,
+  type Sources,
+  targetOf,
+} from '@wireroom/rules'
+import { z } from 'zod'
+
+/** What the checks read of any method's parameters. */
+const subject = z.object({
+  node: z.string().optional().catch(undefined),
+  path: z.string().optional().catch(undefined),
+  worktree: z.string().nullish().catch(undefined),
+})
+
+/** These put a person's keys or words into a Node's program. */
+const driving: readonly Method[] = [sendInput, takeKeyboard, promptAgent, sendComments]
+
+export type MachineCheck = (method: Method, params: unknown, person: Person) => Refusal | undefined
+
+export function machineCheck(graph: Graph, sources: Sources): MachineCheck {
+  function checkNode(method: Method, node: CanvasNode, person: Person): Refusal | undefined {
+    const stray = checkStoredPath(node)
+    if (stray || hasMachineAccess(person)) return stray
+    if (method === issueMcpToken) {
+      return needsMachineAccess("An agent's token is for a program on the runner's machine.", node.id)
+    }
+    if (method === runScheduleNow) return checkDriving(graph, person, targetOf(graph, node.id)?.id ?? '')
+    if (driving.includes(method) || (node.kind === 'docker' && method.audience !== 'viewer')) {
+      return checkDriving(graph, person, node.id)
+    }
+    const path = pathOf(node)
+    return path === undefined ? undefined : checkPersonsPath(person, path, sources.in(worktreeOf(node)))
+  }
+
+  return (method, params, person) => {
+    if (method === readStatus) return undefined
+    const named = subject.safeParse(params).data ?? {}
+    const node = graph.node(named.node ?? '')
+    const refusal = node && checkNode(method, node, person)
+    // These name a file of their own. An editor may open a File at another path than its Node's.
+    const path =
+      method === uploadChunk
+        ? 'uploads'
+        : [openFile, createFile].some((each) => each === method)
+          ? named.path
+          : undefined
+    if (refusal || path === undefined) return refusal
+    const worktree = named.worktree === undefined ? worktreeOf(node) : (named.worktree ?? undefined)
+    return checkPersonsPath(person, path, sources.in(worktree))
+  }
+}

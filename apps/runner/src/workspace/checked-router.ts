@@ -1,0 +1,22 @@
+import { type Answer, type Asker, type Call, Router } from '@wireroom/protocol'
+import type { z } from 'zod'
+import type { MachineCheck } from '../grants/checks.ts'
+
+/** Checks machine access before each call, so that no feature can forget to. */
+export class CheckedRouter extends Router {
+  /** Set once the runner holds the Canvas. Sync relays no person's request before that. */
+  check: MachineCheck = () => undefined
+
+  override call<Params extends z.ZodType, Result>(
+    method: Call<Params, Result>,
+    handler: (
+      params: z.output<Params>,
+      asker: Asker,
+    ) => Answer<Result extends undefined ? void : NoInfer<Result>>,
+  ): void {
+    super.call(method, (params, asker) => this.check(method, params, asker.person) ?? handler(params, asker))
+  }
+
+  /** For a handler that runs `check` itself, once it has waited for the barrier. */
+  readonly callUnchecked: Router['call'] = (method, handler) => super.call(method, handler)
+}

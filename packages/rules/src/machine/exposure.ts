@@ -1,0 +1,67 @@
+// What a member with no machine access must not drive.
+import { type CanvasNode, type Connection, type NodeId, otherEnd } from '@wireroom/graph'
+import { hasMachineAccess, nameOf, type Person } from '../actor.ts'
+import { operationsOf } from '../decide/grants.ts'
+import { type Confinement, goesUnasked, isConfined, runsUnconfined } from '../decide/ways-out.ts'
+import { type Refusal, refuse } from '../refusal.ts'
+import { readingOperations } from '../tables/connectors.ts'
+
+/** A Graph, or the draft of a batch. */
+export interface Wired extends Confinement {
+  connectionsOf(id: NodeId): Iterable<Connection>
+}
+
+export function needsMachineAccess(what: string, node?: NodeId): Refusal {
+  const message = `${what} That takes machine access, which an owner can give you.`
+  return refuse('forbidden', message, node === undefined ? {} : { node })
+}
+
+export const cannotGrant = needsMachineAccess("This would grant access to the runner's machine.")
+
+export function neighboursOf(graph: Wired, id: NodeId): CanvasNode[] {
+  return [...graph.connectionsOf(id)].flatMap((connection) => graph.node(otherEnd(connection, id)) ?? [])
+}
+
+/** Why whoever drives this Node acts as the runner's user, if they do. It completes a sentence about the Node. */
+export function exposureOf(graph: Wired, node: CanvasNode): string | undefined {
+  if (node.kind === 'docker') return "controls the machine's containers"
+  if (runsUnconfined(graph, node)) return 'runs with no sandbox'
+  if (node.kind !== 'agent') return undefined
+
+  // An external agent's own process is not Wireroom's, but what it can do through Wireroom is.
+  const isLoose = !isConfined(graph, node.id)
+  const opening =
+    neighboursOf(graph, node.id).find((other) =>
+      other.kind === 'docker'
+        ? changesUnasked(graph, node.id, other.id)
+        : runsUnconfined(graph, other) && goesUnasked(graph, node.id, other),
+    ) ?? (isLoose ? findInReach(graph, node.id, (other) => runsUnconfined(graph, other)) : undefined)
+  return opening && `can use ${nameOf(opening)} without asking`
+}
+
+/** Refuses a person with no machine access a Node that would act as the runner's user for them. */
+export function checkDriving(graph: Wired, person: Person, id: NodeId): Refusal | undefined {
+  const node = hasMachineAccess(person) ? undefined : graph.node(id)
+  const exposure = node && exposureOf(graph, node)
+  return node && exposure ? needsMachineAccess(`${nameOf(node)} ${exposure}.`, id) : undefined
+}
+
+function changesUnasked(graph: Wired, agent: NodeId, docker: NodeId): boolean {
+  const held = [...operationsOf(graph.connection(agent, docker), agent, 'docker')]
+  return held.some(([operation, { askFirst }]) => !askFirst && !readingOperations.has(operation))
+}
+
+function findInReach(
+  graph: Wired,
+  start: NodeId,
+  fits: (node: CanvasNode) => boolean,
+): CanvasNode | undefined {
+  const seen = new Set([start])
+  for (const id of seen) {
+    for (const node of neighboursOf(graph, id)) {
+      if (fits(node)) return node
+      if (node.config.passesReach) seen.add(node.id)
+    }
+  }
+  return undefined
+}
