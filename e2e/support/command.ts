@@ -9,6 +9,8 @@ export interface Place {
   cli: string
   env: Record<string, string>
   project: string
+  /** A command that ends by running the rest of its arguments in its own place. */
+  launcher?: string[]
 }
 
 /** Runs a command to its end, in the project folder. */
@@ -32,8 +34,9 @@ export class Running {
   /** Standard error so far. */
   log = ''
 
-  constructor({ cli, env }: Omit<Place, 'project'>, args: string[]) {
-    this.process = spawn(process.execPath, [cli, ...args, '--json'], { env })
+  constructor({ cli, env, launcher = [] }: Omit<Place, 'project'>, args: string[]) {
+    const [program = '', ...rest] = [...launcher, process.execPath, cli, ...args, '--json']
+    this.process = spawn(program, rest, { env })
     this.exited = once(this.process, 'exit').then(([code]) => code)
     this.process.stderr.on('data', (chunk) => {
       this.log += chunk

@@ -1,9 +1,12 @@
 import { execFileSync } from 'node:child_process'
+import { statSync } from 'node:fs'
 
-/** Runs git in a folder, with none of this machine's configuration. */
+/** Runs git in a folder, as its owner and with none of this machine's configuration. */
 export function git(folder: string, ...args: string[]): string {
   const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' }
-  return execFileSync('git', args, { cwd: folder, env, encoding: 'utf8', stdio: 'pipe' }).trimEnd()
+  const { uid, gid } = statSync(folder)
+  const owner = uid === process.getuid?.() ? {} : { uid, gid }
+  return execFileSync('git', args, { ...owner, cwd: folder, env, encoding: 'utf8', stdio: 'pipe' }).trimEnd()
 }
 
 /** Makes the folder a repository on `main`, with what it holds as the first commit. Fits `prepare`. */

@@ -18,8 +18,9 @@ import type { Endpoint } from './mcp/endpoint.ts'
 import { serveMcp } from './mcp/serve.ts'
 import { serveMessages } from './messages/index.ts'
 import { interruptOnPause } from './pause/interrupt.ts'
+import { suspendOnPause } from './pause/suspend.ts'
 import { serveReviews } from './review/index.ts'
-import { Sandboxes } from './sandbox/sandboxes.ts'
+import { serveSandboxes } from './sandbox/index.ts'
 import { serveSchedules } from './schedules/index.ts'
 import { toAgent } from './schedules/to-agent.ts'
 import { toTerminal } from './schedules/to-terminal.ts'
@@ -29,10 +30,13 @@ import type { Workspace } from './workspace/workspace.ts'
 import { serveWorktrees } from './worktrees/index.ts'
 
 /** Everything that the runner does, and what each part stands on. Nothing here waits, so no call sees half of it. */
-export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
+export function serveFeatures(workspace: Workspace, endpoint: Endpoint, unconfined: boolean): void {
   const gate = new Gate(workspace)
   const batches = new Batches(workspace)
-  const sandboxes = new Sandboxes(workspace)
+  const sandboxes = serveSandboxes(workspace, gate, {
+    endpointPort: Number(new URL(endpoint.origin).port),
+    unconfined,
+  })
   const worktrees = serveWorktrees(workspace, sandboxes)
   const sessions = new Sessions(workspace, worktrees, sandboxes)
   batches.isStopped = sessions.isStopped
@@ -53,6 +57,7 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint): void {
   addTerminalTools(gate, sessions, terminals)
   const agents = serveAgents(workspace, gate, sessions, endpoint)
   interruptOnPause(workspace, agents)
+  suspendOnPause(workspace, sandboxes)
   const messages = serveMessages(workspace, gate, agents)
   serveReviews(workspace, worktrees, sandboxes, messages)
   serveSchedules(workspace, { terminal: toTerminal(terminals), agent: toAgent(workspace, messages, agents) })

@@ -50,7 +50,7 @@ process.on('unhandledRejection', (err) => log.error({ err }, 'Unhandled rejectio
 try {
   const dialling = { sync: launch.sync, token, log, onRejected: (reason: string) => fail(reason, true) }
   const { workspace, link, commit } = await openWorkspace(launch, dialling, (each) => stops.push(each))
-  serveFeatures(workspace, await openEndpoint(workspace))
+  serveFeatures(workspace, await openEndpoint(workspace), launch.unconfined ?? false)
   commit()
   await link.serve()
   log.info({ workspace: workspace.id, project: workspace.project }, 'Ready')

@@ -5,6 +5,7 @@ import type { Finding } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { findChromium } from '../kinds/browser/chromium.ts'
 import { providers } from '../providers/index.ts'
+import { selfTest } from '../sandbox/self-test.ts'
 import { childEnvironment, findProgram } from '../sessions/environment.ts'
 
 const env = await childEnvironment()
@@ -41,18 +42,12 @@ async function chromium(): Promise<Finding> {
     : present('Chromium', path)
 }
 
-async function bubblewrap(): Promise<Finding> {
-  const path = find('bwrap')
-  if (!path) return lacking('bubblewrap', 'Not found', 'To sandbox agents, install bubblewrap, on Linux.')
-  return run(path, '--unshare-user', '--unshare-pid', '--ro-bind', '/', '/', '--proc', '/proc', 'true').then(
-    () => present('bubblewrap', path),
-    ({ stderr }) =>
-      lacking(
-        'bubblewrap',
-        `It cannot make a sandbox: ${stderr.trim()}`,
-        'To sandbox agents, allow unprivileged user namespaces.',
-      ),
-  )
+async function sandbox(): Promise<Finding> {
+  const ability = await selfTest()
+  if (ability.system !== 'none')
+    return present('Sandbox', ability.system === 'linux' ? ability.bubblewrap : 'Seatbelt')
+  const { cause, remedy, command } = ability
+  return lacking('Sandbox', `Agents will wait: ${cause}`, `${remedy}${command ? `: ${command}` : '.'}`)
 }
 
-export const findings: Finding[] = [await git(), ...agents(), await chromium(), await bubblewrap()]
+export const findings: Finding[] = [await git(), ...agents(), await chromium(), await sandbox()]

@@ -45,7 +45,7 @@ export class Reviews {
     const workers = this.workspace.graph.ofKind('agent').filter(({ config }) => config.worktree === worktree)
     const sandbox = await this.sandboxes.open(
       workers.map(({ id }) => id),
-      this.worktrees.rootOf(worktree),
+      this.workspace.checkoutOf(worktree),
     )
     return isRefusal(sandbox) ? sandbox : withGitIn(sandbox, work)
   }

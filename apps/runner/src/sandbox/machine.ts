@@ -1,6 +1,5 @@
 // What every sandbox sees of the machine.
-import { readdirSync } from 'node:fs'
-import { homedir } from 'node:os'
+import { homedir, userInfo } from 'node:os'
 import { delimiter, isAbsolute, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { isInside } from '@wireroom/protocol/paths'
@@ -13,32 +12,36 @@ const installation = resolve(fileURLToPath(import.meta.url), '../../../..')
 
 export const homeOf = (env: Environment): string => env.HOME || homedir()
 
+export const inHome = (env: Environment, path: string): string => path.replace(/^~(?=\/)/, () => homeOf(env))
+
 export const programFolders = (env: Environment): string[] =>
   (env.PATH ?? '').split(delimiter).filter(isAbsolute)
 
-export function machineMounts(env: Environment, hidden: readonly string[]): Mounts {
+/** The system, without people's files, other disks, Wireroom's data, or the folders that hold sockets. */
+export function machineMounts(env: Environment, dataFolders: readonly string[]): Mounts {
   const mounts = new Mounts()
-  const home = homeOf(env)
+  const personal = ['/home', '/root', '/Users', '/mnt', '/media', '/Volumes', homeOf(env), accountHome()]
+  const settings = ['CONFIG', 'DATA', 'STATE'].map((name) => env[`XDG_${name}_HOME`])
   // A read-only mount does not stop a connection to a socket, and these hold Docker's, systemd's and tmux's.
   const shared = ['/tmp', '/var/tmp', '/run', env.TMPDIR, env.XDG_RUNTIME_DIR]
-  mounts.add('empty', ...shared.flatMap((path) => (path ? resolve(path) : [])))
-
-  // Programs put lock files and histories in the home folder, so it takes new files, and forgets them.
-  if (realPathOf(home) !== '/' && !hidden.some((folder) => isInside(realPathOf(home), folder))) {
-    mounts.add('empty', home)
-    for (const entry of readdirSync(home, { withFileTypes: true })) {
-      if (entry.isSymbolicLink()) mounts.keepLink(join(home, entry.name))
-      else if (entry.isFile() || entry.isDirectory()) mounts.add('read', join(home, entry.name))
-    }
-  }
-  mounts.add('empty', env.XDG_CACHE_HOME || join(home, '.cache'), join(home, '.npm'))
-  mounts.add('empty', join(home, '.docker/run'), join(home, '.docker/desktop'))
-
-  for (const path of ['/etc/resolv.conf', ...programFolders(env)]) {
-    if (mounts.accessAt(mounts.keepLink(path)) === 'empty') mounts.add('read', path)
-  }
-  mounts.add('empty', ...hidden)
+  const folders = [...personal, ...settings, ...shared].flatMap((path) => (path ? resolve(path) : []))
+  // A system account may have `/` or `/usr/sbin` for a home.
+  mounts.add(
+    'empty',
+    ...folders.filter((folder) => !/^\/($|usr\b|s?bin$|etc$|dev$)/.test(realPathOf(folder))),
+  )
+  mounts.forbid(...dataFolders)
+  mounts.show('/etc/resolv.conf')
   return mounts
+}
+
+/** ssh goes by this, whatever HOME says. A container's user may have no account. */
+export function accountHome(): string | undefined {
+  try {
+    return userInfo().homedir
+  } catch {
+    return undefined
+  }
 }
 
 /** Wireroom's own code, which runs outside: in a project that is Wireroom's checkout, only what was built. */
@@ -49,3 +52,6 @@ export function ownCode(project: string): string[] {
     : [installation.replace(/(?<=\/node_modules)\/.*/, '')]
   return [process.execPath, ...folders]
 }
+
+/** Tell Node that the built code is made of modules. */
+export const ownManifests = ['cli', 'runner'].map((app) => join(installation, 'apps', app, 'package.json'))

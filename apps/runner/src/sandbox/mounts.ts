@@ -1,75 +1,116 @@
 // The file system as a sandbox sees it: everything read-only, but for what is mounted over that.
-import { existsSync, mkdirSync } from 'node:fs'
+import { existsSync, lstatSync, mkdirSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
+import { isInside } from '@wireroom/protocol/paths'
 import { realPathOf } from '../workspace/sources.ts'
 
-/** `empty` is a private folder in memory, and `copy` a private copy of a file inside one. */
+/** `empty` is a private folder, and `copy` a private copy of a file inside one. */
 export type Access = 'read' | 'write' | 'empty' | 'copy'
 
+export interface Mount {
+  place: string
+  access: Access
+  /** What is shown at `place`. Usually the same path. */
+  source: string
+}
+
 export class Mounts {
-  readonly #mounts: Map<string, Access>
+  readonly #mounts: Map<string, Mount>
   readonly #links: Map<string, string>
-  readonly #sources = new Map<string, string>()
+  readonly #forbidden: string[]
 
   constructor(from?: Mounts) {
-    this.#mounts = new Map(from ? from.#mounts : [['/', 'read']])
+    this.#mounts = new Map(from ? from.#mounts : [['/', { place: '/', access: 'read', source: '/' }]])
     this.#links = new Map(from ? from.#links : [])
+    this.#forbidden = from ? [...from.#forbidden] : []
   }
 
   /** A path that ends in `/` is a folder that is made if it is missing. Any other that is missing is left out. */
   add(access: Access, ...paths: string[]): void {
     for (const path of paths) {
       if (path.endsWith('/')) mkdirSync(path, { recursive: true })
-      if (existsSync(path)) this.#mounts.set(this.keepLink(path), access)
+      if (!existsSync(path)) continue
+      const place = this.#follow(path)
+      this.#mounts.set(place, { place, access, source: place })
     }
   }
 
-  /** Shows a file or folder at another place, writable. */
-  move(real: string, place: string): void {
-    const inside = this.keepLink(resolve(place))
-    this.#mounts.set(inside, 'write')
-    this.#sources.set(inside, real)
+  /** Empties folders in which `show` reveals nothing. */
+  forbid(...folders: string[]): void {
+    this.add('empty', ...folders)
+    this.#forbidden.push(...folders)
   }
 
-  /** Has the path lead where it does outside, even if it is a link in an emptied folder. Answers with that place. */
-  keepLink(path: string): string {
-    const [place, real] = [join(realPathOf(dirname(path)), basename(path)), realPathOf(path)]
-    if (place !== real) this.#links.set(place, real)
-    return real
+  /** Makes readable what is hidden. It never reveals a whole emptied folder, or takes the right to write away. */
+  show(...paths: string[]): void {
+    for (const path of paths.filter((each) => existsSync(each))) {
+      const real = this.#follow(path)
+      const isForbidden = this.#mounts.has(real) || this.#forbidden.some((folder) => isInside(real, folder))
+      if (!isForbidden && this.accessAt(real) === 'empty') this.add('read', real)
+    }
+  }
+
+  /** Shows a file or folder at another place, which must exist unless it lies in an empty folder. */
+  put(access: Exclude<Access, 'empty'>, source: string, at: string): void {
+    const named = join(this.#follow(dirname(resolve(at))), basename(at))
+    const isPrivate = this.accessAt(dirname(named)) === 'empty'
+    if (!isPrivate && !existsSync(at)) return
+    const place = isPrivate ? named : this.#follow(at)
+    this.#links.delete(place)
+    this.#mounts.set(place, { place, access, source })
   }
 
   /** What the sandbox may do at a real path. */
   accessAt(path: string): Access {
-    return this.#mounts.get(path) ?? this.accessAt(dirname(path))
+    return this.#mountAt(path).access
   }
 
-  /** bubblewrap's options. They read each of `copies` from a descriptor, counting from 3. */
-  options(): { args: string[]; copies: string[] } {
-    const copies: string[] = []
-    const outermostFirst = [...this.#withPins()].sort(([a], [b]) => a.length - b.length)
-    const args = outermostFirst.flatMap(([path, access]) => {
-      if (access === 'empty') return ['--tmpfs', path]
-      if (access === 'copy') return ['--perms', '0600', '--file', `${copies.push(path) + 2}`, path]
-      const bind = [access === 'read' ? '--ro-bind' : '--bind', this.#sources.get(path) ?? path, path]
-      return path === '/' ? [...bind, '--dev', '/dev', '--proc', '/proc'] : bind
-    })
-    for (const [place, real] of this.#links) {
-      if (this.accessAt(place) === 'empty') args.push('--symlink', real, place)
-    }
-    return { args, copies }
+  /** Outermost first. A copy can only be made in an empty folder, and elsewhere is the file itself, read-only. */
+  list(): Mount[] {
+    return [...this.#mounts.values()]
+      .map(
+        (mount): Mount =>
+          mount.access === 'copy' && this.accessAt(dirname(mount.place)) !== 'empty'
+            ? { ...mount, access: 'read' }
+            : mount,
+      )
+      .sort((a, b) => a.place.length - b.place.length)
+  }
+
+  /** The symbolic links on the way to a mount that an empty folder would hide, each with where it leads. */
+  links(): [place: string, target: string][] {
+    return [...this.#links].filter(([place]) => !this.#mounts.has(place) && this.accessAt(place) === 'empty')
+  }
+
+  /** The folders to pin, for all that is not writable. */
+  pins(): string[] {
+    const closed = this.list().filter(({ access }) => access !== 'write')
+    return [...new Set(closed.flatMap(({ place }) => this.pinsOf(place)))]
   }
 
   /**
-   * Renaming a folder would carry a read-only file away, and free its path for another. A mount point cannot be
-   * renamed, so each writable folder above a mount becomes one.
+   * The writable folders above a path, innermost first. Renaming one would carry a read-only file away, and free its
+   * path for another, so each must be pinned.
    */
-  #withPins(): Map<string, Access> {
-    const pinned = new Map(this.#mounts)
-    for (const path of this.#mounts.keys()) {
-      for (let above = dirname(path); this.accessAt(above) === 'write'; above = dirname(above)) {
-        pinned.set(above, 'write')
-      }
-    }
-    return pinned
+  pinsOf(path: string): string[] {
+    const above = dirname(path)
+    if (above === path) return []
+    const { place, access, source } = this.#mountAt(above)
+    if (access !== 'write' || place !== source) return []
+    return [...(place === above ? [] : [above]), ...this.pinsOf(above)]
+  }
+
+  #mountAt(path: string): Mount {
+    return this.#mounts.get(path) ?? this.#mountAt(dirname(path))
+  }
+
+  /** Where the path leads. The links on the way are remembered. */
+  #follow(written: string): string {
+    const path = resolve(written)
+    const real = realPathOf(path)
+    if (real === path) return path
+    const place = join(this.#follow(dirname(path)), basename(path))
+    if (lstatSync(place, { throwIfNoEntry: false })?.isSymbolicLink()) this.#links.set(place, real)
+    return real
   }
 }

@@ -1,40 +1,57 @@
 // Lets a sandbox commit, and keeps from it whatever makes git run a program: that would run outside.
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
+import { isInside } from '@wireroom/protocol/paths'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { git } from '../kinds/git/git.ts'
 import { realPathOf } from '../workspace/sources.ts'
+import { type GitSetting, readGitSettings } from './git-settings.ts'
 import type { Mounts } from './mounts.ts'
 
-/** Mounts the repository of `root`, and answers with the paths that make git run a program, now read-only. */
-export async function mountRepository(
+export interface Repository {
+  settings: GitSetting[]
+  /** git's shared folder, this checkout's own, and the top of the checkout. Absent outside a repository. */
+  folders?: { common: string; own: string; top: string }
+}
+
+export async function readRepository(root: string): Promise<Repository> {
+  const asked = ['--path-format=absolute', '--git-common-dir', '--git-dir', '--show-toplevel']
+  const [found, settings] = await Promise.all([git(root, ['rev-parse', ...asked]), readGitSettings(root)])
+  const [common, own, top] = isRefusal(found) ? [] : found.split('\n')
+  return { settings, ...(common && own && top && { folders: { common, own, top } }) }
+}
+
+/** Mounts the repository of `root`, and answers with the paths that make git run a program, which must be read-only. */
+export function mountRepository(
   mounts: Mounts,
   root: string,
+  { settings, folders }: Repository,
   home: string,
-): Promise<string[] | Refusal> {
-  const asked = ['--path-format=absolute', '--git-common-dir', '--git-dir', '--show-toplevel']
-  const [found, settings] = await Promise.all([
-    git(root, ['rev-parse', ...asked]),
-    git(root, ['config', '--list', '--show-origin', '-z']),
-  ])
-  const [common, own, top] = isRefusal(found) ? [] : found.split('\n')
+): string[] | Refusal {
   const pointer = join(root, '.git')
   // Where there is no `.git`, an empty one keeps the sandbox from making a repository that git would obey.
-  const closed = own === pointer ? [] : [existsSync(pointer) ? pointer : `${pointer}/`]
+  const closed = folders?.own === pointer ? [] : [existsSync(pointer) ? pointer : `${pointer}/`]
 
-  if (common && own && top) {
-    if (isRefusal(settings)) return settings
+  // A repository of the whole home folder is not the project's.
+  if (folders && !isInside(realPathOf(home), folders.top)) {
+    const { common, own, top } = folders
+    // Around a project that is a folder in it, git would otherwise find every file deleted.
+    mounts.show(top)
     mounts.add('write', common, own)
     // With another `commondir`, git would take its settings from there. This one says what git assumes without it.
     ensure(join(common, 'commondir'), './\n')
     const hooks = join(common, 'hooks')
+    const hookFiles = (existsSync(hooks) ? readdirSync(hooks) : []).map((name) =>
+      realPathOf(join(hooks, name)),
+    )
+    mounts.show(...hookFiles)
     closed.push(
       ...['config', 'config.worktree', 'commondir', 'hooks/', 'modules/', 'worktrees/'].map((name) =>
         join(common, name),
       ),
       ...(own === common ? [] : ['config.worktree', 'commondir', 'gitdir']).map((name) => join(own, name)),
-      ...(existsSync(hooks) ? readdirSync(hooks) : []).map((name) => realPathOf(join(hooks, name))),
-      ...namedIn(settings, top, common, home),
+      ...hookFiles.filter((path) => dirname(path) !== hooks),
+      ...settings.flatMap((setting) => pathsIn(setting, top, common, home)),
     )
   }
 
@@ -49,22 +66,24 @@ export async function mountRepository(
       )
     }
     // Only what exists can be mounted.
-    if (!path.endsWith('/')) ensure(path, '')
-    mounts.add('read', path)
+    if (path.endsWith('/')) mkdirSync(path, { recursive: true })
+    else ensure(path, '')
   }
   return paths
 }
 
-/** The files that settings come from, those that they include and the folder of hooks that they name. */
-function namedIn(settings: string, top: string, common: string, home: string): string[] {
-  const entries = [...settings.matchAll(/file:([^\0]*)\0([^\0\n]*)\n?([^\0]*)\0/g)]
-  return entries.flatMap(([, origin = '', name = '', value = '']) => {
-    const file = resolve(top, origin)
-    const named = value.replace(/^~(?=\/)/, () => home)
-    if (name === 'core.hookspath')
-      return [file, ...[top, dirname(common)].map((checkout) => `${resolve(checkout, named)}/`)]
-    return /^include(if\..*)?\.path$/.test(name) ? [file, resolve(dirname(file), named)] : [file]
-  })
+/** The file that a setting comes from, and the one that it includes or the folder of hooks that it names. */
+function pathsIn(
+  { file: origin, name, value }: GitSetting,
+  top: string,
+  common: string,
+  home: string,
+): string[] {
+  const file = resolve(top, origin)
+  const named = value.replace(/^~(?=\/)/, () => home)
+  if (name === 'core.hookspath')
+    return [file, ...[top, dirname(common)].map((checkout) => `${resolve(checkout, named)}/`)]
+  return /^include(if\..*)?\.path$/.test(name) ? [file, resolve(dirname(file), named)] : [file]
 }
 
 function ensure(path: string, content: string): void {

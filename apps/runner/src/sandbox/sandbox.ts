@@ -1,10 +1,14 @@
-import { type Refusal, refuse } from '@wireroom/rules'
-import { quote } from '../providers/launching.ts'
+import { isInside } from '@wireroom/protocol/paths'
+import { destinationOf } from '../network/addresses.ts'
+import { type Guest, keyOf } from '../network/egress.ts'
+import type { Network } from '../network/network.ts'
 import type { Environment } from '../sessions/environment.ts'
-import { runProgram } from '../sessions/program.ts'
 import type { Command } from '../sessions/session.ts'
-import { type Access, Mounts } from './mounts.ts'
+import type { Checkout } from '../workspace/checkouts.ts'
+import type { Remounter } from './bubblewrap.ts'
+import type { Access, Mounts } from './mounts.ts'
 import type { Seals } from './seals.ts'
+import { showProgram } from './toolchains.ts'
 
 /** What one program needs beyond what every sandbox has. Paths are as `Mounts.add` takes them. */
 export interface Footprint extends Partial<Record<Access, string[]>> {
@@ -14,68 +18,74 @@ export interface Footprint extends Partial<Record<Access, string[]>> {
   variables?: RegExp[]
   /** The URLs that the user configured it to use, which it may dial wherever they are. */
   endpoints?: string[]
-  /** Names in its environment that an agent may have chosen. Outside, `LD_PRELOAD` would run the agent's code. */
+  /**
+   * Names in its environment that an agent may have chosen, each for a path in the project. Outside, `LD_PRELOAD`
+   * would run the agent's code.
+   */
   chosenVariables?: string[]
 }
 
-const isolation = [
-  '--unshare-user',
-  '--unshare-pid',
-  '--unshare-ipc',
-  '--cap-drop',
-  'ALL',
-  '--die-with-parent',
-]
-/** bubblewrap would die of these and kill the program, which is to handle them itself. */
-const signals = ['HUP', 'INT', 'QUIT', 'TERM']
-const trialSeconds = 20
+/** How this machine's kernel confines one sandbox. */
+export interface Kernel {
+  confine(mounts: Mounts, command: Command, lateVariables?: string[]): Command
+  /** Absent where the rules are fixed at launch. */
+  remounter?(pid: number): Remounter
+}
 
-/** The bubblewrap sandbox of one Node, as the Canvas and the disk were when it was planned. */
+export interface SandboxPlan {
+  kernel: Kernel
+  checkout: Checkout
+  project: string
+  network: Network
+  guest: Guest
+  seals: Seals
+  /** What must be read-only now: guarded files, and what makes git run a program. */
+  sealed(): string[]
+  /** The repository's own, which is among them. */
+  gitConfig: string | undefined
+  /** The user's environment, and the part of it that every program inside gets. */
+  env: Environment
+  variables: Environment
+  /** These beat a program's own. */
+  proxyVariables: Environment
+  /** The settings and loans that only a restart can change. */
+  terms: { isOpen: boolean; loans: string }
+}
+
+/** A sandbox in one checkout, as the Canvas and the disk were when it was planned. */
 export class Sandbox {
-  constructor(
-    private readonly bubblewrap: string,
-    private readonly mounts: Mounts,
-    readonly seals: Seals,
-  ) {}
+  constructor(readonly plan: SandboxPlan) {}
 
-  /** The command that runs this one inside. */
-  wrap({ program, args, cwd, env }: Command, footprint: Footprint = {}): Command {
-    const mounts = new Mounts(this.mounts)
-    for (const access of ['empty', 'read', 'copy', 'write'] as const) {
-      mounts.add(access, ...(footprint[access] ?? []))
+  /** Opens the way to these addresses. Call it before the program starts. */
+  async allow(endpoints: string[] = []): Promise<void> {
+    const { guest, network } = this.plan
+    for (const address of endpoints.filter((each) => URL.canParse(each) && new URL(each).hostname)) {
+      guest.endpoints.add(keyOf(destinationOf(address)))
     }
-    for (const [place, real] of Object.entries(footprint.moved ?? {})) mounts.move(real, place)
-    const { args: options, copies } = mounts.options()
-    const inputs = copies.map((path, index) => `${index + 3}<${quote(path)}`)
-    const outer: Environment = {}
-    for (const [name, value] of Object.entries(env)) {
-      if (footprint.chosenVariables?.includes(name)) options.push('--setenv', name, value)
-      else outer[name] = value
-    }
-    return {
-      program: '/bin/sh',
-      args: [
-        ...['-c', `trap '' ${signals.join(' ')}; exec "$@" ${inputs.join(' ')}`, 'sh'],
-        ...[this.bubblewrap, ...isolation, ...options, '--chdir', cwd, '--'],
-        ...['/usr/bin/env', `--default-signal=${signals}`, program, ...args],
-      ],
-      cwd,
-      env: outer,
-    }
+    await network.update()
   }
 
-  /** Sets it up once around a program that does nothing, so that a failure is told from the real program's. */
-  async tryOut(env: Environment): Promise<Refusal | undefined> {
-    const trial = this.wrap({ program: '/bin/sh', args: ['-c', ':'], cwd: '/', env })
-    const { code, errors } = await runProgram(trial.program, trial.args, { ...trial, seconds: trialSeconds })
-    if (code === 0) return undefined
-    const remedy = /namespace|uid map|Operation not permitted/.test(errors)
-      ? 'Allow bubblewrap to make user namespaces, as "The sandbox" in the manual describes'
-      : 'Mend that'
-    const said = errors.trim().replace(/\.$/, '') || 'bubblewrap did not finish'
-    return refuse(
-      'unavailable',
-      `The sandbox could not be set up: ${said}. ${remedy}, or turn the sandbox off.`,
+  /** The command that runs this one inside. Of its variables, those that are the user's own are left out. */
+  wrap(command: Command, footprint: Footprint = {}): Command {
+    const { kernel, seals, sealed, project, env, variables, proxyVariables } = this.plan
+    const mounts = seals.mountsWith(sealed())
+    mounts.add('empty', ...(footprint.empty ?? []))
+    for (const [place, real] of Object.entries(footprint.moved ?? {})) mounts.put('write', real, place)
+    for (const access of ['read', 'copy', 'write'] as const) mounts.add(access, ...(footprint[access] ?? []))
+    const chosen = footprint.chosenVariables?.flatMap((name) => command.env[name] ?? []) ?? []
+    mounts.show(...chosen.filter((path) => isInside(path, project)))
+    if (
+      command.program.startsWith('/') &&
+      !isInside(command.program, project) &&
+      !isInside(command.program, this.plan.checkout.root)
+    ) {
+      showProgram(mounts, command.program)
+    }
+
+    const own = Object.entries(command.env).filter(
+      ([name, value]) => value !== env[name] || footprint.variables?.some((pattern) => pattern.test(name)),
     )
+    const inside = { ...variables, ...Object.fromEntries(own), ...proxyVariables }
+    return kernel.confine(mounts, { ...command, env: inside }, footprint.chosenVariables)
   }
 }

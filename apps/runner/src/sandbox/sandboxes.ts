@@ -1,121 +1,156 @@
-import { delimiter, dirname, join, relative, resolve } from 'node:path'
-import { type NodeId, pathOf } from '@wireroom/graph'
+import { EventEmitter, once } from 'node:events'
+import type { NodeId } from '@wireroom/graph'
 import type { SandboxStatus } from '@wireroom/protocol'
-import { isInside } from '@wireroom/protocol/paths'
-import { guardrailsOf, isRefusal, isSandboxed, joined, type Refusal, refuse } from '@wireroom/rules'
-import { git } from '../kinds/git/git.ts'
-import { childEnvironment, findProgram } from '../sessions/environment.ts'
+import { isSandboxed, lineageOf, type Refusal, refuse } from '@wireroom/rules'
+import { Egress } from '../network/egress.ts'
+import { Networks } from '../network/networks.ts'
 import type { Session } from '../sessions/session.ts'
-import { realPathOf } from '../workspace/sources.ts'
+import type { Checkout } from '../workspace/checkouts.ts'
 import type { Workspace } from '../workspace/workspace.ts'
-import { homeOf, machineMounts, ownCode, programFolders } from './machine.ts'
-import { mountRepository } from './repository.ts'
-import { Sandbox } from './sandbox.ts'
-import { Seals } from './seals.ts'
+import { Capability } from './capability.ts'
+import { ConfigAlarm } from './config-alarm.ts'
+import { Loans } from './loans.ts'
+import { Planner } from './planner.ts'
+import { RunningSandbox } from './running.ts'
+import type { Sandbox } from './sandbox.ts'
 
-const reviewMs = 1000
+/** A grant travels apart from the edit that asks for it, and may come just after. */
+const grantMs = 3000
 
-/** Plans the sandbox of each Node that must have one, and publishes how far a running one still holds. */
-export class Sandboxes {
-  readonly #running = new Map<NodeId, { sandbox: Sandbox | undefined; onChange(): void }>()
+interface Followed {
+  running: RunningSandbox | undefined
+  onChange(): void
+}
 
-  constructor(private readonly workspace: Workspace) {
-    let due = false
-    workspace.graph.subscribe(({ access }) => {
-      if (!access || due) return
-      due = true
+/**
+ * Gives a sandbox to whatever must have one, and publishes how far a running one holds. `lent` says that people have
+ * lent what the project needs, and `access` that the running ones have been brought up to date.
+ */
+export class Sandboxes extends EventEmitter<{ started: []; lent: []; access: [] }> {
+  readonly capability: Capability
+  readonly loans: Loans
+  readonly egress: Egress
+  readonly networks: Networks
+  readonly #planner: Planner
+  readonly #alarm: ConfigAlarm
+  readonly #followed = new Map<NodeId, Followed>()
+
+  constructor(
+    private readonly workspace: Workspace,
+    { endpointPort, unconfined }: { endpointPort: number; unconfined: boolean },
+  ) {
+    super()
+    this.setMaxListeners(0)
+    const loans = new Loans(workspace)
+    const egress = new Egress(workspace, (node) =>
+      loans.of(node).flatMap(({ kind, name }) => (kind === 'host' ? name : [])),
+    )
+    const networks = new Networks(workspace, egress, endpointPort)
+    ;[this.loans, this.egress, this.networks] = [loans, egress, networks]
+    this.capability = new Capability(workspace, unconfined)
+    this.#planner = new Planner(workspace, { loans, egress, networks, endpointPort })
+    this.#alarm = new ConfigAlarm(workspace.inbox)
+
+    let isDue = false
+    const reconsider = () => {
+      if (isDue) return
+      isDue = true
       queueMicrotask(() => {
-        due = false
-        for (const id of this.#running.keys()) this.#review(id)
+        isDue = false
+        this.#reviewAll()
+        void networks.update()
+        this.emit('access')
       })
-    })
+    }
+    workspace.graph.subscribe(({ access }) => access && reconsider())
+    loans.on('change', reconsider)
+    this.capability.on('change', reconsider)
+    networks.on('ports', () => this.#reviewAll())
   }
 
-  /**
-   * The sandbox for something that is run for these Nodes, in the project or in a worktree's folder. Nothing if
-   * none of them is sandboxed.
-   */
-  async open(nodes: NodeId[], root = this.workspace.project): Promise<Sandbox | Refusal | undefined> {
-    const { graph, project, dataFolders, sealed } = this.workspace
-    const bound = nodes.filter((id) => isSandboxed(graph, id))
-    if (bound.length === 0) return undefined
-    const env = await childEnvironment()
-    // A sandbox could have put its own `bwrap` in the project.
-    const PATH = programFolders(env).filter((folder) => !isInside(realPathOf(folder), project))
-    const bubblewrap = findProgram('bwrap', { PATH: PATH.join(delimiter) }, '/')
-    if (process.platform !== 'linux') return cannot('It needs Linux. Use a runner there')
-    if (!bubblewrap)
-      return cannot('bubblewrap is not installed. Run "sudo apt install bubblewrap" on the runner')
-    if (isInside(realPathOf(homeOf(env)), project)) {
-      return cannot('The project holds the home folder, start-up files and all. Open a narrower folder')
+  /** The sandbox for something that is run for these Nodes, in a checkout. Nothing if none of them is sandboxed. */
+  async open(nodes: NodeId[], checkout: Checkout): Promise<Sandbox | Refusal | undefined> {
+    await this.#awaitGrants(nodes)
+    const bound = nodes.filter((id) => isSandboxed(this.workspace.graph, id))
+    return bound.length > 0 ? this.require(bound, checkout) : undefined
+  }
+
+  /** Like `open`, whatever the Nodes' settings. With no Nodes, it has what the whole Workspace was lent. */
+  async require(nodes: NodeId[], checkout: Checkout): Promise<Sandbox | Refusal | undefined> {
+    const { capability } = this
+    await capability.tested
+    const { ability, state, problem = '' } = capability
+    if (state === 'chosen') return undefined
+    if (ability && ability.system !== 'none') {
+      // With no Nodes it is for a set-up command, which is the first to miss what the project needs.
+      if (nodes.length === 0) this.emit('started')
+      return this.#planner.plan(ability, nodes, checkout)
     }
+    capability.ask()
+    return refuse('unavailable', problem)
+  }
 
-    const mounts = machineMounts(env, dataFolders)
-    mounts.add('read', project)
-    mounts.add('write', root)
-    mounts.add('read', ...ownCode(project))
-    const closed = await mountRepository(mounts, root, homeOf(env))
-    if (isRefusal(closed)) return closed
-    for (const path of [...closed, ...ownCode(project)]) sealed.add(path)
+  /** Whether what must be confined has to wait on this machine. */
+  get isWaiting(): boolean {
+    return this.capability.problem !== undefined && this.capability.state !== 'chosen'
+  }
 
-    const prefix = root === project ? '' : await git(project, ['rev-parse', '--show-prefix'])
-    if (isRefusal(prefix)) return prefix
-    const folders = [...new Set([project, join(root, prefix)].map((folder) => resolve(folder)))]
-    const seals = new Seals(mounts, (source) => folders.map((folder) => resolve(folder, source)))
-    seals.watch(closed.filter((path) => mounts.accessAt(dirname(path)) === 'write'))
-    for (const { path } of bound.flatMap((id) => this.#guardedFor(id))) seals.guard(path)
-
-    const sandbox = new Sandbox(bubblewrap, mounts, seals)
-    return (await sandbox.tryOut(env)) ?? sandbox
+  /** The Node's session, if that runs in a sandbox. */
+  sessionOf(id: NodeId): Session | undefined {
+    return this.#followed.get(id)?.running?.session
   }
 
   /** Keeps the Node's `sandbox` status true until the session ends. `onChange` follows each change of it. */
   follow(id: NodeId, session: Session, sandbox: Sandbox | undefined, onChange: () => void): void {
-    this.#running.set(id, { sandbox, onChange })
-    const timer = sandbox && setInterval(() => this.#review(id), reviewMs)
+    const running =
+      sandbox && new RunningSandbox(this.workspace, id, session, sandbox, () => this.#review(id))
+    this.#followed.set(id, { running, onChange })
     session.once('exit', () => {
-      clearInterval(timer)
-      this.#running.delete(id)
+      running?.close()
+      this.#followed.delete(id)
+      this.loans.sessionEnded(id)
       this.workspace.statuses.set(id, 'sandbox', undefined)
     })
-    this.#review(id)
+    this.#reviewAll()
+    if (running) this.emit('started')
+  }
+
+  async #awaitGrants(nodes: NodeId[]): Promise<void> {
+    const { graph } = this.workspace
+    const isNarrowed = (id: NodeId) =>
+      (['sandbox', 'network'] as const).some((name) => graph.requested(id, name) !== graph.setting(id, name))
+    const signal = AbortSignal.timeout(grantMs)
+    while (!signal.aborted && nodes.some((id) => [...lineageOf(graph, id)].some(isNarrowed))) {
+      await once(this, 'access', { signal }).catch(() => {})
+    }
+  }
+
+  #reviewAll(): void {
+    for (const id of this.#followed.keys()) this.#review(id)
+    this.#alarm.look(
+      [...this.#followed.values()].find(({ running }) => running?.gitConfig)?.running?.gitConfig,
+    )
   }
 
   #review(id: NodeId): void {
     const { statuses } = this.workspace
-    const running = this.#running.get(id)
+    const followed = this.#followed.get(id)
+    if (!followed) return
+    followed.running?.refresh()
     const before = statuses.get(id).sandbox
-    statuses.set(id, 'sandbox', this.#statusOf(id, running?.sandbox))
-    if (statuses.get(id).sandbox !== before) running?.onChange()
+    statuses.set(id, 'sandbox', this.#statusOf(id, followed.running))
+    if (statuses.get(id).sandbox !== before) followed.onChange()
   }
 
-  #statusOf(id: NodeId, sandbox: Sandbox | undefined): SandboxStatus | undefined {
-    const { graph, project } = this.workspace
-    const wanted = isSandboxed(graph, id)
-    if (!sandbox)
-      return wanted ? { inside: false, sources: {}, outdated: 'it is not in its sandbox yet' } : undefined
-
-    const { seals } = sandbox
-    const guarded = this.#guardedFor(id).map((each) => ({ ...each, layer: seals.layerOf(each.path) }))
-    const sources = Object.fromEntries(guarded.map(({ node, layer }) => [node, layer]))
-    const open = guarded.filter(({ layer }) => layer === 'restart').map(({ path }) => path)
-    const replaced = seals.broken().map((path) => (isInside(path, project) ? relative(project, path) : path))
-    const outdated = [
-      !wanted && 'it is still in the sandbox',
-      open.length > 0 && `the kernel does not protect ${joined(new Set(open))}`,
-      replaced.length > 0 && `its sandbox lost hold of ${joined(replaced)}`,
-      seals.outlasts(guarded.map(({ path }) => path)) && 'a lifted Guardrail still holds in its sandbox',
-    ].find((reason) => reason !== false)
-    return { inside: true, sources, outdated }
-  }
-
-  #guardedFor(id: NodeId): { node: NodeId; path: string }[] {
-    return guardrailsOf(this.workspace.graph, id).flatMap(({ node }) => {
-      const path = pathOf(node)
-      return path === undefined ? [] : { node: node.id, path }
-    })
+  #statusOf(id: NodeId, running: RunningSandbox | undefined): SandboxStatus | undefined {
+    const isAsked = isSandboxed(this.workspace.graph, id)
+    const isWanted = isAsked && this.capability.state !== 'chosen'
+    if (running) return running.status(isWanted ? this.#planner.termsOf([id]) : undefined)
+    if (!isAsked) return undefined
+    return {
+      inside: false,
+      sources: {},
+      ...(isWanted ? { outdated: 'it is not in its sandbox yet' } : { waived: true }),
+    }
   }
 }
-
-const cannot = (cause: string) =>
-  refuse('unavailable', `The sandbox could not be set up. ${cause}, or turn the sandbox off.`)

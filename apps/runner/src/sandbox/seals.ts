@@ -1,47 +1,74 @@
-// Whether a running sandbox's mounts still hold. The kernel drops one when its file is replaced from outside.
+// The paths that are read-only inside a sandbox's writable folders. The kernel drops a mount when its file is
+// replaced from outside, so a running sandbox is given them again.
 import { statSync } from 'node:fs'
 import type { KernelLayer } from '@wireroom/protocol'
 import { realPathOf } from '../workspace/sources.ts'
-import type { Mounts } from './mounts.ts'
+import type { Remounter } from './bubblewrap.ts'
+import { Mounts } from './mounts.ts'
 
 export class Seals {
-  readonly #guarded = new Map<string, string | undefined>()
-  readonly #others = new Map<string, string | undefined>()
+  /** By real path, the file that is mounted there. */
+  readonly #mounted = new Map<string, string>()
+  readonly #pinned = new Set<string>()
+  readonly #lifting = new Set<string>()
 
-  /** `copiesOf` gives the absolute paths of a guarded source: the project's, and a worktree's copy. */
+  /** `base` has no seal in it. `holdByPath` is for a kernel whose rules outlast a file's replacement. */
   constructor(
-    private readonly mounts: Mounts,
-    private readonly copiesOf: (source: string) => string[],
+    private readonly base: Mounts,
+    private readonly holdByPath: boolean,
   ) {}
 
-  /** Makes a guarded source read-only, wherever it was writable. */
-  guard(source: string): void {
-    for (const real of this.copiesOf(source).map((path) => realPathOf(path))) {
-      if (this.mounts.accessAt(real) !== 'write' || !fileAt(real)) continue
-      this.#guarded.set(real, fileAt(real)?.identity)
-      this.mounts.add('read', real)
+  /** The mounts for a launch that keeps these paths read-only. */
+  mountsWith(paths: string[]): Mounts {
+    const mounts = new Mounts(this.base)
+    this.#mounted.clear()
+    this.#pinned.clear()
+    for (const path of this.open(paths)) {
+      mounts.put('read', path, path)
+      this.#note(path, fileAt(path)?.identity)
+    }
+    return mounts
+  }
+
+  /** Of these paths, the real ones that the sandbox can write now. */
+  open(paths: string[]): string[] {
+    return [...new Set(paths.map((path) => realPathOf(path)))].filter((path) => {
+      const file = fileAt(path)
+      const isMounted = this.holdByPath ? this.#mounted.has(path) : this.#mounted.get(path) === file?.identity
+      return file && !isMounted && this.base.accessAt(path) === 'write' && !this.#isBelowSeal(path)
+    })
+  }
+
+  /** What is still read-only, and is not among these paths. */
+  stale(paths: string[]): string[] {
+    const wanted = new Set(paths.map((path) => realPathOf(path)))
+    return [...this.#mounted].flatMap(([path, was]) =>
+      !wanted.has(path) && !this.#lifting.has(path) && fileAt(path)?.identity === was ? path : [],
+    )
+  }
+
+  /** Makes exactly these paths read-only in the running sandbox. New ones hold when this returns. */
+  apply(paths: string[], remounter: Remounter): void {
+    for (const path of this.open(paths).filter((each) => !this.#lifting.has(each))) {
+      // Read first, so that a file that is replaced meanwhile counts as open.
+      const identity = fileAt(path)?.identity
+      const pins = this.base
+        .pinsOf(path)
+        .filter((folder) => !this.#pinned.has(`${folder} ${fileAt(folder)?.identity}`))
+      if (remounter.guard(path, pins)) this.#note(path, identity)
+    }
+    for (const path of this.stale(paths)) {
+      this.#lifting.add(path)
+      void remounter.lift(path).then((isLifted) => {
+        this.#lifting.delete(path)
+        if (isLifted) this.#mounted.delete(path)
+      })
     }
   }
 
-  /** Remembers other mounted paths, for `broken`. */
-  watch(paths: string[]): void {
-    for (const path of paths) this.#others.set(path, fileAt(path)?.identity)
-  }
-
-  /** The watched paths that no longer name what was mounted. */
-  broken(): string[] {
-    return [...this.#others].flatMap(([path, identity]) => (fileAt(path)?.identity === identity ? [] : path))
-  }
-
-  /** Whether a file is still read-only here that is no longer among the guarded sources. */
-  outlasts(sources: string[]): boolean {
-    const wanted = sources.flatMap(this.copiesOf).map((path) => realPathOf(path))
-    return [...this.#guarded].some(([path, was]) => !wanted.includes(path) && fileAt(path)?.identity === was)
-  }
-
-  layerOf(source: string): KernelLayer {
-    const layers = this.copiesOf(source).map((path) => this.#layerAt(path))
-    // A worktree need not have a copy.
+  /** For a guarded source, given the project's path and a worktree's copy, which need not exist. */
+  layerOf(copies: string[]): KernelLayer {
+    const layers = copies.map((path) => this.#layerAt(path))
     return (
       layers.find((layer, index) => layer !== 'enforced' && (index === 0 || layer !== 'missing')) ??
       'enforced'
@@ -51,14 +78,22 @@ export class Seals {
   #layerAt(path: string): KernelLayer {
     const real = realPathOf(path)
     const file = fileAt(real)
-    const isWritable = (each: string) => this.mounts.accessAt(each) === 'write'
-    if (this.#guarded.has(real) || isWritable(real)) {
-      if (!file) return 'missing'
-      if (this.#guarded.get(real) !== file.identity) return 'restart'
-    }
+    const isWritable = (each: string) => this.base.accessAt(each) === 'write'
+    if (isWritable(real) && !file) return 'missing'
+    if (this.open([real]).length > 0) return 'restart'
     // Nothing can be mounted on a symbolic link, and another hard link is another way in.
-    const isRelinkable = real !== path && isWritable(path)
-    return isRelinkable || file?.hasOtherNames ? 'linked' : 'enforced'
+    return (real !== path && isWritable(path)) || file?.hasOtherNames ? 'linked' : 'enforced'
+  }
+
+  #isBelowSeal(path: string): boolean {
+    return this.base
+      .pinsOf(path)
+      .some((folder) => this.#mounted.has(folder) && this.#mounted.get(folder) === fileAt(folder)?.identity)
+  }
+
+  #note(path: string, identity = ''): void {
+    this.#mounted.set(path, identity)
+    for (const folder of this.base.pinsOf(path)) this.#pinned.add(`${folder} ${fileAt(folder)?.identity}`)
   }
 }
 

@@ -37,6 +37,7 @@ export class Host {
   #last: Session | undefined
   #turns: Promise<unknown>
   #closed = false
+  #isUntouched = false
   #resizing: NodeJS.Timeout | undefined
   #saving: NodeJS.Timeout | undefined
   #saveCostMs = 0
@@ -83,6 +84,14 @@ export class Host {
     // New settings may be the cure for a failure.
     else if (phase === 'none' || (phase === 'failed' && reconfigured)) void this.start()
     this.#publish()
+  }
+
+  /** What a sandbox is given has changed. A session that nobody has used yet loses nothing by taking that up. */
+  reconsider(): void {
+    const { state } = this
+    const isOutdated = this.hosting.workspace.statuses.get(this.node.id).sandbox?.outdated !== undefined
+    if (state.phase === 'failed' && state.isWaiting) void this.start()
+    else if (state.phase === 'running' && isOutdated && this.#isUntouched) void this.restart()
   }
 
   /** Does nothing to a session that is running. */
@@ -152,12 +161,19 @@ export class Host {
       this.hosting.workspace.log.error({ err, node: this.node.id }, 'A session could not start')
       return refuse('unavailable', `It could not start: ${err.message}`)
     })
-    if (refusal) this.#enter({ phase: 'failed', reason: refusal.message })
+    const { isWaiting, capability } = this.hosting.sandboxes
+    if (refusal) {
+      this.#enter({
+        phase: 'failed',
+        reason: refusal.message,
+        isWaiting: isWaiting && refusal.message === capability.problem,
+      })
+    }
     return refusal
   }
 
   async #spawn(): Promise<Refusal | undefined> {
-    const { worktrees, sandboxes, records, owner } = this.hosting
+    const { workspace, worktrees, sandboxes, records, owner } = this.hosting
     const { id } = this.node
     await this.#last?.ended
     const [configured, env] = await Promise.all([workingFolder(worktrees, this.node), childEnvironment()])
@@ -166,10 +182,11 @@ export class Host {
     if (this.#last) records.forgetLastFolder(id)
     const last = records.lastFolder(id, configured)
     const cwd = last && canEnter(last) ? last : configured
-    const sandbox = await sandboxes.open([id], worktrees.rootOf(this.node.config.worktree))
+    const sandbox = await sandboxes.open([id], workspace.checkoutOf(this.node.config.worktree))
     if (isRefusal(sandbox)) return sandbox
     const launch = await this.kind.launch(this.node, { cwd, env, sandbox })
     if (isRefusal(launch)) return launch
+    await sandbox?.allow(launch.footprint?.endpoints)
     if (this.#closed) return noSuchNode(id)
     const program = findProgram(launch.program, launch.env, launch.cwd)
     if (!program) {
@@ -184,6 +201,11 @@ export class Host {
     const command = { ...launch, program }
     const session = new Session(sandbox?.wrap(command, launch.footprint) ?? command, this.screen, owner)
     this.#last = session
+    // A custom command may set to work by itself.
+    this.#isUntouched = !('command' in this.node.config)
+    session.arbiter.once('input', () => {
+      this.#isUntouched = false
+    })
     session.arbiter.on('holder', () => this.#publish())
     session.on('folder', (path) => this.#record(() => records.setLastFolder(id, configured, path)))
     session.once('exit', (exit) => exit.asked || this.#enter({ phase: 'exited', exit }))

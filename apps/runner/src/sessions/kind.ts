@@ -40,7 +40,8 @@ export type SessionState =
   | { phase: 'none' | 'starting' | 'stopped' }
   | { phase: 'running'; session: Session }
   | { phase: 'exited'; exit: Exit }
-  | { phase: 'failed'; reason: string }
+  /** `isWaiting`: it starts by itself once this machine can confine it, or an owner has chosen to do without. */
+  | { phase: 'failed'; reason: string; isWaiting?: boolean }
 
 export function detailOf(state: SessionState): string | undefined {
   if (state.phase === 'failed') return state.reason
@@ -51,6 +52,8 @@ export function detailOf(state: SessionState): string | undefined {
 export function restingSummary(state: SessionState): StatusSummary {
   if (state.phase === 'starting') return { state: 'starting', label: 'Starting', tone: 'busy' }
   const detail = detailOf(state)
+  if (state.phase === 'failed' && state.isWaiting)
+    return { state: 'needs-you', label: 'Waiting', tone: 'attention', detail }
   return state.phase === 'failed' || (state.phase === 'exited' && state.exit.code !== 0)
     ? { state: 'failed', label: 'Failed', tone: 'failed', detail }
     : { state: 'stopped', label: 'Stopped', tone: 'neutral', detail }

@@ -7,11 +7,12 @@ import { promisify } from 'node:util'
 /** Every session's environment holds this variable, and so does that of a daemon that left its tree. */
 export const markVariable = 'WIREROOM_SESSION'
 
-interface Process {
+export interface Process {
   pid: number
   parent: number
   /** The Unix session, or the process group where `ps` tells no session. */
   family: number
+  group: number
   /** With `pid`, tells a process from a later one with the same number. */
   started: string
   mark?: string
@@ -63,6 +64,14 @@ export function nextJobKiller(leader: number): (() => void) | undefined {
   }
 }
 
+/** All the processes below this one, parents first. */
+export async function descendantsOf(pid: number): Promise<Process[]> {
+  const table = await processTable()
+  const found = table.filter(({ parent }) => parent === pid)
+  for (const above of found) found.push(...table.filter(({ parent }) => parent === above.pid))
+  return found
+}
+
 function withRelatives(table: Process[], isOurs: (each: Process) => boolean | undefined): Process[] {
   // Wireroom may have been started again from one of its own terminals, and then carries that one's mark.
   const ownFamily = table.find(({ pid }) => pid === process.pid)?.family
@@ -74,7 +83,7 @@ function withRelatives(table: Process[], isOurs: (each: Process) => boolean | un
   return [...found]
 }
 
-function signal(pid: number, ...names: NodeJS.Signals[]): void {
+export function signal(pid: number, ...names: NodeJS.Signals[]): void {
   try {
     for (const name of names) process.kill(pid, name)
   } catch {
@@ -96,13 +105,14 @@ function processTable(): Promise<Process[]> {
 function readProc(): Process[] {
   return readdirSync('/proc').flatMap((name) => {
     const fields = /^\d/.test(name) ? statFields(name) : []
-    const [state, parent, , family] = fields
+    const [state, parent, group, family] = fields
     if (!state || state === 'Z') return []
     const mark = markPattern.exec(procFile(name, 'environ'))?.[1]
     return {
       pid: Number(name),
       parent: Number(parent),
       family: Number(family),
+      group: Number(group),
       started: `${fields[19]}`,
       mark,
     }
@@ -115,7 +125,7 @@ function statFields(pid: string): string[] {
   return stat.slice(stat.lastIndexOf(')') + 2).split(' ')
 }
 
-function procFile(pid: string, name: string): string {
+export function procFile(pid: string, name: string): string {
   try {
     return readFileSync(`/proc/${pid}/${name}`, 'latin1')
   } catch {
@@ -130,6 +140,13 @@ async function askPs(): Promise<Process[]> {
     const [pid, parent, family, state, ...rest] = line.trim().split(/\s+/)
     if (!state || state.startsWith('Z')) return []
     const [started, mark] = [rest.slice(0, 5).join(' '), markPattern.exec(line)?.[1]]
-    return { pid: Number(pid), parent: Number(parent), family: Number(family), started, mark }
+    return {
+      pid: Number(pid),
+      parent: Number(parent),
+      family: Number(family),
+      group: Number(family),
+      started,
+      mark,
+    }
   })
 }

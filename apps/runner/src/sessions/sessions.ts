@@ -30,6 +30,13 @@ export class Sessions {
     this.#hosting = { workspace, worktrees, sandboxes, records, owner, swept: endProcesses(owner) }
     for (const id of records.nodes()) if (!graph.node(id) && !graph.placeholders.has(id)) records.forget(id)
 
+    const reconsider = () =>
+      setImmediate(() => {
+        for (const host of this.#hosts.values()) host.reconsider()
+      })
+    sandboxes.capability.on('change', reconsider)
+    sandboxes.loans.on('change', reconsider)
+
     workspace.onStop(() => {
       this.#stopping = true
       const closing = [...this.#hosts.values()].map((host) => host.close({ keep: true }))

@@ -6,7 +6,7 @@ import {
   removeWorktree,
   watchWorktrees,
 } from '@wireroom/protocol'
-import { isRefusal, isSandboxed, nameOf, refuse } from '@wireroom/rules'
+import { hasMachineAccess, isRefusal, nameOf, refuse } from '@wireroom/rules'
 import { branchesOf, currentBranch } from '../kinds/git/git.ts'
 import type { Sandboxes } from '../sandbox/sandboxes.ts'
 import { reconcile } from '../workspace/reconcile.ts'
@@ -21,10 +21,15 @@ export function serveWorktrees(workspace: Workspace, sandboxes: Sandboxes): Work
   const usersOf = (name: string) => [...named].flatMap(([id, each]) => (each === name ? [id] : []))
   const runnersOf = (name: string) =>
     usersOf(name).filter((id) => graph.node(id, 'agent') ?? graph.node(id, 'terminal'))
-  const worktrees = new Worktrees(workspace, {
-    isWanted: (name) => runnersOf(name).some((id) => isSandboxed(graph, id)),
-    open: (name, root) => sandboxes.open(runnersOf(name), root),
+  const worktrees = new Worktrees(workspace, async ({ name, restricted }) => {
+    const checkout = workspace.checkoutOf(name)
+    const users = runnersOf(name)
+    if (users.length > 0 && !restricted) return sandboxes.open(users, checkout)
+    // A worktree is usually made just before its agent, so it is confined wherever that is possible.
+    await sandboxes.capability.tested
+    return restricted || !sandboxes.isWaiting ? sandboxes.require([], checkout) : undefined
   })
+  sandboxes.on('lent', () => worktrees.setUpAgain())
 
   reconcile(workspace, kindNames, (id, node) => {
     const name = worktreeOf(node)
@@ -40,13 +45,14 @@ export function serveWorktrees(workspace: Workspace, sandboxes: Sandboxes): Work
 
   router.stream(watchWorktrees, (_, sink, { signal }) => worktrees.board.watch(sink, signal))
 
-  router.call(listWorktrees, () => ({
-    worktrees: [...worktrees.board.values.values()].map((worktree) => ({
+  router.call(listWorktrees, async () => {
+    const listed = [...worktrees.board.values.values()].map(async (worktree) => ({
       ...worktree,
       path: workspace.checkoutOf(worktree.name).folder,
-      ports: [],
-    })),
-  }))
+      ports: await sandboxes.networks.portsOf(worktree.name),
+    }))
+    return { worktrees: await Promise.all(listed) }
+  })
 
   router.call(listWorktreeBases, async () => {
     const branches = await branchesOf(project)
@@ -54,7 +60,7 @@ export function serveWorktrees(workspace: Workspace, sandboxes: Sandboxes): Work
   })
 
   router.call(createWorktree, async (data, { person }) => {
-    const refusal = await worktrees.create(data.name, data.base, data.setup)
+    const refusal = await worktrees.create(data.name, { ...data, restricted: !hasMachineAccess(person) })
     activity.record(person, {
       action: 'worktree_create',
       summary: `made the worktree "${data.name}"`,
@@ -72,6 +78,7 @@ export function serveWorktrees(workspace: Workspace, sandboxes: Sandboxes): Work
       return refuse('conflict', `${nameOf(user)} works in "${name}". Choose another folder for it first.`)
     const outcome = await worktrees.remove(name)
     if (!isRefusal(outcome)) {
+      sandboxes.networks.close(name)
       activity.record(person, {
         action: 'worktree_remove',
         summary: `removed the worktree "${name}"`,

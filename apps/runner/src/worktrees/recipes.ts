@@ -5,6 +5,8 @@ export interface Recipe {
   name: string
   base?: string
   setup?: string
+  /** Whoever asked for it has no machine access, so its hooks and set-up never run outside a sandbox. */
+  restricted?: boolean
   /** The set-up command has yet to run to its end. */
   pending: boolean
   /** Why it failed. */

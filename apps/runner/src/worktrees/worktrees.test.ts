@@ -82,26 +82,26 @@ test('it starts from its base, and is set up once before anyone works in it', as
   const { project, worktrees } = await open()
   git(project, 'branch', 'release')
   commit(project, 'second')
-  await worktrees.create('fix', 'release', 'cat "$WIREROOM_PROJECT/second" >> ready')
+  await worktrees.create('fix', { base: 'release', setup: 'cat "$WIREROOM_PROJECT/second" >> ready' })
   await worktrees.folderOf('fix')
   const folder = await worktrees.folderOf('fix')
   expect(readdirSync(folder).sort()).toEqual(['.git', 'first', 'ready'])
   expect(readFileSync(join(folder, 'ready'), 'utf8')).toBe('second')
   expect(await worktrees.create('fix')).toMatchObject({ code: 'conflict' })
-  expect(await worktrees.create('dash', '--force')).toMatchObject({ code: 'not_found' })
+  expect(await worktrees.create('dash', { base: '--force' })).toMatchObject({ code: 'not_found' })
   expect([...worktrees.board.values.keys()]).toEqual(['fix'])
 })
 
 test('a failed set-up is shown and blocks nobody, and one that a stop cut short runs again', async () => {
   const { root, workspace, stop, worktrees } = await open()
-  await worktrees.create('broken', undefined, 'echo no such package; exit 3')
+  await worktrees.create('broken', { setup: 'echo no such package; exit 3' })
   expect(await worktrees.folderOf('broken')).toBeTypeOf('string')
   expect(worktrees.board.values.get('broken')).toMatchObject({
     state: 'setup-failed',
     problem: 'The set-up command failed with code 3.\nno such package',
   })
 
-  await worktrees.create('slow', undefined, 'if mkdir "$HOME/began"; then sleep 600; fi; touch ready')
+  await worktrees.create('slow', { setup: 'if mkdir "$HOME/began"; then sleep 600; fi; touch ready' })
   await expect.poll(() => existsSync(join(root, 'began'))).toBe(true)
   stop()
   expect(readdirSync(await new Worktrees(workspace).folderOf('slow'))).toContain('ready')

@@ -2,22 +2,18 @@ import { EventEmitter } from 'node:events'
 import { type FSWatcher, mkdirSync, watch } from 'node:fs'
 import { Turns, type Worktree } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import { currentBranch, gitEnvironment } from '../kinds/git/git.ts'
+import { currentBranch } from '../kinds/git/git.ts'
 import type { Sandbox } from '../sandbox/sandbox.ts'
-import { userShell } from '../sessions/environment.ts'
-import { runProgram } from '../sessions/program.ts'
 import { Board } from '../workspace/board.ts'
 import type { Workspace } from '../workspace/workspace.ts'
-import { addCheckout, type Checkout, gitFolderOf, removeCheckout } from './checkouts.ts'
-import { Recipes } from './recipes.ts'
+import { addCheckout, type Checkout, gitFolderOf, hasCheckoutHook, removeCheckout } from './checkouts.ts'
+import { type Recipe, Recipes } from './recipes.ts'
+import { runSetup } from './setup.ts'
 
-const setupSeconds = 15 * 60
+/** The sandbox in which a worktree is set up, if it must be in one. */
+type Confine = (recipe: Recipe) => Promise<Sandbox | Refusal | undefined>
 
-/** The sandbox of the Nodes that work in a worktree, if any of them has one. */
-interface Confinement {
-  isWanted(name: string): boolean
-  open(name: string, root: string): Promise<Sandbox | Refusal | undefined>
-}
+type Wishes = Pick<Recipe, 'base' | 'setup' | 'restricted'>
 
 /** The Workspace's named git worktrees. */
 export class Worktrees extends EventEmitter<{ change: [name: string] }> {
@@ -25,11 +21,12 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   readonly #recipes: Recipes
   readonly #turns = new Turns()
   readonly #watchers = new Map<string, FSWatcher>()
+  readonly #failedInSandbox = new Set<string>()
   readonly #stopping = new AbortController()
 
   constructor(
     private readonly workspace: Pick<Workspace, 'project' | 'checkoutOf' | 'store' | 'onStop'>,
-    private readonly confinement?: Confinement,
+    private readonly confine?: Confine,
   ) {
     super()
     this.#recipes = new Recipes(workspace.store)
@@ -63,10 +60,10 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   }
 
   /** Resolves once the folder exists, while its set-up goes on. */
-  async create(name: string, base?: string, setup?: string): Promise<Refusal | undefined> {
+  async create(name: string, wishes: Wishes = {}): Promise<Refusal | undefined> {
     const refusal = await this.#turns.take(name, async () => {
       if (this.#recipes.get(name)) return refuse('conflict', `There is already a worktree "${name}".`)
-      const refusal = await this.#make(name, { base, setup })
+      const refusal = await this.#make(name, wishes)
       if (refusal) this.#publish(name, undefined)
       return refusal
     })
@@ -74,34 +71,48 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
     return refusal
   }
 
+  /** Sandboxes have been lent what the project needs, for lack of which a set-up may just have failed. */
+  setUpAgain(): void {
+    for (const name of this.#failedInSandbox) {
+      void this.#turns.take(name, async () => {
+        const recipe = this.#recipes.get(name)
+        if (!this.#failedInSandbox.delete(name) || !recipe) return
+        this.#recipes.save({ ...recipe, pending: true })
+        await this.#look(name)
+        await this.#setUp(name)
+      })
+    }
+  }
+
   remove(name: string): Promise<{ keptBranch?: string } | Refusal> {
     return this.#turns.take(name, async () => {
       const outcome = await this.#inRepository(() => removeCheckout(this.#checkout(name)))
       if (isRefusal(outcome)) return outcome
       this.#recipes.forget(name)
+      this.#failedInSandbox.delete(name)
       this.#watchers.get(name)?.close()
       this.#publish(name, undefined)
       return outcome
     })
   }
 
-  async #make(name: string, asked?: { base?: string; setup?: string }): Promise<Refusal | undefined> {
+  async #make(name: string, asked?: Wishes): Promise<Refusal | undefined> {
     const checkout = this.#checkout(name)
     const known = this.#recipes.get(name)
     const exists = await gitFolderOf(checkout)
     if (known && exists) return undefined
 
     const { project } = this.workspace
-    const { base = await currentBranch(project), setup } = asked ?? known ?? {}
+    const { base = await currentBranch(project), setup, restricted } = asked ?? known ?? {}
     this.#publish(name, { name, state: 'preparing', base })
-    const add = () => addCheckout(checkout, base, { hooks: !this.confinement?.isWanted(name) })
-    const refusal = exists ? undefined : await this.#inRepository(add)
+    const refusal = exists ? undefined : await this.#inRepository(() => addCheckout(checkout, base))
     if (refusal) {
       const problem = `The worktree "${name}" could not be made. ${refusal.message}`
       this.#publish(name, { name, state: 'failed', base, problem })
       return refuse(refusal.code, problem)
     }
-    this.#recipes.save({ name, base, setup, pending: setup !== undefined })
+    const pending = setup !== undefined || (await hasCheckoutHook(checkout))
+    this.#recipes.save({ name, base, setup, restricted, pending })
     await this.#look(name)
     return undefined
   }
@@ -110,29 +121,16 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   async #setUp(name: string): Promise<Refusal | undefined> {
     const recipe = this.#recipes.get(name)
     if (!recipe?.pending) return
-    const env = { ...(await gitEnvironment()), WIREROOM_PROJECT: this.workspace.project }
-    const sandbox = await this.confinement?.open(name, this.rootOf(name))
+    const sandbox = await this.confine?.(recipe)
     if (isRefusal(sandbox)) {
       this.#publish(name, { name, base: recipe.base, state: 'failed', problem: sandbox.message })
       return sandbox
     }
-    const plain = {
-      program: userShell(env),
-      args: ['-c', recipe.setup ?? ''],
-      cwd: this.#projectIn(name),
-      env,
-    }
-    const command = sandbox?.wrap(plain) ?? plain
-    const { how, code, errors } = await runProgram(command.program, command.args, {
-      ...command,
-      mergeOutput: true,
-      seconds: setupSeconds,
-      signal: this.#stopping.signal,
-    })
-    if (how === 'cancelled') return
-    const ending =
-      how === 'late' ? `was stopped after ${setupSeconds / 60} minutes` : `failed with code ${code}`
-    const problem = code === 0 ? undefined : `The set-up command ${ending}.\n${errors.slice(-1000)}`.trim()
+    const { signal } = this.#stopping
+    const place = { checkout: this.#checkout(name), folder: this.#projectIn(name) }
+    const problem = await runSetup(recipe.setup, place, sandbox, signal)
+    if (signal.aborted) return
+    if (problem && sandbox) this.#failedInSandbox.add(name)
     this.#recipes.save({ ...recipe, pending: false, problem })
     await this.#look(name)
   }

@@ -2,6 +2,7 @@ import type { NodeId } from '@wireroom/graph'
 import { z } from 'zod'
 import { method } from '../wire/method.ts'
 import { onNode } from './canvas.ts'
+import type { SandboxStatus } from './sandbox.ts'
 import type { SessionStatus } from './sessions.ts'
 import type { SpecSheet } from './specs.ts'
 import type { Worktree } from './worktrees.ts'
@@ -23,21 +24,6 @@ export interface Deed {
   by: string
   did: string
   at: string
-}
-
-/**
- * Whether the kernel refuses writes to a guarded source. `restart`: it was guarded or replaced after the launch.
- * `missing`: there is no file to mount. `linked`: a symbolic or hard link leads around the mount.
- */
-export type KernelLayer = 'enforced' | 'restart' | 'missing' | 'linked'
-
-/** Of a running session that is in a sandbox, or should be. */
-export interface SandboxStatus {
-  inside: boolean
-  /** By guarded File or Specification. */
-  sources: Record<NodeId, KernelLayer>
-  /** What a restart would mend. */
-  outdated?: string
 }
 
 /** A Node's live state, which stays out of the document. Each part has one publisher on the runner. */

@@ -1,9 +1,9 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { stat } from 'node:fs/promises'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import type { Sandbox } from '../../sandbox/sandbox.ts'
 import { childEnvironment, type Environment } from '../../sessions/environment.ts'
 import { type RunOptions, runProgram } from '../../sessions/program.ts'
+import type { Command } from '../../sessions/session.ts'
 
 export interface GitOptions extends Partial<Pick<RunOptions, 'input' | 'signal' | 'seconds' | 'maxBytes'>> {
   /** Exit codes that are an answer and no failure. */
@@ -22,6 +22,11 @@ export async function gitEnvironment(): Promise<Environment> {
   return Object.fromEntries(
     Object.entries(await childEnvironment()).filter(([name]) => !inherited.test(name)),
   )
+}
+
+/** All that git needs of a sandbox. */
+interface Sandbox {
+  wrap(command: Command): Command
 }
 
 const confinement = new AsyncLocalStorage<Sandbox | undefined>()
@@ -43,9 +48,13 @@ export async function gitOutput(
     LANGUAGE: 'en',
     ...variables,
   }
-  const settings = ['core.quotePath', 'log.showSignature', 'log.follow', 'diff.autoRefreshIndex'].flatMap(
-    (name) => ['-c', `${name}=false`],
-  )
+  const settings = [
+    'core.quotePath',
+    'log.showSignature',
+    'log.follow',
+    'diff.autoRefreshIndex',
+    'core.fsmonitor',
+  ].flatMap((name) => ['-c', `${name}=false`])
   // A sandbox can lay a bare repository's files out in the project, settings and all.
   settings.push('-c', 'safe.bareRepository=explicit')
   const plain = { program: 'git', args: [...settings, ...args], cwd: folder, env }

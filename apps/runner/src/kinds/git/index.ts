@@ -61,7 +61,8 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
         if (isRefusal(root)) return root
         const astray = call && changes(args) && checkCheckout(call, node, root)
         if (astray) return astray
-        const sandbox = call && (await sandboxes.open([call.agent], worktrees.rootOf(node.config.worktree)))
+        const sandbox =
+          call && (await sandboxes.open([call.agent], workspace.checkoutOf(node.config.worktree)))
         if (isRefusal(sandbox)) return sandbox
         const work = async () => {
           const result = await withGitIn(sandbox, () => run(root, args, call, node.config.worktree))

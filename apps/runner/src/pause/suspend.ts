@@ -1,0 +1,70 @@
+// Under Pause, the commands of a sandboxed agent stand still. Its CLI goes on, so that people can read and steer it.
+import { readlink } from 'node:fs/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
+import { entry } from '../providers/launching.ts'
+import type { Sandboxes } from '../sandbox/sandboxes.ts'
+import { descendantsOf, type Process, procFile, signal } from '../sessions/processes.ts'
+import type { Session } from '../sessions/session.ts'
+import type { Workspace } from '../workspace/workspace.ts'
+
+/** A command that starts during the pause is caught this soon. */
+const sweepMs = 500
+
+export function suspendOnPause({ pause, graph, log }: Workspace, sandboxes: Sandboxes): void {
+  let isSweeping = false
+
+  async function sweepUntilResumed(): Promise<void> {
+    if (isSweeping) return
+    isSweeping = true
+    const suspended = new Map<string, number>()
+    const commands = async () => {
+      const found = graph.ofKind('agent').flatMap(({ id, config }) => {
+        const session = sandboxes.sessionOf(id)
+        return session ? commandsOf(session, config.provider === 'custom') : []
+      })
+      return (await Promise.all(found)).flat()
+    }
+    try {
+      while (pause.reason) {
+        for (const { pid, started } of await commands()) {
+          signal(pid, 'SIGSTOP')
+          suspended.set(`${pid} ${started}`, pid)
+        }
+        await Promise.race([sleep(sweepMs), pause.over(AbortSignal.timeout(sweepMs))])
+      }
+    } finally {
+      isSweeping = false
+      // Children first: a parent that woke to find its child stopped might take that for its end.
+      for (const pid of [...suspended.values()].reverse()) signal(pid, 'SIGCONT')
+    }
+  }
+
+  const sweep = () =>
+    void sweepUntilResumed().catch((err) => log.error({ err }, 'Commands could not be suspended'))
+  pause.on('pause', sweep)
+  sandboxes.on('started', sweep)
+}
+
+/**
+ * Each of the four CLIs runs a command in a process group of its own. A custom one may not, so there only what reads
+ * the terminal counts as the CLI.
+ */
+async function commandsOf(session: Session, isCustom: boolean): Promise<Process[]> {
+  const below = await descendantsOf(session.pid)
+  // On Linux, the sandbox's own first process and then the CLI.
+  const launchers = process.platform === 'linux' ? below.slice(0, 1) : []
+  const cli = process.platform === 'linux' ? below[1] : undefined
+  const groups = [session.pid, cli?.group]
+  const hook = fileURLToPath(entry('hook'))
+  const found = await Promise.all(
+    below.map(async (each) => {
+      if (launchers.includes(each) || each === cli || procFile(`${each.pid}`, 'cmdline').includes(hook))
+        return []
+      if (!groups.includes(each.group)) return each
+      const input = isCustom ? await readlink(`/proc/${each.pid}/fd/0`).catch(() => undefined) : undefined
+      return input && !/^\/dev\/(pts\/|console|tty)/.test(input) ? each : []
+    }),
+  )
+  return found.flat()
+}

@@ -1,0 +1,139 @@
+// Linux's sandbox: bubblewrap, inside the namespaces of a checkout's holder.
+import { execFile, spawnSync } from 'node:child_process'
+import { dirname } from 'node:path'
+import { promisify } from 'node:util'
+import { quote } from '../providers/launching.ts'
+import type { Command } from '../sessions/session.ts'
+import type { Mounts } from './mounts.ts'
+
+export interface LinuxPrograms {
+  bubblewrap: string
+  nsenter: string
+}
+
+export interface Namespaces extends LinuxPrograms {
+  /** The holder's process id. */
+  holder: number
+  /** False leaves it on the machine's own network. */
+  hasOwnNetwork: boolean
+}
+
+const isolation = [
+  '--unshare-user',
+  '--unshare-pid',
+  '--unshare-ipc',
+  '--cap-drop',
+  'ALL',
+  '--die-with-parent',
+]
+/** bubblewrap would die of these and kill the program, which is to handle them itself. */
+const signals = ['HUP', 'INT', 'QUIT', 'TERM']
+const originals = '/run/wireroom'
+const mountMs = 5000
+
+/** `late` are variables that only the program itself gets: outside, `LD_PRELOAD` would run an agent's code. */
+export function inBubblewrap(
+  { bubblewrap, nsenter, holder, hasOwnNetwork }: Namespaces,
+  mounts: Mounts,
+  { program, args, cwd, env }: Command,
+  late: string[] = [],
+): Command {
+  // A mount point cannot be renamed.
+  const pinned = mounts.pins().map((place) => ({ place, access: 'write', source: place }))
+  const copying: string[] = []
+  const options = [...mounts.list(), ...pinned]
+    .sort((a, b) => a.place.length - b.place.length)
+    .flatMap(({ place, access, source }) => {
+      if (place === '/') return ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc']
+      if (access === 'empty') return ['--perms', '0700', '--tmpfs', place]
+      if (access !== 'copy') return [access === 'read' ? '--ro-bind' : '--bind', source, place]
+      const original = `${originals}/${copying.length}`
+      copying.push(`(umask 77; /bin/cat ${original} >${quote(place)})`)
+      return ['--ro-bind', source, original, '--perms', '0700', '--dir', dirname(place)]
+    })
+  for (const [place, target] of mounts.links()) options.push('--symlink', target, place)
+
+  const identity = ['--uid', `${process.getuid?.()}`, '--gid', `${process.getgid?.()}`]
+  const joined = [
+    '--target',
+    `${holder}`,
+    '--user',
+    ...(hasOwnNetwork ? ['--net'] : []),
+    '--preserve-credentials',
+  ]
+  const isLate = ([name]: [string, string]) => late.includes(name)
+  return {
+    program: '/bin/sh',
+    args: [
+      ...['-c', `trap '' ${signals.join(' ')}; exec "$@"`, 'sh', nsenter, ...joined],
+      ...[bubblewrap, ...isolation, ...identity, ...options, '--chdir', cwd],
+      ...Object.entries(env)
+        .filter(isLate)
+        .flatMap((pair) => ['--setenv', ...pair]),
+      ...['--', '/bin/sh', '-c', [...copying, 'exec "$@"'].join('; '), 'sh'],
+      ...['/usr/bin/env', `--default-signal=${signals}`, program, ...args],
+    ],
+    cwd,
+    env: Object.fromEntries(Object.entries(env).filter((pair) => !isLate(pair))),
+  }
+}
+
+/** Changes the mounts of a running sandbox, whose first process is `pid`. Only the holder's user namespace may. */
+export class Remounter {
+  readonly #entering: string[]
+
+  constructor(
+    private readonly namespaces: Namespaces,
+    private readonly pid: number,
+  ) {
+    this.#entering = [
+      `--user=/proc/${namespaces.holder}/ns/user`,
+      `--mount=/proc/${pid}/ns/mnt`,
+      '--preserve-credentials',
+    ]
+  }
+
+  /**
+   * It blocks, so that nothing that the runner does next, such as typing a command, comes before it. It stays out of
+   * the sandbox's processes, which could otherwise stop it.
+   */
+  guard(path: string, pins: string[]): boolean {
+    // The flags of the mount around it must be repeated, and cannot be read from there.
+    const bind = (flags: string) => `mount -n -c -o remount,bind,ro,nosuid,nodev${flags} "$1"`
+    // The file comes first. A shell that is already in its folder stays below the pins.
+    const script = `mount -n -c --bind "$1" "$1" && { ${bind('')} || ${bind(',noexec')}; } && shift && for folder; do mount -n -c --rbind "$folder" "$folder" || exit; done`
+    const args = [...this.#entering, '/bin/sh', '-c', script, 'sh', path, ...pins]
+    return (
+      spawnSync(this.namespaces.nsenter, args, {
+        env,
+        stdio: 'ignore',
+        timeout: mountMs,
+        killSignal: 'SIGKILL',
+      }).status === 0
+    )
+  }
+
+  async lift(path: string): Promise<boolean> {
+    const args = [
+      ...this.#entering,
+      `--pid=/proc/${this.pid}/ns/pid`,
+      '/bin/sh',
+      '-c',
+      'umount -n -c -l "$1"',
+      'sh',
+      path,
+    ]
+    const lifting = promisify(execFile)(this.namespaces.nsenter, args, {
+      env,
+      timeout: mountMs,
+      killSignal: 'SIGKILL',
+    })
+    return lifting.then(
+      () => true,
+      () => false,
+    )
+  }
+}
+
+/** Only the system's own programs, since they run with the holder's rights. */
+const env = { PATH: '/usr/bin:/bin:/usr/sbin:/sbin' }

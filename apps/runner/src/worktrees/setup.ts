@@ -1,0 +1,36 @@
+import { isRefusal } from '@wireroom/rules'
+import { gitEnvironment, withGitIn } from '../kinds/git/git.ts'
+import type { Sandbox } from '../sandbox/sandbox.ts'
+import { userShell } from '../sessions/environment.ts'
+import { runProgram } from '../sessions/program.ts'
+import type { Command } from '../sessions/session.ts'
+import { announceCheckout, type Checkout, hasCheckoutHook } from './checkouts.ts'
+
+const setupSeconds = 15 * 60
+
+/** Runs a new worktree's `post-checkout` hook, and then its set-up command. Answers with what failed, if anything did. */
+export async function runSetup(
+  setup: string | undefined,
+  { checkout, folder }: { checkout: Checkout; folder: string },
+  sandbox: Sandbox | undefined,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  // Both may copy from the main checkout, which the worktree's own programs do not see.
+  const footprint = { read: [checkout.project] }
+  const reading = sandbox && { wrap: (command: Command) => sandbox.wrap(command, footprint) }
+  const hook =
+    (await hasCheckoutHook(checkout)) && (await withGitIn(reading, () => announceCheckout(checkout)))
+  const hookProblem = isRefusal(hook)
+    ? `The post-checkout hook failed.\n${hook.message.slice(-1000)}`
+    : undefined
+  if (setup === undefined) return hookProblem
+
+  const env = { ...(await gitEnvironment()), WIREROOM_PROJECT: checkout.project }
+  const plain = { program: userShell(env), args: ['-c', setup], cwd: folder, env }
+  const command = reading?.wrap(plain) ?? plain
+  const options = { ...command, mergeOutput: true, seconds: setupSeconds, signal }
+  const { how, code, errors } = await runProgram(command.program, command.args, options)
+  const ending =
+    how === 'late' ? `was stopped after ${setupSeconds / 60} minutes` : `failed with code ${code}`
+  return code === 0 ? hookProblem : `The set-up command ${ending}.\n${errors.slice(-1000)}`.trim()
+}
