@@ -1,4 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { readPause, resumeAgents } from '@wireroom/protocol'
@@ -243,6 +251,21 @@ test('a backup of version 1, with a store of version 1, restores whole', async (
   expect(await restored.activity()).toEqual(expect.arrayContaining(recorded.activity))
   const texts = (messages: { text: string }[]) => messages.map(({ text }) => text)
   expect(texts((await restored.api('GET W/messages')).messages)).toEqual(texts(recorded.messages))
+})
+
+test('editors keep machine access in a backup from before it had to be given', async () => {
+  const [old, restored] = [elsewhere(new Wireroom()), elsewhere(new SyncServer())]
+  const kept = join(old.root, 'old.tar.gz')
+  mkdirSync(join(old.data, 'sync'), { recursive: true })
+  copyFileSync(join(repository, 'apps/sync/src/store/fixtures/version-4.db'), join(old.data, 'sync/sync.db'))
+  await succeed(old, 'backup', kept, '--data', old.data)
+  await succeed(restored, 'restore', kept, '--data', restored.data, '--project', restored.project)
+  await restored.start()
+  expect((await restored.api('GET W/members')).members).toMatchObject([
+    { role: 'owner', machineAccess: true },
+    { role: 'viewer', machineAccess: false },
+    { role: 'editor', machineAccess: true },
+  ])
 })
 
 describe.skipIf(!needs(...postgresPrograms))('with PostgreSQL', () => {

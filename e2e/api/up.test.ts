@@ -27,6 +27,27 @@ function folders() {
   return wireroom
 }
 
+test.runIf(process.platform === 'linux')(
+  '--unconfined reaches a detached runner, at each start',
+  async () => {
+    const wireroom = folders()
+    const flags = ['--data', wireroom.data, '--port', '0', '--quiet', '--detach', '--unconfined']
+    await run(wireroom, 'up', ...flags)
+    onTestFinished(async () => void (await run(wireroom, 'stop', '--data', wireroom.data)))
+    const { pid, syncPid } = await statusOf(wireroom)
+    const runner = () =>
+      readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8')
+        .match(/\d+/g)
+        .map(Number)
+        .find((child) => child !== syncPid)
+    const launch = () => readFileSync(`/proc/${runner()}/environ`, 'utf8').includes('"unconfined":true')
+    const first = runner()
+    expect(launch()).toBe(true)
+    process.kill(first, 'SIGKILL')
+    await expect.poll(() => runner() !== first && launch()).toBe(true)
+  },
+)
+
 test('what was confirmed survives kill -9, and whatever dies comes back or leaves no orphan', async () => {
   const wireroom = await startWireroom()
   onTestFinished(() => wireroom.dispose())

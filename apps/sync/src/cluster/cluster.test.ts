@@ -95,8 +95,9 @@ describe.runIf(needs(...postgresPrograms, ...redisPrograms))('a cluster', () => 
     const [here, there] = await throughBoth()
     const [leaver, demoted] = [await here.invite('editor'), await here.invite('editor')]
     const script = (await here.ask('POST /api/me/tokens', { body: { name: 'Script' } })).body
+    const confined = await here.invite('editor', 'Trusted', { machineAccess: true })
     const sockets = await Promise.all(
-      [leaver, demoted, script].map(({ token }) => openDocument(there, token)),
+      [leaver, demoted, confined, script].map(({ token }) => openDocument(there, token)),
     )
     const [writer, reader] = [await openDocument(here), await openDocument(there)]
     lose(servers[0])
@@ -110,6 +111,7 @@ describe.runIf(needs(...postgresPrograms, ...redisPrograms))('a cluster', () => 
     await here.batch({ op: 'create', kind: 'note', label: 'Unannounced' })
     await here.ask(`DELETE W/members/${leaver.id}`)
     await here.ask(`PATCH W/members/${demoted.id}`, { body: { role: 'viewer' } })
+    await here.ask(`PATCH W/members/${confined.id}`, { body: { machineAccess: false } })
     await here.ask(`DELETE /api/me/tokens/${script.id}`)
     const limits = []
     await linkRunner(there, there.runner, (router) =>
@@ -120,6 +122,7 @@ describe.runIf(needs(...postgresPrograms, ...redisPrograms))('a cluster', () => 
     const { unauthenticated, roleChanged } = closeCodes
     expect(await Promise.all(sockets.map(({ closed }) => closed))).toEqual([
       unauthenticated,
+      roleChanged,
       roleChanged,
       unauthenticated,
     ])
