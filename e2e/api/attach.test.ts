@@ -8,7 +8,7 @@ import { startWireroom } from '../support/wireroom.ts'
 
 const wireroom = await startWireroom()
 const ids = await wireroom.build({ Café: 'terminal', Twin: 'terminal', twin: 'terminal', Plan: 'note' })
-const guestToken = await wireroom.invite('editor', 'Guest')
+const guestToken = await wireroom.invite('editor', 'Guest', { machineAccess: true })
 const guest = await openLive(wireroom, guestToken)
 afterAll(() => wireroom.dispose())
 

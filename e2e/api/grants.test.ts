@@ -1,6 +1,7 @@
 // Machine access, as a member without it meets it, and what the runner makes of a document that anyone can write.
+import { execFileSync } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { applyChanges } from '@wireroom/graph'
@@ -56,7 +57,13 @@ async function onlyItemOf(node: string) {
 }
 
 beforeAll(async () => {
-  wireroom = await startWireroom({ files: { 'notes.txt': 'Notes\n' } })
+  wireroom = await startWireroom({
+    files: { 'notes.txt': 'Notes\n', '.githooks/pre-commit': '' },
+    prepare({ project }) {
+      for (const args of [['init'], ['config', 'core.hooksPath', '.githooks']])
+        execFileSync('git', args, { cwd: project, stdio: 'ignore' })
+    },
+  })
   token = await wireroom.invite('editor', 'Member')
   member = await openLive(wireroom, token)
   document = await openDocument({ url: wireroom.url, workspace: wireroom.workspace, token })
@@ -97,6 +104,7 @@ test('a member drives what is confined, and nothing that is not', async () => {
   }
   const routes = [
     `${ids.Loose}/prompt`,
+    `${ids.Loose}/restart`,
     `${ids.Loose}/review/send`,
     `${ids.Outside}/mcp`,
     `${ids.Nightly}/run-now`,
@@ -197,7 +205,6 @@ test('no path takes a member out of the checkout or into .git', async () => {
   for (const [name, target] of Object.entries({ out: outside, uploads: outside, hooks: '.git/hooks' })) {
     symlinkSync(target, join(wireroom.project, name))
   }
-  onTestFinished(() => rmSync(join(wireroom.project, '.git'), { recursive: true }))
 
   const forbidden = { code: 'forbidden' }
   for (const kind of ['file', 'code', 'spec', 'git']) {
@@ -210,6 +217,7 @@ test('no path takes a member out of the checkout or into .git', async () => {
     join(outside, 'secret.md'),
     'out/secret.md',
     'hooks/pre-commit',
+    '.githooks/pre-commit',
   ]) {
     await expect(openEditor(member.peer, Notes, path), path).rejects.toMatchObject(forbidden)
   }

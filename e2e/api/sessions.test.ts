@@ -181,7 +181,7 @@ test.runIf(needs('vim'))(
 
 test('one person holds the keyboard, another takes it, and a viewer only watches', async () => {
   const { node, view } = await openTerminal()
-  const guest = await openLive(wireroom, await wireroom.invite('editor', 'Guest'))
+  const guest = await openLive(wireroom, await wireroom.invite('editor', 'Guest', { machineAccess: true }))
   const watcher = await openLive(wireroom, await wireroom.invite('viewer', 'Watcher'))
   const [guestView, watcherView] = [new ScreenClient(guest, node), new ScreenClient(watcher, node)]
 

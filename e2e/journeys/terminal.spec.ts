@@ -32,7 +32,7 @@ test('two people and an agent share a Terminal', async ({ wireroom, people }) =>
   const ids = await wireroom.build({ Shell: 'terminal', Builder: 'agent' }, 'Builder - Shell')
   const agent = await wireroom.actAs(ids.Builder)
   const page = await people.owner()
-  const guest = await people.invite('editor', 'Guest')
+  const guest = await people.invite('editor', 'Guest', { machineAccess: true })
   const [mine, theirs] = [await goTo(page, 'Shell'), await goTo(guest, 'Shell')]
 
   await test.step('one holds the keyboard, and another takes it with one click', async () => {

@@ -7,9 +7,12 @@ import {
   openFile,
   promptAgent,
   readStatus,
+  restartSession,
   runScheduleNow,
   sendComments,
   sendInput,
+  startConversation,
+  startSession,
   takeKeyboard,
   uploadChunk,
 } from '@wireroom/protocol'
@@ -18,6 +21,7 @@ import {
   checkPersonsPath,
   checkStoredPath,
   hasMachineAccess,
+  isSandboxed,
   needsMachineAccess,
   type Person,
   type Refusal,
@@ -36,6 +40,9 @@ const subject = z.object({
 /** These put a person's keys or words into a Node's program. */
 const driving: readonly Method[] = [sendInput, takeKeyboard, promptAgent, sendComments]
 
+/** An agent's CLI runs the hooks and servers that the project's files name, and any editor can change those. */
+const starting: readonly Method[] = [startSession, restartSession, startConversation]
+
 export type MachineCheck = (method: Method, params: unknown, person: Person) => Refusal | undefined
 
 export function machineCheck(graph: Graph, sources: Sources): MachineCheck {
@@ -46,7 +53,8 @@ export function machineCheck(graph: Graph, sources: Sources): MachineCheck {
       return needsMachineAccess("An agent's token is for a program on the runner's machine.", node.id)
     }
     if (method === runScheduleNow) return checkDriving(graph, person, targetOf(graph, node.id)?.id ?? '')
-    if (driving.includes(method) || (node.kind === 'docker' && method.audience !== 'viewer')) {
+    const startsLoose = node.kind === 'agent' && starting.includes(method) && !isSandboxed(graph, node.id)
+    if (startsLoose || driving.includes(method) || (node.kind === 'docker' && method.audience !== 'viewer')) {
       return checkDriving(graph, person, node.id)
     }
     const path = pathOf(node)

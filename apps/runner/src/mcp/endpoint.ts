@@ -73,7 +73,14 @@ export async function openEndpoint(workspace: Workspace): Promise<Endpoint> {
     activity.record(person, { action: 'mcp', node: node.id, summary: `made a token for ${nameOf(node)}` })
     return { url: `${origin}/mcp`, token: tokens.issue(node.id) }
   })
-  reconcile(workspace, ['agent'], (id, node) => node || tokens.revoke(id))
+  // Whoever could read a token inside the agent's sandbox must not keep it for an external agent, which has none.
+  const wasExternal = new Map<NodeId, boolean>()
+  reconcile(workspace, ['agent'], (id, node) => {
+    const isExternal = node?.config.provider === 'external'
+    if (!node || (isExternal && wasExternal.get(id) === false)) tokens.revoke(id)
+    if (node) wasExternal.set(id, isExternal)
+    else wasExternal.delete(id)
+  })
 
   return { origin, app, tokens }
 }

@@ -6,6 +6,7 @@ import { handoverMs, lockFolder } from '@wireroom/protocol/lock'
 import { OwnPorts } from '@wireroom/protocol/ports'
 import { machineCheck } from '../grants/checks.ts'
 import { Grants } from '../grants/grants.ts'
+import { hookPathsOf } from '../grants/hooks.ts'
 import { serveGrants } from '../grants/serve.ts'
 import { Activity } from '../link/activity.ts'
 import type { Dialling } from '../link/dial.ts'
@@ -50,14 +51,19 @@ export async function openWorkspace(
   const link = new Link(dialling, store, router, launch.project)
   const [welcome] = (await once(link, 'welcome')) as [Welcome]
   const replica = new Replica(dialling, welcome)
-  const [checkoutOf] = await Promise.all([locateCheckouts(project, launch.data), replica.caughtUp()])
+  const [checkoutOf, hooks] = await Promise.all([
+    locateCheckouts(project, launch.data),
+    hookPathsOf(project),
+    replica.caughtUp(),
+  ])
 
   const { graph } = replica
   const grants = new Grants(graph, store)
   const activity = new Activity(outbox, link, graph)
   serveDeeds(router, activity, graph)
   const people = new People(router, replica)
-  const sealed = new Set<string>()
+  // Sandboxes add to these, but a member may come for a hook before any has started.
+  const sealed = new Set(hooks)
   const workspace: Workspace = {
     id: welcome.workspace,
     project,

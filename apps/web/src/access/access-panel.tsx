@@ -72,7 +72,7 @@ function Reach({ agent }: { agent: NodeId }): ReactNode {
       ))}
       <p className={styles.remark}>
         {sandboxed
-          ? "In its sandbox, the agent's own commands write only in its folder. They still read its user's files, and use the network."
+          ? "In its sandbox, the agent's own commands write only in its checkout, and see and dial only what the sandbox allows."
           : "Wires bind what goes through Wireroom. With no sandbox, the agent's own commands can do whatever its user can."}
       </p>
     </>

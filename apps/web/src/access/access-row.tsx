@@ -1,12 +1,13 @@
 import type { CanvasNode, NodeId } from '@wireroom/graph'
 import { grantOf, isRefusal, type NodeAccess, type Operation, planBatch } from '@wireroom/rules'
-import { Lock, Scissors, Unplug } from 'lucide-react'
+import { Hand, Lock, OctagonMinus, Scissors, Unplug } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button, Popover } from '../controls/index.ts'
 import { useGraph, useNode, useWorkspace } from '../document/workspace.ts'
 import { usePaused } from '../live/hooks.ts'
 import { NodeLink } from '../panels/node-link.tsx'
 import styles from './access.module.css'
+import { endsReachHint } from './passing-reach.tsx'
 import { Shifts } from './shifts.tsx'
 import { useShifts } from './use-access.ts'
 import { describeAbilities, exitWarnings } from './wording.ts'
@@ -43,6 +44,7 @@ export function AccessRow({ agent, access }: RowProps): ReactNode {
       </div>
       <p className={styles.abilities}>{describeAbilities(node.kind, access.abilities, paused)}</p>
       <p>{route}</p>
+      {!node.config.passesReach && <p>Reach ends here.</p>}
       {access.exit && access.exit !== 'peer' && <p>{exitWarnings[access.exit]}</p>}
     </li>
   )
@@ -58,15 +60,43 @@ function Remedies({ agent, access, node }: RowProps & { node: CanvasNode }): Rea
   const guard: Operation = { op: 'guard', agent, node: node.id, on: true }
   const canGuard =
     access.abilities.some(({ name }) => name === 'write') && !isRefusal(planBatch(graph, me, [guard]))
-  const { connectors, askFirst } = grantOf(graph.connection(agent, node.id), agent, node.kind)
+  const ask: Operation = { op: 'grant', agent, node: node.id, connectors: [], askFirst: true }
+  const typesFreely =
+    node.kind === 'terminal' && access.abilities.some(({ name, askFirst }) => name === 'write' && !askFirst)
+  const canAsk = typesFreely && graph.connection(agent, node.id) !== undefined
+  // The Node before this one on the path, unless that is the agent itself.
+  const via = access.path.length > 2 ? graph.node(cut.a) : undefined
+  const { connectors, askFirst, unasked } = grantOf(graph.connection(agent, node.id), agent, node.kind)
   // Messages need no connector, so their Ask first must outlast the others.
   const stillAsked = askFirst.filter((name) => !connectors.includes(name))
-  const untick: Operation = { op: 'grant', agent, node: node.id, connectors: [], askFirst: stillAsked }
+  const untick: Operation = {
+    op: 'grant',
+    agent,
+    node: node.id,
+    connectors: [],
+    askFirst: stillAsked,
+    unasked,
+  }
   return (
     <div className={styles.remedies}>
       {canGuard && (
         <Button size="sm" icon={Lock} onClick={() => edit([guard])}>
           Make it read-only
+        </Button>
+      )}
+      {canAsk && (
+        <Button size="sm" icon={Hand} onClick={() => edit([ask])}>
+          Make it ask first
+        </Button>
+      )}
+      {via && (
+        <Button
+          size="sm"
+          icon={OctagonMinus}
+          title={endsReachHint}
+          onClick={() => edit([{ op: 'configure', node: via.id, config: { passesReach: false } }])}
+        >
+          <span>End reach at {via.label}</span>
         </Button>
       )}
       {connectors.length > 0 && (

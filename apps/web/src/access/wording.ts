@@ -25,6 +25,7 @@ function list(kind: Kind, abilities: Ability[]): string {
 
 export const exitWarnings: Record<Exclude<Exit, 'peer'>, string> = {
   shell: "A shell with no sandbox. What is typed there runs as the runner's user.",
-  looser_shell: 'Its sandbox leaves open a file that is guarded for this agent, or is waiting for a restart.',
+  looser_shell:
+    "Its sandbox is in another checkout, has a wider network than this agent's, or is waiting for a restart.",
   docker: "A container that it creates can be given the host's files.",
 }

@@ -1,7 +1,17 @@
 import type { NodeId } from '@wireroom/graph'
 import { restartSession, startSession, takeKeyboard } from '@wireroom/protocol'
-import { CircleAlert, CircleStop, Keyboard, type LucideIcon, Play, RotateCw, Unplug } from 'lucide-react'
+import {
+  CircleAlert,
+  CircleStop,
+  Keyboard,
+  Lock,
+  type LucideIcon,
+  Play,
+  RotateCw,
+  Unplug,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
+import { useExposure } from '../access/use-exposure.ts'
 import { Button, isolated, Spinner } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { useRunnerOnline } from '../live/hooks.ts'
@@ -9,9 +19,18 @@ import styles from './terminal.module.css'
 import { useSession } from './use-session.ts'
 
 /** What stands between the person and typing, if anything does, with the button that clears it. */
-export function SessionBar({ node, onReady }: { node: NodeId; onReady(): void }): ReactNode {
+export function SessionBar({
+  node,
+  active,
+  onReady,
+}: {
+  node: NodeId
+  active: boolean
+  onReady(): void
+}): ReactNode {
   const { me } = useWorkspace()
   const { session, restartPending, canEdit, busy, control } = useSession(node)
+  const exposure = useExposure(node)
   const online = useRunnerOnline()
   const action = (method: typeof startSession, label: string, icon?: LucideIcon) =>
     canEdit && (
@@ -36,9 +55,13 @@ export function SessionBar({ node, onReady }: { node: NodeId; onReady(): void })
       </Bar>
     )
   }
+  // Only once they have clicked in to type, since the bar covers some of the screen.
+  if (exposure && active) {
+    return <Bar icon={Lock}>This {exposure}. To type here, ask an owner for machine access.</Bar>
+  }
   if (keyboard && keyboard.id !== me.id) {
     return (
-      <Bar icon={Keyboard} action={action(takeKeyboard, 'Take over')}>
+      <Bar icon={Keyboard} action={!exposure && action(takeKeyboard, 'Take over')}>
         {keyboard.name} has the keyboard
       </Bar>
     )

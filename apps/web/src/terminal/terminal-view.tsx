@@ -2,6 +2,7 @@ import '@xterm/xterm/css/xterm.css'
 import './symbols.css'
 import { Search } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { useExposure } from '../access/use-exposure.ts'
 import { IconButton } from '../controls/index.ts'
 import type { BodyProps } from '../kinds/kind-view.ts'
 import { useTheme } from '../state/theme.ts'
@@ -17,6 +18,7 @@ import { useTyping } from './use-typing.ts'
 /** The live screen of a Terminal or a Coding Agent. It fills its parent. Import it from lazy code only. */
 export function TerminalView({ node, active }: BodyProps): ReactNode {
   const { session, canEdit } = useSession(node.id)
+  const canType = useExposure(node.id) === undefined && canEdit
   const [searching, setSearching] = useState(false)
   const pageTheme = useTheme()
   // Viewers share one program, which is told of a dark screen, and the agent CLIs paint whole rows to match it.
@@ -33,7 +35,7 @@ export function TerminalView({ node, active }: BodyProps): ReactNode {
   useTyping(node, {
     terminal,
     active,
-    enabled: running && canEdit,
+    enabled: running && canType,
     onSearch: () => setSearching(true),
     modify,
   })
@@ -43,14 +45,14 @@ export function TerminalView({ node, active }: BodyProps): ReactNode {
       <div ref={room} className={styles.room}>
         <div ref={root} className={styles.grid} />
       </div>
-      {active && terminal && running && canEdit && (
+      {active && terminal && running && canType && (
         <TouchKeys terminal={terminal} ctrl={ctrl} onCtrl={setCtrl} />
       )}
       <div className={styles.corner}>
         {active && display && searching && (
           <SearchBar display={display} theme={theme} onClose={() => setSearching(false)} />
         )}
-        <SessionBar node={node.id} onReady={() => active && terminal?.focus()} />
+        <SessionBar node={node.id} active={active} onReady={() => active && terminal?.focus()} />
       </div>
       {active && !searching && (
         <IconButton

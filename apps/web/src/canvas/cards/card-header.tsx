@@ -2,6 +2,7 @@ import { type CanvasNode, limits, type NodeId } from '@wireroom/graph'
 import { Ellipsis, Link, Maximize2, Pencil, Settings2, Trash2 } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, Suspense, useRef, useState } from 'react'
 import { useEditor, useValue } from 'tldraw'
+import { EndsReachBadge, EndsReachItem } from '../../access/passing-reach.tsx'
 import { SandboxBadge } from '../../access/sandbox-badge.tsx'
 import { Badge, Contained, IconButton, isolated, Menu, MenuItem, Popover } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
@@ -33,6 +34,7 @@ export function CardHeader({ id, label, icon: Icon, summary, node, view }: CardH
       )}
       <SandboxBadge node={id} />
       {node && <BranchBadge node={node} />}
+      {node && <EndsReachBadge node={node} />}
       <span className={styles.detail} title={summary?.detail}>
         {summary?.detail}
       </span>
@@ -59,13 +61,13 @@ export function CardHeader({ id, label, icon: Icon, summary, node, view }: CardH
             </fieldset>
           </Popover>
         )}
-        {canEdit && <CardMenu id={id} canRename={node !== undefined} />}
+        {canEdit && <CardMenu id={id} node={node} />}
       </div>
     </div>
   )
 }
 
-function CardMenu({ id, canRename }: { id: NodeId; canRename: boolean }): ReactNode {
+function CardMenu({ id, node }: { id: NodeId; node: CanvasNode | undefined }): ReactNode {
   const editor = useEditor()
   const { id: workspace, edit } = useWorkspace()
   const rename = useRef(false)
@@ -85,7 +87,7 @@ function CardMenu({ id, canRename }: { id: NodeId; canRename: boolean }): ReactN
       <MenuItem
         icon={Pencil}
         shortcut="F2"
-        disabled={!canRename}
+        disabled={!node}
         onSelect={() => {
           rename.current = true
         }}
@@ -98,6 +100,7 @@ function CardMenu({ id, canRename }: { id: NodeId; canRename: boolean }): ReactN
       <MenuItem icon={Link} shortcut="L" onSelect={() => copyNodeLink(workspace, id)}>
         Copy link
       </MenuItem>
+      {node && <EndsReachItem node={node} />}
       <MenuItem icon={Trash2} shortcut="Del" danger onSelect={() => edit([{ op: 'delete', node: id }])}>
         Delete
       </MenuItem>

@@ -1,5 +1,5 @@
 import type { CanvasNode } from '@wireroom/graph'
-import { connectorsFor, grantOf } from '@wireroom/rules'
+import { asksByDefault, connectorsFor, grantOf, promptingOperations } from '@wireroom/rules'
 import { Hand } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button, Checkbox } from '../../controls/index.ts'
@@ -9,20 +9,32 @@ import styles from './chip.module.css'
 /** What one agent may do with the Node at the other end, from the narrowest to the widest. */
 export function Connectors({ holder, target }: { holder: CanvasNode; target: CanvasNode }): ReactNode {
   const { edit } = useWorkspace()
-  const { connectors, askFirst } = useGraph((graph) =>
+  const { connectors, askFirst, unasked } = useGraph((graph) =>
     grantOf(graph.connection(holder.id, target.id), holder.id, target.kind),
   )
-  const grant = (connectors: string[], askFirst: string[]) =>
-    edit([{ op: 'grant', agent: holder.id, node: target.id, connectors, askFirst }])
+  const byDefault = useGraph((graph) => asksByDefault(graph, holder.id, target))
+  const grant = (connectors: string[], askFirst: string[], liftsDefault = false) =>
+    edit([
+      {
+        op: 'grant',
+        agent: holder.id,
+        node: target.id,
+        connectors,
+        askFirst,
+        unasked: unasked || liftsDefault,
+      },
+    ])
 
   return (
     <fieldset aria-label={`What ${holder.label} may do with ${target.label}`} className={styles.connectors}>
       <h3>
         What <strong>{holder.label}</strong> may do with <strong>{target.label}</strong>
+        {byDefault && `. Prompts ask first by default, since ${target.label} has no sandbox.`}
       </h3>
-      {connectorsFor(target.kind).map(({ name, allows, given }) => {
+      {connectorsFor(target.kind).map(({ name, allows, given, operations }) => {
         const ticked = given === 'reach' || connectors.includes(name)
-        const asks = askFirst.includes(name)
+        const isDefault = byDefault && operations.some((operation) => promptingOperations.has(operation))
+        const asks = isDefault || askFirst.includes(name)
         return (
           <div key={name}>
             <Checkbox
@@ -40,7 +52,7 @@ export function Connectors({ holder, target }: { holder: CanvasNode; target: Can
                 aria-label={`Ask first: ${name}`}
                 aria-pressed={asks}
                 title="Each call waits until a person approves its exact arguments"
-                onClick={() => grant(connectors, toggled(askFirst, name, !asks))}
+                onClick={() => grant(connectors, toggled(askFirst, name, !asks), isDefault)}
               >
                 Ask first
               </Button>

@@ -3,6 +3,7 @@ import { type Guardrail, guardrails } from '@wireroom/rules'
 import type { ReactNode } from 'react'
 import { Button, Notice, Switch } from '../../controls/index.ts'
 import { useGraph, useNode, useWorkspace } from '../../document/workspace.ts'
+import { AskFirstSwitch } from './ask-first-switch.tsx'
 import { GuardrailLayers } from './guardrail-layers.tsx'
 import { guardedThrough } from './reading.ts'
 
@@ -31,6 +32,9 @@ export function GuardrailSwitch({ agent: id, node, guardrail, tether }: Guardrai
         checked={setOn.includes(id)}
         onChange={(on) => edit([{ op: 'guard', agent: id, node: node.id, on }])}
       />
+      {node.kind === 'terminal' && !tether && setOn.length === 0 && (
+        <AskFirstSwitch agent={agent} terminal={node} />
+      )}
       {tether && (
         <Notice>The wire was cut. Its Guardrail holds until a person lifts it, and gives no reach.</Notice>
       )}

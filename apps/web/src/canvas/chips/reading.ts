@@ -1,6 +1,15 @@
 // What a wire amounts to, in a few words. It derives from the rules' tables, so it cannot disagree with them.
 import type { CanvasNode, Graph, NodeId } from '@wireroom/graph'
-import { claimsOn, connectorsFor, grantOf, lineageOf, type PairRule, pairOf } from '@wireroom/rules'
+import {
+  asksBeforeTyping,
+  asksByDefault,
+  claimsOn,
+  connectorsFor,
+  grantOf,
+  lineageOf,
+  type PairRule,
+  pairOf,
+} from '@wireroom/rules'
 
 export interface Reading {
   /** Fits on the chip. */
@@ -43,7 +52,9 @@ export function readingOf(graph: Graph, pair: Pair): Reading {
   const connection = graph.connection(first.id, second.id)
   if (rule.guardrail) {
     if (guardedThrough(graph, first.id, second.id).length > 0) return { label: 'read-only', mark: 'guarded' }
-    return { label: second.kind === 'terminal' ? 'execute' : 'read-write' }
+    if (second.kind !== 'terminal') return { label: 'read-write' }
+    const asks = asksBeforeTyping(graph, first.id, second)
+    return { label: 'execute', ...(asks && { full: 'execute, asks first', mark: 'asks' }) }
   }
   if (rule.env) {
     const name = connection?.env
@@ -67,7 +78,9 @@ export function readingOf(graph: Graph, pair: Pair): Reading {
   )
   const widest = names.at(-1)
   if (!widest) return { label: 'no access', mark: 'void' }
-  const asks = grants.some(({ askFirst }) => askFirst.length > 0)
+  const asks =
+    grants.some(({ askFirst }) => askFirst.length > 0) ||
+    directionsOf(pair).some(({ holder, target }) => asksByDefault(graph, holder.id, target))
   return {
     label: names.length > 1 ? `${widest} +${names.length - 1}` : widest,
     full: `${names.join(', ')}${asks ? ', asks first' : ''}`,

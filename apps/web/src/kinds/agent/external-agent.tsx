@@ -1,5 +1,5 @@
 import { issueMcpToken } from '@wireroom/protocol'
-import { isRefusal } from '@wireroom/rules'
+import { hasMachineAccess, isRefusal } from '@wireroom/rules'
 import { KeyRound, Plug } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Button, CopyButton, EmptyState, Tabs, toastRefusal } from '../../controls/index.ts'
@@ -12,7 +12,7 @@ const tabs = (Object.keys(snippets) as SnippetName[]).map((value) => ({ value, l
 
 /** The body of an agent with no terminal: how to connect a client to it. */
 export function ExternalAgent({ node }: NodeProps<'agent'>): ReactNode {
-  const { live, canEdit } = useWorkspace()
+  const { live, me, canEdit } = useWorkspace()
   const [endpoint, setEndpoint] = useState<McpEndpoint>()
   const [name, setName] = useState<SnippetName>('mcp.json')
   async function issue(): Promise<void> {
@@ -22,14 +22,17 @@ export function ExternalAgent({ node }: NodeProps<'agent'>): ReactNode {
   }
 
   if (!endpoint) {
-    const action = canEdit && (
+    const action = hasMachineAccess(me) && (
       <Button icon={KeyRound} onClick={issue}>
         Make a token
       </Button>
     )
     return (
       <EmptyState icon={Plug} title="An MCP client acts as this agent" action={action}>
-        It reaches what is wired here. A new token disconnects the client that has the last one.
+        It reaches what is wired here.{' '}
+        {canEdit && !action
+          ? 'Its token takes machine access, which an owner can give you.'
+          : 'A new token disconnects the client that has the last one.'}
       </EmptyState>
     )
   }

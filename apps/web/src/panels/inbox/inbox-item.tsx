@@ -1,5 +1,6 @@
 import { limits } from '@wireroom/graph'
 import { answerInbox, type InboxAnswer, type InboxItem } from '@wireroom/protocol'
+import { joined } from '@wireroom/rules'
 import { ArrowUpRight } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import { DiffView } from '../../controls/diff-view.tsx'
@@ -38,6 +39,8 @@ const kindLabels: Record<InboxItem['kind'], string> = {
   page_dialog: 'Page dialog',
 }
 
+const whoMay = { owner: 'an owner', machineAccess: 'someone with machine access' }
+
 const settlingMs = 500
 
 /** What waits, in all of the person's Workspaces. */
@@ -58,9 +61,9 @@ function OpenItem({ item, source, position }: ItemProps & { position: number }):
     const timer = setTimeout(() => setSettledAt(position), settlingMs)
     return () => clearTimeout(timer)
   }, [position])
-  const { canEdit } = source
+  const canAnswer = source.canEdit && (!item.needs || source.has[item.needs])
   const isHere = source.id === useWorkspace().id
-  const editable = canEdit && item.input === 'edit'
+  const editable = canAnswer && item.input === 'edit'
   return (
     <article className={styles.item} aria-label={item.title} data-settling={settledAt !== position}>
       <header>
@@ -77,10 +80,12 @@ function OpenItem({ item, source, position }: ItemProps & { position: number }):
       </header>
       <h3>{item.title}</h3>
       {item.detail && !editable && <Detail {...item.detail} />}
-      {canEdit ? (
+      {source.canEdit ? (
         <AnswerForm item={item} source={source} />
       ) : (
-        <p className={styles.aside}>An editor can answer this.</p>
+        <p className={styles.aside}>
+          {item.needs ? `Only ${whoMay[item.needs]}` : 'An editor'} can answer this.
+        </p>
       )}
     </article>
   )
@@ -92,14 +97,18 @@ function AnswerForm({ item, source }: ItemProps): ReactNode {
   const { busy, run } = useAction()
   const { showNode } = useFrame()
   const [waiting] = item.nodes
-  const replying = item.input === 'reply'
+  const lacks = (needs = item.needs) => (needs && !source.has[needs] ? needs : undefined)
+  const input = lacks() ? undefined : item.input
+  const barred = item.choices.filter(({ needs }) => lacks(needs))
+  const lacking = lacks() ?? lacks(barred[0]?.needs)
+  const replying = input === 'reply'
   const text = typed ?? (item.input === 'edit' ? item.detail?.text : undefined)
   const answer = (choice?: string) =>
     run(() => source.live.call(answerInbox, { item: item.id, choice, text }).then(toastRefusal))
 
   return (
     <>
-      {item.input && (
+      {input && (
         <TextArea
           aria-label={replying ? 'Your reply' : 'Text to send'}
           placeholder={replying ? 'Type a reply' : undefined}
@@ -118,8 +127,13 @@ function AnswerForm({ item, source }: ItemProps): ReactNode {
             Answer on the Canvas
           </Button>
         )}
-        {item.choices.map(({ id, label, style }) => (
-          <Button key={id} variant={style} disabled={busy} onClick={() => answer(id)}>
+        {item.choices.map(({ id, label, style, needs }) => (
+          <Button
+            key={id}
+            variant={style}
+            disabled={busy || lacks(needs) !== undefined}
+            onClick={() => answer(id)}
+          >
             {label}
           </Button>
         ))}
@@ -133,6 +147,12 @@ function AnswerForm({ item, source }: ItemProps): ReactNode {
           </Button>
         )}
       </div>
+      {lacking && (
+        <p className={styles.aside}>
+          Only {whoMay[lacking]} can{' '}
+          {lacks() ? 'answer this' : `choose ${joined(barred.map(({ label }) => `“${label}”`))}`}.
+        </p>
+      )}
     </>
   )
 }

@@ -1,6 +1,6 @@
 // One inbox for all of a person's Workspaces. The others cost a live socket each, and no Canvas.
 import { type InboxItem, socketPaths } from '@wireroom/protocol'
-import { hasRole } from '@wireroom/rules'
+import { hasMachineAccess, hasRole } from '@wireroom/rules'
 import { useEffect, useMemo } from 'react'
 import { z } from 'zod'
 import { refreshAccount, useMemberships } from '../../account/account.ts'
@@ -18,6 +18,8 @@ export interface InboxSource {
   id: string
   name: string
   canEdit: boolean
+  /** Which of the things that a choice can need this person has there. */
+  has: Record<NonNullable<InboxItem['needs']>, boolean>
   live: Live
 }
 
@@ -75,10 +77,12 @@ export function useWaiting(): Waiting[] {
   const { id: current, live } = useWorkspace()
   const [memberships, own, others] = [useMemberships(), useCell(live.inbox), useCell(elsewhere)]
   return useMemo(() => {
-    const all = memberships.flatMap(({ id, name, role }) => {
+    const all = memberships.flatMap((membership) => {
+      const { id, name, role } = membership
       const inbox = id === current ? { live, items: [...own.values()] } : others.get(id)
       if (!inbox) return []
-      const source = { id, name, canEdit: hasRole(role, 'editor'), live: inbox.live }
+      const has = { owner: role === 'owner', machineAccess: hasMachineAccess(membership) }
+      const source = { id, name, canEdit: hasRole(role, 'editor'), has, live: inbox.live }
       return inbox.items
         .filter(({ answer }) => !answer)
         .map((item) => ({ key: `${id}/${item.id}`, item, source }))
