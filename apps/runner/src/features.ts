@@ -47,7 +47,7 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint, unconfin
   serveNotes(workspace, gate)
   serveDatabases(workspace, gate)
   serveGit(workspace, gate, worktrees, sandboxes)
-  serveDocker(workspace, gate)
+  serveDocker(workspace, gate, worktrees)
   serveBrowsers(workspace, gate)
   const projectFiles = serveProjectFiles(workspace, worktrees)
   serveFiles(workspace, gate, projectFiles)

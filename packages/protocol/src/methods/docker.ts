@@ -60,7 +60,14 @@ const container = z
   .trim()
   .regex(/^[\w-][\w.-]{0,254}$/, 'use letters, digits, ".", "_" and "-"')
 const onContainer = onNode.extend({ container: container.describe("A container's name or id") })
-const image = plainText(512).trim().min(1).describe('Such as postgres:17')
+/** Podman reads an image that is named like this from the engine's own disk. */
+export const imageOnDisk =
+  /^((dir|oci|sif|tarball|ostree|(docker|oci)-archive|containers-storage|docker-daemon):|[./])/
+const image = plainText(512)
+  .trim()
+  .min(1)
+  .refine((name) => !imageOnDisk.test(name), 'name an image in a registry')
+  .describe('Such as postgres:17')
 const word = plainText(limits.message)
 const command = z
   .union([word.trim().min(1), z.array(word).min(1).max(1000)])

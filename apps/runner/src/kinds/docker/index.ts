@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs'
 import type { CanvasNode, NodeId } from '@wireroom/graph'
 import {
   type Call,
@@ -12,32 +13,37 @@ import {
   watchDockerJobs,
   watchEngine,
 } from '@wireroom/protocol'
-import { clip, type Refusal } from '@wireroom/rules'
+import { clip, isRefusal, type Refusal } from '@wireroom/rules'
 import type { z } from 'zod'
 import type { Gate } from '../../gate/gate.ts'
 import { reconcile } from '../../workspace/reconcile.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
+import type { Worktrees } from '../../worktrees/worktrees.ts'
 import { type NodeParams, Operations, type Wording } from '../operations.ts'
-import { compose } from './compose.ts'
+import { Approvals, type Waiter } from './approvals.ts'
+import { compose, scratchFolder } from './compose/index.ts'
 import { control, create, exec, pull } from './containers.ts'
 import { type Engine, inventoryOf, withEngine } from './engine.ts'
 import { readLogs, streamLogs } from './logs.ts'
-import type { Tail } from './output.ts'
+import { relinkedMounts } from './relinked.ts'
 import { Station } from './station.ts'
 
 interface EngineOperation<Args, Result> extends Wording<Args> {
   /** Its time limit, unless it has one of its own. */
   seconds?: number
-  /** What it adds to `tail` shows on the Node as it comes. `cut` aborts when an agent's call is ended. */
-  run(engine: Engine, args: Args, tail: Tail, cut?: AbortSignal): Promise<Result | Refusal>
+  /** What it adds to the waiter's `tail` shows on the Node as it comes. */
+  run(engine: Engine, args: Args, waiter: Waiter): Promise<Result | Refusal>
 }
 
 const on = ['docker'] as const
 const pastTense = { start: 'started', stop: 'stopped', restart: 'restarted', remove: 'removed' }
 
-export function serveDocker(workspace: Workspace, gate: Gate): void {
+export function serveDocker(workspace: Workspace, gate: Gate, worktrees: Worktrees): void {
   const { graph, people } = workspace
   const operations = new Operations(workspace, gate, 'docker')
+  const approvals = new Approvals(workspace)
+  // A runner that was killed leaves copies of `.env` there.
+  rmSync(scratchFolder(workspace.data), { recursive: true, force: true })
   const stations = new Map<NodeId, Station>()
 
   /** An imported socket counts once a person has confirmed it. */
@@ -77,7 +83,7 @@ export function serveDocker(workspace: Workspace, gate: Gate): void {
         const signal = AbortSignal.any([doing.signal, station.signal])
         const outcome = await station.jobs.run(doing.deed, (tail) =>
           withEngine(socketOf(node), { signal, seconds }, (engine) =>
-            run(engine, args, tail, doing.call?.signal),
+            run(engine, args, { ...doing, node, tail, signal: engine.abortSignal }),
           ),
         )
         if (method.audience === 'editor' && !signal.aborted) void station.survey.refresh()
@@ -101,13 +107,20 @@ export function serveDocker(workspace: Workspace, gate: Gate): void {
   serve(dockerExec, {
     description: 'Run a command in a running container, and give its output and exit code.',
     did: ({ container, command }) => `ran "${clip([command].flat().join(' '), 200)}" in ${container}`,
-    run: exec,
+    run: (engine, args, { tail, call }) => exec(engine, args, tail, call?.signal),
   })
   serve(dockerControl, {
     description: 'Start, stop or restart a container, or remove one that is stopped.',
     did: ({ container, action }) => `${pastTense[action]} ${container}`,
     seconds: 300,
-    run: control,
+    async run(engine, args, waiter) {
+      if (args.action === 'stop' || args.action === 'remove') return control(engine, args)
+      const { docker, abortSignal } = engine
+      const { Id, Name, Mounts } = await docker.getContainer(args.container).inspect({ abortSignal })
+      const reasons = relinkedMounts(workspace, Name, Mounts)
+      const waited = await approvals.require({ subject: args.container, reasons, content: Id }, waiter)
+      return isRefusal(waited) ? waited : control(engine, { ...args, container: Id })
+    },
   })
   serve(dockerCreate, {
     description:
@@ -121,12 +134,17 @@ export function serveDocker(workspace: Workspace, gate: Gate): void {
     description: 'Pull an image that needs no sign-in.',
     did: ({ image }) => `pulled ${image}`,
     seconds: 3600,
-    run: (engine, { image }, tail) => pull(engine, image, tail),
+    run: (engine, { image }, { tail }) => pull(engine, image, tail),
   })
   serve(dockerCompose, {
-    description: "Run Compose on one of the project's files. `up` returns once the containers have started.",
+    description:
+      "Run Compose on one of the project's files. `up` returns once the containers have started. " +
+      'A file that reaches beyond the checkout waits for a person to approve it.',
     did: ({ action, file, services }) =>
       `ran compose ${[action, ...services].join(' ')}${file ? ` on ${file}` : ''}`,
-    run: (engine, args, tail) => compose(workspace, engine, args, tail),
+    async run(engine, args, waiter) {
+      const folder = await worktrees.folderOf(waiter.node.config.worktree)
+      return isRefusal(folder) ? folder : compose(workspace, approvals, engine, args, waiter)
+    },
   })
 }

@@ -3,17 +3,19 @@ import { Button, Field, Form, FormActions, Input } from '../../controls/index.ts
 import { useWorkspace } from '../../document/workspace.ts'
 import type { NodeProps } from '../kind-view.ts'
 
-/** Nothing connects to a socket until a person has submitted it here. */
+/** Nothing connects to a socket until a person has submitted it here. `children` are further fields. */
 export default function SocketForm({
   node,
   suggestion,
-}: NodeProps<'docker'> & { suggestion?: string }): ReactNode {
+  children,
+}: NodeProps<'docker'> & { suggestion?: string; children?: ReactNode }): ReactNode {
   const { edit } = useWorkspace()
   const [typed, setTyped] = useState<string>()
   const value = typed ?? node.config.socket ?? suggestion ?? ''
   const save = (socket: string | null) => edit([{ op: 'configure', node: node.id, config: { socket } }])
   return (
     <Form onSubmit={() => save(value.trim())}>
+      {children}
       <Field
         label="Socket"
         hint="Docker's or Podman's, on the runner's machine. Every editor can then use it."

@@ -6,5 +6,5 @@ export const dockerView: KindView<'docker'> = {
   icon: Container,
   description: 'Containers, images, logs and Compose',
   Body: lazy(() => import('./docker-body.tsx')),
-  Settings: lazy(() => import('./socket-form.tsx')),
+  Settings: lazy(() => import('./docker-settings.tsx')),
 }
