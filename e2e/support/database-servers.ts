@@ -82,14 +82,30 @@ export class DatabaseServer {
   }
 }
 
-export async function startPostgres(): Promise<DatabaseServer> {
+/** Makes `cert.pem`, which is its own authority, and `key.pem`. `subject` is like `IP:127.0.0.1`. */
+function makeCertificate(folder: string, subject: string): void {
+  const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-keyout', 'key.pem']
+  const names = ['-subj', '/CN=Test', '-addext', `subjectAltName=${subject}`]
+  execFileSync('openssl', ['req', '-x509', ...key, ...names, '-out', 'cert.pem'], {
+    ...unprivileged(),
+    cwd: folder,
+    stdio: 'pipe',
+  })
+}
+
+/** With `certifiedAs`, as with MariaDB, it offers TLS. */
+export async function startPostgres(certifiedAs?: string): Promise<DatabaseServer> {
   const port = await freePort()
   return new DatabaseServer((folder) => {
     writeFileSync(join(folder, 'password'), databasePassword)
+    if (certifiedAs) makeCertificate(folder, certifiedAs)
+    const tls = certifiedAs
+      ? ['-l', `--ssl_cert_file=${folder}/cert.pem`, `--ssl_key_file=${folder}/key.pem`]
+      : []
     const signIn = ['--username=owner', '--pwfile=password', '--auth=scram-sha-256']
     return {
       install: [program('initdb'), '--pgdata=data', '--no-sync', '--encoding=UTF8', '--locale=C', ...signIn],
-      serve: [program('postgres'), '-D', 'data', '-F', '-h', '127.0.0.1', '-p', `${port}`, '-k', ''],
+      serve: [program('postgres'), '-D', 'data', '-F', '-h', '127.0.0.1', '-p', `${port}`, '-k', '', ...tls],
       ready: /ready to accept connections/,
       stopSignal: 'SIGINT',
       url: `postgres://owner:${encodeURIComponent(databasePassword)}@127.0.0.1:${port}/postgres`,
@@ -97,7 +113,7 @@ export async function startPostgres(): Promise<DatabaseServer> {
   }).start()
 }
 
-export async function startMariadb(): Promise<DatabaseServer> {
+export async function startMariadb(certifiedAs?: string): Promise<DatabaseServer> {
   const port = await freePort()
   return new DatabaseServer((folder) => {
     const firstStatements = [
@@ -106,12 +122,14 @@ export async function startMariadb(): Promise<DatabaseServer> {
       "GRANT ALL ON *.* TO owner@'127.0.0.1' WITH GRANT OPTION;",
     ]
     writeFileSync(join(folder, 'first.sql'), firstStatements.join('\n'))
+    if (certifiedAs) makeCertificate(folder, certifiedAs)
+    const tls = certifiedAs ? [`--ssl-cert=${folder}/cert.pem`, `--ssl-key=${folder}/key.pem`] : []
     const small = ['--innodb-log-file-size=4M', '--innodb-buffer-pool-size=16M', '--skip-name-resolve']
     const common = ['--no-defaults', `--datadir=${folder}/data`, ...small]
     const listening = ['--bind-address=127.0.0.1', `--port=${port}`, `--socket=${folder}/socket`]
     return {
       install: [program('mariadb-install-db'), ...common, '--skip-test-db'],
-      serve: [program('mariadbd'), ...common, ...listening, `--init-file=${folder}/first.sql`],
+      serve: [program('mariadbd'), ...common, ...listening, ...tls, `--init-file=${folder}/first.sql`],
       ready: /ready for connections/,
       stopSignal: 'SIGTERM',
       url: `mysql://owner:${encodeURIComponent(databasePassword)}@127.0.0.1:${port}/shop`,

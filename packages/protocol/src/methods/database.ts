@@ -91,9 +91,12 @@ export const describeTable = method(
 
 export const testDatabase = method('database.test', 'editor', onNode).returns<DatabaseState>()
 
-/** Sets a Database's URL, or forgets it with `null`. No method reads it back. */
+/**
+ * Sets a Database's URL, or forgets it with `null`. No method reads it back. One for another machine that cannot be
+ * encrypted is refused as a `conflict`, unless `unencrypted` confirms it.
+ */
 export const setSecret = method(
   'secret.set',
   'editor',
-  onNode.extend({ value: plainText(8192).nullable() }),
+  onNode.extend({ value: plainText(8192).nullable(), unencrypted: z.boolean().default(false) }),
 ).returns()

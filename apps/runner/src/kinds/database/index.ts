@@ -12,12 +12,13 @@ import {
   watchDatabase,
   watchQueries,
 } from '@wireroom/protocol'
-import { isRefusal, nameOf, refuse } from '@wireroom/rules'
+import { isRefusal, nameOf, noSuchNode, refuse } from '@wireroom/rules'
 import type { Gate } from '../../gate/gate.ts'
 import { Secrets } from '../../secrets/secrets.ts'
 import { reconcile } from '../../workspace/reconcile.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Database, targetOf } from './database.ts'
+import { secured } from './encryption.ts'
 import { addDatabaseOperations } from './operations.ts'
 import { parseServerUrl } from './server-url.ts'
 
@@ -83,15 +84,19 @@ export function serveDatabases(workspace: Workspace, { tools }: Gate): void {
     })
   })
 
-  people.call(setSecret, on, (node, { value }, { person }) => {
+  people.call(setSecret, on, async (node, { value, unencrypted }, { person }) => {
     const { engine } = node.config
     if (engine === 'sqlite') return refuse('invalid', 'A SQLite Database has a path, and no secret.')
     const url = value === null ? undefined : parseServerUrl(engine, value)
     if (isRefusal(url)) return url
-    secrets.set(node.id, url?.href)
-    const summary = `${url ? 'set' : 'forgot'} the URL of ${nameOf(node)}`
+    const href = url && (await secured(engine, url.href, unencrypted))
+    if (isRefusal(href)) return href
+    const current = workspace.graph.node(node.id, 'database')
+    if (!current) return noSuchNode(node.id)
+    secrets.set(node.id, href)
+    const summary = `${url ? 'set' : 'forgot'} the URL of ${nameOf(node)}${url && unencrypted ? ', which may be unencrypted' : ''}`
     activity.record(person, { action: 'set_secret', node: node.id, summary })
-    void follow(node).retry()
+    void follow(current).retry()
   })
 }
 

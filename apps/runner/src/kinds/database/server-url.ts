@@ -27,7 +27,7 @@ export function parseServerUrl(engine: keyof typeof servers, typed: string): Ser
   try {
     const url = new URL(href)
     if (url.hash || `${url.pathname}${url.search}`.includes('@')) throw new URIError()
-    decodeURIComponent(url.username + url.password)
+    decodeURIComponent(url.username + url.password + url.hostname)
     return {
       href: url.href,
       address: `${url.hostname || 'localhost'}:${url.port || port}${decodeURIComponent(url.pathname)}`,
@@ -59,8 +59,14 @@ const causes: Record<string, string> = {
   EAI_AGAIN: unknownHost,
 }
 
+export const lacksTls = ({ code, message }: Error & { code?: string }): boolean =>
+  code === 'HANDSHAKE_NO_SSL_SUPPORT' || message === 'The server does not support SSL connections'
+const noTls =
+  'The server offers no TLS, so no password was sent. Turn TLS on there, or enter the URL again without a TLS mode, and confirm that it is unencrypted.'
+
 /** Where it quotes a driver or a server, the password is blanked. */
 export function cannotConnect(error: unknown, href: string): Refusal {
+  if (lacksTls(error as Error)) return refuse('unavailable', noTls)
   const { code = '', message } = error as Error & { code?: string }
   const { password, searchParams } = new URL(href)
   const passwords = [password, decodeURIComponent(password), searchParams.get('password') ?? ''].filter(

@@ -1,6 +1,6 @@
 import { setSecret } from '@wireroom/protocol'
 import { type ReactNode, useState } from 'react'
-import { Button, Field, Form, FormActions, Input } from '../../controls/index.ts'
+import { Button, Field, Form, FormActions, Input, Notice, useAction } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { NodeProps } from '../kind-view.ts'
 import { engines } from './engines.ts'
@@ -10,15 +10,19 @@ export function UrlForm({ node, children }: NodeProps<'database'> & { children?:
   const { live } = useWorkspace()
   const [value, setValue] = useState('')
   const [problem, setProblem] = useState<string>()
+  /** The runner has said that the URL in the field cannot be encrypted. */
+  const [isPlain, setIsPlain] = useState(false)
+  const { busy, run } = useAction()
 
-  async function save() {
-    const refusal = await live.call(setSecret, { node: node.id, value })
-    setProblem(refusal?.message)
+  async function save(unencrypted: boolean) {
+    const refusal = await live.call(setSecret, { node: node.id, value, unencrypted })
+    setIsPlain(refusal?.code === 'conflict')
+    setProblem(refusal?.code === 'conflict' ? undefined : refusal?.message)
     if (!refusal) setValue('')
   }
 
   return (
-    <Form onSubmit={save}>
+    <Form onSubmit={() => run(() => save(false))}>
       <Field
         label="URL"
         hint="It stays on the runner. Neither the Canvas nor any tool gives it out."
@@ -29,14 +33,29 @@ export function UrlForm({ node, children }: NodeProps<'database'> & { children?:
           type="password"
           value={value}
           placeholder={engines[node.config.engine].example}
-          onChange={({ target }) => setValue(target.value)}
+          readOnly={busy}
+          onChange={({ target }) => {
+            setValue(target.value)
+            setIsPlain(false)
+          }}
         />
       </Field>
+      {isPlain && (
+        <Notice tone="attention">
+          This connection cannot be encrypted, so others on the network could read the password and the data.
+        </Notice>
+      )}
       <FormActions>
         {children}
-        <Button type="submit" variant="primary" disabled={!value.trim()}>
-          Connect
-        </Button>
+        {isPlain ? (
+          <Button key="plain" variant="danger" disabled={busy} onClick={() => run(() => save(true))}>
+            Connect unencrypted
+          </Button>
+        ) : (
+          <Button type="submit" variant="primary" disabled={busy || !value.trim()}>
+            Connect
+          </Button>
+        )}
       </FormActions>
     </Form>
   )

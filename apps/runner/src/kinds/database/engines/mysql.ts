@@ -2,7 +2,9 @@ import type { Socket } from 'node:net'
 import { queryLimits, type SqlValue } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
 import mysql, { type FieldPacket, type QueryError, type ResultSetHeader } from 'mysql2'
-import { cannotConnect } from '../server-url.ts'
+import { greetingOffersTls, serverOf } from '../encryption.ts'
+import { cannotConnect, lacksTls } from '../server-url.ts'
+import { type TlsOptions, tlsOf, tlsOptionsOf } from '../tls.ts'
 import {
   connectionLost,
   connectMs,
@@ -126,25 +128,52 @@ function explain({ fatal, errno, sqlState, message }: QueryError, writes: boolea
 }
 
 /** Only these parts of the URL count, since the driver's other options could loosen a read. */
-async function open(href: string, writes: boolean): Promise<mysql.Connection> {
+async function openWith(
+  href: string,
+  writes: boolean,
+  tls?: { options: TlsOptions; isOptional: boolean },
+): Promise<mysql.Connection> {
   const url = new URL(href)
-  const tls = (url.searchParams.get('ssl-mode') ?? url.searchParams.get('sslmode') ?? '').toLowerCase()
-  const asksForTls = /^(require|verify)/.test(tls) || (url.searchParams.get('ssl') ?? 'false') !== 'false'
-  const verifies = !tls.startsWith('require')
+  const host = url.hostname.replace(/^\[(.*)\]$/, '$1')
   const client = mysql.createConnection({
-    host: url.hostname.replace(/^\[(.*)\]$/, '$1'),
+    host,
     port: Number(url.port),
     socketPath: url.searchParams.get('socket') ?? undefined,
     user: decodeURIComponent(url.username),
     password: decodeURIComponent(url.password),
     database: decodeURIComponent(url.pathname.slice(1)) || undefined,
-    ssl: asksForTls ? { rejectUnauthorized: verifies, verifyIdentity: verifies } : undefined,
+    ssl: tls?.options,
     connectTimeout: connectMs,
     multipleStatements: writes,
     flags: ['-LOCAL_FILES'],
   })
-  await client.on('error', ignore).promise().connect()
+  const { stream } = client as unknown as { stream: Socket }
+  // The driver gives Node no name for an IP address, and its certificate would be checked against `localhost`.
+  Object.assign(stream, { _host: host })
+  // The driver would hang up instead, which the server logs and counts against this machine.
+  stream.prependOnceListener('data', (greeting: Buffer) => {
+    if (tls?.isOptional && greetingOffersTls(greeting) === false) client.config.ssl = undefined
+  })
+  await client
+    .on('error', ignore)
+    .promise()
+    .connect()
+    .catch((error) => {
+      stream.destroy()
+      throw error
+    })
   return client
+}
+
+async function open(href: string, writes: boolean): Promise<mysql.Connection> {
+  const settings = tlsOf('mysql', href)
+  const isOptional = settings.mode === 'prefer' || settings.mode === 'allow'
+  if (settings.mode === 'disable' || (isOptional && !serverOf('mysql', href))) return openWith(href, writes)
+  return openWith(href, writes, { options: tlsOptionsOf('mysql', settings), isOptional }).catch((error) => {
+    // An old server may offer only versions of TLS that Node refuses.
+    if (isOptional && (lacksTls(error) || error.code === 'HANDSHAKE_SSL_ERROR')) return openWith(href, writes)
+    throw error
+  })
 }
 
 async function kill(url: string, thread: number): Promise<void> {

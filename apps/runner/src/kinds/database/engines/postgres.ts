@@ -2,7 +2,9 @@ import type { Socket } from 'node:net'
 import { queryLimits, type SqlValue } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
 import { Client, DatabaseError, type FieldDef, types, type Connection as Wire } from 'pg'
-import { cannotConnect } from '../server-url.ts'
+import { serverOf } from '../encryption.ts'
+import { cannotConnect, lacksTls } from '../server-url.ts'
+import { type TlsOptions, tlsOf, tlsOptionsOf } from '../tls.ts'
 import {
   connectionLost,
   connectMs,
@@ -176,12 +178,16 @@ function explain(error: unknown, writes: boolean): Refusal {
   return refuse('invalid', [message, detail, hint].filter(Boolean).join('\n'))
 }
 
-async function open(url: string): Promise<Client> {
+async function openWith(url: string, tls: TlsOptions | undefined): Promise<Client> {
   const connectionString = new URL(url)
-  // `sslmode` then means what it means to psql.
-  connectionString.searchParams.set('uselibpqcompat', 'true')
+  const { searchParams } = connectionString
+  const isDirect = tls && searchParams.get('sslnegotiation') === 'direct'
+  // The driver would let these override `ssl`.
+  for (const name of [...searchParams.keys()]) if (name.startsWith('ssl')) searchParams.delete(name)
   const client = new Client({
     connectionString: connectionString.href,
+    ssl: tls ? { ...tls, ...(!tls.verifyIdentity && { checkServerIdentity: () => undefined }) } : false,
+    ...(isDirect && { sslnegotiation: 'direct' }),
     connectionTimeoutMillis: connectMs,
     fallback_application_name: 'Wireroom',
   }).on('error', ignore)
@@ -190,6 +196,29 @@ async function open(url: string): Promise<Client> {
     throw error
   })
   return client
+}
+
+/** Whether the other way, with TLS or without, could do better. A wrong password is never sent twice. */
+function isAboutTls(error: NodeJS.ErrnoException): boolean {
+  if (error instanceof DatabaseError)
+    return error.routine === 'ClientAuthentication' || /\b(SSL|TLS)\b/.test(error.message)
+  return /SSL|TLS|CERT|EPROTO|UNABLE_TO_VERIFY/.test(`${error.code} ${error.message}`)
+}
+
+async function open(url: string): Promise<Client> {
+  const settings = tlsOf('postgres', url)
+  const { mode } = settings
+  const plain = () => openWith(url, undefined)
+  // As with psql, a Unix socket has no TLS.
+  if (mode === 'disable' || !serverOf('postgres', url)) return plain()
+  const tls = tlsOptionsOf('postgres', settings)
+  const secure = () => openWith(url, tls)
+  if (mode !== 'prefer' && mode !== 'allow') return secure()
+  const [first, second] = mode === 'prefer' ? [secure, plain] : [plain, secure]
+  return first().catch((error) => {
+    if (!isAboutTls(error)) throw error
+    return second().catch((next) => Promise.reject(lacksTls(next) ? error : next))
+  })
 }
 
 async function cancel(url: string, backend: number | undefined): Promise<void> {
