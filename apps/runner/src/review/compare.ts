@@ -24,8 +24,9 @@ export async function compare(
   const mergeBase = await git(root, ['merge-base', base.tip, head], { succeeds: [0, 1] })
   if (isRefusal(mergeBase)) return mergeBase
   if (!mergeBase) return refuse('invalid', `This checkout and ${base.name} have no commit in common.`)
-  const tree = await takeSnapshot(root)
-  if (isRefusal(tree)) return tree
+  const snapshot = await takeSnapshot(root)
+  if (isRefusal(snapshot)) return snapshot
+  const { tree, secrets } = snapshot
   const version = [mergeBase, head, tree].join('.')
 
   const unmergeable = obstacleToMerge(glance, base, worktree)
@@ -50,6 +51,7 @@ export async function compare(
       ...file,
       uncommitted: uncommitted.has(file.path) || undefined,
     })),
+    secrets: secrets.length > 0 ? secrets : undefined,
     conflicts: isRefusal(trial) ? [] : (trial?.conflicts ?? []),
     unmergeable: isRefusal(trial) ? trial.message : unmergeable,
   }

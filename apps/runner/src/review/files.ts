@@ -3,6 +3,7 @@ import { type Diff, partsOfVersion, type ReviewedFile, reviewLimits } from '@wir
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { git, gitOutput } from '../kinds/git/git.ts'
 import { diffBytes, plainDiff } from '../kinds/git/history.ts'
+import { strayedSecrets, union } from '../kinds/git/secret-files.ts'
 
 export interface Entry extends ReviewedFile {
   /** A side has none where the file is absent, or is a submodule. */
@@ -74,4 +75,18 @@ export async function entryOf(root: string, version: string, path: string): Prom
   if (isRefusal(entries)) return entries
   const entry = entries.find((each) => each.path === path)
   return entry ?? refuse('not_found', `${path} is not among the changed files.`)
+}
+
+/** A version is whatever ids its caller gives, and those of a stash or of an older snapshot can hold untracked files. */
+export async function checkForSecrets(
+  root: string,
+  version: string,
+  { path, from }: Entry,
+): Promise<Refusal | undefined> {
+  const { mergeBase, tree } = partsOfVersion(version)
+  const secrets = union(await strayedSecrets(root, mergeBase), await strayedSecrets(root, tree))
+  if (isRefusal(secrets)) return secrets
+  return secrets.some((secret) => secret === path || secret === from)
+    ? refuse('forbidden', `${path} is not committed and looks like a secret, so it is not shown to a viewer.`)
+    : undefined
 }

@@ -1,12 +1,12 @@
 import { type Review, readReview, reviewDiff, type Sink, watchReview } from '@wireroom/protocol'
-import { isRefusal, type Refusal } from '@wireroom/rules'
+import { hasRole, isRefusal, type Refusal } from '@wireroom/rules'
 import type { Messages } from '../messages/messages.ts'
 import type { Sandboxes } from '../sandbox/sandboxes.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import { serveComments } from './commenting.ts'
 import { Comments } from './comments.ts'
-import { entryOf, hunksBetween } from './files.ts'
+import { checkForSecrets, entryOf, hunksBetween } from './files.ts'
 import { Reviews } from './reviews.ts'
 import { serveShipping } from './shipping.ts'
 
@@ -36,10 +36,12 @@ export function serveReviews(
     if (!signal.aborted) survey.watch({ ...sink, send }, signal)
   })
 
-  people.call(reviewDiff, ['agent'], async (agent, { version, path }) => {
+  people.call(reviewDiff, ['agent'], async (agent, { version, path }, { person }) => {
     const root = await reviews.rootOf(agent)
     if (isRefusal(root)) return root
     const entry = await entryOf(root, version, path)
-    return isRefusal(entry) ? entry : hunksBetween(root, entry.blobs, contextLines)
+    if (isRefusal(entry)) return entry
+    const refusal = hasRole(person.role, 'editor') ? undefined : await checkForSecrets(root, version, entry)
+    return refusal ?? hunksBetween(root, entry.blobs, contextLines)
   })
 }

@@ -1,15 +1,16 @@
 // What a merge and a push both start with: making sure that the commit to ship is what the person saw.
 import { partsOfVersion, type Review, type Shipping } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import { commit, stage } from '../kinds/git/changes.ts'
+import { commit } from '../kinds/git/changes.ts'
 import { git } from '../kinds/git/git.ts'
 import { statusOf } from '../kinds/git/status.ts'
+import { stageAll } from './snapshot.ts'
 
 /** Answers with the commit to ship, which it makes first if uncommitted work is to go along. */
 export async function settle(
   root: string,
   review: Review,
-  { version, uncommitted, message }: Shipping,
+  { version, uncommitted, message, include = [] }: Shipping,
 ): Promise<{ head: string; isNew?: true } | Refusal> {
   const [seen, now] = [partsOfVersion(version), partsOfVersion(review.version)]
   if (seen.head !== now.head || seen.mergeBase !== now.mergeBase)
@@ -17,7 +18,9 @@ export async function settle(
   if (uncommitted === 'leave') return { head: seen.head }
   if (seen.tree !== now.tree)
     return refuse('conflict', 'Files have changed since you looked. Review the latest changes first.')
-  if (review.uncommitted === 0) return { head: seen.head }
+  const unknown = include.find((path) => !review.secrets?.includes(path))
+  if (unknown !== undefined) return refuse('invalid', `${unknown} is not among the review's "secrets".`)
+  if (review.uncommitted + include.length === 0) return { head: seen.head }
   if (uncommitted !== 'commit' || message === undefined) {
     const choices = 'Set "uncommitted" to "commit" and give a "message", or set it to "leave".'
     return refuse('invalid', `Some of this work is not committed. ${choices}`)
@@ -29,12 +32,14 @@ export async function settle(
   const conflicted = status.files.find(({ unstaged }) => unstaged === 'conflicted')
   if (conflicted)
     return refuse('conflict', `${conflicted.path} still has a conflict. Let the agent resolve it first.`)
-  const staged = await stage(root, { paths: ['.'], unstage: false })
-  const made = isRefusal(staged) ? staged : await commit(root, { message })
+  const staged = await stageAll(root, include)
+  const made = isRefusal(staged) ? staged : await commit(root, { message }, { isPerson: true })
   if (isRefusal(made)) return made
 
-  const found = await git(root, ['rev-parse', `${made.id}^`, `${made.id}^{tree}`])
-  if (found === `${seen.head}\n${seen.tree}`) return { head: made.id, isNew: true }
+  const parent = await git(root, ['rev-parse', `${made.id}^`])
+  const unseen = await git(root, ['diff-tree', '-r', '-z', '--name-only', seen.tree, made.id, '--'])
+  const isAsSeen = !isRefusal(unseen) && unseen.split('\0').every((path) => !path || include.includes(path))
+  if (parent === seen.head && isAsSeen) return { head: made.id, isNew: true }
   const cause = 'a hook or the agent changed files meanwhile'
   return refuse('conflict', `The work was committed, but ${cause}, so it went no further. Review it again.`)
 }

@@ -48,7 +48,7 @@ export function serveShipping(workspace: Workspace, reviews: Reviews, comments: 
         const settled = await reviews.confined(agent, () => settle(root, review, asked))
         if (isRefusal(settled)) return settled
         if (settled.isNew) {
-          const data = { commit: settled.head, message: asked.message }
+          const data = { commit: settled.head, message: asked.message, include: asked.include }
           const summary = `committed the work of ${nameOf(agent)}`
           activity.record(person, { action: 'review_commit', node: agent.id, summary, data })
         }

@@ -6,8 +6,10 @@ import { join, resolve } from 'node:path'
 import { randomId } from '@wireroom/graph'
 import type { GitStatus } from '@wireroom/protocol'
 import { counted, isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import { git } from '../kinds/git/git.ts'
+import { git, pathspecs } from '../kinds/git/git.ts'
+import { excluding, stagedSecrets, union, untrackedSecrets } from '../kinds/git/secret-files.ts'
 import { filesListed, readStatus } from '../kinds/git/status.ts'
+import type { Environment } from '../sessions/environment.ts'
 import { digestOf } from '../store/digest.ts'
 
 /** A snapshot copies uncommitted files into the repository, until git next collects its garbage. */
@@ -28,8 +30,37 @@ export async function glanceAt(root: string): Promise<(GitStatus & { stamp: stri
   return { ...status, stamp: digestOf(`${raw}${times}`) }
 }
 
-/** Works on a copy of the index, so that what the agent has staged stays as it is. */
-export async function takeSnapshot(root: string): Promise<string | Refusal> {
+/**
+ * Stages every change but the new files that look like secrets, and answers with those. The ones in `include` are
+ * staged all the same. `variables` may name another index.
+ */
+export async function stageAll(
+  root: string,
+  include: string[],
+  variables?: Environment,
+): Promise<string[] | Refusal> {
+  const staged = await stagedSecrets(root)
+  if (isRefusal(staged)) return staged
+  const input = staged
+    .filter((path) => !include.includes(path))
+    .map((path) => `${path}\0`)
+    .join('')
+  const removed =
+    input && (await git(root, ['update-index', '--force-remove', '-z', '--stdin'], { input, variables }))
+  if (isRefusal(removed)) return removed
+  // Listed only now, since git refuses even to exclude a file that it ignores, and one may have been staged by force.
+  const untracked = await untrackedSecrets(root, undefined, variables)
+  if (isRefusal(untracked)) return untracked
+  const leftOut = untracked.filter((path) => !include.includes(path))
+  const added = await git(root, ['add', '--all', ...pathspecs(['.']), ...excluding(leftOut)], { variables })
+  return isRefusal(added) ? added : union(staged, untracked)
+}
+
+/**
+ * Works on a copy of the index, so that what the agent has staged stays as it is. `secrets` are not in the tree, since
+ * whoever knows its id can read it.
+ */
+export async function takeSnapshot(root: string): Promise<{ tree: string; secrets: string[] } | Refusal> {
   const named = await git(root, ['rev-parse', '--git-path', 'index'])
   if (isRefusal(named)) return named
   const index = resolve(root, named)
@@ -38,8 +69,10 @@ export async function takeSnapshot(root: string): Promise<string | Refusal> {
   try {
     // A repository in which nothing was ever staged has none.
     if (await lstat(index).catch(() => {})) await copyIndex(index, copy)
-    const added = await git(root, ['add', '--all'], { variables })
-    return isRefusal(added) ? added : await git(root, ['write-tree'], { variables })
+    const secrets = await stageAll(root, [], variables)
+    if (isRefusal(secrets)) return secrets
+    const tree = await git(root, ['write-tree'], { variables })
+    return isRefusal(tree) ? tree : { tree, secrets }
   } catch (error) {
     return refuse('unavailable', `The repository's index could not be copied. ${(error as Error).message}`)
   } finally {

@@ -76,7 +76,7 @@ export const forwarded = [
     'POST',
     '/nodes/:node/secret',
     setSecret,
-    "Sets a Database's URL, or forgets it with `null`. Nothing reads it back",
+    "Sets a Database's URL, or forgets it with `null`. `unencrypted` confirms a remote one without TLS",
   ],
   ['GET', '/nodes/:node/allowed', listAllowances, 'Lists the private hosts that a Browser Node may open'],
   [
@@ -143,7 +143,7 @@ export const forwarded = [
     'POST',
     '/nodes/:node/review/merge',
     mergeReview,
-    'Merges the branch. `uncommitted` is `commit`, with a `message`, or `leave`',
+    'Merges the branch. `uncommitted` is `commit`, with a `message` and any `secrets` to `include`, or `leave`',
   ],
   ['POST', '/nodes/:node/review/push', pushReview, 'Pushes the branch. `uncommitted` is as for a merge'],
 ] as const satisfies readonly Forwarded[]

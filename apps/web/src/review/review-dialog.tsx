@@ -1,9 +1,10 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { counted } from '@wireroom/rules'
-import { CircleCheck, FileDiff, GitMerge, Send, Upload, X } from 'lucide-react'
+import { CircleCheck, FileDiff, GitMerge, KeyRound, Send, Upload, X } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import { Button, Dialog, EmptyState, IconButton, Notice } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
+import { secretsNote } from '../kinds/git/secrets-note.ts'
 import { Conflicts } from './conflicts.tsx'
 import { FileList, FileStepper, pagesOf } from './file-list.tsx'
 import { FilePane, stepLine } from './file-pane.tsx'
@@ -73,7 +74,7 @@ export default function ReviewDialog({
               <Button
                 variant="primary"
                 icon={GitMerge}
-                disabled={review.commits + review.uncommitted === 0}
+                disabled={review.commits + review.uncommitted === 0 && !review.secrets}
                 onClick={() => setStep('merge')}
               >
                 Merge
@@ -108,6 +109,7 @@ export default function ReviewDialog({
               There are newer changes.
             </Notice>
           )}
+          {review?.secrets && <Notice icon={KeyRound}>{secretsNote('Left out', review.secrets)}</Notice>}
           {review && <Conflicts agent={agent} review={review} onAsked={finish} />}
         </div>
 

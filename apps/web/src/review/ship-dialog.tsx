@@ -15,6 +15,7 @@ import {
 } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { hookPatience } from '../kinds/git/repository.ts'
+import { showHidden } from '../panels/inbox/show-hidden.ts'
 import { suggestCommitMessage } from './commit-message.ts'
 import { Conflicts } from './conflicts.tsx'
 import styles from './review.module.css'
@@ -64,7 +65,12 @@ export function ShipDialog({ how, agent, review, onShip, onClose }: ShipDialogPr
   const [wantsCommit, setWantsCommit] = useState(review.worktree !== undefined)
   const [message, setMessage] = useState(() => suggestCommitMessage(graph, agent))
   const { busy, problem, run } = useAction()
-  const commits = wantsCommit && review.uncommitted > 0
+  const [ticked, setTicked] = useState<string[]>([])
+  const { secrets = [] } = review
+  // With nothing else to commit, a tick alone asks for the commit.
+  const offersSecrets = wantsCommit || review.uncommitted === 0
+  const include = offersSecrets ? secrets.filter((path) => ticked.includes(path)) : []
+  const commits = (wantsCommit && review.uncommitted > 0) || include.length > 0
   const isInConflict = how === 'merge' && review.conflicts.length > 0
   // What is not committed yet may be what resolves the conflict.
   const isBlocked = obstacle !== undefined || (commits ? !message.trim() : isInConflict)
@@ -72,8 +78,8 @@ export function ShipDialog({ how, agent, review, onShip, onClose }: ShipDialogPr
   function ship(): void {
     const asked: Shipping = { node: agent.id, version: review.version }
     onShip()
-    if (review.uncommitted > 0) asked.uncommitted = commits ? 'commit' : 'leave'
-    if (commits) asked.message = message
+    if (commits || review.uncommitted > 0) asked.uncommitted = commits ? 'commit' : 'leave'
+    if (commits) Object.assign(asked, { message, include })
     void run<object>(
       () =>
         live.call<typeof mergeReview.params, object>(
@@ -100,6 +106,19 @@ export function ShipDialog({ how, agent, review, onShip, onClose }: ShipDialogPr
             checked={wantsCommit}
             onChange={setWantsCommit}
           />
+        )}
+        {!obstacle && offersSecrets && secrets.length > 0 && (
+          <fieldset className={styles.secrets}>
+            <legend>These look like secrets, and stay behind unless you tick them</legend>
+            {secrets.map((path) => (
+              <Checkbox
+                key={path}
+                label={<code>{showHidden(path)}</code>}
+                checked={ticked.includes(path)}
+                onChange={(on) => setTicked(on ? [...ticked, path] : ticked.filter((each) => each !== path))}
+              />
+            ))}
+          </fieldset>
         )}
         {!obstacle && commits && (
           <Field label="Commit message">

@@ -39,6 +39,13 @@ export interface Diff {
   diff: string
   /** It was cut at the size limit. */
   limited?: true
+  /** Uncommitted files that look like secrets. Only editors get their content. */
+  withheld?: string[]
+}
+
+export interface LeftOut {
+  /** Untracked files that look like secrets, and so were not added. A person adds one by naming it. */
+  leftOut?: string[]
 }
 
 export type RepositoryState =
@@ -85,13 +92,13 @@ export const gitStage = method(
   'git.stage',
   'editor',
   onNode.extend({ paths, unstage: z.boolean().default(false) }),
-).returns<GitStatus>()
+).returns<GitStatus & LeftOut>()
 
 export const gitCommit = method(
   'git.commit',
   'editor',
   onNode.extend({ message: plainText(limits.message).trim().min(1), paths: paths.optional() }),
-).returns<Commit>()
+).returns<Commit & LeftOut>()
 
 export const gitBranch = method(
   'git.branch',

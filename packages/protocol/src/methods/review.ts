@@ -35,6 +35,8 @@ export interface Review {
   /** How many files differ from the last commit. */
   uncommitted: number
   files: ReviewedFile[]
+  /** New files that look like secrets. They are in neither `files` nor `version`, and are not counted. */
+  secrets?: string[]
   /** The files in which its commits conflict with the base as that is now. */
   conflicts: string[]
   /** Why it cannot be merged, conflicts aside. */
@@ -118,6 +120,8 @@ const shipping = onVersion.extend({
   uncommitted: z.enum(['commit', 'leave']).optional(),
   /** Of the commit that `uncommitted: 'commit'` makes. */
   message: plainText(limits.message).trim().min(1).optional(),
+  /** Those of the review's `secrets` that this commit is to hold too. */
+  include: z.array(plainText(4096).min(1)).max(reviewLimits.files).optional(),
 })
 export type Shipping = z.infer<typeof shipping>
 

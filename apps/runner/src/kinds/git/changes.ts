@@ -1,27 +1,57 @@
 // Changing a repository. Nothing here discards work or rewrites history.
-import type { Commit, GitStatus } from '@wireroom/protocol'
-import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { resolve } from 'node:path'
+import type { Commit, GitStatus, LeftOut } from '@wireroom/protocol'
+import { isRefusal, type Refusal, refuse, refuseAgent } from '@wireroom/rules'
 import { branchesOf, commitOf, currentBranch, git, pathspecs } from './git.ts'
 import { log } from './history.ts'
+import { excluding, untrackedSecrets } from './secret-files.ts'
 import { statusOf } from './status.ts'
 
 /** Hooks may run a project's whole test suite. */
 export const hookSeconds = 600
 
+export interface Author {
+  /** Only a person adds a file that looks like a secret, and only by naming it. */
+  isPerson: boolean
+  signal?: AbortSignal
+}
+
+async function add(root: string, paths: string[], { isPerson, signal }: Author): Promise<LeftOut | Refusal> {
+  const secrets = await untrackedSecrets(root, paths)
+  if (isRefusal(secrets)) return secrets
+  const named = secrets.filter((secret) =>
+    paths.some((path) => resolve(root, path) === resolve(root, secret)),
+  )
+  if (named.length > 0 && !isPerson)
+    return refuseAgent(
+      'forbidden',
+      `${named[0]} is untracked and looks like a secret, so nothing was done.`,
+      'stage it',
+    )
+  const leftOut = secrets.filter((secret) => !named.includes(secret))
+  const added = await git(root, ['add', '--all', ...pathspecs(paths), ...excluding(leftOut)], { signal })
+  return isRefusal(added) ? added : leftOut.length > 0 ? { leftOut } : {}
+}
+
 export async function stage(
   root: string,
   { paths, unstage }: { paths: string[]; unstage: boolean },
-): Promise<GitStatus | Refusal> {
-  const done = await git(root, [...(unstage ? ['reset', '--quiet'] : ['add', '--all']), ...pathspecs(paths)])
-  return isRefusal(done) ? done : statusOf(root)
+  author: Author,
+): Promise<(GitStatus & LeftOut) | Refusal> {
+  const done = await (unstage
+    ? git(root, ['reset', '--quiet', ...pathspecs(paths)])
+    : add(root, paths, author))
+  if (isRefusal(done)) return done
+  const status = await statusOf(root)
+  return isRefusal(status) || typeof done === 'string' ? status : { ...status, ...done }
 }
 
 /** Commits just `paths`; without them, what is staged; and with nothing staged, every change. */
 export async function commit(
   root: string,
   { message, paths }: { message: string; paths?: string[] },
-  signal?: AbortSignal,
-): Promise<Commit | Refusal> {
+  author: Author,
+): Promise<(Commit & LeftOut) | Refusal> {
   const status = await statusOf(root)
   if (isRefusal(status)) return status
   const conflicted = status.files.find(({ unstaged }) => unstaged === 'conflicted')
@@ -33,13 +63,13 @@ export async function commit(
     status.files.some((file) => file.from === path || (file.path === path && file.staged === 'deleted'))
   const toAdd =
     paths?.filter((path) => !isGone(path)) ?? (status.files.some(({ staged }) => staged) ? [] : ['.'])
-  const added = toAdd.length > 0 ? await git(root, ['add', '--all', ...pathspecs(toAdd)], { signal }) : ''
+  const added = toAdd.length > 0 ? await add(root, toAdd, author) : {}
   if (isRefusal(added)) return added
 
   const args = ['commit', '--quiet', '--cleanup=whitespace', '--file=-', ...pathspecs(paths)]
-  const done = await git(root, args, { input: message, seconds: hookSeconds, signal })
+  const done = await git(root, args, { input: message, seconds: hookSeconds, signal: author.signal })
   const latest = isRefusal(done) ? done : await log(root, { limit: 1, skip: 0 })
-  return isRefusal(latest) ? latest : (latest.commits[0] as Commit)
+  return isRefusal(latest) ? latest : { ...(latest.commits[0] as Commit), ...added }
 }
 
 /** Makes a branch if it is given a name, and lists them. */

@@ -2,6 +2,7 @@
 import type { Commit, Diff } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { commitOf, git, gitOutput, notInSubmodules, pathspecs } from './git.ts'
+import { excluding, secretsAmong, stagedSecrets, strayedSecrets, union } from './secret-files.ts'
 
 export const diffBytes = 1024 * 1024
 const newFilesShown = 100
@@ -19,6 +20,11 @@ const commitFormat = [
   '--decorate=short',
   '--encoding=UTF-8',
 ]
+
+export interface Reader {
+  /** Whether uncommitted files that look like secrets are shown. */
+  seesSecrets: boolean
+}
 
 async function commitsOf(root: string, args: string[]): Promise<(Commit & { body: string })[] | Refusal> {
   const output = await git(root, ['log', ...commitFormat, ...args])
@@ -60,42 +66,70 @@ export async function log(
 export async function show(
   root: string,
   { ref, paths }: { ref: string; paths?: string[] },
+  { seesSecrets }: Reader,
 ): Promise<(Commit & Diff & { body: string }) | Refusal> {
   const id = await commitOf(root, ref)
   const commits = isRefusal(id) ? id : await commitsOf(root, ['-1', id, '--'])
   if (isRefusal(commits)) return commits
   const [commit] = commits as [Commit & { body: string }]
+  const withheld = seesSecrets ? [] : await strayedSecrets(root, commit.id)
+  if (isRefusal(withheld)) return withheld
   const patch = await gitOutput(
     root,
-    ['show', '--format=', '-m', '--first-parent', ...plainDiff, commit.id, ...pathspecs(paths)],
+    [
+      'show',
+      '--format=',
+      '-m',
+      '--first-parent',
+      ...plainDiff,
+      commit.id,
+      ...pathspecs(paths),
+      ...excluding(withheld),
+    ],
     { maxBytes: diffBytes },
   )
-  return isRefusal(patch) ? patch : { ...commit, diff: patch.text, limited: patch.cut || undefined }
+  return isRefusal(patch)
+    ? patch
+    : {
+        ...commit,
+        diff: patch.text,
+        limited: patch.cut || undefined,
+        ...(withheld.length > 0 && { withheld }),
+      }
 }
 
 /** Unless only what is staged is asked for, files that git does not track yet are in it too. */
 export async function diff(
   root: string,
   { staged, ref, paths }: { staged?: boolean; ref?: string; paths?: string[] },
+  { seesSecrets }: Reader,
 ): Promise<Diff | Refusal> {
   const base = staged === false && !ref ? undefined : await baseOf(root, ref)
   if (isRefusal(base)) return base
   const sides = [...(staged ? ['--cached'] : []), ...(base ? [base] : [])]
+  const listed = staged
+    ? ''
+    : await git(root, ['ls-files', '-z', '--others', '--exclude-standard', ...pathspecs(paths)])
+  if (isRefusal(listed)) return listed
+  const withheld = seesSecrets
+    ? []
+    : union(
+        await secretsAmong(root, listed),
+        await stagedSecrets(root, paths),
+        ref && base ? await strayedSecrets(root, base) : [],
+      )
+  if (isRefusal(withheld)) return withheld
   const tracked = await gitOutput(
     root,
-    ['diff', ...plainDiff, notInSubmodules, ...sides, ...pathspecs(paths)],
+    ['diff', ...plainDiff, notInSubmodules, ...sides, ...pathspecs(paths), ...excluding(withheld)],
     {
       maxBytes: diffBytes,
     },
   )
   if (isRefusal(tracked)) return tracked
-  const listed = staged
-    ? ''
-    : await git(root, ['ls-files', '-z', '--others', '--exclude-standard', ...pathspecs(paths)])
-  if (isRefusal(listed)) return listed
 
   let { text, cut } = tracked
-  const untracked = listed.split('\0').filter(Boolean)
+  const untracked = listed.split('\0').filter((path) => path && !withheld.includes(path))
   for (const path of untracked.slice(0, newFilesShown)) {
     if (cut) break
     // Even after `--`, a lone dash would mean standard input.
@@ -108,7 +142,11 @@ export async function diff(
     text += added.text
     cut = added.cut
   }
-  return { diff: text, limited: cut || untracked.length > newFilesShown || undefined }
+  return {
+    diff: text,
+    limited: cut || untracked.length > newFilesShown || undefined,
+    ...(withheld.length > 0 && { withheld }),
+  }
 }
 
 /** Before the first commit, that is the empty tree. */

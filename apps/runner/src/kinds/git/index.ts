@@ -14,31 +14,38 @@ import {
   watchRepository,
 } from '@wireroom/protocol'
 import { isInside } from '@wireroom/protocol/paths'
-import { checkOwnCheckout, checkoutName, clip, decide, isRefusal, type Refusal } from '@wireroom/rules'
+import {
+  checkOwnCheckout,
+  checkoutName,
+  clip,
+  decide,
+  hasRole,
+  isRefusal,
+  type Refusal,
+} from '@wireroom/rules'
 import type { z } from 'zod'
 import type { Gate } from '../../gate/gate.ts'
 import type { ToolCall } from '../../gate/tool.ts'
 import type { Sandboxes } from '../../sandbox/sandboxes.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import type { Worktrees } from '../../worktrees/worktrees.ts'
-import { type NodeParams, Operations, type Wording } from '../operations.ts'
-import { branch, commit, stage, switchTo } from './changes.ts'
+import { type Doing, type NodeParams, Operations, type Wording } from '../operations.ts'
+import { type Author, branch, commit, stage, switchTo } from './changes.ts'
 import { withGitIn } from './git.ts'
-import { diff, log, show } from './history.ts'
+import { diff, log, type Reader, show } from './history.ts'
 import { Repositories } from './repositories.ts'
 import { statusOf } from './status.ts'
 
 interface RepositoryOperation<Args, Result> extends Wording<Args> {
   /** Whether this call changes the repository. By default, it does if only editors may make it. */
   changes?(args: Args): boolean
-  /** `call` is absent for a person. */
-  run(
-    root: string,
-    args: Args,
-    call: ToolCall | undefined,
-    worktree: string | undefined,
-  ): Promise<Result | Refusal>
+  run(root: string, args: Args, doing: Doing, worktree: string | undefined): Promise<Result | Refusal>
 }
+
+const readerOf = ({ person }: Doing): Reader => ({
+  seesSecrets: person !== undefined && hasRole(person.role, 'editor'),
+})
+const authorOf = ({ call }: Doing): Author => ({ isPerson: !call, signal: call?.signal })
 
 export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees, sandboxes: Sandboxes): void {
   const { graph, people, sources } = workspace
@@ -56,7 +63,8 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
   ): void {
     operations.forAll(method, {
       ...about,
-      async run(node, args, { call }) {
+      async run(node, args, doing) {
+        const { call } = doing
         const root = await repositories.rootOf(node)
         if (isRefusal(root)) return root
         const astray = call && changes(args) && checkCheckout(call, node, root)
@@ -65,7 +73,7 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
           call && (await sandboxes.open([call.agent], workspace.checkoutOf(node.config.worktree)))
         if (isRefusal(sandbox)) return sandbox
         const work = async () => {
-          const result = await withGitIn(sandbox, () => run(root, args, call, node.config.worktree))
+          const result = await withGitIn(sandbox, () => run(root, args, doing, node.config.worktree))
           return call && !isRefusal(result) ? { ...aboutCheckout(call, node), ...result } : result
         }
         if (method.audience !== 'editor') return work()
@@ -114,25 +122,26 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
   })
   serve(gitLog, { description: 'List commits, the newest first.', did: () => 'read the history', run: log })
   serve(gitDiff, {
-    description: 'Give the changes that are not committed, new files included, as a unified diff.',
+    description:
+      'Give the changes that are not committed, new files included, as a unified diff. New files that look like secrets are only named.',
     did: () => 'read the diff',
-    run: diff,
+    run: (root, args, doing) => diff(root, args, readerOf(doing)),
   })
   serve(gitShow, {
     description: "Give a commit's message and diff.",
     did: ({ ref }) => `read the commit ${clip(ref, 40)}`,
-    run: show,
+    run: (root, args, doing) => show(root, args, readerOf(doing)),
   })
   serve(gitStage, {
     description: 'Stage files, or unstage them.',
     did: ({ paths, unstage }) => `${unstage ? 'unstaged' : 'staged'} ${clip(paths.join(', '), 80)}`,
-    run: stage,
+    run: (root, args, doing) => stage(root, args, authorOf(doing)),
   })
   serve(gitCommit, {
     description:
       'Commit. With `paths`, stage and commit just those. Without, commit what is staged, or every change if nothing is.',
     did: ({ message }) => `committed "${clip(message.split('\n')[0] ?? '', 80)}"`,
-    run: (root, args, call) => commit(root, args, call?.signal),
+    run: (root, args, doing) => commit(root, args, authorOf(doing)),
   })
   serve(gitBranch, {
     description: 'List the branches. With `name`, first make that one, without switching to it.',
@@ -143,7 +152,7 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
   serve(gitSwitch, {
     description: 'Switch to a branch. Uncommitted changes are kept, or the switch is refused.',
     did: ({ branch }) => `switched to ${branch}`,
-    run: (root, { branch }, call, worktree) =>
+    run: (root, { branch }, { call }, worktree) =>
       switchTo(root, branch, async (paths) => call && checkRewrite(call, root, paths, worktree)),
   })
 }

@@ -87,7 +87,9 @@ export function serveSpecs(
   people.call(removeSpecOutput, ['spec'], (node, { ref }, { person }) =>
     changeAs(person, node, 'spec_remove_output', `removed ${ref} from`, { remove: ref }),
   )
-  people.call(showSpecCommit, ['spec'], (_, { ref }) => show(workspace.project, { ref }))
+  people.call(showSpecCommit, ['spec'], (_, { ref }) =>
+    show(workspace.project, { ref }, { seesSecrets: false }),
+  )
 
   briefs.spec = ({ id, config }) => {
     const { spec, summary } = statuses.get(id)

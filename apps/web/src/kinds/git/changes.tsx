@@ -11,6 +11,7 @@ import { CommitForm } from './commit-form.tsx'
 import styles from './git.module.css'
 import { Patch } from './patch.tsx'
 import type { RepositoryProps } from './repository.ts'
+import { toastLeftOut } from './secrets-note.ts'
 
 type Side = 'staged' | 'unstaged'
 
@@ -31,7 +32,10 @@ export function Changes({ node, repository: { files, stamp } }: RepositoryProps)
   const only = file && { staged: picked.side === 'staged', paths: pathsOf(file, picked.side) }
   const diff = useAnswer(gitDiff, files.length > 0 ? { node, ...only } : null, stamp)
   const move = (side: Side, paths: string[]) =>
-    live.call(gitStage, { node, paths, unstage: side === 'staged' }).then(toastRefusal)
+    live
+      .call(gitStage, { node, paths, unstage: side === 'staged' })
+      .then(toastRefusal)
+      .then(toastLeftOut)
 
   return (
     <>

@@ -6,6 +6,7 @@ import { useWorkspace } from '../../document/workspace.ts'
 import { useTabText } from '../../state/use-tab-text.ts'
 import styles from './git.module.css'
 import { hookPatience } from './repository.ts'
+import { toastLeftOut } from './secrets-note.ts'
 
 export function CommitForm({ node, files }: { node: NodeId; files: ChangedFile[] }): ReactNode {
   const { live } = useWorkspace()
@@ -17,7 +18,10 @@ export function CommitForm({ node, files }: { node: NodeId; files: ChangedFile[]
     if (!isReady) return
     void run(
       () => live.call(gitCommit, { node, message }, hookPatience),
-      () => setMessage(''),
+      (made) => {
+        setMessage('')
+        toastLeftOut(made)
+      },
     )
   }
 

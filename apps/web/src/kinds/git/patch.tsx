@@ -1,10 +1,12 @@
 import type { Diff } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
+import { KeyRound } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
 import { DiffView } from '../../controls/diff-view.tsx'
 import { EmptyState, Notice } from '../../controls/index.ts'
 import panes from '../panes.module.css'
 import styles from './git.module.css'
+import { secretsNote } from './secrets-note.ts'
 
 const filesShown = 100
 
@@ -35,6 +37,11 @@ export function Patch({ answer }: { answer: Diff | Refusal | undefined }): React
   }
   return (
     <>
+      {answer.withheld && (
+        <Notice icon={KeyRound} className={panes.notice}>
+          {secretsNote('Shown only to editors', answer.withheld)}
+        </Notice>
+      )}
       {files.slice(0, filesShown).map(({ name, body }, index) => (
         <section key={index} className={styles.file}>
           <h4>{name}</h4>

@@ -1,0 +1,97 @@
+// A file that looks like a secret, and that no commit holds yet, is probably one that `.gitignore` has missed. It is shown
+// only to editors, and committed only when a person names it.
+import { constants, open } from 'node:fs/promises'
+import { join } from 'node:path'
+import { isRefusal, type Refusal } from '@wireroom/rules'
+import { type GitOptions, git, pathspecs } from './git.ts'
+
+const secretNames = [
+  /^\.env(rc)?([._-].*|~)?$|\.env(\.(local|bak|backup|old|orig|dev\w*|prod\w*|staging|test))?$|^\.dev\.vars(\..*)?$/,
+  /\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|ovpn|secrets?|kubeconfig)(\.(bak|old|orig)|~)?$/,
+  /^id_(rsa|dsa|ecdsa|ed25519)([_.-].*)?$|^ssh_host_\w+_key$/,
+  /^([._]netrc|\.(npmrc|pypirc|pgpass|my\.cnf|htpasswd|git-credentials|dockercfg|s3cfg|vault[_-](token|pass\w*))|kubeconfig)$/,
+  /^([^/]*[._-])?(credentials?|secrets?|service[_-]?account|(api|private)[_-]?keys?)([._-][^/]*)?\.(json|ya?ml|toml|ini|txt|xml|csv|properties|conf|cfg)$/,
+  /^\.?(credentials|secrets?)$|\.(tfvars(\.json)?|tfstate(\.backup)?)$/,
+]
+const secretFolder =
+  /(^|\/)(\.(ssh|aws|gnupg|kube|secrets)\/|\.docker\/config\.json$|secrets\/[^./]+(\.txt)?$)/
+/** Made to be shared. */
+const sharedName =
+  /(^|[._-])(example|sample|template|tmpl|tpl|dist|defaults|schema)(\.|$)|\.(pub|md|[cm]?[jt]sx?)$/
+
+export function hasSecretName(path: string): boolean {
+  const lower = path.toLowerCase()
+  const name = lower.slice(lower.lastIndexOf('/') + 1)
+  return (
+    !sharedName.test(name) && (secretFolder.test(lower) || secretNames.some((pattern) => pattern.test(name)))
+  )
+}
+
+/** A key file under any name. Source code that only mentions a key is none. */
+const privateKey =
+  /^\s*(-----BEGIN [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File|\{[\s\S]*"private_key"\s*:\s*"-----BEGIN)/
+const bytesSniffed = 1024
+
+async function holdsKey(path: string): Promise<boolean> {
+  const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
+  const { buffer, bytesRead } = await file
+    .read(Buffer.alloc(bytesSniffed), 0, bytesSniffed, 0)
+    .finally(() => file.close())
+  return privateKey.test(buffer.toString('latin1', 0, bytesRead))
+}
+
+/** `listed` is git's list of paths, as with `-z`. */
+export async function secretsAmong(root: string, listed: string | Refusal): Promise<string[] | Refusal> {
+  if (isRefusal(listed)) return listed
+  const secrets: string[] = []
+  for (const path of listed.split('\0').filter(Boolean))
+    if (hasSecretName(path) || (await holdsKey(join(root, path)).catch(() => false))) secrets.push(path)
+  return secrets
+}
+
+export async function untrackedSecrets(
+  root: string,
+  paths?: string[],
+  variables?: GitOptions['variables'],
+): Promise<string[] | Refusal> {
+  return secretsAmong(
+    root,
+    await git(root, ['ls-files', '-z', '--others', '--exclude-standard', ...pathspecs(paths)], { variables }),
+  )
+}
+
+/** Those that are staged, and not in the last commit. */
+export async function stagedSecrets(root: string, paths?: string[]): Promise<string[] | Refusal> {
+  const added = ['--cached', '--diff-filter=A', '--no-renames', '--ita-visible-in-index']
+  return secretsAmong(root, await git(root, ['diff', ...added, '--name-only', '-z', ...pathspecs(paths)]))
+}
+
+/** Whether it is a commit of a branch, a tag or HEAD. A stash or a snapshot is not, and may hold untracked files. */
+async function isInHistory(root: string, id: string): Promise<boolean> {
+  const others = ['--not', '--branches', '--tags', '--remotes', 'HEAD']
+  return (await git(root, ['rev-list', '-1', `${id}^{commit}`, ...others, '--'])) === ''
+}
+
+/** The secret files that the last commit lacks, in a tree or in a commit outside the history. */
+export async function strayedSecrets(root: string, id: string): Promise<string[] | Refusal> {
+  if (await isInHistory(root, id)) return []
+  const lacking = await git(root, [
+    'diff-tree',
+    '-r',
+    '-z',
+    '--name-only',
+    '--diff-filter=A',
+    'HEAD',
+    id,
+    '--',
+  ])
+  return secretsAmong(root, lacking)
+}
+
+/** To follow `pathspecs`. */
+export const excluding = (paths: string[]): string[] => paths.map((path) => `:(exclude,literal)${path}`)
+
+/** The paths in all the lists, once each, unless a list is a refusal. */
+export function union(...lists: (string[] | Refusal)[]): string[] | Refusal {
+  return lists.find(isRefusal) ?? [...new Set((lists as string[][]).flat())].sort()
+}

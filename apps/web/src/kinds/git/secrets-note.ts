@@ -1,0 +1,18 @@
+import type { LeftOut } from '@wireroom/protocol'
+import { isRefusal, type Refusal } from '@wireroom/rules'
+import { toast } from '../../controls/index.ts'
+import { showHidden } from '../../panels/inbox/show-hidden.ts'
+
+const named = 5
+
+/** Says what became of files that look like secrets, and names the first few. */
+export function secretsNote(fate: string, paths: string[]): string {
+  const more = paths.length > named ? `, and ${paths.length - named} more` : ''
+  const reason = paths.length === 1 ? 'it looks like a secret' : 'they look like secrets'
+  return `${fate}, as ${reason}: ${showHidden(paths.slice(0, named).join(', '))}${more}`
+}
+
+export function toastLeftOut(outcome: LeftOut | Refusal): void {
+  if (isRefusal(outcome) || !outcome.leftOut) return
+  toast(secretsNote('Left out', outcome.leftOut), { description: 'To add such a file, stage it by itself.' })
+}
