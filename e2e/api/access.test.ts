@@ -18,6 +18,7 @@ const audiences = {
     docker.follow docker.jobs docker.list docker.logs docker.watch file.cursor file.media file.open git.diff
     git.log git.show git.status git.watch inbox.list inbox.watch messages.list messages.watch pause.read pause.watch
     review.comments review.diff review.read review.watch review.watchComments runner.watch schedule.attempts
+    sandbox.read sandbox.watch
     schedule.watch session.screen status.read status.watch worktrees.list worktrees.watch`,
   editor: `
     agent.fresh agent.interrupt agent.mcp agent.missing agent.prompt browser.drive browser.navigate canvas.apply
@@ -28,7 +29,8 @@ const audiences = {
     messages.reject pause.end pause.start review.comment review.delete review.edit review.merge review.push
     review.send schedule.run secret.set session.input session.release session.restart session.start
     session.stop session.take spec.addOutput spec.commit spec.removeOutput spec.status worktrees.bases
-    worktrees.create worktrees.remove`,
+    sandbox.lend sandbox.unlend worktrees.create worktrees.remove`,
+  owner: 'sandbox.unconfined',
   link: `
     activity.append launch.admit launch.admit-member launch.adopt launch.home launch.lend launch.network
     launch.share launch.shared launch.unlend link.hello link.ready link.settings`,

@@ -56,9 +56,17 @@ export class WireroomOnLan extends Wireroom {
   readonly #reachable = new Set<string>()
   #requests = 0
 
-  static async start(): Promise<WireroomOnLan> {
+  /** With `ordinary`, Wireroom is not root in its namespace. */
+  static async start({
+    prepare,
+    ordinary = false,
+  }: {
+    prepare?(wireroom: WireroomOnLan): unknown
+    ordinary?: boolean
+  } = {}): Promise<WireroomOnLan> {
     const wireroom = new WireroomOnLan()
-    await wireroom.#build()
+    await wireroom.#build(ordinary ? ['unshare', '--map-user=daemon', '--map-group=daemon'] : [])
+    await prepare?.(wireroom)
     wireroom.url = `http://127.0.0.1:${await freePort()}`
     await wireroom.#reach(wireroom.url)
     await wireroom.start()
@@ -92,7 +100,7 @@ export class WireroomOnLan extends Wireroom {
     for (const child of [this.#near, this.#far]) child.disconnect()
   }
 
-  async #build(): Promise<void> {
+  async #build(launcher: string[]): Promise<void> {
     this.#near = await hold('unshare', '--map-root-user', '--net', '--mount')
     this.#far = await hold('nsenter', ...entering(this.#near), 'unshare', '--net')
     this.setNames({})
@@ -113,7 +121,7 @@ export class WireroomOnLan extends Wireroom {
     )
     run(this.#far, ...bringUp('far', Object.values(hosts)))
 
-    const command = JSON.stringify([...entering(this.#near), process.execPath, this.cli])
+    const command = JSON.stringify([...entering(this.#near), ...launcher, process.execPath, this.cli])
     this.cli = join(this.root, 'enter.cjs')
     writeFileSync(
       this.cli,

@@ -48,7 +48,7 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint, unconfin
   serveDatabases(workspace, gate)
   serveGit(workspace, gate, worktrees, sandboxes)
   serveDocker(workspace, gate, worktrees)
-  serveBrowsers(workspace, gate)
+  serveBrowsers(workspace, gate, sandboxes.networks)
   const projectFiles = serveProjectFiles(workspace, worktrees)
   serveFiles(workspace, gate, projectFiles)
   serveSpecs(workspace, gate, batches, projectFiles)

@@ -51,6 +51,8 @@ export function writeSample(project: string): void {
 export function sampleCanvas(program: string): Operation[] {
   const scripted = (part: string) => ({
     provider: 'custom',
+    // Wireroom's own script, which must also play on a machine that cannot confine.
+    sandbox: false,
     command: process.execPath,
     args: [program, part],
   })

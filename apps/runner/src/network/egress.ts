@@ -5,7 +5,7 @@ import type { NodeId } from '@wireroom/graph'
 import { isRefusal, networkOf, type Refusal, refuse } from '@wireroom/rules'
 import type { Workspace } from '../workspace/workspace.ts'
 import { admit, type Destination, dial, nameOfDestination, ownDestinations, scopeOf } from './addresses.ts'
-import { tunnelThrough, upstreamFor } from './upstream.ts'
+import { type Scheme, tunnelThrough, upstreamFor } from './upstream.ts'
 
 /** A sandbox, as its network knows it. */
 export interface Guest {
@@ -52,11 +52,7 @@ export class Egress {
   }
 
   /** Decides without dialling. With several guests, any of which may be the caller, all must be allowed. */
-  async check(
-    guests: Guest[],
-    destination: Destination,
-    scheme: 'http' | 'https' = 'https',
-  ): Promise<Route | Refusal> {
+  async check(guests: Guest[], destination: Destination, scheme: Scheme): Promise<Route | Refusal> {
     const { graph } = this.workspace
     const key = keyOf(destination)
     const strangers = guests.filter((guest) => !this.allowed(guest).has(key))
@@ -77,11 +73,7 @@ export class Egress {
   }
 
   /** Like `check`, and it logs the answer. */
-  async route(
-    guests: Guest[],
-    destination: Destination,
-    scheme?: 'http' | 'https',
-  ): Promise<Route | Refusal> {
+  async route(guests: Guest[], destination: Destination, scheme: Scheme): Promise<Route | Refusal> {
     const route = await this.check(guests, destination, scheme)
     const node = guests.length === 1 ? guests[0]?.nodes[0] : undefined
     const refusal = isRefusal(route) ? route : undefined
@@ -89,8 +81,8 @@ export class Egress {
     return route
   }
 
-  async connect(guests: Guest[], destination: Destination): Promise<Socket | Refusal> {
-    const route = await this.route(guests, destination)
+  async connect(guests: Guest[], destination: Destination, scheme: Scheme): Promise<Socket | Refusal> {
+    const route = await this.route(guests, destination, scheme)
     if (isRefusal(route)) return route
     const socket =
       'upstream' in route

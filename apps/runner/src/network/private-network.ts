@@ -11,11 +11,13 @@ import { Network } from './network.ts'
 import { Previews } from './previews.ts'
 import { socketsHeldBy, socketsOf } from './sockets.ts'
 import { splice } from './splice.ts'
+import type { Scheme } from './upstream.ts'
 
 /** Below the ports that the kernel hands out, and no program's usual one. */
 const proxyPort = 19_128
 /** Open for every name. A sandbox cannot listen on ports as low as these, so they are in nobody's way. */
 const usualPorts = [22, 80, 443]
+const webPorts: Record<number, Scheme> = { 80: 'http', 443: 'https' }
 
 /**
  * A checkout's own loopback. The only ways out are sockets that the runner serves in it: the proxy, the agents'
@@ -170,7 +172,7 @@ export class PrivateNetwork extends Network {
     const destination = { host: this.#names.nameAt(localAddress) ?? localAddress, port }
     const isForAll = this.guests.every((guest) => this.egress.allowed(guest).has(keyOf(destination)))
     const guests = isForAll && isLoopbackName(destination.host) ? this.guests : await this.behind(client)
-    const server = await this.egress.connect(guests, destination)
+    const server = await this.egress.connect(guests, destination, webPorts[port] ?? 'other')
     join(client, isRefusal(server) ? undefined : server)
   }
 

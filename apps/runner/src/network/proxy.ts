@@ -12,7 +12,7 @@ import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { type Destination, destinationOf, dial } from './addresses.ts'
 import { type Egress, type Guest, unreachable } from './egress.ts'
 import { splice } from './splice.ts'
-import { requestThrough } from './upstream.ts'
+import { requestThrough, type Scheme } from './upstream.ts'
 
 export interface Callers {
   /** The sandbox whose password this is or, without one, those that may be behind the socket. */
@@ -31,7 +31,8 @@ export function createProxy(egress: Egress, callers: Callers): Server {
   async function tunnel(asked: IncomingMessage, client: Socket, head: Buffer): Promise<void> {
     const destination = destinationOf(`http://${asked.url}`)
     const server =
-      (await callers.inside(destination)) ?? (await egress.connect(await guestsOf(asked), destination))
+      (await callers.inside(destination)) ??
+      (await egress.connect(await guestsOf(asked), destination, schemeOf(asked)))
     if (isRefusal(server)) {
       // Most clients show only the status line of a refused tunnel.
       const line = server.message.replace(/[^ -~]/g, '?')
@@ -80,6 +81,12 @@ export function createProxy(egress: Egress, callers: Callers): Server {
     client.on('error', () => client.destroy())
     tunnel(asked, client, head).catch(() => client.destroy())
   })
+}
+
+/** Wireroom's own tunnel client says what it carries. Every other is for HTTPS. */
+function schemeOf({ headers }: IncomingMessage): Scheme {
+  const protocol = headers['wireroom-protocol'] ?? 'https:'
+  return protocol === 'https:' ? 'https' : protocol === 'http:' ? 'http' : 'other'
 }
 
 const statusOf = ({ code }: Refusal) =>

@@ -8,7 +8,7 @@ type Connect = (
 
 /** Its source is written out, so it uses nothing else in this file, and loads nothing until it is needed. */
 function client(load: NodeJS.Require, isMain: boolean): void {
-  const tunnel: Connect = ({ hostname, port }, done) => {
+  const tunnel: Connect = ({ protocol, hostname, port }, done) => {
     const proxy = process.env.https_proxy
     if (!proxy || /^(localhost|127\.0\.0\.1|\[?::1]?)$/.test(hostname)) {
       const socket = load('net').connect(Number(port), hostname.replace(/[[\]]/g, ''))
@@ -17,6 +17,7 @@ function client(load: NodeJS.Require, isMain: boolean): void {
     const { hostname: host, port: proxyPort, username, password } = new URL(proxy)
     const path = `${/^[^[].*:/.test(hostname) ? `[${hostname}]` : hostname}:${port}`
     const headers = {
+      'wireroom-protocol': protocol,
       'proxy-authorization': `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`,
     }
     load('http')

@@ -12,8 +12,12 @@ import type { Socket } from 'node:net'
 import { getProxyForUrl } from 'proxy-from-env'
 import { type Destination, destinationOf, nameOfDestination } from './addresses.ts'
 
-/** `scheme` is `https` for any tunnel. Nothing if the destination is to be dialled directly. */
-export function upstreamFor(destination: Destination, scheme: 'http' | 'https'): URL | undefined {
+/** What a connection carries. The user's proxy is for the web, and ssh or a database's client would not use it. */
+export type Scheme = 'http' | 'https' | 'other'
+
+/** Nothing if the destination is to be dialled directly. */
+export function upstreamFor(destination: Destination, scheme: Scheme): URL | undefined {
+  if (scheme === 'other') return undefined
   const address = getProxyForUrl(`${scheme}://${nameOfDestination(destination)}`)
   return URL.canParse(address) ? new URL(address) : undefined
 }

@@ -49,7 +49,7 @@ export function addAccessRequest({ inbox, graph }: Workspace, { tools }: Gate, s
       if (!host) return refuse('invalid', 'Write the host as HOST:PORT, such as localhost:5432.')
       const destination = destinationOf(`http://${host}`)
       const guest = { nodes: [agent], endpoints: new Set<string>() }
-      const now = await egress.check([guest], destination)
+      const now = await egress.check([guest], destination, 'https')
       // Only `forbidden` is something that an answer can change.
       if (isRefusal(now) && now.code !== 'forbidden') return now
 

@@ -1,5 +1,6 @@
 // Offers what the project needs in one inbox item, when a sandbox first starts.
 import type { Loan } from '@wireroom/protocol'
+import { mcpVariables } from '../providers/needs.ts'
 import { childEnvironment } from '../sessions/environment.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { readGitSettings } from './git-settings.ts'
@@ -42,12 +43,16 @@ export function offerNeeds({ inbox, project, log }: Workspace, sandboxes: Sandbo
     loans.noteOffered(offered)
   }
 
-  sandboxes.on('started', async () => {
+  async function offerOnce(): Promise<void> {
     if (isBusy) return
     isBusy = true
     await offer().catch((err) => log.error({ err }, "The project's needs could not be found"))
     isBusy = false
-  })
+  }
+
+  sandboxes.on('started', offerOnce)
+  // A set-up command comes before any Node, and is the first to miss what the project needs.
+  sandboxes.on('planned', (nodes) => nodes.length === 0 && offerOnce())
 }
 
 async function needsOf(project: string): Promise<Need[]> {
@@ -56,5 +61,8 @@ async function needsOf(project: string): Promise<Need[]> {
     readGitSettings(project),
     hostNeeds(project),
   ])
-  return [...hosts, ...gitNeeds(settings), ...registryNeeds(env, project)]
+  const forMcp = mcpVariables(env, project).map(
+    ({ name, usedBy }): Need => ({ loan: { kind: 'variable', name }, why: `for ${usedBy}` }),
+  )
+  return [...hosts, ...gitNeeds(settings), ...registryNeeds(env, project), ...forMcp]
 }

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events'
-import type { NodeId } from '@wireroom/graph'
+import { type NodeId, worktreeOf } from '@wireroom/graph'
 import type { SandboxStatus } from '@wireroom/protocol'
-import { isSandboxed, lineageOf, type Refusal, refuse } from '@wireroom/rules'
+import { isSandboxed, lineageOf, needsMachineAccess, type Refusal, refuse } from '@wireroom/rules'
 import { Egress } from '../network/egress.ts'
 import { Networks } from '../network/networks.ts'
 import type { Session } from '../sessions/session.ts'
@@ -26,7 +26,12 @@ interface Followed {
  * Gives a sandbox to whatever must have one, and publishes how far a running one holds. `lent` says that people have
  * lent what the project needs, and `access` that the running ones have been brought up to date.
  */
-export class Sandboxes extends EventEmitter<{ started: []; lent: []; access: [] }> {
+export class Sandboxes extends EventEmitter<{
+  planned: [nodes: NodeId[]]
+  started: []
+  lent: []
+  access: []
+}> {
   readonly capability: Capability
   readonly loans: Loans
   readonly egress: Egress
@@ -64,7 +69,10 @@ export class Sandboxes extends EventEmitter<{ started: []; lent: []; access: [] 
     }
     workspace.graph.subscribe(({ access }) => access && reconsider())
     loans.on('change', reconsider)
-    this.capability.on('change', reconsider)
+    this.capability.on('change', () => {
+      workspace.grants.setConfines(this.capability.state !== 'chosen')
+      reconsider()
+    })
     networks.on('ports', () => this.#reviewAll())
   }
 
@@ -72,27 +80,43 @@ export class Sandboxes extends EventEmitter<{ started: []; lent: []; access: [] 
   async open(nodes: NodeId[], checkout: Checkout): Promise<Sandbox | Refusal | undefined> {
     await this.#awaitGrants(nodes)
     const bound = nodes.filter((id) => isSandboxed(this.workspace.graph, id))
-    return bound.length > 0 ? this.require(bound, checkout) : undefined
+    return bound.length > 0 ? this.#plan(bound, checkout) : undefined
   }
 
-  /** Like `open`, whatever the Nodes' settings. With no Nodes, it has what the whole Workspace was lent. */
-  async require(nodes: NodeId[], checkout: Checkout): Promise<Sandbox | Refusal | undefined> {
-    const { capability } = this
-    await capability.tested
-    const { ability, state, problem = '' } = capability
-    if (state === 'chosen') return undefined
-    if (ability && ability.system !== 'none') {
-      // With no Nodes it is for a set-up command, which is the first to miss what the project needs.
-      if (nodes.length === 0) this.emit('started')
-      return this.#planner.plan(ability, nodes, checkout)
+  /**
+   * The sandbox in which git, with its hooks, or a set-up command runs for a person. It is that of the checkout's
+   * confined Nodes, whose files these run. Someone with no machine access never runs them outside.
+   */
+  async openFor(
+    hasMachineAccess: boolean,
+    checkout: Checkout,
+    { evenIfUnused = false } = {},
+  ): Promise<Sandbox | Refusal | undefined> {
+    const { graph } = this.workspace
+    await this.capability.tested
+    const users = [...graph.ofKind('agent'), ...graph.ofKind('terminal')].filter(
+      (node) => worktreeOf(node) === checkout.worktree,
+    )
+    const bound = users.map(({ id }) => id).filter((id) => isSandboxed(graph, id))
+    if (!hasMachineAccess) {
+      return (
+        (await this.#plan(bound, checkout)) ??
+        needsMachineAccess('This machine has no sandbox to run that in.')
+      )
     }
-    capability.ask()
-    return refuse('unavailable', problem)
+    // Where the machine cannot confine, nothing confined has run.
+    const isWanted = !this.capability.problem && (bound.length > 0 || (evenIfUnused && users.length === 0))
+    return isWanted ? this.#plan(bound, checkout) : undefined
   }
 
-  /** Whether what must be confined has to wait on this machine. */
-  get isWaiting(): boolean {
-    return this.capability.problem !== undefined && this.capability.state !== 'chosen'
+  /** Why the Node's session must wait, if it must. Ask it after `capability.tested`. */
+  obstacleFor(id: NodeId): string | undefined {
+    const { graph, grants } = this.workspace
+    if (!isSandboxed(graph, id)) return undefined
+    if (this.capability.state !== 'chosen') return this.capability.problem
+    return grants.mayRun(id)
+      ? undefined
+      : 'This machine has no sandbox, so it waits for someone with machine access to allow it.'
   }
 
   /** The Node's session, if that runs in a sandbox. */
@@ -113,6 +137,20 @@ export class Sandboxes extends EventEmitter<{ started: []; lent: []; access: [] 
     })
     this.#reviewAll()
     if (running) this.emit('started')
+  }
+
+  /** With no Nodes, it has what the whole Workspace was lent. */
+  async #plan(nodes: NodeId[], checkout: Checkout): Promise<Sandbox | Refusal | undefined> {
+    const { capability } = this
+    await capability.tested
+    const { ability, state, problem = '' } = capability
+    if (state === 'chosen') return undefined
+    if (!ability || ability.system === 'none') {
+      capability.ask()
+      return refuse('unavailable', problem)
+    }
+    this.emit('planned', nodes)
+    return this.#planner.plan(ability, nodes, checkout)
   }
 
   async #awaitGrants(nodes: NodeId[]): Promise<void> {

@@ -82,7 +82,8 @@ export class Host {
     } else if (phase === 'none' && (this.#isDormant || this.hosting.records.isStopped(node.id)))
       this.state = { phase: 'stopped' }
     // New settings may be the cure for a failure.
-    else if (phase === 'none' || (phase === 'failed' && reconfigured)) void this.start()
+    else if (phase === 'none' || (phase === 'failed' && reconfigured) || this.#isDoneWaiting)
+      void this.start()
     this.#publish()
   }
 
@@ -90,7 +91,7 @@ export class Host {
   reconsider(): void {
     const { state } = this
     const isOutdated = this.hosting.workspace.statuses.get(this.node.id).sandbox?.outdated !== undefined
-    if (state.phase === 'failed' && state.isWaiting) void this.start()
+    if (this.#isDoneWaiting) void this.start()
     else if (state.phase === 'running' && isOutdated && this.#isUntouched) void this.restart()
   }
 
@@ -130,6 +131,15 @@ export class Host {
     return this.kind.hasSession?.(this.node) ?? true
   }
 
+  get #isDoneWaiting(): boolean {
+    const { state, node } = this
+    return (
+      state.phase === 'failed' &&
+      state.isWaiting === true &&
+      state.reason !== this.hosting.sandboxes.obstacleFor(node.id)
+    )
+  }
+
   get #isDormant(): boolean {
     return this.hosting.workspace.graph.isDormant(this.node.id)
   }
@@ -161,14 +171,8 @@ export class Host {
       this.hosting.workspace.log.error({ err, node: this.node.id }, 'A session could not start')
       return refuse('unavailable', `It could not start: ${err.message}`)
     })
-    const { isWaiting, capability } = this.hosting.sandboxes
-    if (refusal) {
-      this.#enter({
-        phase: 'failed',
-        reason: refusal.message,
-        isWaiting: isWaiting && refusal.message === capability.problem,
-      })
-    }
+    const isWaiting = refusal?.message === this.hosting.sandboxes.obstacleFor(this.node.id)
+    if (refusal) this.#enter({ phase: 'failed', reason: refusal.message, isWaiting })
     return refusal
   }
 
@@ -184,6 +188,8 @@ export class Host {
     const cwd = last && canEnter(last) ? last : configured
     const sandbox = await sandboxes.open([id], workspace.checkoutOf(this.node.config.worktree))
     if (isRefusal(sandbox)) return sandbox
+    const obstacle = sandboxes.obstacleFor(id)
+    if (obstacle) return refuse('unavailable', obstacle)
     const launch = await this.kind.launch(this.node, { cwd, env, sandbox })
     if (isRefusal(launch)) return launch
     await sandbox?.allow(launch.footprint?.endpoints)

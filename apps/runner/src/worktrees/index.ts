@@ -19,16 +19,10 @@ export function serveWorktrees(workspace: Workspace, sandboxes: Sandboxes): Work
   const { router } = workspace.people
   const named = new Map<NodeId, string>()
   const usersOf = (name: string) => [...named].flatMap(([id, each]) => (each === name ? [id] : []))
-  const runnersOf = (name: string) =>
-    usersOf(name).filter((id) => graph.node(id, 'agent') ?? graph.node(id, 'terminal'))
-  const worktrees = new Worktrees(workspace, async ({ name, restricted }) => {
-    const checkout = workspace.checkoutOf(name)
-    const users = runnersOf(name)
-    if (users.length > 0 && !restricted) return sandboxes.open(users, checkout)
-    // A worktree is usually made just before its agent, so it is confined wherever that is possible.
-    await sandboxes.capability.tested
-    return restricted || !sandboxes.isWaiting ? sandboxes.require([], checkout) : undefined
-  })
+  // A worktree is usually made just before its agent, so it is set up confined even while nothing works in it.
+  const worktrees = new Worktrees(workspace, ({ name, restricted }) =>
+    sandboxes.openFor(!restricted, workspace.checkoutOf(name), { evenIfUnused: true }),
+  )
   sandboxes.on('lent', () => worktrees.setUpAgain())
 
   reconcile(workspace, kindNames, (id, node) => {

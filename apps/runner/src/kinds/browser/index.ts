@@ -1,4 +1,4 @@
-import type { CanvasNode, NodeId } from '@wireroom/graph'
+import { type CanvasNode, type NodeId, worktreeOf } from '@wireroom/graph'
 import {
   allowAddress,
   drivePage,
@@ -13,6 +13,7 @@ import {
 import { hasMachineAccess, isRefusal, nameOf, noSuchNode, refuse } from '@wireroom/rules'
 import type { Gate } from '../../gate/gate.ts'
 import { destinationOf, nameOfDestination } from '../../network/addresses.ts'
+import type { Networks } from '../../network/networks.ts'
 import { reconcile } from '../../workspace/reconcile.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Operations } from '../operations.ts'
@@ -26,14 +27,14 @@ import { SharedPage } from './shared-page.ts'
 
 const on = ['browser'] as const
 
-export function serveBrowsers(workspace: Workspace, gate: Gate): void {
+export function serveBrowsers(workspace: Workspace, gate: Gate, networks: Networks): void {
   const { graph, people, statuses, activity } = workspace
   const pages = new Map<NodeId, SharedPage>()
   const allowances = new Allowances(workspace)
   clearProfiles(workspace.data).catch((err) => workspace.log.warn({ err }, 'An old profile was not removed'))
 
   function addPage(id: NodeId): SharedPage {
-    const network = new PageNetwork(workspace, id, allowances, (host, isForEveryBrowser) => {
+    const network = new PageNetwork(workspace, id, allowances, networks, (host, isForEveryBrowser) => {
       for (const each of isForEveryBrowser ? pages.values() : [page]) {
         if (isForEveryBrowser) each.network.settle(host)
         each.retryAt(host)
@@ -55,7 +56,9 @@ export function serveBrowsers(workspace: Workspace, gate: Gate): void {
     pages.delete(id)
   })
   workspace.onStop(() => Promise.all([...pages.values()].map((page) => page.close())))
-  addBrowserOperations(new Operations(workspace, gate, 'browser'), pageOf)
+  addBrowserOperations(new Operations(workspace, gate, 'browser'), pageOf, (agent) =>
+    worktreeOf(graph.node(agent)),
+  )
 
   people.stream(watchPage, on, (node, _, sink, { signal }) => pageOf(node).survey.watch(sink, signal))
   people.stream(watchConsole, on, (node, _, sink, { signal }) =>

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net'
-import type { NodeId } from '@wireroom/graph'
+import { type NodeId, worktreeOf } from '@wireroom/graph'
 import { clip, isRefusal, nameOf, type Person, type Refusal, refuse } from '@wireroom/rules'
 import {
   admit,
@@ -9,6 +9,8 @@ import {
   ownDestinations,
   scopeOf,
 } from '../../network/addresses.ts'
+import { isLoopbackName } from '../../network/egress.ts'
+import type { Networks } from '../../network/networks.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { type Allowances, everyBrowser } from './allowances.ts'
 
@@ -25,11 +27,14 @@ export class PageNetwork {
   /** Who refused, so that a page that keeps trying is not asked about again. */
   readonly #refusedBy = new Map<string, string>()
   readonly #privateSockets = new Map<Socket, { host: string; address: string }>()
+  readonly #loopbackSockets = new Set<Socket>()
+  #visitor: string | undefined
 
   constructor(
     private readonly workspace: Workspace,
     private readonly node: NodeId,
     private readonly allowances: Allowances,
+    private readonly networks: Networks,
     private readonly onAnswer: (host: string, isForEveryBrowser: boolean) => void,
   ) {}
 
@@ -37,6 +42,9 @@ export class PageNetwork {
   readonly connect = async (destination: Destination): Promise<Socket | Refusal> => {
     const found = await admit(destination, ownDestinations(this.workspace))
     if (isRefusal(found)) return found
+    const isLocal = isLoopbackName(destination.host.replace(/.*\.(?=localhost$)/i, ''))
+    const inside = isLocal && (await this.networks.of(this.#checkout)?.dialInside(destination.port))
+    if (inside) return this.#keep(inside)
     const host = nameOfDestination(destination)
     const usable = found.filter(
       ({ address }) => !isPrivate(address) || this.allowances.has(this.node, host, address),
@@ -54,7 +62,15 @@ export class PageNetwork {
       this.#privateSockets.set(socket, { host, address })
       socket.once('close', () => this.#privateSockets.delete(socket))
     }
-    return socket
+    return isLocal ? this.#keep(socket) : socket
+  }
+
+  /** In a Browser Node of the main checkout, `localhost` is that of the agent that last gave it an address. */
+  visitFrom(worktree: string | undefined): void {
+    if (worktree === this.#visitor) return
+    this.#visitor = worktree
+    // Chromium would use these again, for another checkout's server.
+    for (const socket of this.#loopbackSockets) socket.destroy(new Error('The checkout has changed.'))
   }
 
   /** For a person with machine access, who names the address themselves. */
@@ -88,6 +104,15 @@ export class PageNetwork {
 
   close(): void {
     for (const question of this.#questions.values()) question.abort()
+  }
+
+  get #checkout(): string | undefined {
+    return worktreeOf(this.workspace.graph.node(this.node)) ?? this.#visitor
+  }
+
+  #keep(socket: Socket): Socket {
+    this.#loopbackSockets.add(socket)
+    return socket.once('close', () => this.#loopbackSockets.delete(socket))
   }
 
   #ask(host: string, addresses: string[]): Refusal {

@@ -1,4 +1,4 @@
-import { type CanvasNode, limits } from '@wireroom/graph'
+import { type CanvasNode, limits, type NodeId } from '@wireroom/graph'
 import { browserDialog, browserNavigate, pageSize } from '@wireroom/protocol'
 import { clip, hasMachineAccess, isRefusal, refuse } from '@wireroom/rules'
 import type { Page } from 'playwright-core'
@@ -35,6 +35,7 @@ async function whereabouts(shared: SharedPage) {
 export function addBrowserOperations(
   operations: Operations<'browser'>,
   pageOf: (node: CanvasNode<'browser'>) => SharedPage,
+  checkoutOf: (agent: NodeId) => string | undefined,
 ): void {
   /** Starting Chromium takes a while, so an agent's access is checked again after it. */
   const recheck = ({ call }: Doing) => call?.recheck()
@@ -61,7 +62,8 @@ export function addBrowserOperations(
       const to = go ?? parseAddress(url ?? '')
       if (isRefusal(to)) return to
       const shared = pageOf(node)
-      const { person, deed } = doing
+      const { person, deed, call } = doing
+      if (to instanceof URL) shared.network.visitFrom(call && checkoutOf(call.agent))
       if (to instanceof URL && person && hasMachineAccess(person))
         await shared.network.allow(destinationOf(to.href), person)
       const response = await shared.use(

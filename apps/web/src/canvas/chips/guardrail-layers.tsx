@@ -9,7 +9,7 @@ import { useRunnerOnline, useStatus } from '../../live/hooks.ts'
 import { useSession } from '../../terminal/use-session.ts'
 import styles from './chip.module.css'
 
-type Kernel = KernelLayer | 'external' | 'off' | 'resting'
+type Kernel = KernelLayer | 'external' | 'off' | 'waived' | 'resting'
 
 const kernelWording: Record<Kernel, string> = {
   enforced: 'refuses every write, from its shell too',
@@ -18,6 +18,7 @@ const kernelWording: Record<Kernel, string> = {
   linked: 'cannot protect a file that is reached through a link',
   external: 'cannot confine an external agent',
   off: "needs the sandbox, in the agent's settings",
+  waived: 'is not used, since this machine runs unconfined',
   resting: 'waits for the agent to run',
 }
 
@@ -25,7 +26,8 @@ function useKernel({ id, config }: CanvasNode<'agent'>, source: NodeId): Kernel 
   const wanted = useGraph((graph) => isSandboxed(graph, id))
   const sandbox = useStatus(id)?.sandbox
   if (config.provider === 'external') return 'external'
-  if (sandbox) return sandbox.sources[source] ?? 'restart'
+  if (sandbox?.waived) return 'waived'
+  if (sandbox) return sandbox.sources[source] ?? (sandbox.inside ? 'resting' : 'restart')
   return wanted ? 'resting' : 'off'
 }
 

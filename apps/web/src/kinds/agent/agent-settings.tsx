@@ -1,11 +1,11 @@
 import type { Provider } from '@wireroom/graph'
 import { restartSession } from '@wireroom/protocol'
-import { isSandboxed } from '@wireroom/rules'
 import { RotateCw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { CreatorNotice } from '../../access/creator-notice.tsx'
 import { Button, Field, Form, Input, Notice, Select, Switch, useDraft } from '../../controls/index.ts'
-import { useGraph, useWorkspace } from '../../document/workspace.ts'
+import { useWorkspace } from '../../document/workspace.ts'
+import { SandboxSettings } from '../../sandbox/sandbox-settings.tsx'
 import { useSession } from '../../terminal/use-session.ts'
 import type { NodeProps } from '../kind-view.ts'
 import { WorktreePicker } from '../worktree/worktree-picker.tsx'
@@ -39,7 +39,6 @@ export default function AgentSettings({ node }: NodeProps<'agent'>): ReactNode {
     configure({ ...switchTo('custom'), command: text.trim() })
     setAwaitsCommand(false)
   })
-  const inheritsSandbox = useGraph((graph) => graph.creatorsOf(node.id).some((id) => isSandboxed(graph, id)))
   const { modes } = providerFacts[provider]
   const mode = config.permissionMode ?? ''
 
@@ -85,17 +84,7 @@ export default function AgentSettings({ node }: NodeProps<'agent'>): ReactNode {
         checked={config.holdMessages}
         onChange={(holdMessages) => configure({ holdMessages })}
       />
-      <Switch
-        label="Run in a sandbox"
-        hint={
-          provider === 'external'
-            ? 'Covers the Terminals and agents that it creates, and git that is run for it. Its own process is not Wireroom’s.'
-            : 'The kernel keeps it from writing guarded files or outside its folder. Needs Linux and bubblewrap.'
-        }
-        checked={config.sandbox || inheritsSandbox}
-        disabled={inheritsSandbox}
-        onChange={(sandbox) => configure({ sandbox })}
-      />
+      <SandboxSettings node={node} />
       <CreatorNotice node={node} />
       <RestartNotice node={node} />
     </Form>

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { CreatorNotice } from '../../access/creator-notice.tsx'
 import { Field, Form, Input } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
+import { SandboxSettings } from '../../sandbox/sandbox-settings.tsx'
 import type { NodeProps } from '../kind-view.ts'
 import { WorktreePicker } from '../worktree/worktree-picker.tsx'
 import styles from './settings.module.css'
@@ -53,6 +54,7 @@ export default function TerminalSettings({ node }: NodeProps<'terminal'>): React
         ))}
         {variables.length === 0 && <p>Wire a File or a Specification here to get its path as a variable.</p>}
       </section>
+      <SandboxSettings node={node} />
       <CreatorNotice node={node} />
     </Form>
   )
