@@ -32,7 +32,9 @@ test('an imported Canvas exports as it was, and runs nothing until a person star
   expect(await command('import', eager)).toMatchObject({ code: 0, stderr: '' })
   await wireroom.api('POST W/nodes/orders/secret', { value: 'postgres://ada:sesame@127.0.0.1:1/orders' })
   const exported = await command('export')
-  expect(JSON.parse(exported.stdout)).toMatchObject(content)
+  // An import turns no sandbox off.
+  const confined = readFileSync(kept, 'utf8').replaceAll('"sandbox": false', '"sandbox": true')
+  expect(JSON.parse(exported.stdout)).toMatchObject(JSON.parse(confined))
   expect(exported.stdout).not.toContain('sesame')
   expect((await wireroom.canvas()).nodes.find(({ id }) => id === 'nightly')?.config?.paused).toBe(true)
 
