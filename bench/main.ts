@@ -2,6 +2,7 @@
 import { parseArgs } from 'node:util'
 import { activity } from './activity.ts'
 import { canvasSize } from './canvas-size.ts'
+import { confinement } from './confinement.ts'
 import { database } from './database.ts'
 import { firstCanvas } from './first-canvas.ts'
 import { frames, framesFromAfar } from './frames.ts'
@@ -25,6 +26,7 @@ import { toolCall } from './tool-call.ts'
 const benchmarks: Record<string, Benchmark> = {
   activity,
   'canvas-size': canvasSize,
+  confinement,
   database,
   'first-canvas': firstCanvas,
   frames,

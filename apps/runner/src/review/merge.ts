@@ -1,8 +1,9 @@
 // The merge is worked out in git's object store, and the base then only moves forward to it. So no checkout ever
 // holds a conflict or half a merge.
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import { hookSeconds } from '../kinds/git/changes.ts'
 import { commitOf, git } from '../kinds/git/git.ts'
+import { hookSeconds, withoutHooks } from '../kinds/git/hooks.ts'
+import { signsCommits } from '../kinds/git/signing.ts'
 
 const conflictsNamed = 20
 
@@ -26,10 +27,12 @@ export async function tryMerge(
   return rest.length === 0 ? { tree } : { tree, conflicts: rest.slice(0, rest.indexOf('')) }
 }
 
-/** Merges the commit `head` of `branch`, and answers with the new tip of `into`. */
+/** Merges the commit `head` of `branch`, and answers with the new tip of `into`. It runs no hook. */
 export async function merge(
   project: string,
   { head, branch, into, by }: { head: string; branch: string; into: string; by: string },
+  /** Called with the checkout whose files have changed, if `into` has one. */
+  afterwards: (folder: string) => Promise<unknown>,
 ): Promise<string | Refusal> {
   const tip = await commitOf(project, `refs/heads/${into}`)
   if (isRefusal(tip)) return tip
@@ -40,7 +43,7 @@ export async function merge(
   const message = `Merge branch '${branch}' into ${into}\n\nMerged by ${by}.\n`
   const commit = common === tip ? head : await mergeCommit(project, tip, head, message)
   if (isRefusal(commit)) return commit
-  const moved = await advance(project, into, commit)
+  const moved = await advance(project, into, commit, afterwards)
   return isRefusal(moved)
     ? refuse('conflict', `${into} was left as it is. git says:\n${moved.message}`)
     : commit
@@ -60,21 +63,29 @@ async function mergeCommit(
     return refuse('conflict', `Nothing was merged, because of conflicts in: ${files.join(', ')}`)
   }
   // Unlike `git merge`, `commit-tree` does not read this setting.
-  const signs = await git(root, ['config', '--type=bool', '--default=false', 'commit.gpgSign'])
-  const signing = signs === 'true' ? ['--gpg-sign'] : []
+  const signing = (await signsCommits(root)) ? ['--gpg-sign'] : []
   return git(root, ['commit-tree', ...signing, '-p', tip, '-p', head, trial.tree], { input })
 }
 
 /** Either way git refuses anything but a fast-forward, so a commit that landed meanwhile is never dropped. */
-async function advance(project: string, branch: string, commit: string): Promise<string | Refusal> {
+async function advance(
+  project: string,
+  branch: string,
+  commit: string,
+  afterwards: (folder: string) => Promise<unknown>,
+): Promise<string | Refusal> {
   const ref = `refs/heads/${branch}`
   const checkout = await git(project, ['for-each-ref', '--format=%(worktreepath)', ref])
   if (isRefusal(checkout)) return checkout
   if (!checkout) {
     const only = ['--no-tags', '--no-write-fetch-head', '--no-recurse-submodules']
-    return git(project, ['fetch', ...only, '.', `${commit}:${ref}`])
+    return git(project, [...withoutHooks, 'fetch', ...only, '.', `${commit}:${ref}`])
   }
   // By default git overwrites an ignored file, such as a local `.env`; an autostash could come back in conflict.
   const careful = ['--no-overwrite-ignore', '--no-autostash', '--no-squash']
-  return git(checkout, ['merge', '--quiet', '--ff-only', ...careful, commit], { seconds: hookSeconds })
+  const merged = await git(checkout, [...withoutHooks, 'merge', '--quiet', '--ff-only', ...careful, commit], {
+    seconds: hookSeconds,
+  })
+  if (!isRefusal(merged)) await afterwards(checkout)
+  return merged
 }

@@ -1,6 +1,15 @@
+import { basename } from 'node:path'
 import type { CanvasNode, NodeId } from '@wireroom/graph'
 import type { Review } from '@wireroom/protocol'
-import { isRefusal, noSuchNode, type Refusal, refuse } from '@wireroom/rules'
+import {
+  hasMachineAccess,
+  isRefusal,
+  isSandboxed,
+  noSuchNode,
+  type Person,
+  type Refusal,
+  refuse,
+} from '@wireroom/rules'
 import { commitOf, currentBranch, git, withGitIn } from '../kinds/git/git.ts'
 import type { Sandboxes } from '../sandbox/sandboxes.ts'
 import { reconcile } from '../workspace/reconcile.ts'
@@ -39,14 +48,27 @@ export class Reviews {
    * they happen in the sandbox of the agents that work there, if any has one.
    */
   async confined<T>(
-    { config: { worktree } }: CanvasNode<'agent'>,
+    { config }: CanvasNode<'agent'>,
     work: () => Promise<T>,
+    person?: Person,
   ): Promise<T | Refusal> {
-    const workers = this.workspace.graph.ofKind('agent').filter(({ config }) => config.worktree === worktree)
-    const sandbox = await this.sandboxes.open(
-      workers.map(({ id }) => id),
-      this.workspace.checkoutOf(worktree),
-    )
+    const isTrusted = !person || hasMachineAccess(person)
+    const sandbox = await this.sandboxes.openFor(isTrusted, this.workspace.checkoutOf(config.worktree))
+    return isRefusal(sandbox) ? sandbox : withGitIn(sandbox, work)
+  }
+
+  /** After a merge, the checkout at `folder` holds the agent's scripts too. */
+  async confinedAfterMerge<T>(
+    agent: CanvasNode<'agent'>,
+    folder: string,
+    work: () => Promise<T>,
+    person: Person,
+  ): Promise<T | Refusal> {
+    const { graph, checkoutOf } = this.workspace
+    const checkout = checkoutOf(checkoutOf(basename(folder)).root === folder ? basename(folder) : undefined)
+    const sandbox =
+      (await this.sandboxes.openFor(hasMachineAccess(person), checkout)) ??
+      (isSandboxed(graph, agent.id) ? await this.sandboxes.openIfAble(checkout) : undefined)
     return isRefusal(sandbox) ? sandbox : withGitIn(sandbox, work)
   }
 

@@ -3,6 +3,7 @@ import type { CanvasNode } from '@wireroom/graph'
 import { type Call, mergeReview, pushReview, type Review, type Shipping, Turns } from '@wireroom/protocol'
 import { isRefusal, nameOf, type Person, type Refusal, refuse } from '@wireroom/rules'
 import type { z } from 'zod'
+import { runHook } from '../kinds/git/hooks.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Comments } from './comments.ts'
 import { merge } from './merge.ts'
@@ -45,7 +46,7 @@ export function serveShipping(workspace: Workspace, reviews: Reviews, comments: 
         const route = routeOf(review)
         if (isRefusal(route)) return route
         did = route.did
-        const settled = await reviews.confined(agent, () => settle(root, review, asked))
+        const settled = await reviews.confined(agent, () => settle(root, review, asked), person)
         if (isRefusal(settled)) return settled
         if (settled.isNew) {
           const data = { commit: settled.head, message: asked.message, include: asked.include }
@@ -72,7 +73,11 @@ export function serveShipping(workspace: Workspace, reviews: Reviews, comments: 
     return {
       did: `merged ${branch} into ${into}`,
       async ship({ agent, head, person }) {
-        const commit = await bases.take(into, () => merge(project, { head, branch, into, by: person.name }))
+        const afterwards = (folder: string) =>
+          reviews.confinedAfterMerge(agent, folder, () => runHook(folder, 'post-merge', ['0']), person)
+        const commit = await bases.take(into, () =>
+          merge(project, { head, branch, into, by: person.name }, afterwards),
+        )
         if (isRefusal(commit)) return commit
         comments.forgetSent(agent.id)
         return { branch, into, commit }
@@ -85,8 +90,11 @@ export function serveShipping(workspace: Workspace, reviews: Reviews, comments: 
     if (!remote) return refuse('invalid', 'There is no remote to push to. Add one: git remote add origin URL')
     return {
       did: `pushed ${branch} to ${remote}`,
-      ship: async ({ root, head, signal }) =>
-        (await push(root, { head, branch, remote }, signal)) ?? { branch, remote, commit: head },
+      async ship({ agent, root, head, person, signal }) {
+        const target = { head, branch, remote }
+        const refusal = await push(root, target, signal, (hook) => reviews.confined(agent, hook, person))
+        return refusal ?? { branch, remote, commit: head }
+      },
     }
   })
 }

@@ -40,10 +40,10 @@ test("the local ports in a .env, without the project's own", () => {
 })
 
 test('the ports that Compose publishes for pulled images', () => {
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: Compose's own syntax
   const ports = [
     '5432:5432',
     '127.0.0.1:6380:6379',
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: Compose's own syntax
     '${MAIL:-1025}:25',
     '53:53/udp',
     9000,

@@ -43,16 +43,12 @@ export function offerNeeds({ inbox, project, log }: Workspace, sandboxes: Sandbo
     loans.noteOffered(offered)
   }
 
-  async function offerOnce(): Promise<void> {
+  sandboxes.on('started', async () => {
     if (isBusy) return
     isBusy = true
     await offer().catch((err) => log.error({ err }, "The project's needs could not be found"))
     isBusy = false
-  }
-
-  sandboxes.on('started', offerOnce)
-  // A set-up command comes before any Node, and is the first to miss what the project needs.
-  sandboxes.on('planned', (nodes) => nodes.length === 0 && offerOnce())
+  })
 }
 
 async function needsOf(project: string): Promise<Need[]> {

@@ -14,6 +14,9 @@ export interface Repository {
   folders?: { common: string; own: string; top: string }
 }
 
+/** What in a git folder decides which programs git runs. */
+const steering = ['config', 'config.worktree', 'commondir', 'hooks/', 'modules/', 'worktrees/']
+
 export async function readRepository(root: string): Promise<Repository> {
   const asked = ['--path-format=absolute', '--git-common-dir', '--git-dir', '--show-toplevel']
   const [found, settings] = await Promise.all([git(root, ['rev-parse', ...asked]), readGitSettings(root)])
@@ -45,10 +48,13 @@ export function mountRepository(
       realPathOf(join(hooks, name)),
     )
     mounts.show(...hookFiles)
+    const submodules = submodulesIn(join(own, 'modules'))
+    mounts.add('write', ...submodules)
+    for (const folder of submodules) ensure(join(folder, 'commondir'), './\n')
     closed.push(
-      ...['config', 'config.worktree', 'commondir', 'hooks/', 'modules/', 'worktrees/'].map((name) =>
-        join(common, name),
-      ),
+      ...submodules.flatMap((folder) => steering.map((name) => join(folder, name))),
+      join(own, 'modules/'),
+      ...steering.map((name) => join(common, name)),
       ...(own === common ? [] : ['config.worktree', 'commondir', 'gitdir']).map((name) => join(own, name)),
       ...hookFiles.filter((path) => dirname(path) !== hooks),
       ...settings.flatMap((setting) => pathsIn(setting, top, common, home)),
@@ -84,6 +90,18 @@ function pathsIn(
   if (name === 'core.hookspath')
     return [file, ...[top, dirname(common)].map((checkout) => `${resolve(checkout, named)}/`)]
   return /^include(if\..*)?\.path$/.test(name) ? [file, resolve(dirname(file), named)] : [file]
+}
+
+/** The git folders of the submodules that are checked out, and of theirs. A name may have several parts. */
+function submodulesIn(folder: string): string[] {
+  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : []
+  return entries.flatMap((entry) => {
+    const path = join(folder, entry.name)
+    if (!entry.isDirectory()) return []
+    return existsSync(join(path, 'HEAD'))
+      ? [path, ...submodulesIn(join(path, 'modules'))]
+      : submodulesIn(path)
+  })
 }
 
 function ensure(path: string, content: string): void {

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events'
 import { type NodeId, worktreeOf } from '@wireroom/graph'
 import type { SandboxStatus } from '@wireroom/protocol'
-import { isSandboxed, lineageOf, needsMachineAccess, type Refusal, refuse } from '@wireroom/rules'
+import { isRefusal, isSandboxed, lineageOf, needsMachineAccess, type Refusal, refuse } from '@wireroom/rules'
 import { Egress } from '../network/egress.ts'
 import { Networks } from '../network/networks.ts'
 import type { Session } from '../sessions/session.ts'
@@ -27,7 +27,6 @@ interface Followed {
  * lent what the project needs, and `access` that the running ones have been brought up to date.
  */
 export class Sandboxes extends EventEmitter<{
-  planned: [nodes: NodeId[]]
   started: []
   lent: []
   access: []
@@ -87,26 +86,33 @@ export class Sandboxes extends EventEmitter<{
    * The sandbox in which git, with its hooks, or a set-up command runs for a person. It is that of the checkout's
    * confined Nodes, whose files these run. Someone with no machine access never runs them outside.
    */
-  async openFor(
-    hasMachineAccess: boolean,
-    checkout: Checkout,
-    { evenIfUnused = false } = {},
-  ): Promise<Sandbox | Refusal | undefined> {
-    const { graph } = this.workspace
-    await this.capability.tested
-    const users = [...graph.ofKind('agent'), ...graph.ofKind('terminal')].filter(
-      (node) => worktreeOf(node) === checkout.worktree,
+  async openFor(hasMachineAccess: boolean, checkout: Checkout): Promise<Sandbox | Refusal | undefined> {
+    const bound = this.#usersOf(checkout).filter((id) => isSandboxed(this.workspace.graph, id))
+    if (hasMachineAccess) return bound.length > 0 ? this.openIfAble(checkout, bound) : undefined
+    return (
+      (await this.#plan(bound, checkout)) ?? needsMachineAccess('This machine has no sandbox to run that in.')
     )
-    const bound = users.map(({ id }) => id).filter((id) => isSandboxed(graph, id))
-    if (!hasMachineAccess) {
-      return (
-        (await this.#plan(bound, checkout)) ??
-        needsMachineAccess('This machine has no sandbox to run that in.')
-      )
-    }
-    // Where the machine cannot confine, nothing confined has run.
-    const isWanted = !this.capability.problem && (bound.length > 0 || (evenIfUnused && users.length === 0))
-    return isWanted ? this.#plan(bound, checkout) : undefined
+  }
+
+  /** For what a sandbox may have written. Where the machine cannot confine, none has. */
+  async openIfAble(checkout: Checkout, nodes: NodeId[] = []): Promise<Sandbox | Refusal | undefined> {
+    await this.capability.tested
+    return this.capability.problem ? undefined : this.#plan(nodes, checkout)
+  }
+
+  /** A worktree is usually made just before its agent, so it is set up confined even while nothing works in it. */
+  async openForSetup(hasMachineAccess: boolean, checkout: Checkout): Promise<Sandbox | Refusal | undefined> {
+    const isUnused = hasMachineAccess && this.#usersOf(checkout).length === 0
+    const sandbox = await (isUnused ? this.openIfAble(checkout) : this.openFor(hasMachineAccess, checkout))
+    if (sandbox && !isRefusal(sandbox)) this.emit('started')
+    return sandbox
+  }
+
+  /** The agents and Terminals that work in a checkout. */
+  #usersOf({ worktree }: Checkout): NodeId[] {
+    const { graph } = this.workspace
+    const nodes = [...graph.ofKind('agent'), ...graph.ofKind('terminal')]
+    return nodes.filter((node) => worktreeOf(node) === worktree).map(({ id }) => id)
   }
 
   /** Why the Node's session must wait, if it must. Ask it after `capability.tested`. */
@@ -149,7 +155,6 @@ export class Sandboxes extends EventEmitter<{
       capability.ask()
       return refuse('unavailable', problem)
     }
-    this.emit('planned', nodes)
     return this.#planner.plan(ability, nodes, checkout)
   }
 

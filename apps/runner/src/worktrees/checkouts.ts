@@ -1,9 +1,10 @@
 // Making and removing a worktree's folder and branch. Nothing here forces git, or deletes what git has no copy of.
 import { existsSync } from 'node:fs'
 import { rename } from 'node:fs/promises'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { branchesOf, commitOf, currentBranch, git } from '../kinds/git/git.ts'
+import { withoutHooks } from '../kinds/git/hooks.ts'
 
 export interface Checkout {
   name: string
@@ -24,7 +25,7 @@ export async function gitFolderOf({ root }: Checkout): Promise<string | undefine
 
 /**
  * A branch that an earlier worktree of this name left is taken up again, and then `base` plays no part. It runs no
- * hook: `announceCheckout` does, so that this can happen in a sandbox.
+ * hook: the set-up does, which may be in a sandbox.
  */
 export async function addCheckout(checkout: Checkout, base = 'HEAD'): Promise<Refusal | undefined> {
   const { project, root } = checkout
@@ -42,29 +43,10 @@ export async function addCheckout(checkout: Checkout, base = 'HEAD'): Promise<Re
     target = ['-b', branch, root, start]
   }
   await clearAway(checkout)
-  const added = await git(
-    project,
-    ['-c', 'core.hooksPath=/dev/null', 'worktree', 'add', '--quiet', ...target],
-    {
-      seconds: checkoutSeconds,
-    },
-  )
+  const added = await git(project, [...withoutHooks, 'worktree', 'add', '--quiet', ...target], {
+    seconds: checkoutSeconds,
+  })
   return isRefusal(added) ? added : undefined
-}
-
-/** Whether the checkout has a `post-checkout` hook. */
-export async function hasCheckoutHook({ root }: Checkout): Promise<boolean> {
-  const hook = await git(root, ['rev-parse', '--git-path', 'hooks/post-checkout'])
-  return !isRefusal(hook) && existsSync(resolve(root, hook))
-}
-
-/** Runs that hook as `git worktree add` would have. */
-export async function announceCheckout({ root }: Checkout): Promise<Refusal | undefined> {
-  const head = await commitOf(root, 'HEAD')
-  if (isRefusal(head)) return head
-  const args = ['hook', 'run', '--ignore-missing', 'post-checkout', '--', '0'.repeat(head.length), head, '1']
-  const ran = await git(root, args, { seconds: checkoutSeconds })
-  return isRefusal(ran) ? ran : undefined
 }
 
 export async function removeCheckout(checkout: Checkout): Promise<{ keptBranch?: string } | Refusal> {

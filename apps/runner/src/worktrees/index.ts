@@ -19,9 +19,8 @@ export function serveWorktrees(workspace: Workspace, sandboxes: Sandboxes): Work
   const { router } = workspace.people
   const named = new Map<NodeId, string>()
   const usersOf = (name: string) => [...named].flatMap(([id, each]) => (each === name ? [id] : []))
-  // A worktree is usually made just before its agent, so it is set up confined even while nothing works in it.
   const worktrees = new Worktrees(workspace, ({ name, restricted }) =>
-    sandboxes.openFor(!restricted, workspace.checkoutOf(name), { evenIfUnused: true }),
+    sandboxes.openForSetup(!restricted, workspace.checkoutOf(name)),
   )
   sandboxes.on('lent', () => worktrees.setUpAgain())
 

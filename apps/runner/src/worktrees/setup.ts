@@ -1,10 +1,11 @@
 import { isRefusal } from '@wireroom/rules'
-import { gitEnvironment, withGitIn } from '../kinds/git/git.ts'
+import { commitOf, gitEnvironment, withGitIn } from '../kinds/git/git.ts'
+import { runHook } from '../kinds/git/hooks.ts'
 import type { Sandbox } from '../sandbox/sandbox.ts'
 import { userShell } from '../sessions/environment.ts'
 import { runProgram } from '../sessions/program.ts'
 import type { Command } from '../sessions/session.ts'
-import { announceCheckout, type Checkout, hasCheckoutHook } from './checkouts.ts'
+import type { Checkout } from './checkouts.ts'
 
 const setupSeconds = 15 * 60
 
@@ -18,11 +19,10 @@ export async function runSetup(
   // Both may copy from the main checkout, which the worktree's own programs do not see.
   const footprint = { read: [checkout.project] }
   const reading = sandbox && { wrap: (command: Command) => sandbox.wrap(command, footprint) }
-  const hook =
-    (await hasCheckoutHook(checkout)) && (await withGitIn(reading, () => announceCheckout(checkout)))
-  const hookProblem = isRefusal(hook)
-    ? `The post-checkout hook failed.\n${hook.message.slice(-1000)}`
-    : undefined
+  const head = await commitOf(checkout.root, 'HEAD')
+  const announce = (id: string) =>
+    runHook(checkout.root, 'post-checkout', ['0'.repeat(id.length), id, '1'], { signal })
+  const hookProblem = (isRefusal(head) ? head : await withGitIn(reading, () => announce(head)))?.message
   if (setup === undefined) return hookProblem
 
   const env = { ...(await gitEnvironment()), WIREROOM_PROJECT: checkout.project }

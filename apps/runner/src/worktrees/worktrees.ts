@@ -3,10 +3,11 @@ import { type FSWatcher, mkdirSync, watch } from 'node:fs'
 import { Turns, type Worktree } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { currentBranch } from '../kinds/git/git.ts'
+import { findHook } from '../kinds/git/hooks.ts'
 import type { Sandbox } from '../sandbox/sandbox.ts'
 import { Board } from '../workspace/board.ts'
 import type { Workspace } from '../workspace/workspace.ts'
-import { addCheckout, type Checkout, gitFolderOf, hasCheckoutHook, removeCheckout } from './checkouts.ts'
+import { addCheckout, type Checkout, gitFolderOf, removeCheckout } from './checkouts.ts'
 import { type Recipe, Recipes } from './recipes.ts'
 import { runSetup } from './setup.ts'
 
@@ -111,7 +112,7 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
       this.#publish(name, { name, state: 'failed', base, problem })
       return refuse(refusal.code, problem)
     }
-    const pending = setup !== undefined || (await hasCheckoutHook(checkout))
+    const pending = setup !== undefined || (await findHook(checkout.root, 'post-checkout')) !== undefined
     this.#recipes.save({ name, base, setup, restricted, pending })
     await this.#look(name)
     return undefined

@@ -4,11 +4,10 @@ import type { Commit, GitStatus, LeftOut } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse, refuseAgent } from '@wireroom/rules'
 import { branchesOf, commitOf, currentBranch, git, pathspecs } from './git.ts'
 import { log } from './history.ts'
+import { hookSeconds } from './hooks.ts'
 import { excluding, untrackedSecrets } from './secret-files.ts'
+import { signLatest } from './signing.ts'
 import { statusOf } from './status.ts'
-
-/** Hooks may run a project's whole test suite. */
-export const hookSeconds = 600
 
 export interface Author {
   /** Only a person adds a file that looks like a secret, and only by naming it. */
@@ -68,7 +67,8 @@ export async function commit(
 
   const args = ['commit', '--quiet', '--cleanup=whitespace', '--file=-', ...pathspecs(paths)]
   const done = await git(root, args, { input: message, seconds: hookSeconds, signal: author.signal })
-  const latest = isRefusal(done) ? done : await log(root, { limit: 1, skip: 0 })
+  const failure = isRefusal(done) ? done : author.isPerson && (await signLatest(root))
+  const latest = failure || (await log(root, { limit: 1, skip: 0 }))
   return isRefusal(latest) ? latest : { ...(latest.commits[0] as Commit), ...added }
 }
 

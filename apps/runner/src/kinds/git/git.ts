@@ -68,8 +68,9 @@ export async function gitOutput(
   if (how === 'absent') {
     return refuse('unavailable', "git is not installed on the runner's machine. Install it there.")
   }
-  if (how === 'late') return refuse('unavailable', `git ${args[0]} was stopped after ${seconds} seconds.`)
-  if (how === 'cancelled') return refuse('unavailable', `git ${args[0]} was cancelled.`)
+  if (how === 'late')
+    return refuse('unavailable', `git ${commandIn(args)} was stopped after ${seconds} seconds.`)
+  if (how === 'cancelled') return refuse('unavailable', `git ${commandIn(args)} was cancelled.`)
   if (how === 'full' || succeeds.includes(code ?? -1)) return { text: output, cut: how === 'full' }
   if (/^fatal: not a git repository/m.test(errors)) {
     return refuse(
@@ -78,14 +79,20 @@ export async function gitOutput(
     )
   }
   const said = (errors.trim() || output.trim().slice(-2000)).replace(/^(fatal|error): /gm, '')
-  return refuse('invalid', said || `git ${args[0]} failed without a word. A hook may have refused it.`)
+  return refuse(
+    'invalid',
+    said || `git ${commandIn(args)} failed without a word. A hook may have refused it.`,
+  )
 }
+
+const commandIn = (args: string[]) => args.find((arg, index) => arg !== '-c' && args[index - 1] !== '-c')
 
 /** The whole output, without its last line break. */
 export async function git(folder: string, args: string[], options?: GitOptions): Promise<string | Refusal> {
   const output = await gitOutput(folder, args, options)
   if (isRefusal(output)) return output
-  if (output.cut) return refuse('too_large', `git ${args[0]} answered with too much. Ignore generated files.`)
+  if (output.cut)
+    return refuse('too_large', `git ${commandIn(args)} answered with too much. Ignore generated files.`)
   return output.text.replace(/\n$/, '')
 }
 

@@ -19,6 +19,7 @@ import {
   checkoutName,
   clip,
   decide,
+  hasMachineAccess,
   hasRole,
   isRefusal,
   type Refusal,
@@ -50,7 +51,7 @@ const authorOf = ({ call }: Doing): Author => ({ isPerson: !call, signal: call?.
 export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees, sandboxes: Sandboxes): void {
   const { graph, people, sources } = workspace
   const operations = new Operations(workspace, gate, 'git')
-  const repositories = new Repositories(workspace, worktrees)
+  const repositories = new Repositories(workspace, worktrees, sandboxes)
   const turns = new Turns()
 
   function serve<Params extends NodeParams, Result extends object>(
@@ -69,8 +70,7 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
         if (isRefusal(root)) return root
         const astray = call && changes(args) && checkCheckout(call, node, root)
         if (astray) return astray
-        const sandbox =
-          call && (await sandboxes.open([call.agent], workspace.checkoutOf(node.config.worktree)))
+        const sandbox = await sandboxFor(node, root, doing, method.audience === 'editor')
         if (isRefusal(sandbox)) return sandbox
         const work = async () => {
           const result = await withGitIn(sandbox, () => run(root, args, doing, node.config.worktree))
@@ -83,6 +83,20 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
         return outcome
       },
     })
+  }
+
+  /** A person's change runs hooks, and so is made in the sandbox of those who work there. */
+  async function sandboxFor(
+    node: CanvasNode<'git'>,
+    root: string,
+    { call, person }: Doing,
+    isChange: boolean,
+  ) {
+    const checkout = workspace.checkoutOf(node.config.worktree)
+    const own = call
+      ? await sandboxes.open([call.agent], checkout)
+      : isChange && person && (await sandboxes.openFor(hasMachineAccess(person), checkout))
+    return own || repositories.sandboxFor(node, root)
   }
 
   /** A repository of its own inside the project folder has no copy in a worktree, so every agent shares it. */

@@ -2,13 +2,16 @@ import { lstat } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import type { CanvasNode, NodeId } from '@wireroom/graph'
 import type { RepositoryState } from '@wireroom/protocol'
+import { isInside } from '@wireroom/protocol/paths'
 import { isRefusal, noSuchNode, type Refusal } from '@wireroom/rules'
+import type { Sandbox } from '../../sandbox/sandbox.ts'
+import type { Sandboxes } from '../../sandbox/sandboxes.ts'
 import { digestOf } from '../../store/digest.ts'
 import { reconcile } from '../../workspace/reconcile.ts'
 import { Survey } from '../../workspace/survey.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import type { Worktrees } from '../../worktrees/worktrees.ts'
-import { branchesOf, git } from './git.ts'
+import { branchesOf, git, withGitIn } from './git.ts'
 import { readStatus } from './status.ts'
 
 const branchesListed = 200
@@ -20,6 +23,7 @@ export class Repositories {
   constructor(
     private readonly workspace: Workspace,
     private readonly worktrees: Worktrees,
+    private readonly sandboxes: Sandboxes,
   ) {
     const places = new Map<NodeId, string>()
     reconcile(workspace, ['git'], (id, node) => {
@@ -40,6 +44,14 @@ export class Repositories {
     return isRefusal(folder)
       ? folder
       : git(resolve(folder, config.path ?? '.'), ['rev-parse', '--show-toplevel'])
+  }
+
+  /** Even a look obeys a repository's settings, and a sandbox can write those of one that lies inside its checkout. */
+  async sandboxFor({ config }: CanvasNode<'git'>, root: string): Promise<Sandbox | Refusal | undefined> {
+    const checkout = this.workspace.checkoutOf(config.worktree)
+    return root !== checkout.root && isInside(root, checkout.root)
+      ? this.sandboxes.openIfAble(checkout)
+      : undefined
   }
 
   surveyOf(id: NodeId): Survey<RepositoryState> {
@@ -70,10 +82,11 @@ export class Repositories {
     const node = this.workspace.graph.node(id, 'git')
     const root = node ? await this.rootOf(node) : noSuchNode(id)
     if (isRefusal(root)) return root
-    const [read, branches] = await Promise.all([
-      readStatus(root),
-      branchesOf(root, `--count=${branchesListed}`),
-    ])
+    const sandbox = node && (await this.sandboxFor(node, root))
+    if (isRefusal(sandbox)) return sandbox
+    const [read, branches] = await withGitIn(sandbox, () =>
+      Promise.all([readStatus(root), branchesOf(root, `--count=${branchesListed}`)]),
+    )
     if (isRefusal(read)) return read
     if (isRefusal(branches)) return branches
     const times = await Promise.all(
