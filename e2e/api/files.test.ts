@@ -342,7 +342,9 @@ describe('a guarded source', () => {
 
   test("raises nothing for Wireroom's own writes, and is still watched after a move and a crash", async () => {
     const { node, answer } = await guarded('spec', 'guarded.md', '# Plan\n')
+    const { ino } = fs.statSync(at('guarded.md'))
     await wireroom.batch({ op: 'rename', node, label: 'Renamed' })
+    expect(fs.statSync(at('guarded.md')).ino).toBe(ino)
     const editor = await openEditor(live.peer, node, 'guarded.md')
     await editor.type(editor.text.length, 'typed\n')
     await expect.poll(() => read('guarded.md')).toContain('# Renamed\ntyped\n')

@@ -3,7 +3,6 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
-  renameSync,
   rmdirSync,
   rmSync,
   statSync,
@@ -12,12 +11,15 @@ import {
 import { basename, dirname, join } from 'node:path'
 import { randomId } from '@wireroom/graph'
 import type { BatchResult } from '@wireroom/rules'
+import { putStaged } from '../files/disk.ts'
 import type { Store } from '../store/store.ts'
 
 /** A file's whole new content. `path` is absolute, with links resolved. */
 export interface FileWrite {
   path: string
   content: string | Uint8Array
+  /** For a guarded file, whose read-only mounts a rename would drop. */
+  inPlace?: boolean
 }
 
 export interface Receipt {
@@ -29,7 +31,7 @@ export interface Receipt {
 }
 
 interface Staged {
-  files: { path: string; staged: string }[]
+  files: { path: string; staged: string; inPlace?: boolean }[]
   /** Folders that staging makes, the deepest first. */
   folders: string[]
 }
@@ -136,9 +138,9 @@ export class Journal {
 
   /** The batch is past refusing, so a file that cannot take its place stays beside it, and stops nothing. */
   #publish({ files }: Staged): void {
-    for (const { path, staged } of files) {
+    for (const { path, staged, inPlace = false } of files) {
       try {
-        if (existsSync(staged)) renameSync(staged, path)
+        if (existsSync(staged)) putStaged(staged, path, inPlace)
       } catch (error) {
         this.onFault(error)
       }
