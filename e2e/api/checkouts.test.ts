@@ -180,7 +180,6 @@ describe('a Specification', () => {
       message: 'Export',
     })
     await move(agent, null)
-    await move(node, null)
     await wireroom.api('POST W/worktrees/export/remove', {})
     expect(await client.call('spec_read', { node })).toMatchObject({ path, status: 'done' })
     expect(live.statuses.get(node)?.summary?.label).toBe('Done')

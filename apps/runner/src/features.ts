@@ -37,7 +37,7 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint, unconfin
     endpointPort: Number(new URL(endpoint.origin).port),
     unconfined,
   })
-  const worktrees = serveWorktrees(workspace, sandboxes)
+  const worktrees = serveWorktrees(workspace, sandboxes, batches)
   const sessions = new Sessions(workspace, worktrees, sandboxes)
   batches.isStopped = sessions.isStopped
   serveSessions(workspace, sessions)

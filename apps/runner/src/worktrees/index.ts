@@ -1,4 +1,4 @@
-import { kindNames, type NodeId, worktreeOf } from '@wireroom/graph'
+import { type Kind, kindNames, type NodeId, worktreeOf } from '@wireroom/graph'
 import {
   createWorktree,
   listWorktreeBases,
@@ -7,14 +7,18 @@ import {
   watchWorktrees,
 } from '@wireroom/protocol'
 import { hasMachineAccess, isRefusal, nameOf, refuse } from '@wireroom/rules'
+import type { Batches } from '../batches/batches.ts'
 import { branchesOf, currentBranch } from '../kinds/git/git.ts'
 import type { Sandboxes } from '../sandbox/sandboxes.ts'
 import { reconcile } from '../workspace/reconcile.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { Worktrees } from './worktrees.ts'
 
+/** These only show files, so when their worktree is removed they go to the main checkout, where a merge put those. */
+const followsTheWork: readonly Kind[] = ['file', 'spec', 'code', 'database']
+
 /** Makes each worktree that a Node names, shows its branch on that Node's card, and serves the picker. */
-export function serveWorktrees(workspace: Workspace, sandboxes: Sandboxes): Worktrees {
+export function serveWorktrees(workspace: Workspace, sandboxes: Sandboxes, batches: Batches): Worktrees {
   const { graph, replica, statuses, activity, project } = workspace
   const { router } = workspace.people
   const named = new Map<NodeId, string>()
@@ -66,12 +70,15 @@ export function serveWorktrees(workspace: Workspace, sandboxes: Sandboxes): Work
   router.call(removeWorktree, async ({ name }, { person }) => {
     const away = await replica.barrier()
     if (away) return away
-    const [user] = usersOf(name).flatMap((id) => graph.node(id) ?? [])
+    const users = usersOf(name).flatMap((id) => graph.node(id) ?? [])
+    const user = users.find(({ kind }) => !followsTheWork.includes(kind))
     if (user)
       return refuse('conflict', `${nameOf(user)} works in "${name}". Choose another folder for it first.`)
     const outcome = await worktrees.remove(name)
     if (!isRefusal(outcome)) {
       sandboxes.networks.close(name)
+      const ops = users.map(({ id }) => ({ op: 'configure', node: id, config: { worktree: null } }) as const)
+      if (ops.length > 0) await batches.apply({ type: 'system' }, { ops })
       activity.record(person, {
         action: 'worktree_remove',
         summary: `removed the worktree "${name}"`,
