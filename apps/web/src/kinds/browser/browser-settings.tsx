@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { Field, Form, Input, useDraft } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { NodeProps } from '../kind-view.ts'
+import { CheckoutField } from '../worktree/checkout-field.tsx'
 import { AllowedHosts } from './allowed-hosts.tsx'
 
 export default function BrowserSettings({ node }: NodeProps<'browser'>): ReactNode {
@@ -15,6 +16,7 @@ export default function BrowserSettings({ node }: NodeProps<'browser'>): ReactNo
   })
   return (
     <Form onSubmit={url.onBlur}>
+      <CheckoutField node={node} />
       <Field label="Start address" hint="It opens now, and after each restart of Wireroom.">
         <Input
           mono
