@@ -211,7 +211,9 @@ test.runIf(needs('bwrap'))("a sandboxed agent's work is read and committed insid
   agent.write('nested/file.txt', '1\n')
   makeRepository({ project: nested })
   git(agent.folder, 'add', 'nested')
-  git(nested, 'config', 'core.fsmonitor', `touch '${marks[1]}'; false`)
+  git(nested, 'config', 'filter.planted.clean', `touch '${marks[1]}'; cat`)
+  writeFileSync(join(nested, '.git/info/attributes'), 'file.txt filter=planted\n')
+  agent.write('nested/file.txt', '2\n')
   writeFileSync(hook, `#!/bin/sh\ntouch '${marks[0]}'; true\n`, { mode: 0o755 })
   onTestFinished(() => rmSync(hook))
 
