@@ -116,6 +116,20 @@ describe.runIf(needs('bwrap'))('for a sandboxed agent', () => {
     await expect.poll(state).toBe('S')
   })
 
+  test('Pause suspends the command that it runs in a Terminal, which then ends as usual', async () => {
+    const { run, node } = await addTerminal()
+    const sleep = `sleep 8${process.pid}`
+    const state = () =>
+      spawnSync('sh', ['-c', `ps -o stat= -p "$(pgrep -fx '${sleep}')"`]).stdout.toString()[0]
+    await run(sleep, 1)
+    await expect.poll(state).toBe('S')
+    await wireroom.api('POST W/pause', {})
+    await expect.poll(state).toBe('T')
+    await wireroom.api('POST W/resume', {})
+    await expect.poll(state).toBe('S')
+    expect(statusOf(node)?.summary).toMatchObject({ state: 'running', detail: sleep })
+  })
+
   test('a variable that an agent named is set only inside', async () => {
     const { run, node, Schema, restart } = await addTerminal()
     await wireroom.batch({ op: 'connect', a: Schema, b: node, env: 'BACKUP_OF' })

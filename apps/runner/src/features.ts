@@ -57,7 +57,7 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint, unconfin
   addTerminalTools(gate, sessions, terminals)
   const agents = serveAgents(workspace, gate, sessions, endpoint)
   interruptOnPause(workspace, agents)
-  suspendOnPause(workspace, sandboxes)
+  suspendOnPause(workspace, sandboxes, terminals)
   const messages = serveMessages(workspace, gate, agents)
   serveReviews(workspace, worktrees, sandboxes, messages)
   serveSchedules(workspace, { terminal: toTerminal(terminals), agent: toAgent(workspace, messages, agents) })

@@ -2,6 +2,7 @@
 import { readlink } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
+import type { Terminals } from '../kinds/terminal/terminals.ts'
 import { entry } from '../providers/launching.ts'
 import type { Sandboxes } from '../sandbox/sandboxes.ts'
 import { descendantsOf, type Process, procFile, signal } from '../sessions/processes.ts'
@@ -11,32 +12,47 @@ import type { Workspace } from '../workspace/workspace.ts'
 /** A command that starts during the pause is caught this soon. */
 const sweepMs = 500
 
-export function suspendOnPause({ pause, graph, log }: Workspace, sandboxes: Sandboxes): void {
+export function suspendOnPause(
+  { pause, graph, log }: Workspace,
+  sandboxes: Sandboxes,
+  terminals: Terminals,
+): void {
   let isSweeping = false
+  let suspended: Process[] = []
+
+  async function commands(): Promise<Process[]> {
+    const own = graph.ofKind('agent').flatMap(({ id, config }) => {
+      const session = sandboxes.sessionOf(id)
+      return session ? commandsOf(session, config.provider === 'custom') : []
+    })
+    // The shell stands still too, or it would take its command for one that Ctrl+Z had stopped.
+    const typed = graph.ofKind('terminal').flatMap(({ id }) => {
+      const session = terminals.runsForAgent(id) && sandboxes.sessionOf(id)
+      return session ? descendantsOf(session.pid) : []
+    })
+    return (await Promise.all([...own, ...typed])).flat()
+  }
+
+  /** Parents stop first and wake last, so that none sees its child stopped. */
+  function suspendOnly(processes: Process[]): void {
+    const isKept = ({ pid, started }: Process) =>
+      processes.some((each) => each.pid === pid && each.started === started)
+    for (const each of suspended.reverse()) if (!isKept(each)) signal(each.pid, 'SIGCONT')
+    for (const { pid } of processes) signal(pid, 'SIGSTOP')
+    suspended = processes
+  }
 
   async function sweepUntilResumed(): Promise<void> {
     if (isSweeping) return
     isSweeping = true
-    const suspended = new Map<string, number>()
-    const commands = async () => {
-      const found = graph.ofKind('agent').flatMap(({ id, config }) => {
-        const session = sandboxes.sessionOf(id)
-        return session ? commandsOf(session, config.provider === 'custom') : []
-      })
-      return (await Promise.all(found)).flat()
-    }
     try {
       while (pause.reason) {
-        for (const { pid, started } of await commands()) {
-          signal(pid, 'SIGSTOP')
-          suspended.set(`${pid} ${started}`, pid)
-        }
+        suspendOnly(await commands())
         await Promise.race([sleep(sweepMs), pause.over(AbortSignal.timeout(sweepMs))])
       }
     } finally {
       isSweeping = false
-      // Children first: a parent that woke to find its child stopped might take that for its end.
-      for (const pid of [...suspended.values()].reverse()) signal(pid, 'SIGCONT')
+      suspendOnly([])
     }
   }
 

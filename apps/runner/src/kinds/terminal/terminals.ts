@@ -61,6 +61,12 @@ export class Terminals {
     return this.withShell(node, errand, (shell) => runCommand(shell, command, errand.by, errand.signal))
   }
 
+  /** Whether what runs in the foreground is an agent's, which nobody has typed into since. */
+  runsForAgent(node: NodeId): boolean {
+    const shell = this.#running.get(node)?.shell
+    return shell?.job !== undefined && shell.typist?.type === 'agent'
+  }
+
   /** Waits for a shell that is starting or still drawing its prompt, and then uses it. It starts none. */
   async withShell<T>(node: NodeId, errand: Errand, use: (shell: Shell) => Answer<T>): Promise<T | Refusal> {
     const host = this.sessions.host(node)
