@@ -1,9 +1,12 @@
 import { setSecret } from '@wireroom/protocol'
 import { type ReactNode, useState } from 'react'
-import { Button, Field, Form, FormActions, Input, Notice, useAction } from '../../controls/index.ts'
+import { Button, Field, Form, FormActions, Input, useAction } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { NodeProps } from '../kind-view.ts'
 import { engines } from './engines.ts'
+
+const cannotEncrypt =
+  'This connection cannot be encrypted, so others on the network could read the password and the data.'
 
 /** The URL goes straight to the runner, and no page ever gets it back. `children` are further buttons. */
 export function UrlForm({ node, children }: NodeProps<'database'> & { children?: ReactNode }): ReactNode {
@@ -17,7 +20,7 @@ export function UrlForm({ node, children }: NodeProps<'database'> & { children?:
   async function save(unencrypted: boolean) {
     const refusal = await live.call(setSecret, { node: node.id, value, unencrypted })
     setIsPlain(refusal?.code === 'conflict')
-    setProblem(refusal?.code === 'conflict' ? undefined : refusal?.message)
+    setProblem(refusal?.code === 'conflict' ? cannotEncrypt : refusal?.message)
     if (!refusal) setValue('')
   }
 
@@ -37,14 +40,10 @@ export function UrlForm({ node, children }: NodeProps<'database'> & { children?:
           onChange={({ target }) => {
             setValue(target.value)
             setIsPlain(false)
+            setProblem(undefined)
           }}
         />
       </Field>
-      {isPlain && (
-        <Notice tone="attention">
-          This connection cannot be encrypted, so others on the network could read the password and the data.
-        </Notice>
-      )}
       <FormActions>
         {children}
         {isPlain ? (
