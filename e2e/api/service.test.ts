@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { chmodSync, mkdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { nodePath } from '@wireroom/protocol/node-path'
 import { afterAll, expect, test } from 'vitest'
 import { run } from '../support/command.ts'
 import { needs } from '../support/needs.ts'
@@ -33,9 +34,7 @@ test.runIf(needs('systemd-analyze'))('systemd reads back the very folder and set
   // At this level it prints what it parsed, quoted for a shell. `$$` becomes `$` only at the start.
   const parsed = verify('debug').stdout
   const words = execFileSync('sh', ['-c', `printf '%s\\n' ${parsed.match(/Command Line: (.*)/)[1]}`])
-  expect(`${words}`.replace('$$', '$')).toBe(
-    `${[process.execPath, place.cli, 'runner', project].join('\n')}\n`,
-  )
+  expect(`${words}`.replace('$$', '$')).toBe(`${[nodePath, place.cli, 'runner', project].join('\n')}\n`)
   expect(parsed).toContain(`EnvironmentFile: ${variables.replace('[', '\\[')}`)
 
   expect([readFileSync(unit, 'utf8').includes(token), statSync(variables).mode & 0o777]).toEqual([
@@ -51,7 +50,7 @@ test.runIf(needs('python3'))('a property list reads back the same, and is privat
   const [plist] = await write(...runner, '--manager', 'launchd')
   const read = 'import json, plistlib, sys; print(json.dumps(plistlib.load(open(sys.argv[1], "rb"))))'
   expect(JSON.parse(`${execFileSync('python3', ['-c', read, plist])}`)).toMatchObject({
-    ProgramArguments: [process.execPath, place.cli, 'runner', project],
+    ProgramArguments: [nodePath, place.cli, 'runner', project],
     EnvironmentVariables: { WIREROOM_DATA: data, WIREROOM_RUNNER_TOKEN: token },
   })
   expect(statSync(plist).mode & 0o777).toBe(0o600)

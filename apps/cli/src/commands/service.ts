@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { nodePath } from '@wireroom/protocol/node-path'
 import type { Command } from 'commander'
 import { Failure } from '../failure.ts'
 import { prepareDataFolder, projectFolder } from '../folders.ts'
@@ -70,7 +71,7 @@ function define(command: Command): Service {
       'A folder or a setting holds a line break or another control character, so remove that.',
     )
   }
-  return { name, command: [process.execPath, ...args], variables, log: join(data, `${name}.log`) }
+  return { name, command: [nodePath, ...args], variables, log: join(data, `${name}.log`) }
 }
 
 /** What this shell has that a service would lack. */

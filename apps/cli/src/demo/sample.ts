@@ -1,7 +1,9 @@
 // The demo's project and Canvas.
+
 import { execFileSync } from 'node:child_process'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { nodePath } from '@wireroom/protocol/node-path'
 import type { Operation } from '@wireroom/rules'
 
 export const labels = {
@@ -53,7 +55,7 @@ export function sampleCanvas(program: string): Operation[] {
     provider: 'custom',
     // Wireroom's own script, which must also play on a machine that cannot confine.
     sandbox: false,
-    command: process.execPath,
+    command: nodePath,
     args: [program, part],
   })
   const nodes = [

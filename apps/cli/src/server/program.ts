@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { type LaunchReport, launchVariable } from '@wireroom/protocol'
+import { nodePath } from '@wireroom/protocol/node-path'
 import { Failure, tell } from '../failure.ts'
 
 const titles = { sync: 'sync server', runner: 'runner' }
@@ -79,6 +80,7 @@ export class Program<Ready> {
         [launchVariable]: JSON.stringify(launch()),
         ...(logLevel && { WIREROOM_LOG_LEVEL: logLevel }),
       },
+      execPath: nodePath,
       serialization: 'advanced',
       stdio: ['ignore', 2, 2, 'ipc'],
     })

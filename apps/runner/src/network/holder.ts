@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import type { Socket as Datagrams } from 'node:dgram'
 import type { Server, Socket } from 'node:net'
 import { fileURLToPath } from 'node:url'
+import { nodePath } from '@wireroom/protocol/node-path'
 import { entry } from '../providers/launching.ts'
 
 interface Handles {
@@ -48,7 +49,7 @@ export class Holder {
   }
 
   private constructor(bubblewrap: string) {
-    const args = [...namespaces, process.execPath, fileURLToPath(entry('holder'))]
+    const args = [...namespaces, nodePath, fileURLToPath(entry('holder'))]
     this.#child = spawn(bubblewrap, args, {
       env: {},
       detached: true,

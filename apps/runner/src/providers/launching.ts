@@ -1,7 +1,9 @@
 // What the adapters share when they put a command line together.
+
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { nodePath } from '@wireroom/protocol/node-path'
 import { attempt } from './attempt.ts'
 
 /** A program of `src/entries`, which the build puts beside the runner. */
@@ -14,7 +16,9 @@ export const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)
  * launch. A `guard` hook blocks the CLI's action when the runner does not answer.
  */
 export function hookCommand(kind?: 'guard'): string {
-  return [process.execPath, fileURLToPath(entry('hook')), ...(kind ? [kind] : [])].map(quote).join(' ')
+  const command = [nodePath, fileURLToPath(entry('hook')), ...(kind ? [kind] : [])].map(quote).join(' ')
+  // The CLIs block on 2 alone, and a hook that cannot even start ends with another code.
+  return kind === 'guard' ? `${command} || exit 2` : command
 }
 
 /** Writes a file of the agent's private folder, and returns its path. */

@@ -1,7 +1,9 @@
 // What every sandbox sees of the machine.
+
 import { homedir, userInfo } from 'node:os'
 import { delimiter, isAbsolute, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { nodePath } from '@wireroom/protocol/node-path'
 import { isInside } from '@wireroom/protocol/paths'
 import type { Environment } from '../sessions/environment.ts'
 import { realPathOf } from '../workspace/sources.ts'
@@ -50,7 +52,7 @@ export function ownCode(project: string): string[] {
   const folders = isInside(project, installation)
     ? ['node_modules', ...built].map((path) => join(installation, path))
     : [installation.replace(/(?<=\/node_modules)\/.*/, '')]
-  return [process.execPath, ...folders]
+  return [nodePath, ...folders]
 }
 
 /** Tell Node that the built code is made of modules. */

@@ -1,7 +1,9 @@
 // The system's settings that a sandbox needs otherwise than the machine does.
+
 import { existsSync, readdirSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
+import { nodePath } from '@wireroom/protocol/node-path'
 import { nameServer } from '../network/names.ts'
 import { quote } from '../providers/launching.ts'
 import type { GeneratedFiles } from './files.ts'
@@ -35,4 +37,4 @@ export function replaceSshSettings(mounts: Mounts, files: GeneratedFiles, tunnel
 }
 
 export const tunnelCommand = (tunnel: string): string =>
-  `env -u NODE_OPTIONS ${[process.execPath, tunnel].map(quote).join(' ').replaceAll('%', '%%')} %h %p`
+  `env -u NODE_OPTIONS ${[nodePath, tunnel].map(quote).join(' ').replaceAll('%', '%%')} %h %p`

@@ -1,7 +1,9 @@
 // SQLite has no way to be interrupted from JavaScript, so it runs in a process that can be killed.
+
 import { fork } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 import type { QueryResult } from '@wireroom/protocol'
+import { nodePath } from '@wireroom/protocol/node-path'
 import { type ErrorCode, refuse } from '@wireroom/rules'
 import {
   type Catalog,
@@ -40,6 +42,7 @@ export const engine: Engine = {
   stateless: true,
   async connect(path) {
     const child = fork(fileURLToPath(new URL('sqlite-process.js', import.meta.url)), {
+      execPath: nodePath,
       execArgv: [],
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     })
