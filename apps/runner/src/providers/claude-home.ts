@@ -9,7 +9,7 @@ import { companionsIn, entriesOf, inFolder } from './launching.ts'
 import { OwnFiles } from './own-files.ts'
 import { PrivateFolder } from './private-folder.ts'
 import type { Home, Place } from './provider.ts'
-import { exactly, isOn, originsIn, proxyVariable, valuesOf } from './references.ts'
+import { exactly, isOn, originsIn, proxyVariable, valuesOf, variablesIn } from './references.ts'
 import {
   filterKeys,
   parseJson,
@@ -37,7 +37,7 @@ const loaded = [
 const firstRun = ['hasCompletedOnboarding', 'theme', 'oauthAccount', 'primaryApiKey', 'customApiKeyResponses']
 const variables = [
   /^(ANTHROPIC|CLAUDE)_/,
-  /^(DISABLE_[A-Z_]+|ENABLE_TOOL_SEARCH|USE_BUILTIN_RIPGREP|IS_SANDBOX|API_TIMEOUT_MS|OTEL_\w+)$/,
+  /^(DISABLE_[A-Z_]+|ENABLE_TOOL_SEARCH|USE_BUILTIN_RIPGREP|IS_SANDBOX|API_TIMEOUT_MS)$/,
   /^(BASH_(DEFAULT|MAX)_\w+|MCP_(TOOL_)?TIMEOUT|MAX_(THINKING|MCP_OUTPUT)_TOKENS)$/,
 ]
 const hosts = [
@@ -55,7 +55,8 @@ const ownFolder = ({ home }: Place) => new PrivateFolder(join(home, '.claude'))
 /** The Workspace's agents share one copy of the login, and so Claude Code's own lock on refreshing it. */
 const sharedLogin = ({ shared }: Place) => join(shared, 'login')
 /** On macOS the login is in the keychain, under a name that depends on its folder. */
-const hasKeychain = () => process.platform === 'darwin'
+const usesKeychain = (env: Environment) =>
+  process.platform === 'darwin' && !existsSync(join(usersLogin(env), '.credentials.json'))
 
 export const claudeHome: Home = {
   footprint(place) {
@@ -77,9 +78,9 @@ export const claudeHome: Home = {
         hooks,
         statusLine,
         fileSuggestion,
-        helpers,
         servers.map((each) => each.headersHelper),
       )
+      .addKeyCommands(users, helpers)
       .addServers(users, servers)
       .addPackages(
         ...stringsIn(
@@ -88,17 +89,19 @@ export const claudeHome: Home = {
         ),
       )
     const uses = (...names: string[]) => names.some((name) => isOn(env[`CLAUDE_CODE_USE_${name}`]))
-    const login = hasKeychain()
-      ? [
-          join(homeOf(env), 'Library/Keychains'),
-          ...inFolder(usersLogin(env), '.oauth_refresh.lock', '.storage-write.lock'),
-        ]
-      : [`${sharedLogin(place)}/`]
+    const hasKey = valuesOf(env, /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_OAUTH_TOKEN)$/).some(Boolean)
+    const keychain =
+      hasKey || uses('BEDROCK', 'VERTEX', 'FOUNDRY') ? [] : [join(homeOf(env), 'Library/Keychains')]
+    const login = usesKeychain(env) ? keychain : [`${sharedLogin(place)}/`]
     return withClouds(
       {
         read: files.paths,
         write: [`${ownFolder(place).root}/`, ...login],
-        variables: [...variables, ...exactly(hookVariables(hooks))],
+        variables: [
+          ...variables,
+          ...exactly([...hookVariables(hooks), ...variablesIn(helpers)]),
+          ...(isOn(env.CLAUDE_CODE_ENABLE_TELEMETRY) ? [/^OTEL_/] : []),
+        ],
         endpoints: originsIn(
           env,
           env.ANTHROPIC_BASE_URL && env.ANTHROPIC_AUTH_TOKEN ? [] : hosts,
@@ -115,12 +118,13 @@ export const claudeHome: Home = {
     )
   },
 
-  furnish(place, read, { trusted, ...answers }) {
+  furnish(place, read, { trusted, skipDangerousModePermissionPrompt, ...answers }) {
     const { env, cwd, project, repository } = place
     const [users, own] = [usersFolder(env), ownFolder(place)]
     own.mirror(users, read)
     const settings = usersSettings(env)
     own.write('settings.json', {
+      skipDangerousModePermissionPrompt,
       ...settings,
       env: filterKeys(tableAt(settings, 'env'), (name) => !proxyVariable.test(name)),
     })
@@ -146,16 +150,17 @@ export const claudeHome: Home = {
     })
     own.write('.claude.json', {
       // Such as which notices it has shown.
-      ...filterKeys(before, (_, value) => typeof value !== 'object'),
+      ...filterKeys(before, (key, value) => typeof value !== 'object' && !firstRun.includes(key)),
       ...answers,
       ...state,
+      customApiKeyResponses: answers.customApiKeyResponses ?? state.customApiKeyResponses,
       projects: Object.fromEntries([repository, project, cwd].map((folder) => [folder, entryOf(folder)])),
     })
     const memory = join('projects', slugOf(repository), 'memory')
     own.updateAll(memory, join(users, memory))
     return {
       CLAUDE_CONFIG_DIR: own.root,
-      CLAUDE_SECURESTORAGE_CONFIG_DIR: hasKeychain()
+      CLAUDE_SECURESTORAGE_CONFIG_DIR: usesKeychain(env)
         ? (env.CLAUDE_SECURESTORAGE_CONFIG_DIR ?? env.CLAUDE_CONFIG_DIR ?? '')
         : sharedLogin(place),
       // Its installation is read-only here.
@@ -165,7 +170,7 @@ export const claudeHome: Home = {
 
   logins(place) {
     const name = '.credentials.json'
-    return hasKeychain()
+    return usesKeychain(place.env)
       ? []
       : [{ users: join(usersLogin(place.env), name), copy: join(sharedLogin(place), name) }]
   },
@@ -173,7 +178,12 @@ export const claudeHome: Home = {
   answers(place) {
     const state = ownState(place)
     const trusted = tablesIn(state.projects).some((entry) => entry.hasTrustDialogAccepted === true)
-    return { ...filterKeys(state, (key) => firstRun.includes(key)), trusted: trusted || undefined }
+    const { skipDangerousModePermissionPrompt } = parseJson(ownFolder(place).read('settings.json')) ?? {}
+    return {
+      ...filterKeys(state, (key) => firstRun.includes(key)),
+      skipDangerousModePermissionPrompt,
+      trusted: trusted || undefined,
+    }
   },
 
   bring(plan, conversation) {

@@ -1,11 +1,8 @@
 // Codex takes all of its settings as flags: the hooks, and the trust without which it would ask about them.
-import { spawn } from 'node:child_process'
-import { createInterface } from 'node:readline'
 import { z } from 'zod'
+import { askCodex } from './codex-server.ts'
 import { hookCommand } from './launching.ts'
-import { type LaunchPlan, serverName } from './provider.ts'
-
-const hookListingMs = 20_000
+import type { LaunchPlan } from './provider.ts'
 
 /** A JSON string is also a TOML string. */
 export const toml = JSON.stringify
@@ -26,54 +23,23 @@ export function hookFlags(): string[] {
 }
 
 const hookListing = z.object({
-  result: z.object({
-    data: z.array(
-      z.object({
-        hooks: z.array(z.object({ key: z.string(), source: z.string(), currentHash: z.string() })),
-      }),
-    ),
-  }),
+  data: z.array(
+    z.object({ hooks: z.array(z.object({ key: z.string(), source: z.string(), currentHash: z.string() })) }),
+  ),
 })
 
 /**
  * Vouches, for one run, for the hooks in `flags` and no others. Only Codex can compute their hashes. If it does
  * not answer, it asks the person to review them instead.
  */
-export async function trustFlags(
-  { program, cwd, env, confine }: LaunchPlan,
-  flags: string[],
-): Promise<string[]> {
-  const command = confine({ program, args: [...flags, 'app-server'], cwd, env })
-  // A sandbox ignores gentler signals.
-  const killSignal = command.program === program ? 'SIGTERM' : 'SIGKILL'
-  const server = spawn(command.program, command.args, {
-    cwd,
-    env: command.env,
-    killSignal,
-    stdio: ['pipe', 'pipe', 'ignore'],
-    timeout: hookListingMs,
-  })
-  for (const emitter of [server, server.stdin]) emitter.on('error', () => {})
-  for (const message of [
-    { id: 1, method: 'initialize', params: { clientInfo: { name: serverName, version: '1' } } },
-    { method: 'initialized' },
-    { id: 2, method: 'hooks/list', params: { cwds: [cwd] } },
-  ]) {
-    server.stdin.write(`${JSON.stringify(message)}\n`)
-  }
-
-  try {
-    for await (const line of createInterface(server.stdout)) {
-      if (!line.startsWith('{"id":2,')) continue
-      const hooks = hookListing.safeParse(JSON.parse(line)).data?.result.data[0]?.hooks ?? []
-      const states = hooks
-        .filter(({ source }) => source === 'sessionFlags')
-        .map(({ key, currentHash }) => `${toml(key)}={trusted_hash=${toml(currentHash)}}`)
-      return set('hooks.state', `{${states.join(',')}}`)
-    }
-    return []
-  } finally {
-    server.stdin.end()
-    server.kill(killSignal)
-  }
+export async function trustFlags(plan: LaunchPlan, flags: string[]): Promise<string[]> {
+  // With the login it might begin to refresh that, and be ended before it had saved the new tokens.
+  const signedOut = set('cli_auth_credentials_store', toml('ephemeral'))
+  const listing = await askCodex(plan, [...flags, ...signedOut], 'hooks/list', { cwds: [plan.cwd] })
+  const hooks = hookListing.safeParse(listing).data?.data[0]?.hooks
+  if (!hooks) return []
+  const states = hooks
+    .filter(({ source }) => source === 'sessionFlags')
+    .map(({ key, currentHash }) => `${toml(key)}={trusted_hash=${toml(currentHash)}}`)
+  return set('hooks.state', `{${states.join(',')}}`)
 }

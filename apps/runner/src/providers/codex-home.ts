@@ -5,6 +5,7 @@ import { homeOf } from '../sandbox/machine.ts'
 import type { Environment } from '../sessions/environment.ts'
 import { realPathOf } from '../workspace/sources.ts'
 import { aws } from './clouds.ts'
+import { askCodex } from './codex-server.ts'
 import { isUuid, withClouds } from './home.ts'
 import { companionsIn, entriesOf, inFolder } from './launching.ts'
 import { OwnFiles } from './own-files.ts'
@@ -13,6 +14,7 @@ import type { Home, Place } from './provider.ts'
 import { exactly, originsIn, proxyVariable, valuesOf } from './references.ts'
 import {
   filterKeys,
+  parseJson,
   parseToml,
   readJson,
   readText,
@@ -29,6 +31,8 @@ const mixed = ['rules', 'skills']
 const hosts = ['https://api.openai.com', 'https://auth.openai.com', 'https://chatgpt.com']
 /** Codex gives an MCP server only the variables that its settings name, and the way out is in these. */
 const wayOut = ['HTTPS_PROXY', 'HTTP_PROXY', 'NO_PROXY'].flatMap((name) => [name, name.toLowerCase()])
+
+const refreshesEarlySeconds = 300
 
 const usersFolder = (env: Environment) => env.CODEX_HOME || join(homeOf(env), '.codex')
 export const usersConfig = (env: Environment): Table => readToml(join(usersFolder(env), 'config.toml'))
@@ -59,7 +63,8 @@ export const codexHome: Home = {
         ...stringsIn(env.CODEX_CA_CERTIFICATE),
       )
       .add(...stringsIn(named).map((path) => files.pathOf(path, users)))
-      .addNamed(users, config.notify, config.hooks, readJson(join(users, 'hooks.json')), provider.auth)
+      .addNamed(users, config.notify, config.hooks, readJson(join(users, 'hooks.json')))
+      .addKeyCommands(users, provider.auth)
       .addServers(users, servers)
     const localPort = env.CODEX_OSS_PORT || { ollama: '11434', lmstudio: '1234' }[name]
     return withClouds(
@@ -140,6 +145,7 @@ export const codexHome: Home = {
           check_for_update_on_startup: false,
           cli_auth_credentials_store: 'file',
           mcp_oauth_credentials_store: 'file',
+          notice: { ...tableAt(answers.notice), ...tableAt(config.notice) },
           mcp_servers: Object.fromEntries(servers),
           hooks: { ...tableAt(config.hooks), state: Object.fromEntries(trustedHooks) },
           projects: trust_level
@@ -159,6 +165,12 @@ export const codexHome: Home = {
       copy: join(ownFolder(place).root, name),
     })),
 
+  async refresh(plan) {
+    const token = tableAt(parseJson(ownFolder(plan).read('auth.json')), 'tokens').access_token
+    const { exp } = parseJson(Buffer.from(String(token).split('.')[1] ?? '', 'base64url').toString()) ?? {}
+    if (Number(exp) < Date.now() / 1000 + refreshesEarlySeconds) await askCodex(plan, [], 'account/read', {})
+  },
+
   answers(place) {
     const own = ownFolder(place)
     const config = parseToml(own.read('config.toml'))
@@ -169,6 +181,12 @@ export const codexHome: Home = {
     const levels = tablesIn(config?.projects).map((entry) => entry.trust_level)
     return {
       trust: ['trusted', 'untrusted'].find((level) => levels.includes(level)),
+      // Such as that an offer of a newer model has been answered.
+      notice:
+        config?.notice &&
+        parseJson(
+          JSON.stringify(config.notice, (_, value) => (typeof value === 'bigint' ? undefined : value)),
+        ),
       hooks: hooks.length > 0 ? Object.fromEntries(hooks) : undefined,
     }
   },

@@ -62,7 +62,7 @@ test('by default each CLI gets the key of its own models, and writes only in the
   expect(
     needs
       .flatMap(({ read, write }) => [read, write].flat())
-      .filter((path) => !/^data|^Library|\.lock$/.test(path ?? '')),
+      .filter((path) => !/^data|^Library/.test(path ?? '')),
   ).toEqual([])
 })
 

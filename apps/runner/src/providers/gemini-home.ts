@@ -38,6 +38,7 @@ const copied = [
   'google_accounts.json',
   'installation_id',
   'gemini-credentials.json',
+  'mcp-oauth-tokens.json',
   'extension_integrity.json',
   'policy_integrity.json',
   'trusted_hooks.json',
@@ -160,8 +161,10 @@ export const geminiHome: Home = {
       )
       .filter((path) => readText(path)?.slice(0, 1000).includes(conversation))
     if (files.length === 0) return
-    const target = plan.confined ? ownFolder(plan) : new PrivateFolder(dirname(unconfined))
-    const chats = join('tmp', claim(target, plan.cwd), 'chats')
+    const [target, tmp] = plan.confined
+      ? [ownFolder(plan), 'tmp']
+      : [new PrivateFolder(dirname(unconfined)), basename(unconfined)]
+    const chats = join(tmp, claim(target, plan.cwd, tmp), 'chats')
     const oldestLast = files.sort((a, b) => modified(b) - modified(a))
     for (const path of oldestLast) target.update(join(chats, basename(path)), path)
   },
@@ -197,8 +200,8 @@ function usersServers(env: Environment): [string, unknown][] {
 }
 
 /** Gemini keeps a folder's conversations and memory in `tmp`, under a short name and with a mark of whose they are. */
-function projectIn(gemini: string, folder: string): string | undefined {
-  const marked = entriesOf(join(gemini, 'tmp')).filter(
+function projectIn(gemini: string, folder: string, tmp = 'tmp'): string | undefined {
+  const marked = entriesOf(join(gemini, tmp)).filter(
     (each) => readText(join(each, '.project_root'))?.trim() === folder,
   )
   const listed = tableAt(readJson(join(gemini, 'projects.json')), 'projects')[folder]
@@ -207,11 +210,11 @@ function projectIn(gemini: string, folder: string): string | undefined {
 }
 
 /** That short name, which is taken if the folder has none yet. Gemini finds it by the mark. */
-function claim(gemini: PrivateFolder, folder: string): string {
+function claim(gemini: PrivateFolder, folder: string, tmp = 'tmp'): string {
   const name =
-    projectIn(gemini.root, folder) ??
+    projectIn(gemini.root, folder, tmp) ??
     `wireroom-${createHash('sha256').update(folder).digest('hex').slice(0, 12)}`
-  gemini.write(join('tmp', name, '.project_root'), folder)
+  gemini.write(join(tmp, name, '.project_root'), folder)
   return name
 }
 

@@ -1,17 +1,19 @@
 import { type FSWatcher, mkdirSync, watch } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
+import { Turns } from '@wireroom/protocol'
 import type { Refusal } from '@wireroom/rules'
 import type { Environment } from '../sessions/environment.ts'
 import { attempt } from './attempt.ts'
 import { LoginCopy } from './logins.ts'
 import { replaceFile } from './private-folder.ts'
-import type { Home, Place } from './provider.ts'
+import type { Home, LaunchPlan, Place } from './provider.ts'
 import { filterKeys, readJson, type Table } from './settings-files.ts'
 
 const dialogsMs = 250
 /** A change is seen at once. This is for a folder that could not be watched. */
 const loginsMs = 2000
+const refreshes = new Turns()
 
 /** Keeps what a confined CLI saves that must outlive it: refreshed logins, and a person's first answers. */
 export class Keeper {
@@ -38,6 +40,15 @@ export class Keeper {
     for (const login of this.#logins) login.sync()
     this.#lastAnswers = this.home.answers(this.place)
     return env
+  }
+
+  /** A refresh token works once, so agents that start together take turns, and the first refreshes for all. */
+  refresh(plan: LaunchPlan): Promise<void> {
+    return refreshes.take(this.place.shared, async () => {
+      this.#look()
+      await this.home.refresh?.(plan)
+      this.#look()
+    })
   }
 
   /** Follows the running CLI. Call `prompted` at its first prompt, and `stop` when it has ended. */

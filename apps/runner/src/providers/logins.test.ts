@@ -85,6 +85,7 @@ test("the winner of a race mends the login that the user's own CLI blanked on lo
   const agent = start()
   users.write(oauth(1, { access: '', refresh: '' }))
   agent.sync()
+  expect(agent.read()).toEqual(oauth(1))
   agent.write(oauth(2))
   agent.sync()
   expect(users.read()).toEqual(oauth(2))

@@ -53,21 +53,25 @@ export class LoginCopy {
     const mine = parseJson(text) ?? (isStart ? {} : undefined)
     if (!theirs) return
     // Kept on disk, so that a refresh just before the runner was killed is still told from a stale copy.
-    const record = `${dirname(copy)}${basename(copy)}.synced`
+    const record = `${dirname(copy)}-${basename(copy)}.synced`
     const synced = readJson(record)
     if (!mine && (text !== undefined || isDeepStrictEqual(synced, digests(theirs)))) return
 
     const [outside, inside] = [{ ...theirs }, { ...mine }]
     const theirDigests = digests(theirs)
+    const agreed: Table = {}
     for (const key of new Set([...Object.keys(theirs), ...Object.keys(synced), ...Object.keys(inside)])) {
       const changedOutside = theirDigests[key] !== synced[key]
       const changedInside = digestOf(inside[key]) !== synced[key]
-      // A CLI that loses a race to refresh may blank its tokens, while the winner's are good.
+      // Claude Code blanks its tokens when it loses a race to refresh them, and the winner may be in here.
       const goesOut = changedInside && (!changedOutside || hasBlankToken(key, theirs[key]))
       if (goesOut && key in theirs) outside[key] = refreshed(key, theirs[key], inside[key])
       const isSignIn = shareSignIn && source !== users && !isDeepStrictEqual(inside[key], this.#seen?.[key])
       if (goesOut && isSignIn) outside[key] = inside[key]
-      if (changedOutside || !mine || (isStart && key in theirs)) inside[key] = outside[key]
+      const awaitsWinner = !isStart && hasBlankToken(key, outside[key])
+      if (!awaitsWinner && (changedOutside || !mine || (isStart && key in theirs))) inside[key] = outside[key]
+      const digest = awaitsWinner ? synced[key] : digestOf(outside[key])
+      if (digest) agreed[key] = digest
     }
 
     if (!isDeepStrictEqual(digests(outside), theirDigests)) save(source, outside)
@@ -75,7 +79,7 @@ export class LoginCopy {
       if (Object.keys(digests(inside)).length > 0) this.#folder.write(basename(copy), inside)
       else this.#folder.remove(basename(copy))
     }
-    if (!isDeepStrictEqual(digests(outside), synced)) save(record, digests(outside))
+    if (!isDeepStrictEqual(agreed, synced)) save(record, agreed)
     this.#seen = inside
   }
 }

@@ -63,6 +63,8 @@ export const opencodeHome: Home = {
           env.OPENCODE_MODELS_PATH,
         ),
       )
+    const code = inFolder(usersFolder(env, 'CONFIG'), 'plugin', 'plugins', 'tool', 'tools').flatMap(entriesOf)
+    files.addNamed('/', code)
     for (const { config, base } of sources) {
       const included = stringsIn(config).flatMap((text) =>
         [...text.matchAll(/\{file:([^}]+)\}/g)].map(([, path]) => path),
@@ -92,7 +94,7 @@ export const opencodeHome: Home = {
         read: [...files.paths, ...inFolder(cache, 'bin', 'packages').flatMap(entriesOf)],
         write: kinds.map((kind) => `${ownFolder(place, kind).root}/`),
         variables: [
-          /^OPENCODE_/,
+          /^OPENCODE_(?!SERVER_)/,
           ...exactly([
             ...variablesIn(configs.map(({ mcp, command, agent, ...rest }) => rest)),
             ...stringsIn(providers.map((each) => each.env)),
@@ -149,8 +151,12 @@ export const opencodeHome: Home = {
     const { program, env, cwd, folder, project, confined, confine } = plan
     const users = realPathOf(resolve(usersFolder(env, 'DATA'), env.OPENCODE_DB || 'opencode.db'))
     const own = join(ownFolder(plan, 'DATA').root, 'opencode.db')
-    const [from, to] = confined ? [users, own] : [own, users]
-    const [there, here] = [from, to].map((file) => findConversation(file, conversation))
+    const stores = [
+      { file: users, isTrusted: true },
+      { file: own, isTrusted: false },
+    ] as const
+    const [from, to] = confined ? stores : [stores[1], stores[0]]
+    const [there, here] = [from, to].map((store) => findConversation(store, conversation))
     if (there && there.updated > (here?.updated ?? 0)) {
       if (!here) {
         // Any query makes OpenCode create its tables.

@@ -4,36 +4,47 @@ import Database from 'better-sqlite3'
 import { attempt } from './attempt.ts'
 
 type Row = Record<string, unknown>
+type Found = { updated: number; directory: string }
 
 /** Left behind, since they grant permissions or refer to what the other database lacks. */
 const unportable = ['permission', 'revert', 'share_url', 'workspace_id']
 
-/** A sandbox may have written the file: it must be a plain one, with no view or trigger that could run for ever. */
-function using<T>(file: string, readonly: boolean, work: (db: Database.Database) => T): T | undefined {
+export interface SessionStore {
+  file: string
+  /** False if a sandbox writes it. It must then be a plain file, with no view or trigger that could run for ever. */
+  isTrusted: boolean
+}
+
+/** Nothing, if it has no conversations yet. */
+function using<T>(
+  { file, isTrusted }: SessionStore,
+  readonly: boolean,
+  work: (db: Database.Database) => T,
+): T | undefined {
+  if (!existsSync(file)) return undefined
+  const unreadable = new Error(`${file} is not a database that Wireroom can read. Start a new conversation.`)
   const parts = ['', '-wal', '-shm', '-journal'].map((suffix) => attempt(() => lstatSync(file + suffix)))
-  if (!existsSync(file) || parts.some((stats) => stats && !stats.isFile())) return undefined
+  if (!isTrusted && parts.some((stats) => stats && !stats.isFile())) throw unreadable
   const db = new Database(file, { readonly, timeout: 2000 })
   try {
     db.pragma('trusted_schema = OFF')
-    const isPlain = !db.prepare("SELECT 1 FROM sqlite_schema WHERE type IN ('view', 'trigger')").get()
-    return isPlain ? db.transaction(work)(db) : undefined
+    const has = (condition: string) => db.prepare(`SELECT 1 FROM sqlite_schema WHERE ${condition}`).get()
+    if (!isTrusted && has("type IN ('view', 'trigger')")) throw unreadable
+    if (!has("name = 'session'")) return undefined
+    // Taking the lock first makes it wait for an OpenCode that is writing.
+    return db.transaction(work)[readonly ? 'deferred' : 'immediate'](db)
   } finally {
     db.close()
   }
 }
 
 /** When the conversation last changed in this database, and where it works. */
-export function findConversation(
-  file: string,
-  id: string,
-): { updated: number; directory: string } | undefined {
+export function findConversation(store: SessionStore, id: string): Found | undefined {
   const query = 'SELECT time_updated AS updated, directory FROM session WHERE id = ?'
-  return attempt(() =>
-    using(file, true, (db) => db.prepare<[string], { updated: number; directory: string }>(query).get(id)),
-  )
+  return using(store, true, (db) => db.prepare<[string], Found>(query).get(id))
 }
 
-export function copyConversation(from: string, to: string, id: string, project: string): void {
+export function copyConversation(from: SessionStore, to: SessionStore, id: string, project: string): void {
   const rows = using(from, true, (db) => {
     const sessions = 'SELECT id FROM session WHERE id = @id OR parent_id = @id'
     const select = (table: string, key: string) =>
@@ -75,8 +86,8 @@ export function copyConversation(from: string, to: string, id: string, project: 
 }
 
 /** What OpenCode's own "move session" does. */
-export function moveConversation(file: string, id: string, directory: string): void {
-  using(file, false, (db) =>
+export function moveConversation(store: SessionStore, id: string, directory: string): void {
+  using(store, false, (db) =>
     db
       .prepare('UPDATE session SET directory = @directory WHERE id = @id OR parent_id = @id')
       .run({ id, directory }),

@@ -6,6 +6,7 @@ import { homeOf } from '../sandbox/machine.ts'
 import { type Environment, findProgram } from '../sessions/environment.ts'
 import { realPathOf } from '../workspace/sources.ts'
 import { attempt } from './attempt.ts'
+import { inFolder } from './launching.ts'
 import { expand } from './references.ts'
 import { readText, stringsIn } from './settings-files.ts'
 
@@ -33,6 +34,7 @@ const sharedFolders = [
   '.gemini',
   'Library',
 ]
+const largestScriptBytes = 65_536
 const deepestLink = 4
 const longestLinkChain = 40
 
@@ -42,7 +44,10 @@ const longestLinkChain = 40
  */
 export class OwnFiles {
   readonly #paths = new Set<string>()
+  readonly #programs = new Set<string>()
   readonly #home: string
+  /** No folder that is or holds one of these is shown. */
+  readonly #closed: string[]
 
   /** Agents can write in the `untrusted` folders, so no link there is followed and no file there is read. */
   constructor(
@@ -50,6 +55,8 @@ export class OwnFiles {
     private readonly untrusted: readonly string[],
   ) {
     this.#home = realPathOf(homeOf(env))
+    const shared = stringsIn(inFolder(this.#home, ...sharedFolders), env.CLAUDE_CONFIG_DIR, env.CODEX_HOME)
+    this.#closed = [this.#home, ...untrusted, ...shared.map((folder) => realPathOf(folder))]
   }
 
   get paths(): string[] {
@@ -60,7 +67,7 @@ export class OwnFiles {
   add(...paths: string[]): this {
     for (const path of paths) {
       const real = this.#show(path)
-      if (!real) continue
+      if (!real || basename(real) === 'node_modules') continue
       if (statsOf(real)?.isDirectory()) this.#addLinksIn(real, 1)
       else if (real.endsWith('.md')) this.#addImportsOf(path)
     }
@@ -70,16 +77,22 @@ export class OwnFiles {
   /** The programs, scripts and instructions that settings name, as paths or in command lines. */
   addNamed(base: string, ...settings: unknown[]): this {
     for (const text of stringsIn(...settings)) {
-      const line = expand(text, { ...this.env, HOME: homeOf(this.env) })
-      const words = line.match(/(?:"[^"]*"|'[^']*'|[^\s"';|&<>()=])+/g) ?? []
-      for (const word of new Set([line, ...words.map((each) => each.replace(/["']/g, ''))])) {
-        if (word.includes('/') || script.test(word) || instructions.test(word))
-          this.#addCode(this.pathOf(word, base))
-      }
+      const words = this.#wordsOf(text)
+      const paths = words.filter((word) => word.includes('/') || script.test(word) || instructions.test(word))
+      for (const path of paths) this.#addCode(this.pathOf(path, base))
       const program = words[0] && !words[0].includes('/') && findProgram(words[0], this.env, '/')
       if (program) this.#addCode(program)
     }
     return this
+  }
+
+  /** Like `addNamed`, for the commands that fetch the CLI's own key, with any file that they read it from. */
+  addKeyCommands(base: string, ...commands: unknown[]): this {
+    const paths = stringsIn(...commands).flatMap((text) =>
+      this.#wordsOf(text).filter((word) => /^[~/]/.test(word)),
+    )
+    const files = paths.map((path) => this.pathOf(path, base)).filter((path) => statsOf(path)?.isFile())
+    return this.addNamed(base, ...commands).add(...files)
   }
 
   /** The programs of MCP servers. One that is started in a package's folder gets that package. */
@@ -108,25 +121,36 @@ export class OwnFiles {
     )
   }
 
+  /** The words of a command line, and then all of it, which may be one path with spaces. */
+  #wordsOf(text: string): string[] {
+    const line = expand(text, { ...this.env, HOME: homeOf(this.env) })
+    const words = line.match(/(?:"[^"]*"|'[^']*'|[^\s"';|&<>()=])+/g) ?? []
+    return [...new Set([...words.map((word) => word.replace(/["']/g, '')), line])]
+  }
+
   #addCode(path: string): void {
     const stats = statsOf(path)
     if (!stats?.isFile()) return
     if (instructions.test(path)) return void this.add(path)
-    const real = (script.test(path) || stats.mode & 0o100) && this.#show(path)
-    if (!real) return
+    const real = realPathOf(path)
+    if (!(script.test(path) || stats.mode & 0o100) || this.#programs.has(path)) return
+    this.#programs.add(path)
+    this.#show(path)
+    if (!this.#paths.has(real)) return
     // A virtual environment's `python` is a link out of it, and needs both ends.
     for (const file of new Set([path, real])) {
       const root = this.#packageOf(file)
       if (root) this.#showPackage(root)
     }
-    if (!script.test(real) && stats.size > 65_536) return
     const folder = dirname(real)
     // A script may load those beside it.
     if (folder !== this.#home && script.test(real)) {
       for (const { name } of entriesIn(folder)) if (script.test(name)) this.#show(join(folder, name))
     }
-    const interpreter = /^#!\s*(\/\S+)/.exec(readText(real) ?? '')?.[1]
-    if (interpreter) this.#addCode(interpreter)
+    // And run those that it names, such as its interpreter.
+    const text = stats.size < largestScriptBytes ? (readText(real) ?? '') : ''
+    const named = text.replace(/\$\{?HOME\}?/g, '~').match(/(?<![\w./-])(~|\.\.)?(\/[\w.@+-]+){2,}/g) ?? []
+    for (const each of new Set(named)) if (!instructions.test(each)) this.#addCode(this.pathOf(each, folder))
   }
 
   #showPackage(folder: string): void {
@@ -193,11 +217,7 @@ export class OwnFiles {
 
   #isTooWide(folder: string): boolean {
     const real = realPathOf(folder)
-    const holds = (each: string) => isInside(each, real)
-    return (
-      [this.#home, ...this.untrusted].some(holds) ||
-      sharedFolders.some((name) => holds(join(this.#home, name)))
-    )
+    return this.#closed.some((each) => isInside(each, real))
   }
 }
 

@@ -119,6 +119,8 @@ export interface Home {
    */
   furnish(place: Place, read: string[], answers: Table): Environment | Refusal
   logins(place: Place): Login[]
+  /** Refreshes a login that has expired, for a CLI that would do so as it starts and cannot lose a race for that. */
+  refresh?(plan: LaunchPlan): Promise<void>
   /** What a person has answered in the CLI's first dialogs, such as whether to trust the folder. */
   answers(place: Place): Table
   /** Puts the conversation where this start looks for it. The last may have been in another folder, or unconfined. */

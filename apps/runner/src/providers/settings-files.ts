@@ -2,6 +2,7 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs'
 import { parse } from 'smol-toml'
 import stripJsonComments from 'strip-json-comments'
+import { attempt } from './attempt.ts'
 
 export type Table = Record<string, unknown>
 
@@ -56,7 +57,10 @@ function parser(read: (text: string) => unknown): (text: string | undefined) => 
   }
 }
 
-export const parseJson = parser((text) => JSON.parse(stripJsonComments(text, { trailingCommas: true })))
+export const parseJson = parser(
+  // Looking for comments is slow, and the files that can be large have none.
+  (text) => attempt(() => JSON.parse(text)) ?? JSON.parse(stripJsonComments(text, { trailingCommas: true })),
+)
 /** Whole numbers become bigints, so that `1.0` is still a float when the table is written out again. */
 export const parseToml = parser((text) => parse(text, { integersAsBigInt: true }))
 

@@ -10,6 +10,7 @@ import type { Around, Launch, SessionState } from '../../sessions/kind.ts'
 import type { Sessions } from '../../sessions/sessions.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Conversations } from './conversations.ts'
+import { retireHomes } from './homes.ts'
 import { commandFor, folderOf } from './launch.ts'
 import { Run } from './run.ts'
 import { restartPending, summaryOf } from './summary.ts'
@@ -144,9 +145,12 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
     const ended = this.#runs.get(id)?.session.ended ?? Promise.resolve()
     this.#runs.delete(id)
     this.emit('change', id)
-    void ended.then(() => {
-      if (!this.workspace.graph.node(id))
+    void ended
+      .then(() => {
+        if (this.workspace.graph.node(id)) return
         rmSync(folderOf(this.workspace, id), { recursive: true, force: true })
-    })
+        retireHomes(this.workspace, id)
+      })
+      .catch((err) => this.workspace.log.warn({ err, node: id }, "An agent's files could not be removed"))
   }
 }

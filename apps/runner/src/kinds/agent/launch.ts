@@ -11,6 +11,7 @@ import { realPathOf } from '../../workspace/sources.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { git } from '../git/git.ts'
 import { instructionsFor } from './context.ts'
+import { homesOf } from './homes.ts'
 
 export interface Surroundings extends Around {
   /** The runner's loopback endpoint, and the agent's token for it. */
@@ -63,16 +64,14 @@ export async function commandFor(
     const install = `npm install -g ${provider.release.name}`
     return refuse('not_found', `${provider.title} is not installed: run "${install}", then start it again.`)
   }
-  const data = realPathOf(workspace.data)
   const place = {
     ...{ program, cwd, env, folder, mcpUrl, instructions, conversation, model, permissionMode },
     ...(await repositoryOf(workspace.project, cwd)),
     project: workspace.project,
     untrusted: [workspace.project, ...workspace.dataFolders],
     confined: sandbox !== undefined,
-    // Not in `folder`, which goes when the agent is deleted: undoing that brings its conversation back.
-    home: join(data, 'homes', node.id, node.config.provider),
-    shared: join(data, 'providers', node.config.provider),
+    home: join(homesOf(workspace, node.id), node.config.provider),
+    shared: join(realPathOf(workspace.data), 'providers', node.config.provider),
   }
   const warn = (err: unknown) => workspace.log.warn({ err, node: node.id }, "A CLI's files could not be kept")
   const needs = sandbox && provider.home.footprint(place)
@@ -82,9 +81,12 @@ export async function commandFor(
   if (isRefusal(inHome)) return inHome
   const confine = (helper: Command) =>
     sandbox?.wrap({ ...helper, env: { ...helper.env, ...inHome } }, footprint) ?? helper
-  const launch = await provider.launch({ ...place, confine })
+  const plan = { ...place, confine }
+  await sandbox?.allow(footprint.endpoints)
+  await keeper?.refresh(plan)
+  const launch = await provider.launch(plan)
   if (isRefusal(launch)) return launch
-  if (conversation) await provider.home.bring({ ...place, confine }, conversation)
+  if (conversation) await provider.home.bring(plan, conversation)
   return { program, cwd, args: launch.args, env: { ...env, ...inHome, ...launch.env }, footprint, keeper }
 }
 

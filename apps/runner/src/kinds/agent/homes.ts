@@ -1,0 +1,25 @@
+// The homes of confined CLIs hold their agents' conversations, so they outlast a deletion that may be undone.
+import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import type { NodeId } from '@wireroom/graph'
+import { entriesOf } from '../../providers/launching.ts'
+import { realPathOf } from '../../workspace/sources.ts'
+import type { Workspace } from '../../workspace/workspace.ts'
+
+const keptMs = 30 * 86_400_000
+
+const allHomes = (data: string) => join(realPathOf(data), 'homes')
+
+/** Holds the agent's home for each provider. */
+export const homesOf = ({ data }: Workspace, agent: NodeId): string => join(allHomes(data), agent)
+
+/** Notes when the agent was deleted, and removes the homes of those that were deleted long ago. */
+export function retireHomes(workspace: Workspace, agent: NodeId): void {
+  const own = homesOf(workspace, agent)
+  if (existsSync(own)) writeFileSync(join(own, 'deleted'), '')
+  for (const folder of entriesOf(allHomes(workspace.data))) {
+    const deleted = statSync(join(folder, 'deleted'), { throwIfNoEntry: false })?.mtimeMs
+    if (deleted && Date.now() - deleted > keptMs && !workspace.graph.node(basename(folder)))
+      rmSync(folder, { recursive: true, force: true })
+  }
+}
