@@ -61,7 +61,7 @@ function cancellable(agent, name, args) {
 async function addCustom(peer) {
   const command =
     'echo "$WIREROOM_MCP_URL $WIREROOM_MCP_TOKEN" > "$0.part"; mv "$0.part" "$0"; tee "$0.typed"'
-  const file = join(wireroom.home, `endpoint-${peer}`)
+  const file = join(wireroom.project, `endpoint-${peer}`)
   const { Custom: id } = await wireroom.build({
     Custom: { kind: 'agent', provider: 'custom', command: 'sh', args: ['-c', command, file] },
   })

@@ -22,7 +22,7 @@ export {
 export { cannotGrant, checkDriving, exposureOf, needsMachineAccess } from './machine/exposure.ts'
 export * from './machine/paths.ts'
 export * from './machine/request-index.ts'
-export { acrossLives, type MachineRequest, requestsOf } from './machine/requests.ts'
+export { acrossLives, type MachineRequest } from './machine/requests.ts'
 export * from './refusal.ts'
 export * from './tables/connectors.ts'
 export * from './tables/pairs.ts'

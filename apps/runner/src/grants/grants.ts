@@ -54,9 +54,9 @@ export class Grants extends EventEmitter<{ change: [nodes: ReadonlySet<NodeId>] 
     super()
     this.#records = new GrantRecords(store)
     this.#unclaimed = new Set(this.#records.digests())
-    this.#index = new RequestIndex(graph, ({ nodes, before, after }) => {
+    this.#index = new RequestIndex(graph, ({ before, after }) => {
       this.#narrow(this.#follow(before, after))
-      this.emit('change', nodes)
+      this.emit('change', new Set([...before, ...after].map(({ node }) => node)))
     })
     graph.machine = {
       hasGranted: (key) => this.#held.has(key),

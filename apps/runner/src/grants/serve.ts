@@ -26,7 +26,10 @@ export function serveGrants({ grants, graph, people, replica, inbox, onStop }: W
   /** Keeps one item in the inbox for each Node with requests that nobody has granted. */
   function review(id: NodeId): void {
     const pending = grants.pendingOf(id)
-    const terms = pending.map((request) => request.terms).join()
+    const terms = pending
+      .map((request) => request.terms)
+      .sort()
+      .join()
     if (terms === (asking.get(id)?.terms ?? '')) return
     asking.get(id)?.withdrawal.abort()
     asking.delete(id)

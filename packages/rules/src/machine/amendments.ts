@@ -1,7 +1,7 @@
 // How an edit changes the document's requests, which is what its author grants if they have machine access.
 import { type Change, type Graph, type NodeId, parseSlot } from '@wireroom/graph'
 import { z } from 'zod'
-import { fieldName, type MachineRequest, type Requesting, requestersNear, requestsOf } from './requests.ts'
+import { fieldName, type MachineRequest, type Requesting, requestsAt, sitesNear } from './requests.ts'
 
 /** The terms of one request before and after an edit. It is new without `from`, and withdrawn without `to`. */
 export const amendment = z.object({
@@ -42,20 +42,19 @@ export function amendmentsBetween(
 
 /** `draft` is the graph as it is after the changes. */
 export function amendmentsOf(graph: Graph, draft: Requesting, changes: readonly Change[]): Amending[] {
-  const touched = new Set<NodeId>()
-  const written = new Set<string>()
+  const [nodes, wires, written] = [new Set<NodeId>(), new Set<string>(), new Set<string>()]
   for (const change of changes) {
     if (change.type === 'annotation' || (change.type === 'field' && change.key === 'box')) continue
     if (change.type === 'access') {
-      const { first, second } = parseSlot(change.slot)
-      touched.add(first).add(second)
+      const { type, first } = parseSlot(change.slot)
+      if (type === 'wire') wires.add(change.slot)
+      else if (type !== 'guard') nodes.add(first)
       written.add(change.slot)
-    } else touched.add(change.node)
+    } else nodes.add(change.node)
     if (change.type === 'field') written.add(fieldName(change.node, change.key))
-    if (change.type === 'delete') for (const other of graph.neighbours(change.node)) touched.add(other)
   }
-  const nodes = [...requestersNear(draft, touched)]
-  const [before = [], after = []] = [graph, draft].map((each) => nodes.flatMap((id) => requestsOf(each, id)))
+  const sites = new Set([graph, draft].flatMap((each) => [...sitesNear(each, nodes, wires)]))
+  const [before, after] = [requestsAt(graph, sites), requestsAt(draft, sites)]
   return amendmentsBetween(before, after, written)
 }
 

@@ -1,9 +1,8 @@
-import { type Graph, type NodeId, parseSlot } from '@wireroom/graph'
-import { type MachineRequest, requestersNear, requestsOf } from './requests.ts'
+import { type Graph, Multimap, type NodeId } from '@wireroom/graph'
+import { type MachineRequest, requestsAt, type Site, sitesNear } from './requests.ts'
 
+/** The requests that were read again after one transaction, as they were and as they are. */
 export interface RequestChange {
-  /** The Nodes whose requests were read again. The two lists hold only theirs. */
-  nodes: ReadonlySet<NodeId>
   before: MachineRequest[]
   after: MachineRequest[]
   origin: unknown
@@ -11,7 +10,8 @@ export interface RequestChange {
 
 /** The document's requests, kept up to date. */
 export class RequestIndex {
-  readonly #requests = new Map<NodeId, MachineRequest[]>()
+  readonly #bySite = new Multimap<Site, MachineRequest>()
+  readonly #byNode = new Multimap<NodeId, MachineRequest>()
   /** A move leaves a Node the same `config` object, and changes no request. */
   readonly #configs = new WeakSet<object>()
 
@@ -20,30 +20,33 @@ export class RequestIndex {
     private readonly graph: Graph,
     onChange: (change: RequestChange) => void,
   ) {
-    for (const id of graph.nodes.keys()) this.#read(id)
-    graph.subscribe(({ nodes: touched, connections, origin }) => {
-      const changed = [...touched].filter((id) => !this.#configs.has(graph.node(id)?.config ?? {}))
-      const ends = [...connections].map(parseSlot).flatMap(({ first, second }) => [first, second])
-      const nodes = requestersNear(graph, new Set([...changed, ...ends]))
-      const before = [...nodes].flatMap((id) => this.of(id))
-      const after = [...nodes].flatMap((id) => this.#read(id))
-      if (before.length + after.length > 0) onChange({ nodes, before, after, origin })
+    this.#read([...graph.nodes.keys(), ...graph.connections.keys()])
+    graph.subscribe(({ nodes, connections, origin }) => {
+      const changed = [...nodes].filter((id) => !this.#configs.has(graph.node(id)?.config ?? {}))
+      const { before, after } = this.#read([...sitesNear(graph, changed, connections)])
+      if (before.length + after.length > 0) onChange({ before, after, origin })
     })
   }
 
-  of(id: NodeId): readonly MachineRequest[] {
-    return this.#requests.get(id) ?? []
+  of(id: NodeId): MachineRequest[] {
+    return [...this.#byNode.get(id)]
   }
 
   all(): MachineRequest[] {
-    return [...this.#requests.values()].flat()
+    return [...this.#byNode.keys()].flatMap((id) => this.of(id))
   }
 
-  #read(id: NodeId): MachineRequest[] {
-    const [node, requests] = [this.graph.node(id), requestsOf(this.graph, id)]
-    if (node) this.#configs.add(node.config)
-    if (requests.length > 0) this.#requests.set(id, requests)
-    else this.#requests.delete(id)
-    return requests
+  #read(sites: Site[]): Pick<RequestChange, 'before' | 'after'> {
+    const before = sites.flatMap((site) => [...this.#bySite.get(site)])
+    const after = requestsAt(this.graph, sites)
+    for (const request of before) this.#file(request, false)
+    for (const request of after) this.#file(request, true)
+    for (const node of sites.flatMap((site) => this.graph.node(site) ?? [])) this.#configs.add(node.config)
+    return { before, after }
+  }
+
+  #file(request: MachineRequest, present: boolean): void {
+    this.#bySite.toggle(request.site, request, present)
+    this.#byNode.toggle(request.node, request, present)
   }
 }

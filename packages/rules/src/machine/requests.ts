@@ -5,6 +5,7 @@ import {
   dormantField,
   type Graph,
   type NodeId,
+  parseSlot,
   pathOf,
   type RequestType,
   requestKey,
@@ -26,6 +27,7 @@ export interface MachineRequest {
   /** Stays the same while the terms change. */
   key: string
   node: NodeId
+  site: Site
   /** Exactly what a grant is for. It includes the key. */
   terms: string
   /** False while it asks for nothing beyond a sandbox, so that any editor may make it. */
@@ -41,6 +43,8 @@ export interface MachineRequest {
 }
 
 type Details = Pick<MachineRequest, 'wish' | 'shown' | 'writtenAt' | 'withdrawal'> & {
+  /** The Node's own, unless it is a wire's. */
+  site?: Site
   about?: string[]
   terms?: unknown
   /** The other Nodes that it is about, whose deletion ends it too. */
@@ -48,45 +52,69 @@ type Details = Pick<MachineRequest, 'wish' | 'shown' | 'writtenAt' | 'withdrawal
   needed?: boolean
 }
 
-export function requestsOf(graph: Requesting, id: NodeId): MachineRequest[] {
-  const node = graph.node(id)
-  switch (node?.kind) {
-    case 'agent':
-      return [...confinementRequests(graph, node), ...wireRequests(graph, node)]
-    case 'terminal':
-      return [...confinementRequests(graph, node), ...variableRequests(graph, node)]
-    case 'schedule':
-      return scheduleRequests(graph, node)
-    case 'docker':
-      return socketRequests(graph, node)
-    default:
-      return []
+/** Where requests are made: a Node's id, or a Connection's key. */
+export type Site = string
+
+export function requestsAt(graph: Requesting, sites: Iterable<Site>): MachineRequest[] {
+  // Many Schedules may share a target, and an external agent's exposure takes a walk of its reach.
+  const exposures = new Map<NodeId, boolean>()
+  function isExposed(node: CanvasNode): boolean {
+    if (!exposures.has(node.id)) exposures.set(node.id, exposureOf(graph, node) !== undefined)
+    return exposures.get(node.id) === true
   }
+
+  return [...sites].flatMap((site) => {
+    const node = graph.node(site)
+    if (node?.kind === 'agent' || node?.kind === 'terminal') return confinementRequests(graph, node)
+    if (node?.kind === 'schedule') return scheduleRequests(graph, node, isExposed)
+    if (node?.kind === 'docker') return socketRequests(graph, node)
+    const [a, b] = endsOf(graph, site)
+    return a && b && graph.connection(a.id, b.id)
+      ? [...wireRequests(graph, a, b), ...wireRequests(graph, b, a)]
+      : []
+  })
 }
 
-/** The Nodes whose requests may differ once these have changed. */
-export function requestersNear(graph: Requesting, changed: Iterable<NodeId>): Set<NodeId> {
-  const found = new Set<NodeId>()
-  for (const id of changed) {
-    found.add(id)
-    const isSource = pathOf(graph.node(id)) !== undefined
-    for (const { id: other, kind } of neighboursOf(graph, id)) {
-      if (kind === 'schedule' || (isSource && kind === 'terminal')) found.add(other)
-    }
+/** The sites whose requests may differ once these Nodes and Connections have changed. */
+export function sitesNear(graph: Requesting, nodes: Iterable<NodeId>, wires: Iterable<string>): Set<Site> {
+  const sites = new Set<Site>()
+  const targets = new Set<NodeId>()
+  for (const id of nodes) {
+    sites.add(id)
+    targets.add(id)
+    for (const { key } of graph.connectionsOf(id)) sites.add(key)
   }
-  return found
+  for (const key of wires) {
+    sites.add(key)
+    const ends = endsOf(graph, key)
+    for (const { id, kind } of ends) if (kind === 'schedule') sites.add(id)
+    // Such a wire can make an agent unconfined in effect, and so make its Schedules need a grant.
+    const mayExpose =
+      ends.length === 2 && ends.every(({ kind }) => ['agent', 'terminal', 'docker'].includes(kind))
+    for (const { id } of mayExpose ? ends : []) targets.add(id)
+  }
+  for (const target of targets) {
+    for (const { id, kind } of neighboursOf(graph, target)) if (kind === 'schedule') sites.add(id)
+  }
+  return sites
+}
+
+function endsOf(graph: Requesting, key: string): CanvasNode[] {
+  const { first, second } = parseSlot(key)
+  return [first, second].flatMap((id) => graph.node(id) ?? [])
 }
 
 export const fieldName = (node: NodeId, key: string): string => `${node}/${key}`
 
 function request(graph: Requesting, type: RequestType, node: NodeId, details: Details): MachineRequest {
-  const { about = [], terms, others = [], needed = true, ...rest } = details
+  const { site = node, about = [], terms, others = [], needed = true, ...rest } = details
   const key = requestKey(type, node, ...about)
   const lives = [node, ...others].map((id) => graph.lives(id))
   return {
     type,
     key,
     node,
+    site,
     needed,
     terms: `${JSON.stringify([key, terms])}\n${JSON.stringify(lives)}`,
     ...rest,
@@ -153,47 +181,56 @@ function confinementRequests(graph: Requesting, node: CanvasNode<'agent' | 'term
   ]
 }
 
-/** What a wire lends an agent is lent to its program as it is now. */
-function wireRequests(graph: Requesting, agent: CanvasNode<'agent'>): MachineRequest[] {
-  return neighboursOf(graph, agent.id).flatMap((other) => {
-    const connection = graph.connection(agent.id, other.id)
-    const { unasked, ...grant } = grantOf(connection, agent.id, other.kind)
-    if (!unasked && other.kind !== 'docker') return []
-    const onWire = (type: RequestType, wish: string, kept: object, ...about: string[]) =>
-      request(graph, type, agent.id, {
-        about: [other.id, ...about],
-        terms: programOf(agent),
-        others: [other.id],
-        wish,
-        shown: programOf(agent),
-        writtenAt: slots.wire(agent.id, other.id),
-        withdrawal: { op: 'grant', agent: agent.id, node: other.id, connectors: [], unasked: false, ...kept },
-      })
+function wireRequests(graph: Requesting, node: CanvasNode, other: CanvasNode): MachineRequest[] {
+  if (node.kind === 'agent') return lendingRequests(graph, node, other)
+  return node.kind === 'terminal' ? variableRequests(graph, node.id, other) : []
+}
 
-    if (other.kind !== 'docker') return onWire('unasked', `use ${nameOf(other)} without asking first`, grant)
-    return [...operationsOf(connection, agent.id, 'docker')].flatMap(([operation, { askFirst }]) => {
-      const types: RequestType[] = askFirst ? ['operation'] : ['operation', 'unasked_operation']
-      return types.map((type) => onWire(type, `use ${operation} on ${nameOf(other)}`, {}, operation))
+/** What a wire lends an agent is lent to its program as it is now. */
+function lendingRequests(graph: Requesting, agent: CanvasNode<'agent'>, other: CanvasNode): MachineRequest[] {
+  const connection = graph.connection(agent.id, other.id)
+  const { unasked, ...grant } = grantOf(connection, agent.id, other.kind)
+  const onWire = (type: RequestType, wish: string, kept: object, ...about: string[]) =>
+    request(graph, type, agent.id, {
+      site: slots.wire(agent.id, other.id),
+      about: [other.id, ...about],
+      terms: programOf(agent),
+      others: [other.id],
+      wish,
+      shown: programOf(agent),
+      writtenAt: slots.wire(agent.id, other.id),
+      withdrawal: { op: 'grant', agent: agent.id, node: other.id, connectors: [], unasked: false, ...kept },
     })
+
+  if (other.kind !== 'docker')
+    return unasked ? [onWire('unasked', `use ${nameOf(other)} without asking first`, grant)] : []
+  return [...operationsOf(connection, agent.id, 'docker')].flatMap(([operation, { askFirst }]) => {
+    const types: RequestType[] = askFirst ? ['operation'] : ['operation', 'unasked_operation']
+    return types.map((type) => onWire(type, `use ${operation} on ${nameOf(other)}`, {}, operation))
   })
 }
 
-function variableRequests(graph: Requesting, { id }: CanvasNode<'terminal'>): MachineRequest[] {
-  return neighboursOf(graph, id).flatMap((source) => {
-    const env = graph.connection(id, source.id)?.env
-    if (env === undefined || pathOf(source) === undefined) return []
-    return request(graph, 'variable', id, {
+function variableRequests(graph: Requesting, terminal: NodeId, source: CanvasNode): MachineRequest[] {
+  const env = graph.connection(terminal, source.id)?.env
+  if (env === undefined || pathOf(source) === undefined) return []
+  return [
+    request(graph, 'variable', terminal, {
+      site: slots.wire(terminal, source.id),
       about: [source.id],
       terms: [env, pathOf(source), worktreeOf(source)],
-      needed: !isConfined(graph, id),
+      needed: !isConfined(graph, terminal),
       wish: `set $${env} to the path of "${pathOf(source)}"`,
-      writtenAt: slots.wire(id, source.id),
-      withdrawal: { op: 'disconnect', a: id, b: source.id },
-    })
-  })
+      writtenAt: slots.wire(terminal, source.id),
+      withdrawal: { op: 'disconnect', a: terminal, b: source.id },
+    }),
+  ]
 }
 
-function scheduleRequests(graph: Requesting, schedule: CanvasNode<'schedule'>): MachineRequest[] {
+function scheduleRequests(
+  graph: Requesting,
+  schedule: CanvasNode<'schedule'>,
+  isExposed: (node: CanvasNode) => boolean,
+): MachineRequest[] {
   const { id, config } = schedule
   const { paused, passesReach, ...settings } = config
   const { paused: resumedBy, ...authors } = schedule.authors
@@ -202,7 +239,7 @@ function scheduleRequests(graph: Requesting, schedule: CanvasNode<'schedule'>): 
   const wiredBy = [...graph.connectionsOf(id)].flatMap(({ wires }) => wires.map(({ by }) => by))
   // What an agent set up is held to that agent's access, so a grant must not outlast the record of it.
   const agents = [...Object.values(authors), ...wiredBy].flatMap((by) => (by?.type === 'agent' ? by.id : []))
-  const exposed = targets.find((target) => exposureOf(graph, target))
+  const exposed = targets.find(isExposed)
   const common = {
     needed: exposed !== undefined,
     wish: `deliver to ${exposed ? nameOf(exposed) : 'its target'}`,

@@ -9,7 +9,7 @@ const read = (graph: Graph, a: string, b: string) => {
 }
 
 test.each([
-  ['builder - terminal', { label: 'execute' }],
+  ['builder - terminal', { label: 'execute', full: 'execute, asks first', mark: 'asks' }],
   ['builder -ro- terminal', { label: 'read-only', mark: 'guarded' }],
   ['builder - note', { label: 'read-write' }],
   ['file -$SQL- terminal', { label: '$SQL' }],
