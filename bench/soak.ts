@@ -22,14 +22,16 @@ export function soak(): Promise<Row[]> {
   assert(minutes >= 1, 'SOAK_MINUTES must be a number, and at least 1.')
   return withWireroom(async (wireroom) => {
     const ids = await wireroom.build({ Agent: 'agent', Note: 'note' }, 'Agent - Note')
-    const { endpoint } = await wireroom.actAs(ids.Agent)
+    const resident = await wireroom.actAs(ids.Agent)
     const witness = await openDocument(wireroom)
     const samples: Sample[] = []
     for (const end = Date.now() + minutes * 60_000; Date.now() < end; ) {
       const pause = sleep(roundMs)
       await visitAndMove(wireroom, ids.Note, witness)
       await floodNewTerminal(wireroom)
-      await writeAsAgent(endpoint, ids.Note, `Round ${samples.length}`)
+      await writeAsAgent(resident.endpoint, ids.Note, `Round ${samples.length}`.padEnd(24_000, '.'))
+      // One session stays open throughout, as a working agent's does.
+      for (let read = 0; read < readsPerRound; read++) await resident.call('note_read', { node: ids.Note })
       await pause
       samples.push({ sync: sample(wireroom.pidOf('sync')), runner: sample(wireroom.pidOf('runner')) })
       if (samples.length % 20 === 0) console.error(`Round ${samples.length}:`, JSON.stringify(samples.at(-1)))

@@ -42,6 +42,25 @@ async function wired(kind: string, path: string, content: string | Uint8Array, a
   return { agent, node, client: await wireroom.actAs(agent) }
 }
 
+test.each([
+  ['file', 'file_read', 'file_write'],
+  ['spec', 'spec_read', 'spec_write'],
+  ['note', 'note_read', 'note_write'],
+])('a %s is not replaced after a read that was cut short', async (kind, reading, writing) => {
+  const [path, text] = [`long-${kind}.md`, 'a line of text\n'.repeat(4000)]
+  wireroom.writeFile(path, text)
+  const Long = kind === 'note' ? { kind, text } : { kind, path }
+  const { Builder, Long: node } = await wireroom.build({ Builder: 'agent', Long }, 'Builder - Long')
+  const client = await wireroom.actAs(Builder)
+  let page = await client.call(reading, { node })
+  const write = () => client.call(writing, { node, text: 'short\n', mode: 'replace' })
+  while (page.truncated) {
+    expect(await write()).toMatchObject(refused('conflict', /only the start/))
+    page = await client.call('wait', { handle: page.handle })
+  }
+  expect(await write()).not.toHaveProperty('error')
+})
+
 describe('a File', () => {
   test('is one text for two Nodes, an agent and the disk, and keeps its bytes', async () => {
     const path = 'sql/my quéry.sql'

@@ -44,6 +44,27 @@ async function openTerminal(shell: string) {
 
 for (const shell of ['bash', 'zsh']) {
   describe.runIf(needs(shell))(shell, () => {
+    test('`set -e` ends a command at its first failure, and never the shell or its jobs', async () => {
+      const { run } = await openTerminal(shell)
+      await run('sleep 600 & JOB=$!')
+      const cases: [command: string, output: string | RegExp, exitCode: number][] = [
+        ['set -euo pipefail', '', 0],
+        ['false', '', 1],
+        ["set -e\ncd sql\nexport KEPT='a b'\necho one\n(exit 3)\necho two", 'one\n', 3],
+        ['echo $KEPT; basename $PWD', 'a b\nsql\n', 0],
+        ['set -o errexit -u; echo $MISSING; echo two', /MISSING: [\w ]+\n$/, 1],
+        ['set -e; export KEPT=c; cd ..', '', 0],
+        ['echo $KEPT; basename $PWD', 'c\nproject\n', 0],
+        [`printf 'set %s\\n' -e > ~/strict.sh; . ~/strict.sh`, '', 0],
+        ['false', '', 1],
+        ['kill -0 $JOB', '', 0],
+      ]
+      for (const [command, output, exitCode] of cases) {
+        const expected = typeof output === 'string' ? output : expect.stringMatching(output)
+        expect(await run(command), command).toMatchObject({ output: expected, exitCode })
+      }
+    })
+
     test("a command gives exactly its own output and exit code, in the user's own shell", async () => {
       const { run, agent, call, node } = await openTerminal(shell)
       const cases: [command: string, output: string, exitCode?: number][] = [

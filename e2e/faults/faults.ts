@@ -9,7 +9,7 @@ import type { Stage } from './stage.ts'
 type Fault = (stage: Stage, dice: PRNG) => Promise<(() => unknown) | undefined>
 
 /** The kernel fails the process's every write past this offset of any file, until the answer is called. */
-function failWrites(pid: number, pastBytes = 0): () => void {
+export function failWrites(pid: number, pastBytes = 0): () => void {
   const limit = (soft: number | string) =>
     execFileSync('prlimit', ['--pid', String(pid), `--fsize=${soft}:`], { stdio: 'ignore' })
   limit(pastBytes)

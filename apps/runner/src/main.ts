@@ -54,6 +54,8 @@ try {
   commit()
   await link.serve()
   log.info({ workspace: workspace.id, project: workspace.project }, 'Ready')
+  // Nor must one in a timer or a listener. Until here, an exception still ends the start.
+  process.on('uncaughtException', (err) => log.error({ err }, 'Uncaught exception'))
   report({ ready: {} })
 } catch (error) {
   if (!(error instanceof CannotStart)) throw error

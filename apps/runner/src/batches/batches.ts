@@ -10,6 +10,7 @@ import {
   planBatch,
   type Refusal,
   refuse,
+  tooManyOperations,
 } from '@wireroom/rules'
 import pLimit from 'p-limit'
 import * as Y from 'yjs'
@@ -69,6 +70,7 @@ export class Batches {
   /** Resolves with the stored result once that is durable. `signal` withdraws it until its turn comes. */
   async apply(actor: Actor, request: BatchRequest, signal?: AbortSignal): Promise<BatchResult | Refusal> {
     const { replica } = this.workspace
+    if (request.ops.length > limits.batchOperations) return tooManyOperations
     if (!isPackable(request)) return tangled
     const applied = await this.#inTurn(
       async () => (await replica.barrier()) ?? (signal?.aborted ? withdrawn : this.#applyNow(actor, request)),

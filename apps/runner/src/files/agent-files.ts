@@ -1,6 +1,6 @@
 import { limits, type NodeId, plainText, worktreeOf } from '@wireroom/graph'
 import { checkoutName, isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import type { ToolCall, WithImage } from '../gate/tool.ts'
+import type { ToolCall, WithImage, WithPaging } from '../gate/tool.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { type FileNode, sourceOf } from './bounds.ts'
 import { merge } from './difference.ts'
@@ -42,11 +42,12 @@ export class AgentFiles {
     store.migrate('file_readings', [
       `CREATE TABLE file_readings (
          agent TEXT NOT NULL, node TEXT NOT NULL, path TEXT NOT NULL, text TEXT, PRIMARY KEY (agent, node)) STRICT`,
+      'ALTER TABLE file_readings ADD COLUMN is_partial INTEGER NOT NULL DEFAULT 0',
     ])
-    this.#get = store.db.prepare<[NodeId, NodeId], { path: string; text: string | null }>(
-      'SELECT path, text FROM file_readings WHERE agent = ? AND node = ?',
+    this.#get = store.db.prepare<[NodeId, NodeId], { path: string; text: string | null; isPartial: number }>(
+      'SELECT path, text, is_partial AS isPartial FROM file_readings WHERE agent = ? AND node = ?',
     )
-    this.#put = store.db.prepare('REPLACE INTO file_readings VALUES (?, ?, ?, ?)')
+    this.#put = store.db.prepare('REPLACE INTO file_readings VALUES (?, ?, ?, ?, ?)')
     const existing = 'SELECT value FROM json_each(@ids)'
     store.db
       .prepare(`DELETE FROM file_readings WHERE agent NOT IN (${existing}) OR node NOT IN (${existing})`)
@@ -76,7 +77,10 @@ export class AgentFiles {
   }
 
   /** Text, or an image. */
-  async read(call: ToolCall, node: FileNode): Promise<(About & { text?: string } & WithImage) | Refusal> {
+  async read(
+    call: ToolCall,
+    node: FileNode,
+  ): Promise<(About & { text?: string } & WithImage & WithPaging) | Refusal> {
     const place = await this.locate(call, node)
     if (isRefusal(place)) return place
     const about = this.about(call.agent, place)
@@ -90,8 +94,12 @@ export class AgentFiles {
     }
     const text = this.files.read(place)
     if (isRefusal(text)) return text
-    this.saw(call.agent, node.id, place, text)
-    return { ...about, text }
+    return { ...about, ...this.show(call.agent, node.id, place, text) }
+  }
+
+  /** The part of a result that holds a file's text. The agent has read it only once it has taken the last page. */
+  show(agent: NodeId, node: NodeId, place: Place, text: string): { text: string } & WithPaging {
+    return { text, onPage: (isLast) => this.saw(agent, node, place, text, !isLast) }
   }
 
   /** `merged` tells the agent that the file holds more than it wrote. */
@@ -105,6 +113,11 @@ export class AgentFiles {
     if (isRefusal(place)) return place
     const seen = this.#lastRead(call.agent, node.id, place)
     if (isRefusal(seen)) return seen
+    if (this.#get.get(call.agent, node.id)?.isPartial) {
+      const instead = node.kind === 'file' ? ', or change a part with file_edit' : ''
+      const message = `You have read only the start of "${place.path}", so this would delete the rest. Nothing was written. Read every page with \`wait\`${instead}.`
+      return refuse('conflict', message, { node: node.id })
+    }
 
     const written = asEdited(given)
     let merged = false
@@ -139,10 +152,12 @@ export class AgentFiles {
   }
 
   /** Without `text`, the agent knows which file the Node shows, and keeps what it had read of that file. */
-  saw(agent: NodeId, node: NodeId, place: Place, text?: string): void {
-    const seen = this.#get.get(agent, node)
-    if (seen?.path !== keyOf(place) || (text !== undefined && text !== seen.text))
-      this.#put.run(agent, node, keyOf(place), text ?? null)
+  saw(agent: NodeId, node: NodeId, place: Place, text?: string, isPartial?: boolean): void {
+    const last = this.#get.get(agent, node)
+    const seen = last?.path === keyOf(place) ? last : undefined
+    const now = { text: text ?? seen?.text ?? null, isPartial: Number(isPartial ?? seen?.isPartial ?? 0) }
+    if (now.text !== seen?.text || now.isPartial !== seen.isPartial)
+      this.#put.run(agent, node, keyOf(place), now.text, now.isPartial)
   }
 
   /** What the agent last read of this file. Refuses once if the Node has turned to another since. */

@@ -7,41 +7,30 @@ import type { Workspace } from '../workspace/workspace.ts'
 import { placeInProject } from './bounds.ts'
 import { causeOf, isProblem, measure } from './disk.ts'
 import type { Files } from './files.ts'
+import { Listing } from './listing.ts'
 import { describePlace } from './place.ts'
-import { isMarkdown, projectFiles } from './project.ts'
+import { isMarkdown } from './project.ts'
 
 const matchesShown = 50
 const entriesShown = 2000
-/** One listing serves a burst of keystrokes in a picker. */
-const listingMs = 2000
 
 const byName = new Intl.Collator('en', { numeric: true }).compare
 
 /** Serves the picker and the project tree, to editors only. */
 export function serveBrowsing({ people: { router }, sources, activity }: Workspace, files: Files): void {
   const { checkouts } = files
-  const listings = new Map<string | undefined, Promise<string[]>>()
-
-  function listingOf(worktree: string | undefined): Promise<string[]> {
-    const forget = () => listings.delete(worktree)
-    const listing =
-      listings.get(worktree) ??
-      projectFiles(checkouts.folderOf(worktree)).finally(() => setTimeout(forget, listingMs).unref())
-    listings.set(worktree, listing)
-    return listing
-  }
+  /** By folder. */
+  const listings = new Map<string, Listing>()
 
   router.call(findFiles, async ({ query, markdown, worktree }) => {
     const absent = await checkouts.whenReady(worktree)
     if (absent) return absent
-    const [paths, fuzzysort] = await Promise.all([listingOf(worktree), import('fuzzysort')])
-    const offered = markdown ? paths.filter(isMarkdown) : paths
+    const folder = checkouts.folderOf(worktree)
+    const listing = listings.get(folder) ?? new Listing(folder)
+    listings.set(folder, listing)
+    const [index, fuzzysort] = await Promise.all([listing.index(), import('fuzzysort')])
     const wanted = query.trim()
-    const matches = wanted
-      ? fuzzysort.go(wanted, offered, { limit: matchesShown, threshold: 0 })
-      : offered.slice(0, matchesShown).map((target) => ({ target, indexes: [] }))
-    const found = matches.map(({ target, indexes }) => ({ path: target, matched: [...indexes] }))
-    fuzzysort.cleanup()
+    const found = index.search(fuzzysort, wanted, matchesShown, markdown ? isMarkdown : () => true)
 
     // A path typed in full finds its file even if git ignores it.
     const exact =
@@ -73,7 +62,7 @@ export function serveBrowsing({ people: { router }, sources, activity }: Workspa
     const refusal = files.create(place, Buffer.alloc(0))
     if (!refusal)
       activity.record(person, { action: 'file_create', summary: `created ${describePlace(place)}` })
-    listings.delete(place.worktree)
+    listings.delete(checkouts.folderOf(place.worktree))
     return refusal
   })
 }

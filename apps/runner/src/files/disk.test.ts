@@ -1,8 +1,10 @@
 import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { afterAll, expect, test } from 'vitest'
+import { afterAll, expect, test, vi } from 'vitest'
 import { putStaged, replaceFile, stampOf } from './disk.ts'
+
+vi.mock('node:fs', { spy: true })
 
 const folder = fs.mkdtempSync(join(tmpdir(), 'wireroom-'))
 afterAll(() => fs.rmSync(folder, { recursive: true }))
@@ -24,4 +26,18 @@ test('a file that cannot be written in place is replaced whole, and never throug
   fs.symlinkSync(target, link)
   putStaged(staged, link, true)
   expect([link, target].map((path) => fs.readFileSync(path, 'utf8'))).toEqual(['new', 'other'])
+})
+
+test('a save of a hard-linked file that runs out of room leaves both names as they were', async () => {
+  const [path, twin] = [join(folder, 'linked'), join(folder, 'twin')]
+  fs.writeFileSync(path, 'the old text')
+  fs.linkSync(path, twin)
+  const { writeSync } = await vi.importActual<typeof fs>('node:fs')
+  vi.mocked(fs.writeSync).mockImplementationOnce((descriptor, bytes) => {
+    writeSync(descriptor, bytes, 0, 15, 0)
+    throw new Error('ENOSPC')
+  })
+  expect(() => replaceFile(path, Buffer.from('A NEW AND LONGER TEXT'), stampOf(path))).toThrow('ENOSPC')
+  expect([path, twin].map((each) => fs.readFileSync(each, 'utf8'))).toEqual(['the old text', 'the old text'])
+  expect(fs.statSync(path).nlink).toBe(2)
 })

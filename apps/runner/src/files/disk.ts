@@ -1,10 +1,12 @@
 // Reading and replacing one file. Nothing here waits, so no edit can come between a look and a write.
+
 import { isUtf8 } from 'node:buffer'
 import * as fs from 'node:fs'
 import { basename, dirname, extname, join } from 'node:path'
 import { limits, randomId } from '@wireroom/graph'
 import type { FileProblem } from '@wireroom/protocol'
 import { type ErrorCode, type Refusal, refuse } from '@wireroom/rules'
+import { attempt } from '../providers/attempt.ts'
 
 /** Formats that a browser draws without running anything in them. SVG is text. */
 const mediaTypes: Record<string, string> = {
@@ -138,7 +140,8 @@ export function replaceFile(
     fs.chmodSync(staged, mode ?? old?.mode ?? 0o644)
     if (stampOf(path) !== stamp) return false
     // A rename would part the file from its other hard links.
-    putStaged(staged, path, old !== undefined && (inPlace || old.nlink > 1))
+    if (old && old.nlink > 1 && overwrite(path, staged)) return true
+    putStaged(staged, path, old !== undefined && inPlace)
     return true
   } finally {
     fs.rmSync(staged, { force: true })
@@ -151,12 +154,13 @@ export function replaceFile(
  * outlasts that write, and is renamed after all if it fails, so there is a whole copy on disk at every moment.
  */
 export function putStaged(staged: string, path: string, inPlace: boolean): void {
-  if (inPlace && overwrite(path, staged)) fs.rmSync(staged)
+  if (inPlace && attempt(() => overwrite(path, staged))) fs.rmSync(staged)
   else fs.renameSync(staged, path)
 }
 
+/** False if the file cannot be opened for writing. If a write fails, this puts the old bytes back and throws. */
 function overwrite(path: string, staged: string): boolean {
-  const { O_RDONLY, O_WRONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants
+  const { O_RDONLY, O_RDWR, O_NOFOLLOW, O_NONBLOCK } = fs.constants
   const descriptors: number[] = []
   const open = (file: string, flags: number) => {
     const descriptor = fs.openSync(file, flags | O_NOFOLLOW | O_NONBLOCK)
@@ -164,18 +168,26 @@ function overwrite(path: string, staged: string): boolean {
     return descriptor
   }
   try {
-    const [from, to] = [open(staged, O_RDONLY), open(path, O_WRONLY)]
-    const bytes = fs.readFileSync(from)
+    const [from, to] = [open(staged, O_RDONLY), attempt(() => open(path, O_RDWR))]
+    if (to === undefined) return false
+    const [bytes, before] = [fs.readFileSync(from), fs.readFileSync(to)]
     const { mode } = fs.fstatSync(from)
-    // It is cut to length afterwards, so that a reader never finds it empty.
-    fs.writeFileSync(to, bytes)
-    fs.ftruncateSync(to, bytes.length)
+    try {
+      fill(to, bytes)
+    } catch (error) {
+      fill(to, before)
+      throw error
+    }
     if (fs.fstatSync(to).mode !== mode) fs.fchmodSync(to, mode)
-    fs.fsyncSync(to)
     return true
-  } catch {
-    return false
   } finally {
     for (const descriptor of descriptors) fs.closeSync(descriptor)
   }
+}
+
+/** The file is cut to length afterwards, so that a reader never finds it empty. */
+function fill(descriptor: number, bytes: Buffer): void {
+  for (let at = 0; at < bytes.length; ) at += fs.writeSync(descriptor, bytes, at, bytes.length - at, at)
+  fs.ftruncateSync(descriptor, bytes.length)
+  fs.fsyncSync(descriptor)
 }

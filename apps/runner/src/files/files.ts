@@ -77,9 +77,11 @@ export class Files extends EventEmitter<{ writing: [OwnWrite]; moved: [from: Pla
     if (left) this.#within(to, (room) => left.handOver(room))
   }
 
-  close(): void {
+  /** Answers with the rooms whose typing could not be saved. */
+  close(): Room[] {
     for (const { room } of this.#open.values()) room.save()
     this.#watcher.close()
+    return [...this.#open.values()].map(({ room }) => room).filter((room) => !room.isSaved)
   }
 
   #absolute({ path, worktree }: Place): string {

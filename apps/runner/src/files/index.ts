@@ -6,6 +6,7 @@ import { Checkouts } from './checkouts.ts'
 import { serveEditing } from './editing.ts'
 import { Files } from './files.ts'
 import { watchGuardedSources } from './guarded-sources.ts'
+import { rescueTyping } from './rescue.ts'
 import { serveUploads } from './uploads.ts'
 
 /** What the File, Specification and Code kinds stand on. */
@@ -18,7 +19,9 @@ export function serveProjectFiles(workspace: Workspace, worktrees: Worktrees): P
   const files = new Files(new Checkouts(workspace, worktrees), (err) =>
     workspace.log.error({ err }, 'A change on disk was not taken in'),
   )
-  workspace.onStop(() => files.close())
+  workspace.onStop(() => {
+    for (const room of files.close()) rescueTyping(workspace, room)
+  })
   serveEditing(workspace, files)
   serveBrowsing(workspace, files)
   serveUploads(workspace, files)

@@ -8,7 +8,7 @@ import { askFirst } from './ask-first.ts'
 import { Flights } from './flights.ts'
 import { Handles, type Held, type Outcome } from './handles.ts'
 import { firstPage } from './pages.ts'
-import type { ToolCall, WithImage } from './tool.ts'
+import type { ToolCall, WithImage, WithPaging } from './tool.ts'
 import { Toolbox } from './toolbox.ts'
 
 export const flightsPerAgent = 1000
@@ -138,9 +138,10 @@ export class Gate {
   #handOver(agent: NodeId, { action, collected }: Held, settled: Outcome): Outcome {
     const outcome = isRefusal(settled) ? settled : (collected?.() ?? settled)
     if (isRefusal(outcome)) return outcome
-    const { image, ...result }: WithImage = outcome
+    const { image, onPage, ...result }: WithImage & WithPaging = outcome
     const { page, rest } = firstPage(result, limits.toolResult)
-    const handle = rest && this.#handles.add(agent, { action, outcome: Promise.resolve(rest) })
+    onPage?.(!rest)
+    const handle = rest && this.#handles.add(agent, { action, outcome: Promise.resolve({ ...rest, onPage }) })
     return { ...page, ...(handle && { truncated: true, handle }), image }
   }
 

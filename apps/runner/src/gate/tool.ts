@@ -21,12 +21,17 @@ export interface ToolCall {
   onCollected(listener: () => ToolResult | Refusal): void
 }
 
-/** Becomes JSON text. Any length is fine: the gate cuts it into pages. See also `WithImage`. */
+/** Becomes JSON text. Any length is fine: the gate cuts it into pages. See also `WithImage` and `WithPaging`. */
 export type ToolResult = object
 
 /** A result's `image`, in base64, is sent beside its text. */
 export interface WithImage {
   image?: { data: string; mimeType: string }
+}
+
+/** `onPage` is called as each page of the result is handed over, for a tool that must know what the agent has seen. */
+export interface WithPaging {
+  onPage?(isLast: boolean): void
 }
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto'
 import { Server } from '@modelcontextprotocol/sdk/server/index.js'
-import { WebStandardStreamableHTTPServerTransport as Transport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js'
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js'
 import { type Graph, type GraphChange, type NodeId, parseSlot } from '@wireroom/graph'
 import { connectorsFor, refuse } from '@wireroom/rules'
@@ -9,11 +8,12 @@ import type { Gate } from '../gate/gate.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Endpoint } from './endpoint.ts'
 import { contentOf, describe } from './format.ts'
+import { JsonTransport } from './transport.ts'
 
 interface Client {
   agent: NodeId
   server: Server
-  transport: Transport
+  transport: JsonTransport
   /** The generated tools that it last heard of. */
   listed: string
 }
@@ -32,7 +32,7 @@ export function serveMcp({ graph, replica }: Workspace, gate: Gate, { app }: End
   const generated = (agent: NodeId) =>
     JSON.stringify(gate.tools.generatedFor(agent).map(({ input, ...rest }) => rest))
 
-  async function connect(agent: NodeId): Promise<Transport> {
+  async function connect(agent: NodeId): Promise<JsonTransport> {
     const server = new Server(
       { name: 'wireroom', version },
       { capabilities: { tools: { listChanged: true } }, instructions },
@@ -41,12 +41,13 @@ export function serveMcp({ graph, replica }: Workspace, gate: Gate, { app }: End
       await replica.barrier()
       return { tools: gate.tools.listFor(agent).map(describe) }
     })
-    server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) =>
-      contentOf(await gate.call(agent, params.name, params.arguments ?? {}, signal)),
-    )
-    const transport: Transport = new Transport({
+    server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, requestId }) => {
+      const outcome = await gate.call(agent, params.name, params.arguments ?? {}, signal)
+      if (signal.aborted) transport.abandon(requestId)
+      return contentOf(outcome)
+    })
+    const transport: JsonTransport = new JsonTransport({
       sessionIdGenerator: randomUUID,
-      enableJsonResponse: true,
       onsessioninitialized(id) {
         clients.set(id, { agent, server, transport, listed: generated(agent) })
         const own = [...clients.values()].filter((client) => client.agent === agent)

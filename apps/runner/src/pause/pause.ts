@@ -88,12 +88,13 @@ export class Pause extends EventEmitter<{ pause: [by: Person]; resume: []; chang
 
   #record({ id, name }: Paused['by']): void {
     const at = new Date().toISOString()
-    this.store.db.prepare('INSERT INTO pause VALUES (?, ?, ?)').run(id, name, at)
+    // A full disk is one of the reasons to pause, so it must not stand in the way.
+    this.store.eventually(() => this.store.db.prepare('INSERT INTO pause VALUES (?, ?, ?)').run(id, name, at))
     this.#set({ by: { id, name }, at, unstopped: [] })
   }
 
   #end(): void {
-    this.store.db.exec('DELETE FROM pause')
+    this.store.eventually(() => this.store.db.exec('DELETE FROM pause'))
     this.#set(null)
     this.emit('resume')
   }

@@ -84,7 +84,8 @@ function askLoginShell(env: Environment): Promise<string> {
       killSignal: 'SIGKILL',
     })
     let printed = ''
-    shell.stdout.setEncoding('utf8').on('data', (text) => {
+    // There is no pipe if the runner is out of descriptors.
+    shell.stdout?.setEncoding('utf8').on('data', (text) => {
       printed += text
       const path = /^wireroom-path\n(.*)\n/m.exec(printed)?.[1]
       if (path !== undefined) answer(path)

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 
 export interface RunOptions {
   cwd: string
@@ -15,7 +16,7 @@ export interface RunOptions {
 }
 
 export interface Ending {
-  /** `full`: it wrote more than `maxBytes`. `absent`: it could not be started. */
+  /** `full`: it wrote more than `maxBytes`. `absent`: there is no such program to run. */
   how: 'exited' | 'full' | 'late' | 'cancelled' | 'absent'
   code: number | null
   output: string
@@ -27,10 +28,18 @@ const errorsKept = 8000
 /** Time to let go of lock files before being killed, and for the pipes to empty after an exit. */
 const graceMs = 2000
 
-/** Runs a program to its end, with no terminal. Ending it early ends its children too, such as git's hooks. */
-export function runProgram(file: string, args: string[], options: RunOptions): Promise<Ending> {
+/**
+ * Runs a program to its end, with no terminal. Ending it early ends its children too, such as git's hooks.
+ * Rejects if the machine has no descriptor or process left for it.
+ */
+export async function runProgram(file: string, args: string[], options: RunOptions): Promise<Ending> {
   const { cwd, env, input, signal, seconds, maxBytes = Infinity } = options
   const child = spawn(file, args, { cwd, env, detached: true })
+  if (child.pid === undefined) {
+    const [error] = await once(child, 'error')
+    if (!['ENOENT', 'EACCES'].includes(error.code)) throw error
+    return { how: 'absent', code: null, output: '', errors: '' }
+  }
   const chunks: Buffer[] = []
   let bytes = 0
   let errors = ''
@@ -69,9 +78,6 @@ export function runProgram(file: string, args: string[], options: RunOptions): P
   else child.stdout.on('data', keepAll)
   child.stderr.setEncoding('utf8').on('data', keepEnd)
   child.stdin.on('error', () => {}).end(input)
-  child.on('error', () => {
-    how = 'absent'
-  })
   // A process that it left in the background would otherwise hold the pipes open.
   child.on('exit', () => {
     drainer = setTimeout(() => setImmediate(() => child.stdio.map((pipe) => pipe?.destroy())), graceMs)

@@ -4,25 +4,30 @@ import type { Store } from '../store/store.ts'
 /** What outlives the runner: which Nodes a person stopped, what their screens showed, and where they were. */
 export class SessionRecords {
   readonly #db: Store['db']
+  /** In memory too, so that a stop holds while the disk is full. */
+  readonly #stopped: Set<NodeId>
 
-  constructor(store: Store) {
+  constructor(private readonly store: Store) {
     store.migrate('sessions', [
       'CREATE TABLE stopped_sessions (node TEXT PRIMARY KEY) STRICT',
       'CREATE TABLE scrollback (node TEXT PRIMARY KEY, history TEXT NOT NULL) STRICT',
       'CREATE TABLE last_folders (node TEXT PRIMARY KEY, configured TEXT NOT NULL, path TEXT NOT NULL) STRICT',
     ])
     this.#db = store.db
+    this.#stopped = new Set(store.db.prepare<[], NodeId>('SELECT node FROM stopped_sessions').pluck().all())
   }
 
   isStopped(node: NodeId): boolean {
-    return this.#db.prepare('SELECT 1 FROM stopped_sessions WHERE node = ?').get(node) !== undefined
+    return this.#stopped.has(node)
   }
 
   setStopped(node: NodeId, stopped: boolean): void {
+    if (stopped) this.#stopped.add(node)
+    else this.#stopped.delete(node)
     const sql = stopped
       ? 'REPLACE INTO stopped_sessions VALUES (?)'
       : 'DELETE FROM stopped_sessions WHERE node = ?'
-    this.#db.prepare(sql).run(node)
+    this.#write(sql, node)
   }
 
   history(node: NodeId): string | undefined {
@@ -47,7 +52,7 @@ export class SessionRecords {
   }
 
   forgetLastFolder(node: NodeId): void {
-    this.#db.prepare('DELETE FROM last_folders WHERE node = ?').run(node)
+    this.#write('DELETE FROM last_folders WHERE node = ?', node)
   }
 
   nodes(): NodeId[] {
@@ -59,6 +64,10 @@ export class SessionRecords {
   forget(node: NodeId): void {
     this.setStopped(node, false)
     this.forgetLastFolder(node)
-    this.#db.prepare('DELETE FROM scrollback WHERE node = ?').run(node)
+    this.#write('DELETE FROM scrollback WHERE node = ?', node)
+  }
+
+  #write(sql: string, node: NodeId): void {
+    this.store.eventually(() => this.#db.prepare(sql).run(node))
   }
 }

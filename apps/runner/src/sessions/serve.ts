@@ -30,12 +30,17 @@ const controls = [
 /** What people do with sessions. */
 export function serveSessions({ people, activity }: Workspace, sessions: Sessions): void {
   for (const { method, action, did } of controls) {
-    people.call(method, sessionKinds, async (node, _, { person }) => {
-      const host = sessions.host(node.id)
-      const refusal = host ? await host[action]() : unserved
-      activity.record(person, { action, node: node.id, summary: `${did} ${nameOf(node)}`, refusal })
-      return refusal
-    })
+    people.call(
+      method,
+      sessionKinds,
+      async (node, _, { person }) => {
+        const host = sessions.host(node.id)
+        const refusal = host ? await host[action]() : unserved
+        activity.record(person, { action, node: node.id, summary: `${did} ${nameOf(node)}`, refusal })
+        return refusal
+      },
+      { isUrgent: action === 'stop' },
+    )
   }
 
   people.stream(

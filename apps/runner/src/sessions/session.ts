@@ -70,7 +70,7 @@ export class Session extends EventEmitter<SessionEvents> {
     this.#writer = new PtyWriter(this.#pty.fd, () => this.#isOpen)
     // Node takes a hang-up for the end of the stream, and drops what the program wrote last. While the
     // runner holds the program's side open there is no hang-up.
-    const held = openSync(this.#pty.ptsName, readOnlyTerminal)
+    const held = holdOpen(this.#pty)
 
     const reply = (text: string) => this.#write(text)
     const retitle = (title: string) => this.emit('title', title)
@@ -99,9 +99,9 @@ export class Session extends EventEmitter<SessionEvents> {
     return this.#pty.pid
   }
 
-  /** The name of the program in the foreground, such as `vim`. */
+  /** The name of the program in the foreground, such as `vim`. macOS has none once a pipeline's leader has ended. */
   get foreground(): string {
-    return this.exit ? '' : basename(this.#pty.process).replace(/^-/, '')
+    return this.exit ? '' : basename(this.#pty.process ?? '').replace(/^-/, '')
   }
 
   /** Leaves the program's output unread for a moment, if it is in the middle of printing. */
@@ -127,6 +127,16 @@ export class Session extends EventEmitter<SessionEvents> {
 
   get #isOpen(): boolean {
     return !this.exit && !this.#ending
+  }
+}
+
+/** With no descriptor left, the program is ended, since no session would own it. */
+function holdOpen(pty: UnixPty): number {
+  try {
+    return openSync(pty.ptsName, readOnlyTerminal)
+  } catch (error) {
+    pty.kill('SIGKILL')
+    throw error
   }
 }
 

@@ -25,9 +25,10 @@ export class People {
       params: z.output<Params>,
       asker: Asker,
     ) => Answer<Result extends undefined ? void : NoInfer<Result>>,
+    { isUrgent = false } = {},
   ): void {
     this.router.callUnchecked(method, async (params, asker) => {
-      const node = await this.#find(params.node, on)
+      const node = await this.#find(params.node, on, isUrgent)
       if (isRefusal(node)) return node
       return this.router.check(method, params, asker.person) ?? handler(node, params, asker)
     })
@@ -57,8 +58,13 @@ export class People {
     })
   }
 
-  async #find<K extends Kind>(id: NodeId, on: readonly K[]): Promise<CanvasNode<K> | Refusal> {
-    const away = await this.replica.barrier()
+  /** An urgent call on a Node that is here skips the barrier, which does not come while sync's disk is full. */
+  async #find<K extends Kind>(
+    id: NodeId,
+    on: readonly K[],
+    isUrgent = false,
+  ): Promise<CanvasNode<K> | Refusal> {
+    const away = isUrgent && this.replica.graph.node(id) ? undefined : await this.replica.barrier()
     const node = this.replica.graph.node(id)
     if (away || !node) return away ?? noSuchNode(id)
     if (on.includes(node.kind as K)) return node as CanvasNode<K>

@@ -12,6 +12,7 @@ import { activityRoutes } from './activity-routes.ts'
 import { canvasRoutes } from './canvas-routes.ts'
 import { does } from './does.ts'
 import { epochRoutes } from './epoch-routes.ts'
+import { watchHealth } from './health.ts'
 import { hostingRoutes } from './hosting-routes.ts'
 import { lifecycleRoutes } from './lifecycle-routes.ts'
 import { pageRoutes } from './page-routes.ts'
@@ -27,6 +28,7 @@ const inWorkspace = '/api/workspaces/:workspace'
 
 /** Every route but the page's. Its type, inferred as its parts' types are, holds each route's answer. */
 export function createApi(services: Services) {
+  const checkHealth = watchHealth(services)
   const nothingHere = (c: Context) => respond(c, refuse('not_found', 'There is nothing at this address.'))
   return (
     new Hono()
@@ -45,7 +47,11 @@ export function createApi(services: Services) {
         const refusal = services.site.check(c.req.header('host'), c.req.header('origin'))
         return refusal ? respond(c, refusal) : next()
       })
-      .get('/healthz', does('Answers 200 when the server is ready'), (c) => c.json({ ok: true }))
+      .get(
+        '/healthz',
+        does('Answers 200 when the server is ready, and 503 while it cannot save'),
+        async (c) => respond(c, (await checkHealth()) ?? { ok: true }),
+      )
       .route('/', socketRoutes(services))
       .use('/api/*', (c, next) => {
         c.header('Cache-Control', 'no-store')

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Change } from '@wireroom/graph'
+import { type Change, limits } from '@wireroom/graph'
 import { applyBatch, type BatchRequest, batchRequest, grantRequest } from '@wireroom/protocol'
 import {
   type Amending,
@@ -13,6 +13,7 @@ import {
   planImport,
   readCanvasFile,
   refuse,
+  tooManyOperations,
   withoutRequest,
   writeCanvasFile,
 } from '@wireroom/rules'
@@ -111,6 +112,7 @@ export function canvasRoutes(services: Services) {
       does('Applies a batch, whole or not at all', batchRequest),
       async (c) => {
         const { who, input } = c.var
+        if (input.ops.length > limits.batchOperations) return respond(c, tooManyOperations)
         // The batch may build on a request whose grant is still on its way.
         await grants.flush(who.workspace)
         const linked = await relay.linkedRunner(who.workspace)

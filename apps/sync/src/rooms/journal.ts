@@ -14,6 +14,8 @@ const leastTailBytes = 128 * 1024
 
 /** Writes a room's updates to the store in groups, and replaces them with a snapshot once they outweigh it. */
 export class Journal {
+  /** Why the last write failed, until one succeeds. */
+  fault: unknown
   #queue: Uint8Array[] = []
   #appended = 0
   #written = 0
@@ -68,10 +70,12 @@ export class Journal {
     try {
       const since = performance.now()
       await this.#commit()
+      this.fault = undefined
       probes.emit('commit', performance.now() - since)
       if (this.#waiters.length > 0) pause = 0
     } catch (error) {
       logFault(error, 'saving a Canvas')
+      this.fault = error
       pause = retryMs
     }
     this.#writing = false

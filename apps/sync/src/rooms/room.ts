@@ -51,6 +51,10 @@ export class Room {
     return this.#replica.graph
   }
 
+  get saveFault(): unknown {
+    return this.#journal.fault
+  }
+
   get isIdle(): boolean {
     return this.#clients.size === 0 && this.#journal.isSaved
   }

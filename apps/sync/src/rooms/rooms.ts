@@ -25,6 +25,11 @@ export class Rooms {
     return this.#loaded.size
   }
 
+  /** Why some room's edits cannot be saved, if any cannot. */
+  get saveFault(): unknown {
+    return [...this.#loaded.values()].find(({ room }) => room.saveFault)?.room.saveFault
+  }
+
   /** Join or edit the room before awaiting anything else. */
   async open(workspace: string): Promise<Room | Refusal> {
     const room = this.#loaded.get(workspace)?.room ?? (await this.#load(workspace))

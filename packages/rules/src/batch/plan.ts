@@ -66,6 +66,11 @@ const steps: {
   release: { run: release, for: { peopleAlone: 'release an agent from its creator' } },
 }
 
+export const tooManyOperations = refuse(
+  'too_large',
+  `A batch has ${limits.batchOperations.toLocaleString('en')} operations at most.`,
+)
+
 /** Validates a whole batch, in order, and says what it would change. The graph itself is not touched. */
 export function planBatch(
   graph: Graph,
@@ -75,12 +80,7 @@ export function planBatch(
 ): Plan | Refusal {
   if (actor.type === 'person' && !hasRole(actor.role, 'editor')) return viewersWatch
   if (actor.type === 'agent' && !graph.node(actor.id, 'agent')) return agentIsGone
-  if (ops.length > (options.mostOperations ?? limits.batchOperations)) {
-    return refuse(
-      'too_large',
-      `A batch has ${limits.batchOperations.toLocaleString('en')} operations at most.`,
-    )
-  }
+  if (ops.length > (options.mostOperations ?? limits.batchOperations)) return tooManyOperations
 
   const spareAgents = options.spareAgents ?? defaultCreatedAgentLimit - graph.boundAgents().length
   const sources = remembering(options.sources ?? writtenSources)

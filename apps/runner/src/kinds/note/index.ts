@@ -39,8 +39,9 @@ export function serveNotes({ replica, store, briefs }: Workspace, { tools }: Gat
     summary: (_, note) => `read ${note}`,
     run({ node }, { agent }) {
       const text = read(node)
-      memory.visit(node, agent, { seen: text })
-      return { text }
+      const onPage = (isLast: boolean) =>
+        isLast ? memory.visit(node, agent, { seen: text }) : memory.sawPart(node, agent)
+      return { text, onPage }
     },
   })
 
@@ -60,7 +61,9 @@ export function serveNotes({ replica, store, briefs }: Workspace, { tools }: Gat
       const before = read(node)
       const stale = memory.isStale(node, agent, before)
       if (mode === 'replace' && stale) {
-        const message = 'The note has changed since you read it. Read it again, and keep what was added.'
+        const message = memory.hasSeenOnlyPart(node, agent)
+          ? 'You have read only the start of the note, so this would delete the rest. Read every page with `wait`.'
+          : 'The note has changed since you read it. Read it again, and keep what was added.'
         return refuse('conflict', message, { node })
       }
       const joins = before === '' || before.endsWith('\n') || text === '' || text.startsWith('\n')

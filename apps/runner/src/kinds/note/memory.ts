@@ -2,6 +2,9 @@ import type { NodeId } from '@wireroom/graph'
 import { digestOf } from '../../store/digest.ts'
 import type { Store } from '../../store/store.ts'
 
+/** Stands for the digest of a text of which the agent has taken only some pages. */
+const partOnly = 'part'
+
 /** Which text each agent last saw in each note, and which agents have written in it. */
 export class NoteMemory {
   readonly #get
@@ -26,6 +29,14 @@ export class NoteMemory {
     const after = { seen: seen === undefined ? before.seen : digestOf(seen), wrote: wrote ? 1 : before.wrote }
     if (after.seen !== before.seen || after.wrote !== before.wrote)
       this.#put.run(note, agent, after.seen, after.wrote)
+  }
+
+  sawPart(note: NodeId, agent: NodeId): void {
+    this.#put.run(note, agent, partOnly, this.#get.get(note, agent)?.wrote ?? 0)
+  }
+
+  hasSeenOnlyPart(note: NodeId, agent: NodeId): boolean {
+    return this.#get.get(note, agent)?.seen === partOnly
   }
 
   /** Whether the agent has seen the note, and it has changed since. Undefined if it never saw it. */

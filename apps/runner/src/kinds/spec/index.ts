@@ -110,12 +110,11 @@ export function serveSpecs(
         const text = files.read(place)
         const spec = isRefusal(text) ? text : readSpec(text)
         if (isRefusal(spec)) return spec
-        agentFiles.saw(call.agent, node, place, spec.body)
         return {
           ...agentFiles.about(call.agent, place),
           status: spec.status,
           outputs: spec.outputs,
-          text: spec.body,
+          ...agentFiles.show(call.agent, node, place, spec.body),
         }
       }),
   })

@@ -4,6 +4,7 @@ import { bracketed, withoutControls } from '../../sessions/escapes.ts'
 import type { Exit } from '../../sessions/session.ts'
 import { prepareCut } from './cut.ts'
 import type { Shell } from './shell.ts'
+import { inSubshell, subshellNote } from './strict.ts'
 import { Transcript } from './transcript.ts'
 import { checkKeys, halfWritten, isQuiet, looksReady, running } from './turns.ts'
 
@@ -44,7 +45,8 @@ export function runCommand(
   if (observed ? shell.awaitsPrompt : !shell.typist && !looksReady(shell)) {
     return refuse('busy', 'The shell has not shown its prompt. terminal_read shows what it is doing.')
   }
-  const line = observed ? asOneLine(command) : withoutControls(command)
+  const apart = inSubshell(shell, command)
+  const line = observed ? asOneLine(apart ?? command) : withoutControls(apart ?? command)
   const pastes = session.screen.terminal.modes.bracketedPasteMode
   if (!pastes && !observed && line.split('\n').some((each) => Buffer.byteLength(each) > plainLineBytes)) {
     return refuse(
@@ -55,7 +57,9 @@ export function runCommand(
 
   const result = follow(shell, observed, by, signal)
   shell.enter(pastes ? bracketed(line) : line, command, by)
-  return result
+  return apart
+    ? result.then((outcome) => (isRefusal(outcome) ? outcome : { note: subshellNote, ...outcome }))
+    : result
 }
 
 /**

@@ -1,0 +1,76 @@
+import { execFileSync } from 'node:child_process'
+import * as fs from 'node:fs'
+import { join } from 'node:path'
+import { findFiles } from '@wireroom/protocol'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { failWrites } from '../faults/faults.ts'
+import { openDocument } from '../support/document-client.ts'
+import { openLive } from '../support/live-client.ts'
+import { needs } from '../support/needs.ts'
+import { openEditor } from '../support/open-file.ts'
+import { startWireroom, type Wireroom } from '../support/wireroom.ts'
+
+let wireroom: Wireroom
+beforeAll(async () => {
+  wireroom = await startWireroom({ files: { 'draft.txt': 'saved\n' } })
+})
+afterAll(() => wireroom.dispose())
+
+test.runIf(needs('prlimit'))(
+  'Pause and Stop work on a full disk, and /healthz says that it is full',
+  async () => {
+    const { Shell } = await wireroom.build({ Shell: 'terminal' })
+    const live = await openLive(wireroom)
+    const page = await openDocument(wireroom)
+    const phase = () => live.statuses.get(Shell)?.session?.phase
+    await expect.poll(phase).toBe('running')
+    const cures = (['sync', 'runner'] as const).map((program) => failWrites(wireroom.pidOf(program)))
+    // An edit that cannot be saved holds up every barrier.
+    page.doc.getMap('annotations').set('stroke', {})
+    const health = async () => (await wireroom.request('GET /healthz')).status
+    await expect.poll(health).toBe(503)
+    expect((await wireroom.api('POST W/pause', {})).paused).not.toBeNull()
+    await wireroom.api(`POST W/nodes/${Shell}/stop`, {})
+    await expect.poll(phase).toBe('stopped')
+
+    for (const cure of cures) cure()
+    await expect.poll(health).toBe(200)
+    await wireroom.api('POST W/resume', {})
+    page.close()
+    live.close()
+  },
+)
+
+test.runIf(needs('prlimit'))('a runner that runs out of descriptors keeps its sessions', async () => {
+  const ids = await wireroom.build({ Builder: 'agent', Shell: 'terminal' }, 'Builder - Shell')
+  const agent = await wireroom.actAs(ids.Builder)
+  const run = (command: string) => agent.call('terminal_run', { node: ids.Shell, command })
+  await run('KEPT=yes')
+  const live = await openLive(wireroom)
+  const limit = (soft: number) =>
+    execFileSync('prlimit', [`--pid=${wireroom.pidOf('runner')}`, `--nofile=${soft}:`])
+  limit(3)
+  const found = await live.peer.call(findFiles, { query: 'draft' })
+  limit(1024)
+  expect(found).toMatchObject({ code: 'unavailable' })
+  expect((await run('echo $KEPT')).output).toBe('yes\n')
+  live.close()
+})
+
+test('a batch of very many operations is refused before it reaches the runner', async () => {
+  await wireroom.whilePaused('runner', async () => {
+    expect((await wireroom.request('POST W/batch', { ops: Array(1_000_000).fill({}) })).status).toBe(413)
+  })
+})
+
+test('typing that cannot be saved at a stop is kept, and the log says where', async () => {
+  const { Draft } = await wireroom.build({ Draft: { kind: 'file', path: 'draft.txt' } })
+  const live = await openLive(wireroom)
+  const editor = await openEditor(live.peer, Draft, 'draft.txt')
+  fs.chmodSync(join(wireroom.project, 'draft.txt'), 0o444)
+  await editor.type(0, 'typed, ')
+  live.close()
+  await wireroom.stop()
+  const [, copy] = /The text is in (\S+draft\.txt)/.exec(wireroom.log)
+  expect(fs.readFileSync(copy, 'utf8')).toBe('typed, saved\n')
+})
