@@ -47,6 +47,7 @@ test('two people, one on a phone, supervise twenty agents', async ({ rig, people
   )
   const desk = await people.owner({ reducedMotion: 'reduce' })
   const phone = await people.invite('editor', 'Guest', {
+    machineAccess: true,
     viewport: { width: 360, height: 700 },
     hasTouch: true,
     isMobile: true,

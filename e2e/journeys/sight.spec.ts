@@ -17,6 +17,7 @@ test('two people see who needs them and what each agent can touch, and find thei
   const reviewer = await wireroom.actAs(refs.Reviewer)
   const desk = await people.owner({ permissions: ['clipboard-read', 'clipboard-write'] })
   const phone = await people.invite('editor', 'Guest', {
+    machineAccess: true,
     viewport: { width: 360, height: 700 },
     colorScheme: 'dark',
   })
