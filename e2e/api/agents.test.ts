@@ -1,5 +1,6 @@
 // What is the same for every provider, and the two providers that have no adapter.
 import { spawnSync } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { listMissingProviders } from '@wireroom/protocol'
@@ -48,10 +49,12 @@ describe('without any CLI', () => {
   const addCustom = (...wired: NodeSketch[]) => addCustomWith({}, ...wired)
 
   async function addCustomWith(config: object, ...wired: NodeSketch[]) {
-    const command = 'env > ~/env-$$; echo "in env-$$."; cat'
+    // Of the places that a sandbox can write, this one is the same from every worktree.
+    const file = join(wireroom.project, '.git', `env-${randomUUID()}`)
+    const command = `env > ${file}; echo Saved.; cat`
     const agent = await add({ provider: 'custom', command, role: 'You echo.', ...config }, ...wired)
-    await agent.shows(/in env-\d+\./)
-    const lines = readFileSync(join(wireroom.home, /env-\d+/.exec(agent.screen.text())?.[0] ?? ''), 'utf8')
+    await agent.shows('Saved.')
+    const lines = readFileSync(file, 'utf8')
     const env = Object.fromEntries(
       lines
         .trimEnd()
@@ -89,7 +92,8 @@ describe('without any CLI', () => {
 
   test('a custom command gets its endpoint and its role, and its token ends with it', async () => {
     const { agent, env, post } = await addCustom({ kind: 'note', text: 'Hello.' })
-    expect(env).toMatchObject({ NO_PROXY: 'intranet,127.0.0.1' })
+    expect(env.NO_PROXY).toContain('127.0.0.1')
+    expect((await addCustomWith({ sandbox: false })).env).toMatchObject({ NO_PROXY: 'intranet,127.0.0.1' })
     expect(Object.keys(env)).not.toEqual(expect.arrayContaining(['CLAUDECODE']))
     expect(Object.keys(env)).not.toEqual(expect.arrayContaining(['WIREROOM_RUNNER_TOKEN']))
     expect(readFileSync(env.WIREROOM_INSTRUCTIONS, 'utf8')).toContain('You echo.')
@@ -231,7 +235,8 @@ describe.runIf(needs(join(cliFolder, 'claude')))('in a folder that the user has 
     expect(kept.requests[0]?.text).not.toContain('apples')
 
     await second.act('stop')
-    rmSync(join(wireroom.home, '.claude/projects'), { recursive: true })
+    const homes = join(wireroom.data, 'runners', wireroom.workspace, 'homes')
+    rmSync(join(homes, second.id, 'claude/.claude/projects'), { recursive: true })
     await second.act('start')
     await second.is('idle')
     expect((await wireroom.activity()).map(({ summary }) => summary)).toContainEqual(

@@ -57,7 +57,8 @@ export function modelNeeds(env: Environment, catalogue: Table, chosen: string[],
       variables: exactly(keys.filter((name) => isChosen || /_(API_KEY|BASE_URL)$/.test(name))),
       endpoints: originsIn(
         env,
-        listed.map(({ api }) => api),
+        // The catalogue has providers on local ports, such as 8080.
+        stringsIn(listed.map(({ api }) => api)).filter((url) => isChosen || url.startsWith('https:')),
         isChosen || isKnown ? valuesOf(env, new RegExp(`^${prefix}_BASE_URL$`)) : [],
       ),
     }
