@@ -1,12 +1,16 @@
 import { once } from 'node:events'
 import { type AddressInfo, createServer } from 'node:net'
 
-/** Stands in for a database server: it keeps what each client says first, and hangs up. */
+/** PostgreSQL's SSLRequest message. */
+const tlsRequest = Buffer.from('0000000804d2162f', 'hex')
+
+/** Stands in for a database server with no TLS: it keeps each client's greeting, and hangs up. */
 export async function startDoorbell(): Promise<{ address: string; heard: string[] }> {
   const heard: string[] = []
   const server = createServer((socket) => {
     socket.on('error', () => socket.destroy())
-    socket.once('data', (bytes) => {
+    socket.on('data', (bytes) => {
+      if (bytes.equals(tlsRequest)) return void socket.write('N')
       heard.push(bytes.toString())
       socket.destroy()
     })

@@ -1,5 +1,6 @@
 import type { NodeId } from '@wireroom/graph'
 import { type Container, dockerControl, dockerExec, followLogs } from '@wireroom/protocol'
+import { hasMachineAccess } from '@wireroom/rules'
 import { CircleStop, Play, RotateCw, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Badge, Button, Dialog, Form, FormActions, IconButton, Input } from '../../controls/index.ts'
@@ -19,7 +20,7 @@ export function ContainerPane({
   node: NodeId
   container: Container
 }): ReactNode {
-  const { canEdit } = useWorkspace()
+  const canOperate = hasMachineAccess(useWorkspace().me)
   const operate = useOperation(node)
   const [log, setLog] = useState({ text: '', flooding: false })
   const down = useStream(followLogs, { node, container: name }, ({ text, fresh, flooding }) =>
@@ -43,13 +44,13 @@ export function ContainerPane({
         <strong className={styles.inset}>{name}</strong>
         <span className={`${panes.fill} ${panes.faint}`}>{[image, ...ports].join(' · ')}</span>
         {log.flooding && <Badge tone="busy">Skipping lines</Badge>}
-        {canEdit && isStopped && (
+        {canOperate && isStopped && (
           <>
             <IconButton size="sm" icon={Play} label="Start" onClick={() => control('start')} />
             <IconButton size="sm" icon={Trash2} label="Remove" onClick={() => setRemoving(true)} />
           </>
         )}
-        {canEdit && !isStopped && (
+        {canOperate && !isStopped && (
           <>
             <IconButton size="sm" icon={CircleStop} label="Stop" onClick={() => control('stop')} />
             <IconButton size="sm" icon={RotateCw} label="Restart" onClick={() => control('restart')} />
@@ -59,7 +60,7 @@ export function ContainerPane({
       <Feed label="Log">
         {log.text || <span className={panes.faint}>{down?.message ?? 'Its log is empty.'}</span>}
       </Feed>
-      {canEdit && isRunning && (
+      {canOperate && isRunning && (
         <Form className={styles.prompt} onSubmit={run}>
           <Input
             mono

@@ -1,4 +1,5 @@
 import { type EngineState, watchEngine } from '@wireroom/protocol'
+import { hasMachineAccess } from '@wireroom/rules'
 import { Plug, Unplug } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { EmptyState } from '../../controls/index.ts'
@@ -14,7 +15,7 @@ import { JobFeed } from './job-feed.tsx'
 import SocketForm from './socket-form.tsx'
 
 export default function DockerBody({ node }: BodyProps<'docker'>): ReactNode {
-  const { canEdit } = useWorkspace()
+  const canOperate = hasMachineAccess(useWorkspace().me)
   const [engine, setEngine] = useState<EngineState>()
   const down = useStream(watchEngine, { node: node.id }, setEngine)
   const [picked, setPicked] = useState<string>()
@@ -34,8 +35,8 @@ export default function DockerBody({ node }: BodyProps<'docker'>): ReactNode {
       </div>
     )
     return (
-      <EmptyState icon={Plug} title="Choose an engine" action={canEdit && form}>
-        {!canEdit && 'An editor can choose its socket here.'}
+      <EmptyState icon={Plug} title="Choose an engine" action={canOperate && form}>
+        {!canOperate && 'Someone with machine access can choose its socket here.'}
       </EmptyState>
     )
   }
@@ -48,7 +49,7 @@ export default function DockerBody({ node }: BodyProps<'docker'>): ReactNode {
         <span className={`${panes.fill} ${panes.faint} ${styles.inset} ${styles.socket}`}>
           {node.config.socket}
         </span>
-        {canEdit && <EngineActions node={node.id} images={engine.images} onCreated={setPicked} />}
+        {canOperate && <EngineActions node={node.id} images={engine.images} onCreated={setPicked} />}
       </div>
       <div className={`${panes.split} ${styles.split}`}>
         <InventoryList inventory={engine} picked={picked} onPick={setPicked} />

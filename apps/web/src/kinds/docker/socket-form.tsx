@@ -18,7 +18,7 @@ export default function SocketForm({
       {children}
       <Field
         label="Socket"
-        hint="Docker's or Podman's, on the runner's machine. Every editor can then use it."
+        hint="Docker's or Podman's, on the runner's machine. Everyone with machine access can then use it."
       >
         <Input
           mono
