@@ -8,7 +8,8 @@ import { needs } from '../support/needs.ts'
 import { Wireroom } from '../support/wireroom.ts'
 
 const token = 'wr_runner_0123456789abcdef'
-const place = new Wireroom({ WIREROOM_RUNNER_TOKEN: token })
+const forAgents = { ANTHROPIC_API_KEY: 'dummy', CODEX_HOME: '/codex', NO_PROXY: 'localhost' }
+const place = new Wireroom({ WIREROOM_RUNNER_TOKEN: token, ...forAgents })
 place.env.XDG_CONFIG_HOME = join(place.home, '100% [mine]')
 const awkward = `Café "50%i" $HOME <a&b> \\n`
 const [project, data] = [join(place.root, awkward), join(place.root, `data ${awkward}`)]
@@ -51,7 +52,7 @@ test.runIf(needs('python3'))('a property list reads back the same, and is privat
   const read = 'import json, plistlib, sys; print(json.dumps(plistlib.load(open(sys.argv[1], "rb"))))'
   expect(JSON.parse(`${execFileSync('python3', ['-c', read, plist])}`)).toMatchObject({
     ProgramArguments: [nodePath, place.cli, 'runner', project],
-    EnvironmentVariables: { WIREROOM_DATA: data, WIREROOM_RUNNER_TOKEN: token },
+    EnvironmentVariables: { WIREROOM_DATA: data, WIREROOM_RUNNER_TOKEN: token, ...forAgents },
   })
   expect(statSync(plist).mode & 0o777).toBe(0o600)
 })

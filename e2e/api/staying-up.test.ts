@@ -2,8 +2,10 @@ import { execFileSync } from 'node:child_process'
 import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { findFiles } from '@wireroom/protocol'
+import Sqlite from 'better-sqlite3'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { failWrites } from '../faults/faults.ts'
+import { run } from '../support/command.ts'
 import { openDocument } from '../support/document-client.ts'
 import { openLive } from '../support/live-client.ts'
 import { needs } from '../support/needs.ts'
@@ -44,8 +46,8 @@ test.runIf(needs('prlimit'))(
 test.runIf(needs('prlimit'))('a runner that runs out of descriptors keeps its sessions', async () => {
   const ids = await wireroom.build({ Builder: 'agent', Shell: 'terminal' }, 'Builder - Shell')
   const agent = await wireroom.actAs(ids.Builder)
-  const run = (command: string) => agent.call('terminal_run', { node: ids.Shell, command })
-  await run('KEPT=yes')
+  const type = (command: string) => agent.call('terminal_run', { node: ids.Shell, command })
+  await type('KEPT=yes')
   const live = await openLive(wireroom)
   const limit = (soft: number) =>
     execFileSync('prlimit', [`--pid=${wireroom.pidOf('runner')}`, `--nofile=${soft}:`])
@@ -53,7 +55,7 @@ test.runIf(needs('prlimit'))('a runner that runs out of descriptors keeps its se
   const found = await live.peer.call(findFiles, { query: 'draft' })
   limit(1024)
   expect(found).toMatchObject({ code: 'unavailable' })
-  expect((await run('echo $KEPT')).output).toBe('yes\n')
+  expect((await type('echo $KEPT')).output).toBe('yes\n')
   live.close()
 })
 
@@ -73,4 +75,54 @@ test('typing that cannot be saved at a stop is kept, and the log says where', as
   await wireroom.stop()
   const [, copy] = /The text is in (\S+draft\.txt)/.exec(wireroom.log)
   expect(fs.readFileSync(copy, 'utf8')).toBe('typed, saved\n')
+})
+
+const inData = (...args: string[]) => run(wireroom, ...args, '--data', wireroom.data)
+const changeStore = (path: string, sql: string) => new Sqlite(path).exec(sql).close()
+
+test("a runner's damaged stores are named and kept, and it starts paused", async () => {
+  await wireroom.stop()
+  const folder = join(wireroom.data, 'runners', wireroom.workspace)
+  const sizes = { 'runner.db': 10_000, 'outbox.db': 50, 'secrets.db': 0 }
+  for (const [name, size] of Object.entries(sizes)) {
+    changeStore(join(folder, name), 'pragma wal_checkpoint(truncate)')
+    fs.truncateSync(join(folder, name), size)
+  }
+  const doctor = await inData('doctor')
+  expect(doctor.code).toBe(1)
+  await wireroom.start()
+  for (const [name, size] of Object.entries(sizes)) {
+    for (const said of [doctor.stdout, wireroom.log])
+      expect(said).toContain(`${join(folder, name)} is damaged`)
+    const kept = fs.readdirSync(folder).find((each) => each.startsWith(`${name}.damaged`))
+    expect(fs.statSync(join(folder, kept)).size).toBe(size)
+  }
+  expect((await wireroom.api('GET W/pause')).paused.by.name).toBe('Damage to runner.db')
+})
+
+test('a damaged Canvas or an empty sync.db is named, and is neither opened nor backed up', async () => {
+  await wireroom.stop()
+  const store = join(wireroom.data, 'sync/sync.db')
+  const commands = [
+    ['up', wireroom.project, '--no-open', '--port', '0'],
+    ['backup', join(wireroom.root, 'backup')],
+  ]
+  changeStore(
+    store,
+    'update updates set data = zeroblob(40) where sequence = (select max(sequence) from updates)',
+  )
+  for (const command of commands) {
+    expect(await inData(...command)).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/Canvas .* is damaged .*row \d+/),
+    })
+  }
+  fs.truncateSync(store)
+  for (const command of commands) {
+    expect(await inData(...command)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(`${store} is damaged (it is empty)`),
+    })
+  }
+  expect(fs.statSync(store).size).toBe(0)
 })

@@ -1,9 +1,9 @@
 // HTTP to a server that is trusted as usual, or else by its certificate's fingerprint.
 import { once } from 'node:events'
 import type { IncomingMessage } from 'node:http'
-import { request } from 'node:https'
+import { type Agent, request } from 'node:https'
 import { buffer } from 'node:stream/consumers'
-import { PinnedAgent } from '@wireroom/protocol/pinning'
+import { serverAgent } from '@wireroom/protocol/pinning'
 import { Failure } from './failure.ts'
 
 export interface Remote {
@@ -18,9 +18,8 @@ interface Message {
   signal?: AbortSignal
 }
 
-export function agentFor({ url, fingerprint }: Remote): PinnedAgent | undefined {
-  if (fingerprint === undefined) return undefined
-  if (url.startsWith('https:')) return new PinnedAgent(fingerprint)
+export function agentFor({ url, fingerprint }: Remote): Agent | undefined {
+  if (fingerprint === undefined || url.startsWith('https:')) return serverAgent(url, fingerprint)
   throw new Failure(`${url} has no certificate for --fingerprint to check, so use https://.`)
 }
 

@@ -40,6 +40,8 @@ export interface RestoreSummary extends BackupSummary {
 /** In a runner's own folder. */
 export const runnerFiles = {
   store: 'runner.db',
+  outbox: 'outbox.db',
+  secrets: 'secrets.db',
   /** There while the store has come out of a backup, and no runner has opened it yet. */
   restoredMark: 'restored',
 } as const

@@ -10,6 +10,7 @@ import type {
   RestoreJob,
   RestoreSummary,
 } from '@wireroom/protocol'
+import { nodePath } from '@wireroom/protocol/node-path'
 import { counted } from '@wireroom/rules'
 import type { Command } from 'commander'
 import { version } from '../../../../package.json'
@@ -32,6 +33,10 @@ export async function backup(name: string, options: Options, command: Command): 
   const held = `${counted(summary.workspaces.length, 'Workspace')} and the data of ${counted(summary.runners, 'runner')}`
   console.log(options.json ? JSON.stringify({ file, ...summary }) : `Wrote ${file}, with ${held}.`)
 }
+
+/** For the automatic backups. */
+export const backUpFolder = (data: string, file: string): Promise<BackupSummary> =>
+  work({ type: 'backup', file, release: version, data })
 
 export async function restore(
   name: string,
@@ -101,7 +106,7 @@ function describe(
 
 function work<Summary>(job: BackupJob | RestoreJob): Promise<Summary> {
   const entry = fileURLToPath(new URL('../../sync/dist/backup.js', import.meta.url))
-  const child = fork(entry, { stdio: ['ignore', 2, 2, 'ipc'] })
+  const child = fork(entry, { execPath: nodePath, stdio: ['ignore', 2, 2, 'ipc'] })
   child.send(job)
   let report: LaunchReport<Summary> = { failed: `The ${job.type} ended before it was done.` }
   child.once('message', (message: typeof report) => {

@@ -1,6 +1,6 @@
 import type { Finding } from '@wireroom/protocol'
 import { examineInstallation } from '../doctor/installation.ts'
-import { examineData, examineRemote, examineServer } from '../doctor/server.ts'
+import { examineData, examineRemote, examineServer, examineStores } from '../doctor/server.ts'
 
 interface DoctorOptions {
   data: string
@@ -19,6 +19,7 @@ export async function doctor(options: DoctorOptions): Promise<void> {
   const findings = [
     ...examineInstallation(),
     examineData(options.data),
+    await examineStores(options.data),
     await (options.sync
       ? examineRemote({ url: options.sync, fingerprint: options.fingerprint })
       : examineServer(options)),

@@ -2,6 +2,7 @@ import { isLoopback } from '@wireroom/protocol'
 import { Hopeless, tell } from '../failure.ts'
 import { prepareDataFolder, projectFolder } from '../folders.ts'
 import { identifyRunner, runnerToken } from '../remote.ts'
+import { keepBackups } from '../server/rolling-backups.ts'
 import { runnerProgram } from '../server/runner.ts'
 import { inForeground } from './foreground.ts'
 
@@ -31,6 +32,7 @@ export async function runner(directory: string, options: RunnerOptions): Promise
     )
     onStop(() => program.stop())
     await program.start()
+    void keepBackups(data, signal)
     const forPeople = `${project} now runs "${name}", at ${sync}/?w=${workspace}`
     console.log(options.json ? JSON.stringify({ url: sync, workspace }) : forPeople)
     throw new Hopeless(await program.gaveUp)

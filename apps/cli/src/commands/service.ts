@@ -61,6 +61,7 @@ function define(command: Command): Service {
   const variables: Variables = {
     ...variablesOf(command, ['manager', 'name', 'force', 'json']),
     ...surroundings(),
+    ...(role === 'sync' ? {} : forAgents()),
     WIREROOM_DATA: data,
     // A service's output is kept, so it is no place for a sign-in link.
     ...(role === 'runner' ? { WIREROOM_RUNNER_TOKEN: runnerToken() } : { WIREROOM_QUIET: '1' }),
@@ -82,4 +83,21 @@ function surroundings(): Variables {
     ...(WIREROOM_CHROMIUM && { WIREROOM_CHROMIUM }),
     ...(authorities && { NODE_EXTRA_CA_CERTS: resolve(authorities) }),
   }
+}
+
+/** How the agent CLIs, their clouds and the runner's tools find their settings, their logins and the network. */
+const agentSettings = [
+  /^(ANTHROPIC|CLAUDE|OPENAI|CODEX|GEMINI|GOOGLE|OPENCODE|AWS|AZURE|CLOUDSDK|VERTEX|DOCKER|COMPOSE)_\w+$/,
+  /^(\w+_API_KEY|CLOUD_ML_REGION|DISABLE_\w+|MCP_\w+|SSL_CERT_\w+|\w+_CA_BUNDLE|XDG_(CONFIG|DATA|STATE|CACHE)_HOME)$/,
+  /^(https?|all|no)_proxy$/i,
+]
+
+/** A value of several lines is left out, since no service manager's file can hold one. */
+function forAgents(): Variables {
+  const variables: Variables = {}
+  for (const [name, value] of Object.entries(process.env)) {
+    if (value && !/\p{Cc}/u.test(value) && agentSettings.some((pattern) => pattern.test(name)))
+      variables[name] = value
+  }
+  return variables
 }

@@ -1,9 +1,11 @@
 // The data folder, and the server that runs on it or would. Nothing here changes either.
+
 import { once } from 'node:events'
 import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { dirname, resolve } from 'node:path'
 import type { Finding } from '@wireroom/protocol'
+import { goBack } from '@wireroom/protocol/damage'
 import { z } from 'zod'
 import { ask, identifyRunner, runnerToken } from '../remote.ts'
 import type { Remote } from '../send.ts'
@@ -35,6 +37,17 @@ export function examineData(path: string): Finding {
     }
   }
   return { check, status: 'ok', found: folder === data ? data : `${data}, which the first start makes` }
+}
+
+export function examineStores(data: string): Promise<Finding> {
+  const check = 'Stores'
+  return attempt(check, async () => {
+    const { damageIn }: { damageIn(data: string): string[] } = await import(
+      new URL('../../sync/dist/damage.js', import.meta.url).href
+    )
+    const found = damageIn(resolve(data)).join(' ')
+    return found ? { check, status: 'fail', found, fix: goBack } : { check, status: 'ok', found: 'No damage' }
+  })
 }
 
 export function examineServer(options: { data: string; port?: number; host?: string }): Promise<Finding> {

@@ -36,6 +36,7 @@ import {
 } from './control.ts'
 import { Program } from './program.ts'
 import { readRecord, writeRecord } from './record.ts'
+import { keepBackups } from './rolling-backups.ts'
 
 export interface ServerOptions extends SyncBackends {
   port?: number
@@ -76,7 +77,7 @@ export class Host {
     private readonly data: string,
     options: ServerOptions,
     private readonly lock: { release(): void },
-    until: AbortSignal,
+    private readonly until: AbortSignal,
   ) {
     this.#launch = firstLaunch(data, options)
     const router = new Router((error) => tell(String(error)))
@@ -105,6 +106,8 @@ export class Host {
     const ports = new OwnPorts(this.data)
     for (const port of [ready.port, ready.metricsPort, control.port]) if (port) ports.note(port)
     writeRecord(this.data, { port: ready.port, control })
+    // PostgreSQL has its own backups.
+    if (!this.#launch.database) void keepBackups(this.data, this.until)
     return ready
   }
 

@@ -1,7 +1,9 @@
+import { json } from 'node:stream/consumers'
 import { closeCodes } from '@wireroom/protocol'
-import { PinnedAgent } from '@wireroom/protocol/pinning'
+import { serverAgent } from '@wireroom/protocol/pinning'
 import type { Logger } from 'pino'
 import { WebSocket } from 'ws'
+import { z } from 'zod'
 
 export interface Dialling {
   sync: string
@@ -17,11 +19,12 @@ export interface Line {
   closed(): void
 }
 
+const refusal = z.object({ error: z.object({ message: z.string() }) })
+
 const pingMs = 10_000
 const longestRetryMs = 2_000
 
 const badToken = "This runner's token was revoked. Make a new one and start the runner with it."
-const tooNew = 'A newer Wireroom wrote this Canvas, so upgrade Wireroom on the server.'
 const noUpgrade =
   'The proxy in front of the sync server does not pass WebSockets. Have it send on the Upgrade and Connection headers.'
 const rejections: Record<number, string> = {
@@ -39,7 +42,7 @@ export function dial(
 ): void {
   const url = new URL(path, sync.replace(/^http/, 'ws'))
   const fingerprint = new URL(sync).hash.slice(1)
-  const agent = fingerprint ? new PinnedAgent(fingerprint) : undefined
+  const agent = serverAgent(sync, fingerprint || undefined)
   let retryMs = 50
   let hasOpened = false
   /** An outage is logged once, however many attempts it takes. */
@@ -82,10 +85,13 @@ export function dial(
         socket.terminate()
       }
     })
-    socket.on('unexpected-response', (_, { statusCode }) => {
+    socket.on('unexpected-response', async (_, response) => {
+      const { statusCode } = response
       cause = `status ${statusCode}`
       if (statusCode === 401) rejection = badToken
-      if (statusCode === 422) rejection = tooNew
+      // The Canvas is damaged, or from a newer Wireroom.
+      if (statusCode === 422)
+        rejection = refusal.safeParse(await json(response).catch(() => {})).data?.error.message
       // Later on, a proxy's passing mistake must not end the sessions.
       if (statusCode === 426 && !hasOpened) rejection = noUpgrade
       socket.terminate()

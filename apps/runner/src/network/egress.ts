@@ -1,11 +1,13 @@
 // What a sandbox may dial. Every connection that leaves one is decided here.
+
 import type { LookupAddress } from 'node:dns'
 import type { Socket } from 'node:net'
 import type { NodeId } from '@wireroom/graph'
+import { tunnelThrough } from '@wireroom/protocol/proxy'
 import { isRefusal, networkOf, type Refusal, refuse } from '@wireroom/rules'
 import type { Workspace } from '../workspace/workspace.ts'
 import { admit, type Destination, dial, nameOfDestination, ownDestinations, scopeOf } from './addresses.ts'
-import { type Scheme, tunnelThrough, upstreamFor } from './upstream.ts'
+import { type Scheme, upstreamFor } from './upstream.ts'
 
 /** A sandbox, as its network knows it. */
 export interface Guest {
@@ -86,7 +88,7 @@ export class Egress {
     if (isRefusal(route)) return route
     const socket =
       'upstream' in route
-        ? tunnelThrough(route.upstream, destination)
+        ? tunnelThrough(route.upstream, nameOfDestination(destination))
         : dial(route.addresses, destination.port)
     return socket.catch((error) => unreachable(destination, error))
   }

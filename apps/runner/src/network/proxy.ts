@@ -8,11 +8,12 @@ import {
 } from 'node:http'
 import type { Socket } from 'node:net'
 import { pipeline } from 'node:stream'
+import { requestThrough } from '@wireroom/protocol/proxy'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { type Destination, destinationOf, dial } from './addresses.ts'
 import { type Egress, type Guest, unreachable } from './egress.ts'
 import { splice } from './splice.ts'
-import { requestThrough, type Scheme } from './upstream.ts'
+import type { Scheme } from './upstream.ts'
 
 export interface Callers {
   /** The sandbox whose password this is or, without one, those that may be behind the socket. */

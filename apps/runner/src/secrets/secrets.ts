@@ -1,6 +1,7 @@
 import { closeSync, openSync } from 'node:fs'
 import { join } from 'node:path'
 import type { NodeId } from '@wireroom/graph'
+import { runnerFiles } from '@wireroom/protocol'
 import { Store } from '../store/store.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 
@@ -9,7 +10,7 @@ export class Secrets {
   readonly #store: Store
 
   constructor({ data, graph }: Pick<Workspace, 'data' | 'graph'>) {
-    const path = join(data, 'secrets.db')
+    const path = join(data, runnerFiles.secrets)
     closeSync(openSync(path, 'a', 0o600))
     // With no write-ahead log, and secure deletion, a secret that is replaced or forgotten is gone from the disk too.
     this.#store = new Store(path, 'FULL', 'DELETE')

@@ -12,6 +12,7 @@ import { Activity } from '../link/activity.ts'
 import type { Dialling } from '../link/dial.ts'
 import { Link } from '../link/link.ts'
 import { Pause } from '../pause/pause.ts'
+import { setDamagedAside } from '../store/damaged.ts'
 import { CannotStart, Store } from '../store/store.ts'
 import { CheckedRouter } from './checked-router.ts'
 import { locateCheckouts } from './checkouts.ts'
@@ -41,10 +42,12 @@ export async function openWorkspace(
   if (!lockFolder(launch.data, handoverMs)) {
     throw new CannotStart(`Another runner uses ${launch.data}. Stop it first.`)
   }
+  const damaged = setDamagedAside(launch.data)
+  for (const { report } of damaged) log.error(report)
   const store = new Store(join(launch.data, runnerFiles.store))
   store.db.exec('BEGIN')
   // Every tool call is logged before it runs, and should not wait for the disk to do so.
-  const outbox = new Store(join(launch.data, 'outbox.db'), 'NORMAL')
+  const outbox = new Store(join(launch.data, runnerFiles.outbox), 'NORMAL')
   store.onFault = outbox.onFault = (err) => log.error({ err }, "The runner's store could not be written")
 
   const router = new CheckedRouter((err, method) => log.error({ err, method }, 'A request failed'))
@@ -91,6 +94,14 @@ export async function openWorkspace(
   grants.runsOutside = (id) => workspace.statuses.get(id).sandbox?.inside === false
   router.check = machineCheck(graph, workspace.sources)
   serveGrants(workspace)
+  for (const { name, report } of damaged) {
+    activity.record(
+      { type: 'system' },
+      { action: 'damage', summary: `started without a damaged ${name}. ${report}` },
+    )
+    // The store may have held a pause, or a stop.
+    if (name === runnerFiles.store) workspace.pause.impose(`Damage to ${name}`)
+  }
   const entered = enterEpoch(workspace, welcome.epoch)
   function commit(): void {
     store.db.exec('COMMIT')

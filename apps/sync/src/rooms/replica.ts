@@ -23,9 +23,10 @@ export class Replica {
   #graph: Graph
   #edit: Edit = { updates: [], deeds: [] }
 
-  constructor(stored: Uint8Array[]) {
+  /** `doc` spares applying `stored` again, for a caller that has done so. */
+  constructor(stored: Uint8Array[], doc?: Y.Doc) {
     this.#accepted = stored
-    this.#graph = this.#build()
+    this.#graph = doc ? this.#follow(doc) : this.#build()
   }
 
   /** Do not keep it: a failed edit replaces it. */
@@ -94,6 +95,10 @@ export class Replica {
   #build(): Graph {
     const doc = new Y.Doc()
     applyAll(doc, this.#accepted)
+    return this.#follow(doc)
+  }
+
+  #follow(doc: Y.Doc): Graph {
     const graph = openGraph(doc)
     doc.on('update', (update) => this.#edit.updates.push(update))
     watchEdits(graph, (deed) => this.#edit.deeds.push(deed))

@@ -4,6 +4,7 @@ import type { ActivityLog } from '../activity/activity-log.ts'
 import type { Cluster } from '../cluster/cluster.ts'
 import { probes } from '../metrics/probes.ts'
 import type { Caller, Client, Visitor } from '../sockets/client.ts'
+import { readStored } from '../store/damage.ts'
 import type { Database } from '../store/database.ts'
 import type { StoredUpdate } from '../store/updates.ts'
 import { Feed } from './feed.ts'
@@ -38,7 +39,10 @@ export class Room {
     private readonly activity: ActivityLog,
     cluster?: Cluster,
   ) {
-    this.#replica = new Replica(stored.map(({ data }) => data))
+    this.#replica = new Replica(
+      stored.map(({ data }) => data),
+      readStored(stored),
+    )
     if (cluster) {
       const [sequence, { signal }] = [stored.at(-1)?.sequence ?? 0, this.#closer]
       this.#feed = new Feed(cluster, workspace, sequence, (updates) => this.#merge(updates), signal)

@@ -1,8 +1,10 @@
 import { isTooNew } from '@wireroom/graph'
-import { type Refusal, refuse } from '@wireroom/rules'
+import { goBack } from '@wireroom/protocol/damage'
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { ActivityLog } from '../activity/activity-log.ts'
 import type { Cluster } from '../cluster/cluster.ts'
 import { heartbeatMs } from '../sockets/sockets.ts'
+import { DamagedCanvas } from '../store/damage.ts'
 import type { Database } from '../store/database.ts'
 import { readUpdates } from '../store/updates.ts'
 import { Room } from './room.ts'
@@ -12,7 +14,7 @@ const idleMs = 30_000
 /** Loads each Workspace's room on first use, and lets it go when nobody has used it for a while. */
 export class Rooms {
   readonly #loaded = new Map<string, { room: Room; usedAt: number }>()
-  readonly #loading = new Map<string, Promise<Room>>()
+  readonly #loading = new Map<string, Promise<Room | Refusal>>()
   readonly #sweeper = setInterval(() => this.#sweep(), heartbeatMs)
 
   constructor(
@@ -33,6 +35,7 @@ export class Rooms {
   /** Join or edit the room before awaiting anything else. */
   async open(workspace: string): Promise<Room | Refusal> {
     const room = this.#loaded.get(workspace)?.room ?? (await this.#load(workspace))
+    if (isRefusal(room)) return room
     this.#loaded.set(workspace, { room, usedAt: Date.now() })
     await room.catchUp()
     // An outage of the store can outlast an idle room.
@@ -46,11 +49,16 @@ export class Rooms {
     await Promise.all([...this.#loaded.values()].map(({ room }) => room.close()))
   }
 
-  #load(workspace: string): Promise<Room> {
+  #load(workspace: string): Promise<Room | Refusal> {
     const loading =
       this.#loading.get(workspace) ??
       readUpdates(this.database.sql, workspace)
         .then((stored) => new Room(workspace, stored, this.database, this.activity, this.cluster))
+        .catch((error) => {
+          if (!(error instanceof DamagedCanvas)) throw error
+          const damage = `The Canvas of Workspace ${workspace} is damaged in the server's store (${error.message}).`
+          return refuse('conflict', `${damage} It is left as it is. ${goBack}`)
+        })
         .finally(() => this.#loading.delete(workspace))
     this.#loading.set(workspace, loading)
     return loading

@@ -1,0 +1,24 @@
+import { existsSync, renameSync } from 'node:fs'
+import { join } from 'node:path'
+import { runnerFiles } from '@wireroom/protocol'
+import { damageOf, goBack } from '@wireroom/protocol/damage'
+
+const losses = {
+  [runnerFiles.store]: `Messages, attempts, scrollback, agents' tokens and grants of machine access start afresh. ${goBack}`,
+  [runnerFiles.outbox]: 'Activity that had not reached the server is missing from the log.',
+  [runnerFiles.secrets]: "Enter each Database's URL again.",
+}
+
+/** Renames each damaged store, so that the runner can start with a new one. Answers with what to tell people. */
+export function setDamagedAside(data: string): { name: string; report: string }[] {
+  return Object.entries(losses).flatMap(([name, loss]) => {
+    const path = join(data, name)
+    const damage = damageOf(path)
+    if (!damage) return []
+    const kept = `${name}.damaged-${Date.now()}`
+    for (const suffix of ['-wal', '-shm', '-journal', '']) {
+      if (existsSync(path + suffix)) renameSync(path + suffix, join(data, kept + suffix))
+    }
+    return { name, report: `${damage} It is kept as ${kept}. ${loss}` }
+  })
+}

@@ -1,0 +1,2 @@
+// For `wireroom doctor`, which loads it from the build.
+export { damageIn } from '../store/damage.ts'
