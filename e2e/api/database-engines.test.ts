@@ -20,7 +20,7 @@ import { dialects } from './database-dialects.ts'
 let wireroom: Wireroom
 let live: LiveClient
 beforeAll(async () => {
-  wireroom = await startWireroom({ env: { WIREROOM_LOG_LEVEL: 'trace' } })
+  wireroom = await startWireroom({ env: { WIREROOM_LOG_LEVEL: 'trace', PGAPPNAME: 'Runner' } })
   live = await openLive(wireroom)
 })
 afterAll(() => {
@@ -237,6 +237,35 @@ for (const { engine, programs, startServer } of engines) {
     })
 
     if (!startServer) return
+    test('without machine access, a URL must sign in by itself', async () => {
+      const editor = await wireroom.invite('editor', `Eddie of ${engine}`)
+      const enter = (parts) =>
+        wireroom.request(
+          `POST W/nodes/${ids.Data}/secret`,
+          { value: Object.assign(new URL(server.url), parts).href },
+          editor,
+        )
+      const socket = engine === 'postgres' ? `host=${server.folder}` : `socket=${server.folder}/socket`
+      for (const parts of [{ password: '' }, { search: socket }, { search: `sslkey=${server.folder}/key` }])
+        expect((await enter(parts)).body.error).toMatchObject({
+          code: 'forbidden',
+          message: expect.stringContaining('machine access'),
+        })
+      expect((await enter({})).status).toBeLessThan(300)
+      expect((await read('SELECT 1')).rows).toEqual([[1]])
+      if (engine === 'postgres') expect((await read('SHOW application_name')).rows).toEqual([['Wireroom']])
+
+      await server.stop()
+      await server.start({ trusting: true })
+      expect((await read('SELECT 1')).error.message).toContain('machine access')
+      expect((await enter({ password: 'anything' })).status).toBe(403)
+      await setUrl(server.url)
+      expect((await read('SELECT 1')).rows).toEqual([[1]])
+      if (engine === 'postgres') expect((await read('SHOW application_name')).rows).toEqual([['Runner']])
+      await server.stop()
+      await server.start()
+    })
+
     test('a failure names its cause, recovers by itself, and shows no password', async () => {
       await setUrl(server.url.replace('@127', 'wrong@127'))
       await expect

@@ -26,6 +26,8 @@ interface Recipe {
   /** Fills the data folder. */
   install?: string[]
   serve: string[]
+  /** Further arguments, with which it checks no password. */
+  trusting?: string[]
   /** In its output, once it takes connections. */
   ready: RegExp
   stopSignal: NodeJS.Signals
@@ -51,11 +53,11 @@ export class DatabaseServer {
   }
 
   /** Starts it, or starts it again on the same data and port. */
-  async start(): Promise<this> {
+  async start({ trusting = false } = {}): Promise<this> {
     const { install, serve, ready } = this.#recipe
     if (install && !this.#process)
       await promisify(execFile)(install[0] ?? '', install.slice(1), this.#options)
-    const child = spawn(serve[0] ?? '', serve.slice(1), {
+    const child = spawn(serve[0] ?? '', [...serve.slice(1), ...((trusting && this.#recipe.trusting) || [])], {
       ...this.#options,
       stdio: ['ignore', 'pipe', 'pipe'],
     })
@@ -98,6 +100,7 @@ export async function startPostgres(certifiedAs?: string): Promise<DatabaseServe
   const port = await freePort()
   return new DatabaseServer((folder) => {
     writeFileSync(join(folder, 'password'), databasePassword)
+    writeFileSync(join(folder, 'trust.conf'), 'host all all 127.0.0.1/32 trust\n')
     if (certifiedAs) makeCertificate(folder, certifiedAs)
     const tls = certifiedAs
       ? ['-l', `--ssl_cert_file=${folder}/cert.pem`, `--ssl_key_file=${folder}/key.pem`]
@@ -106,6 +109,7 @@ export async function startPostgres(certifiedAs?: string): Promise<DatabaseServe
     return {
       install: [program('initdb'), '--pgdata=data', '--no-sync', '--encoding=UTF8', '--locale=C', ...signIn],
       serve: [program('postgres'), '-D', 'data', '-F', '-h', '127.0.0.1', '-p', `${port}`, '-k', '', ...tls],
+      trusting: [`--hba_file=${folder}/trust.conf`],
       ready: /ready to accept connections/,
       stopSignal: 'SIGINT',
       url: `postgres://owner:${encodeURIComponent(databasePassword)}@127.0.0.1:${port}/postgres`,
@@ -130,6 +134,7 @@ export async function startMariadb(certifiedAs?: string): Promise<DatabaseServer
     return {
       install: [program('mariadb-install-db'), ...common, '--skip-test-db'],
       serve: [program('mariadbd'), ...common, ...listening, ...tls, `--init-file=${folder}/first.sql`],
+      trusting: ['--skip-grant-tables', '--init-file=/dev/null'],
       ready: /ready for connections/,
       stopSignal: 'SIGTERM',
       url: `mysql://owner:${encodeURIComponent(databasePassword)}@127.0.0.1:${port}/shop`,

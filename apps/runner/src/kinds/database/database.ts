@@ -32,6 +32,14 @@ export function targetOf(
   return isRefusal(url) ? url : { engine, ...url }
 }
 
+/** Why the server cannot be signed in to, if it cannot. */
+export async function trySignIn({ engine: name, href }: Target): Promise<Refusal | undefined> {
+  const connection = await (await engines[name]()).engine.connect(href, false)
+  if (isRefusal(connection)) return connection
+  connection.close()
+  return undefined
+}
+
 /** What is behind one Database Node. Nothing is loaded or opened until it is used. */
 export class Database {
   readonly runs = new Runs()

@@ -2,6 +2,7 @@
 import { once } from 'node:events'
 import { type Refusal, refuse } from '@wireroom/rules'
 import { type Destination, dial, resolve, scopeOf } from '../../network/addresses.ts'
+import { variablesFor } from './restricted.ts'
 import { type ServerEngine, tlsOf } from './tls.ts'
 
 const probeMs = 5000
@@ -57,7 +58,7 @@ export async function secured(
   href: string,
   isConfirmed: boolean,
 ): Promise<string | Refusal> {
-  const { mode, unknownMode } = tlsOf(engine, href)
+  const { mode, unknownMode } = tlsOf(engine, href, variablesFor(href))
   if (unknownMode !== undefined)
     return refuse(
       'invalid',

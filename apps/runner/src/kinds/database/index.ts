@@ -12,15 +12,25 @@ import {
   watchDatabase,
   watchQueries,
 } from '@wireroom/protocol'
-import { isRefusal, nameOf, noSuchNode, refuse } from '@wireroom/rules'
+import {
+  hasMachineAccess,
+  isRefusal,
+  nameOf,
+  noSuchNode,
+  type Person,
+  type Refusal,
+  refuse,
+} from '@wireroom/rules'
 import type { Gate } from '../../gate/gate.ts'
 import { Secrets } from '../../secrets/secrets.ts'
 import { reconcile } from '../../workspace/reconcile.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
-import { Database, targetOf } from './database.ts'
+import { Database, targetOf, trySignIn } from './database.ts'
 import { secured } from './encryption.ts'
 import { addDatabaseOperations } from './operations.ts'
+import { passwordUnchecked, restricted } from './restricted.ts'
 import { parseServerUrl } from './server-url.ts'
+import type { ServerEngine } from './tls.ts'
 
 const on = ['database'] as const
 /** Small enough that the rows fit in one frame, at three bytes a character. */
@@ -89,7 +99,7 @@ export function serveDatabases(workspace: Workspace, { tools }: Gate): void {
     if (engine === 'sqlite') return refuse('invalid', 'A SQLite Database has a path, and no secret.')
     const url = value === null ? undefined : parseServerUrl(engine, value)
     if (isRefusal(url)) return url
-    const href = url && (await secured(engine, url.href, unencrypted))
+    const href = url && (await admitted(engine, url.href, person, unencrypted))
     if (isRefusal(href)) return href
     const current = workspace.graph.node(node.id, 'database')
     if (!current) return noSuchNode(node.id)
@@ -98,6 +108,22 @@ export function serveDatabases(workspace: Workspace, { tools }: Gate): void {
     activity.record(person, { action: 'set_secret', node: node.id, summary })
     void follow(current).retry()
   })
+}
+
+/** The URL to store for one that this person has entered. */
+async function admitted(
+  engine: ServerEngine,
+  entered: string,
+  person: Person,
+  unencrypted: boolean,
+): Promise<string | Refusal> {
+  if (hasMachineAccess(person)) return secured(engine, entered, unencrypted)
+  const marked = restricted(engine, entered)
+  const href = isRefusal(marked) ? marked : await secured(engine, marked, unencrypted)
+  if (isRefusal(href)) return href
+  // Each later connection checks this again, so a server that is down now gets no further.
+  const failure = await trySignIn({ engine, href })
+  return failure?.message === passwordUnchecked ? refuse('forbidden', passwordUnchecked) : href
 }
 
 function summaryOf(database: DatabaseState): StatusSummary {

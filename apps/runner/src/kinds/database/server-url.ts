@@ -1,4 +1,5 @@
 import { type Refusal, refuse } from '@wireroom/rules'
+import { passwordUnchecked } from './restricted.ts'
 
 const servers = {
   postgres: { title: 'PostgreSQL', schemes: ['postgres', 'postgresql'], port: 5432 },
@@ -68,6 +69,7 @@ const noTls =
 export function cannotConnect(error: unknown, href: string): Refusal {
   if (lacksTls(error as Error)) return refuse('unavailable', noTls)
   const { code = '', message } = error as Error & { code?: string }
+  if (message === passwordUnchecked) return refuse('unavailable', message)
   const { password, searchParams } = new URL(href)
   const passwords = [password, decodeURIComponent(password), searchParams.get('password') ?? ''].filter(
     Boolean,

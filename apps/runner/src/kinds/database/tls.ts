@@ -42,7 +42,7 @@ const optionsOf = (href: string): Record<string, string | undefined> =>
     [...new URL(href).searchParams].map(([name, value]) => [name.toLowerCase().replace(/[-_]/g, ''), value]),
   )
 
-export function tlsOf(engine: ServerEngine, href: string, env = process.env): TlsSettings {
+export function tlsOf(engine: ServerEngine, href: string, env: NodeJS.ProcessEnv): TlsSettings {
   const { sslmode, ssl, sslrootcert, sslca, sslcert: cert, sslkey: key, sslnegotiation } = optionsOf(href)
   const ca = engine === 'postgres' ? sslrootcert : (sslca ?? sslrootcert)
   // Node's drivers have `ssl=true`.

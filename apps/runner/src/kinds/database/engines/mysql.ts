@@ -3,6 +3,7 @@ import { queryLimits, type SqlValue } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
 import mysql, { type FieldPacket, type QueryError, type ResultSetHeader } from 'mysql2'
 import { greetingOffersTls, serverOf } from '../encryption.ts'
+import { isRestricted, passwordUnchecked } from '../restricted.ts'
 import { cannotConnect, lacksTls } from '../server-url.ts'
 import { type TlsOptions, tlsOf, tlsOptionsOf } from '../tls.ts'
 import {
@@ -158,6 +159,7 @@ async function openWith(
     .on('error', ignore)
     .promise()
     .connect()
+    .then(() => (isRestricted(href) ? requireAccount(client) : undefined))
     .catch((error) => {
       stream.destroy()
       throw error
@@ -165,8 +167,14 @@ async function openWith(
   return client
 }
 
+/** An account without a password refuses one, but a server that skips its grant tables takes any. */
+async function requireAccount(client: mysql.Connection): Promise<void> {
+  const [rows] = await client.promise().query({ sql: 'SELECT CURRENT_USER()', rowsAsArray: true })
+  if (/^(skip-grants user)?@|@$/.test(String(rows))) throw new Error(passwordUnchecked)
+}
+
 async function open(href: string, writes: boolean): Promise<mysql.Connection> {
-  const settings = tlsOf('mysql', href)
+  const settings = tlsOf('mysql', href, {})
   const isOptional = settings.mode === 'prefer' || settings.mode === 'allow'
   if (settings.mode === 'disable' || (isOptional && !serverOf('mysql', href))) return openWith(href, writes)
   return openWith(href, writes, { options: tlsOptionsOf('mysql', settings), isOptional }).catch((error) => {

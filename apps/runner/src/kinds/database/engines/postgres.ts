@@ -3,6 +3,7 @@ import { queryLimits, type SqlValue } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
 import { Client, DatabaseError, type FieldDef, types, type Connection as Wire } from 'pg'
 import { serverOf } from '../encryption.ts'
+import { isRestricted, passwordUnchecked, variablesFor } from '../restricted.ts'
 import { cannotConnect, lacksTls } from '../server-url.ts'
 import { type TlsOptions, tlsOf, tlsOptionsOf } from '../tls.ts'
 import {
@@ -187,15 +188,31 @@ async function openWith(url: string, tls: TlsOptions | undefined): Promise<Clien
   const client = new Client({
     connectionString: connectionString.href,
     ssl: tls ? { ...tls, ...(!tls.verifyIdentity && { checkServerIdentity: () => undefined }) } : false,
-    ...(isDirect && { sslnegotiation: 'direct' }),
+    sslnegotiation: isDirect ? 'direct' : 'postgres',
     connectionTimeoutMillis: connectMs,
     fallback_application_name: 'Wireroom',
   }).on('error', ignore)
-  await client.connect().catch((error) => {
+  try {
+    await (isRestricted(url) ? connectRestricted(client, searchParams) : client.connect())
+    return client
+  } catch (error) {
     client.connection.stream.destroy()
     throw error
-  })
-  return client
+  }
+}
+
+async function connectRestricted(client: Client, options: URLSearchParams): Promise<void> {
+  // The driver has filled these in from the runner's variables.
+  const { connectionParameters } = client as unknown as { connectionParameters: object }
+  for (const name of ['options', 'application_name', 'replication'])
+    Object.assign(connectionParameters, { [name]: options.get(name) ?? undefined })
+  let wasAsked = false
+  for (const request of ['CleartextPassword', 'MD5Password', 'SASL'])
+    client.connection.once(`authentication${request}`, () => {
+      wasAsked = true
+    })
+  await client.connect()
+  if (!wasAsked) throw new Error(passwordUnchecked)
 }
 
 /** Whether the other way, with TLS or without, could do better. A wrong password is never sent twice. */
@@ -206,7 +223,7 @@ function isAboutTls(error: NodeJS.ErrnoException): boolean {
 }
 
 async function open(url: string): Promise<Client> {
-  const settings = tlsOf('postgres', url)
+  const settings = tlsOf('postgres', url, variablesFor(url))
   const { mode } = settings
   const plain = () => openWith(url, undefined)
   // As with psql, a Unix socket has no TLS.
