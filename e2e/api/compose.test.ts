@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
@@ -24,7 +25,7 @@ describe.runIf(needs(...enginePrograms, 'docker-compose'))('Compose and the chec
     await engine.dispose()
   }, 120_000)
 
-  async function addDocker(config = {}) {
+  async function addDocker(config = {}, Rules?: object) {
     const Engine = { kind: 'docker', socket: engine.socket, ...config }
     const ids = await wireroom.build({ Builder: 'agent', Engine }, 'Builder - Engine')
     await wireroom.batch({
@@ -33,6 +34,13 @@ describe.runIf(needs(...enginePrograms, 'docker-compose'))('Compose and the chec
       node: ids.Engine,
       connectors: ['docker-full-access'],
     })
+    if (Rules) {
+      const { Rules: node } = await wireroom.build({ Rules })
+      await wireroom.batch(
+        { op: 'connect', a: ids.Builder, b: node },
+        { op: 'guard', agent: ids.Builder, node, on: true },
+      )
+    }
     const agent = await wireroom.actAs(ids.Builder)
     return (operation, args = {}) => agent.finish(agent.operate(ids.Engine, `docker_${operation}`, args))
   }
@@ -72,6 +80,39 @@ describe.runIf(needs(...enginePrograms, 'docker-compose'))('Compose and the chec
     expect(await there('compose', { action: 'up' })).toMatchObject({ exitCode: 0 })
     await expect.poll(() => read(folder, 'seen')).toBe(',,mine,more\n')
     expect(await engine.podman('ps', '--format={{.Names}}')).toMatch(/^project-ticket.web.1$/)
+  })
+
+  test("a mount of the checkout leaves git's folder, the hooks and guarded files read-only", async () => {
+    for (const path of ['.husky/pre-commit', 'docs/rules/$1.md', 'docs/free.md'])
+      wireroom.writeFile(path, 'kept\n')
+    execFileSync('git', ['config', 'core.hooksPath', '.husky'], { cwd: wireroom.project })
+    const Rules = { kind: 'file', path: 'docs/rules/$1.md' }
+    const guarded = await addDocker({}, Rules)
+    write('true', { volumes: ['.:/app'], container_name: 'mounting', environment: { SIZE: '1e3' } })
+    expect(await guarded('compose', { action: 'up' })).toMatchObject({ exitCode: 0 })
+    expect(await guarded('compose', { action: 'restart' })).toMatchObject({ exitCode: 0 })
+
+    const attempts = [
+      '.git/config',
+      '.git/hooks/post-commit',
+      '.husky/pre-commit',
+      "'docs/rules/$1.md'",
+      'docs/free.md',
+    ]
+      .map((path) => `echo $SIZE >> ${path}`)
+      .concat(['.git', 'docs', 'docs/rules'].map((path) => `busybox mv ${path} moved`))
+    const command = `cd /app; ${attempts.map((line) => `(${line}) 2>&- && echo yes || echo no`).join('; ')}`
+    const { output } = await guarded('exec', { container: 'mounting', command })
+    expect(output.trim().split('\n').join(' ')).toBe('no no no no yes no no no')
+    expect(read(wireroom.project, 'docs/free.md')).toBe('kept\n1e3\n')
+    await guarded('compose', { action: 'down' })
+
+    write('true', { volumes: ['./.husky:/hooks', './.husky/pre-commit:/hook:ro'] })
+    const refused = guarded('compose', { action: 'up' })
+    const { text, answer } = await question()
+    expect(text.split('\n\n')[0]).toBe(`- web can write ${wireroom.project}/.husky, which is protected`)
+    await answer('refuse')
+    expect((await refused).error.code).toBe('forbidden')
   })
 
   test('a mount outside waits for a person with machine access, and what they read is what runs', async () => {

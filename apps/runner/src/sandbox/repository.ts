@@ -1,5 +1,6 @@
 // Lets a sandbox commit, and keeps from it whatever makes git run a program: that would run outside.
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { isInside } from '@wireroom/protocol/paths'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
@@ -76,6 +77,14 @@ export function mountRepository(
     else ensure(path, '')
   }
   return paths
+}
+
+/** The files that git reads settings from, or would if they existed. */
+export async function includedSettingsOf(root: string): Promise<string[]> {
+  const { settings, folders } = await readRepository(root)
+  return folders
+    ? settings.flatMap((setting) => pathsIn(setting, folders.top, folders.common, homedir()))
+    : []
 }
 
 /** The file that a setting comes from, and the one that it includes or the folder of hooks that it names. */

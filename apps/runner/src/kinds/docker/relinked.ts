@@ -1,13 +1,13 @@
 // An engine follows a mount's path anew at each start. So a folder that was inside a checkout when its container was
 // made can be replaced with a link that leads anywhere.
-import { join, relative } from 'node:path'
+import { join, relative, resolve } from 'node:path'
 import { isInside } from '@wireroom/protocol/paths'
 import type { Workspace } from '../../workspace/workspace.ts'
-import { Bounds } from './bounds.ts'
+import { Bounds, follow } from './bounds.ts'
 
-/** Those of a container's mounts that are written as inside a checkout, and lead out of it. */
+/** Those of a container's mounts that are written as inside a checkout, and lead out of it or to a sealed path. */
 export function relinkedMounts(
-  { project, checkoutOf }: Pick<Workspace, 'project' | 'checkoutOf'>,
+  { project, checkoutOf, sealed }: Pick<Workspace, 'project' | 'checkoutOf' | 'sealed'>,
   container: string,
   mounts: { Source: string }[] | null,
 ): string[] {
@@ -15,7 +15,8 @@ export function relinkedMounts(
   return (mounts ?? []).flatMap(({ Source: path }) => {
     const [worktree = ''] = relative(worktrees, path).split('/')
     const root = isInside(path, worktrees) ? join(worktrees, worktree) : project
-    const outside = isInside(path, root) && new Bounds(root).describeOutside(path)
+    const isLinked = isInside(path, root) && follow(path).real !== resolve(path)
+    const outside = isLinked && new Bounds(root, [...sealed]).describeOutside(path)
     return outside ? `${container.replace(/^\//, '')} mounts ${outside}` : []
   })
 }

@@ -14,6 +14,7 @@ import type { Engine } from '../engine.ts'
 import { relinkedMounts } from '../relinked.ts'
 import { Inputs } from './inputs.ts'
 import { ComposeProgram } from './program.ts'
+import { protectedPaths, withProtection } from './protected.ts'
 import { actsWhenStopping, reachOf } from './reach.ts'
 import { type Resolved, resolveProject } from './resolved.ts'
 
@@ -74,6 +75,11 @@ export async function compose(
   const folder = dirname(main)
   const subject = relative(checkout.folder, main)
   const bounds = new Bounds(checkout.root, [...workspace.dataFolders, follow(engine.socket).real])
+  const surroundings = async () => ({
+    bounds,
+    folder,
+    protectedPaths: await protectedPaths(workspace, checkout, waiter.call?.agent),
+  })
   await mkdir(scratchFolder(workspace.data), { recursive: true, mode: 0o700 })
   const scratch = await mkdtemp(join(scratchFolder(workspace.data), 'run-'))
 
@@ -105,7 +111,10 @@ export async function compose(
   async function approve({ text, project, shown }: Resolved): Promise<Refusal | undefined> {
     if (startingNothing.includes(args.action) && !actsWhenStopping(project)) return undefined
     for (let left = tries; left > 0; left--) {
-      const reasons = reachOf(project, { bounds, folder, backedVolumes: await backedVolumesOf(engine) })
+      const reasons = reachOf(project, {
+        ...(await surroundings()),
+        backedVolumes: await backedVolumesOf(engine),
+      })
       const waited = await approvals.require({ subject, reasons, content: text, shown }, waiter)
       // A link may have been moved during the wait.
       if (waited !== true) return waited || undefined
@@ -138,7 +147,7 @@ export async function compose(
     if (refusal) return refusal
     const services = args.services.length > 0 ? ['--', ...args.services] : []
     const ending = await program.run(['--file=-', args.action, ...(flags[args.action] ?? []), ...services], {
-      input: resolved.text,
+      input: withProtection(resolved, await surroundings()),
       variables: resolved.variables,
       seconds: 3600,
       mergeOutput: true,

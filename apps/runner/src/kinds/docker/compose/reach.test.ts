@@ -18,7 +18,8 @@ symlinkSync('../../other/absent', join(folder, 'sub/dangling'))
 afterAll(() => rmSync(top, { recursive: true }))
 
 const bounds = new Bounds(folder, [join(folder, 'run/engine.sock')])
-const reach = (project: object) => reachOf({ ...project }, { bounds, folder, backedVolumes: ['shop_backed'] })
+const reach = (project: object) =>
+  reachOf({ ...project }, { bounds, folder, protectedPaths: [], backedVolumes: ['shop_backed'] })
 const withService = (settings: string) => ({ services: { web: parse(`{${settings}}`) } })
 
 test.each([

@@ -2,6 +2,7 @@
 // a container counts, since Compose keeps gaining new ones.
 import { isAbsolute } from 'node:path'
 import { imageOnDisk } from '@wireroom/protocol'
+import { isInside } from '@wireroom/protocol/paths'
 import { type Bounds, follow, statOf } from '../bounds.ts'
 import { remoteAddress } from './inputs.ts'
 
@@ -10,7 +11,7 @@ export const settingsOf = (value: unknown): Settings =>
   typeof value === 'object' && value !== null ? (value as Settings) : {}
 export const entriesOf = (value: unknown): [string, Settings][] =>
   Object.entries(settingsOf(value)).map(([name, each]) => [name, settingsOf(each)])
-const listOf = (value: unknown): unknown[] => [value ?? []].flat()
+export const listOf = (value: unknown): unknown[] => [value ?? []].flat()
 const words = (text: string) => new Set(text.trim().split(/\s+/))
 
 export interface Surroundings {
@@ -19,6 +20,8 @@ export interface Surroundings {
   folder: string
   /** The engine's volumes that stand for a folder or a device. */
   backedVolumes: string[]
+  /** Real paths in the checkout that may only be read. */
+  protectedPaths: string[]
 }
 
 const harmless = {
@@ -83,7 +86,7 @@ function unusual(
 }
 
 /** In Compose's own output, `$$` stands for `$`. */
-function pathFrom(base: string, written: unknown): string {
+export function pathFrom(base: string, written: unknown): string {
   const path = String(written).split('$$').join('$')
   return isAbsolute(path) ? path : `${base}/${path}`
 }
@@ -97,12 +100,33 @@ function uses(doing: string, written: unknown, { bounds, folder }: Surroundings)
   return statOf(follow(path).real)?.isSocket() ? [`${doing} the socket ${path}`] : []
 }
 
+/** An entry of `volumes`, in either of its forms. `source` is given only if it is a path on the machine. */
+export function mountOf(mount: unknown): {
+  type: unknown
+  source?: unknown
+  target: unknown
+  isWritable: boolean
+} {
+  const [first, second, mode = ''] = typeof mount === 'string' ? mount.split(':') : []
+  const {
+    type,
+    source = second === undefined ? undefined : first,
+    target = second ?? first,
+    read_only = mode.split(',').includes('ro'),
+  } = settingsOf(mount)
+  const isPath = type === 'bind' || (source && !volumeName.test(String(source)))
+  return { type, source: isPath ? source : undefined, target, isWritable: read_only !== true }
+}
+
 function mountReach(who: string, mount: unknown, around: Surroundings): string[] {
-  const [first, second] = typeof mount === 'string' ? mount.split(':') : []
-  const { type, source = second === undefined ? undefined : first } = settingsOf(mount)
+  const { type, source, isWritable } = mountOf(mount)
   if (!matches(/^(bind|volume|tmpfs)$/)(type)) return [`${who} has a mount of the type ${type}`]
-  if (type !== 'bind' && (!source || volumeName.test(String(source)))) return []
-  return uses(`${who} mounts`, source, around)
+  const beyond = uses(`${who} mounts`, source, around)
+  if (beyond.length > 0 || source === undefined || !isWritable) return beyond
+  const { real } = follow(pathFrom(around.folder, source))
+  return around.protectedPaths.some((path) => isInside(real, path))
+    ? [`${who} can write ${real}, which is protected`]
+    : []
 }
 
 function buildReach(who: string, build: unknown, around: Surroundings): string[] {
