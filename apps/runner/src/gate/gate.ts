@@ -8,6 +8,7 @@ import { askFirst } from './ask-first.ts'
 import { Flights } from './flights.ts'
 import { Handles, type Held, type Outcome } from './handles.ts'
 import { firstPage } from './pages.ts'
+import { Targets } from './targets.ts'
 import type { ToolCall, WithImage, WithPaging } from './tool.ts'
 import { Toolbox } from './toolbox.ts'
 
@@ -17,11 +18,13 @@ const cancelled = refuse('unavailable', 'The call was cancelled.')
 /** The one way from an agent to a tool: barrier, rules, log, and only then the handler. */
 export class Gate {
   readonly tools: Toolbox
+  readonly targets: Targets
   readonly #handles = new Handles()
   readonly #flights: Flights
 
   constructor(private readonly workspace: Workspace) {
     this.#flights = new Flights(workspace)
+    this.targets = new Targets(workspace.graph)
     this.tools = new Toolbox(workspace.graph)
     this.tools.add({
       name: 'wait',
@@ -89,7 +92,7 @@ export class Gate {
       askFirst: verdict.askFirst,
       run: async (call) => {
         const withheld = verdict.askFirst
-          ? await askFirst(this.workspace, tool, args, action, call)
+          ? await askFirst(this.workspace, this.targets, tool, args, action, call)
           : undefined
         if (withheld) return withheld
         log()

@@ -10,14 +10,14 @@ import {
   watchPage,
   watchPicture,
 } from '@wireroom/protocol'
-import { hasMachineAccess, isRefusal, nameOf, noSuchNode, refuse } from '@wireroom/rules'
+import { clip, hasMachineAccess, isRefusal, nameOf, noSuchNode, refuse } from '@wireroom/rules'
 import type { Gate } from '../../gate/gate.ts'
 import { destinationOf, nameOfDestination } from '../../network/addresses.ts'
 import type { Networks } from '../../network/networks.ts'
 import { reconcile } from '../../workspace/reconcile.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Operations } from '../operations.ts'
-import { parseAddress } from './addresses.ts'
+import { parseAddress, withoutSignIn } from './addresses.ts'
 import { Allowances } from './allowances.ts'
 import { replay } from './input.ts'
 import { PageNetwork } from './network.ts'
@@ -40,7 +40,10 @@ export function serveBrowsers(workspace: Workspace, gate: Gate, networks: Networ
         each.retryAt(host)
       }
     })
-    const page = new SharedPage(workspace, id, network, (now) => statuses.set(id, 'summary', summaryOf(now)))
+    const page = new SharedPage(workspace, id, network, (now) => {
+      statuses.set(id, 'summary', summaryOf(now))
+      gate.targets.mayHaveChanged(id)
+    })
     return page
   }
 
@@ -59,6 +62,12 @@ export function serveBrowsers(workspace: Workspace, gate: Gate, networks: Networ
   addBrowserOperations(new Operations(workspace, gate, 'browser'), pageOf, (agent) =>
     worktreeOf(graph.node(agent)),
   )
+
+  gate.targets.locate('browser', (node, operation) => {
+    // Where a page goes is in the call's arguments.
+    const url = operation === 'browser_navigate' ? undefined : parseAddress(pageOf(node).address ?? '')
+    return url instanceof URL ? { name: clip(withoutSignIn(url.href), 200), key: url.href } : undefined
+  })
 
   people.stream(watchPage, on, (node, _, sink, { signal }) => pageOf(node).survey.watch(sink, signal))
   people.stream(watchConsole, on, (node, _, sink, { signal }) =>

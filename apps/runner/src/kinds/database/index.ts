@@ -36,7 +36,7 @@ const on = ['database'] as const
 /** Small enough that the rows fit in one frame, at three bytes a character. */
 export const peoplesLimit = { rows: queryLimits.rows, characters: 2_000_000 }
 
-export function serveDatabases(workspace: Workspace, { tools }: Gate): void {
+export function serveDatabases(workspace: Workspace, { tools, targets }: Gate): void {
   const { checkoutOf, people, statuses, activity, briefs } = workspace
   const secrets = new Secrets(workspace)
   const databases = new Map<NodeId, Database>()
@@ -58,6 +58,10 @@ export function serveDatabases(workspace: Workspace, { tools }: Gate): void {
   workspace.onStop(() => [...databases.values()].map((database) => database.close()))
   briefs.database = ({ config }) => `Its engine is ${config.engine}.`
   addDatabaseOperations(tools, databaseOf)
+  targets.locate('database', ({ id, config }) => {
+    const target = targetOf(config, checkoutOf(config.worktree).folder, secrets.get(id))
+    return isRefusal(target) ? undefined : { name: target.address, key: target.href }
+  })
 
   people.stream(watchDatabase, on, (node, _, sink, { signal }) => databaseOf(node).survey.watch(sink, signal))
   people.stream(watchQueries, on, (node, _, sink, { signal }) =>
@@ -104,6 +108,7 @@ export function serveDatabases(workspace: Workspace, { tools }: Gate): void {
     const current = workspace.graph.node(node.id, 'database')
     if (!current) return noSuchNode(node.id)
     secrets.set(node.id, href)
+    targets.mayHaveChanged(node.id)
     const summary = `${url ? 'set' : 'forgot'} the URL of ${nameOf(node)}${url && unencrypted ? ', which may be unencrypted' : ''}`
     activity.record(person, { action: 'set_secret', node: node.id, summary })
     void follow(current).retry()

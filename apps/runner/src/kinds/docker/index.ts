@@ -49,6 +49,8 @@ export function serveDocker(workspace: Workspace, gate: Gate, worktrees: Worktre
   /** An imported socket counts once a person has confirmed it. */
   const socketOf = ({ id, config }: CanvasNode<'docker'>) => (graph.isDormant(id) ? undefined : config.socket)
 
+  gate.targets.locate('docker', (node) => ({ name: socketOf(node) }))
+
   function stationOf(node: CanvasNode<'docker'>): Station {
     const { id } = node
     const station = stations.get(id) ?? new Station(workspace, id)
