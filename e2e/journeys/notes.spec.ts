@@ -155,3 +155,28 @@ test('edits made offline outlive the tab and merge, and undo is per person', asy
     await expect(card(owner, 'Plan')).toContainText('Theirs. Agreed. Held. Mine.')
   })
 })
+
+test('a deleted note is restored, or deleted for good, from Recently deleted', async ({
+  wireroom,
+  people,
+}) => {
+  const ids = await wireroom.build({
+    Plan: {
+      kind: 'note',
+      text: 'Ship on Friday, once the importer has been tried on the three largest customers',
+    },
+    Keys: { kind: 'note', text: 'hunter2' },
+  })
+  await wireroom.batch(...Object.values(ids).map((node) => ({ op: 'delete', node })))
+  const page = await people.owner()
+  await page.keyboard.press('ControlOrMeta+k')
+  await page.keyboard.type('Recently deleted')
+  await page.getByRole('option', { name: 'Recently deleted…' }).click()
+  const row = (name: string) => page.getByRole('listitem', { name })
+  await row('Keys').getByRole('button', { name: 'Delete for good' }).click()
+  await row('Keys').getByRole('button', { name: 'Delete for good now' }).click()
+  await row('Plan').getByRole('button', { name: 'Restore' }).click()
+  await expect(page.getByText('No note has been deleted lately.')).toBeVisible()
+  await page.getByRole('dialog').getByRole('button', { name: 'Close' }).click()
+  await expect(await goTo(page, 'Plan')).toContainText('Ship on Friday')
+})

@@ -13,4 +13,5 @@ export const limits = {
   frameBytes: 8 * 1024 * 1024,
   blockingCallSeconds: 25,
   scrollbackLines: 10_000,
+  deletedDays: 30,
 } as const

@@ -173,3 +173,12 @@ export interface NetworkState {
   canShare: boolean
   addresses: string[]
 }
+
+/** A Sticky Note in Recently deleted. */
+export interface DeletedNote {
+  id: string
+  label: string
+  /** The start of its text. */
+  excerpt: string
+  deletedAt: string
+}

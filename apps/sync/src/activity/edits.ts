@@ -12,8 +12,15 @@ import {
 import { grantOf, nameOf } from '@wireroom/rules'
 import type { Deed } from './activity-log.ts'
 
-/** Calls `onDeed` for each structural edit, inside the transaction that makes it. Moves are not told. */
-export function watchEdits(graph: Graph, onDeed: (deed: Deed) => void): void {
+/**
+ * Calls `onDeed` for each structural edit, inside the transaction that makes it. Moves are not told.
+ * `onDelete` gets each deleted Node as it last was.
+ */
+export function watchEdits(
+  graph: Graph,
+  onDeed: (deed: Deed) => void,
+  onDelete?: (node: CanvasNode) => void,
+): void {
   const nodes = new Map(graph.nodes)
   const connections = new Map(graph.connections)
   const { access } = rootsOf(graph.doc)
@@ -26,6 +33,10 @@ export function watchEdits(graph: Graph, onDeed: (deed: Deed) => void): void {
   })
 
   graph.subscribe((change) => {
+    for (const id of change.nodes) {
+      const gone = graph.boxes.has(id) ? undefined : nodes.get(id)
+      if (gone) onDelete?.(gone)
+    }
     const deeds = [
       ...[...change.nodes].flatMap((id) => nodeDeeds(advance(nodes, graph.nodes, id), graph.node(id))),
       ...[...change.connections].flatMap((key) =>

@@ -2,6 +2,7 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises'
 import type { ActivityEvent } from '@wireroom/protocol'
 import { logFault } from '../log.ts'
 import { type Database, instant, type Sql } from '../store/database.ts'
+import { dropExpiredNotes } from '../store/deleted-notes.ts'
 import { readWorkspace } from '../workspaces/workspaces.ts'
 import { keysOf } from './filters.ts'
 
@@ -9,7 +10,7 @@ const sweepEveryMs = 3_600_000
 /** Few enough that edits do not notice their turn at the database. */
 const eventsPerStep = 200
 
-/** Deletes events that are older than their Workspace keeps them: at the start, and then each hour. */
+/** Deletes the events and deleted notes that are too old to keep: at the start, and then each hour. */
 export class Retention {
   readonly #timer = setInterval(() => this.#sweepInTurn(), sweepEveryMs).unref()
   #sweeping: Promise<void> = Promise.resolve()
@@ -46,6 +47,7 @@ export class Retention {
   }
 
   async #sweepAll(): Promise<void> {
+    await dropExpiredNotes(this.database.sql)
     for (const { id } of await this.database.sql<{ id: string }>`select id from workspaces`) {
       const step = () => this.database.transaction((sql) => deleteOldest(sql, id), { workspace: id })
       while (!this.#closed && (await step())) await yieldToOthers()

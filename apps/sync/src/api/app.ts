@@ -10,6 +10,7 @@ import type { Services } from '../services.ts'
 import { accountRoutes } from './account-routes.ts'
 import { activityRoutes } from './activity-routes.ts'
 import { canvasRoutes } from './canvas-routes.ts'
+import { deletedRoutes } from './deleted-routes.ts'
 import { does } from './does.ts'
 import { epochRoutes } from './epoch-routes.ts'
 import { watchHealth } from './health.ts'
@@ -73,6 +74,7 @@ export function createApi(services: Services) {
       .route(inWorkspace, activityRoutes(services))
       .route(inWorkspace, webhookRoutes(services))
       .route(inWorkspace, canvasRoutes(services))
+      .route(inWorkspace, deletedRoutes(services))
       .route(inWorkspace, epochRoutes(services))
       .route(inWorkspace, runnerRoutes(services))
       .all('/api/*', nothingHere)

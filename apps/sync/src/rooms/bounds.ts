@@ -21,7 +21,7 @@ export function checkLengths(doc: Y.Doc, added: Y.Item[]): void {
   const { nodes, texts } = rootsOf(doc)
   for (const { parent, parentSub, deleted } of added) {
     if (deleted) continue
-    // A deleted note keeps its text, for undo. To delete it must be a way out for a page that is refused.
+    // A deleted note's text is about to be moved out. To delete it must be a way out for a page that is refused.
     const isNote =
       parent instanceof Y.Text && parent.parent === texts && nodes.has(parent._item?.parentSub ?? '')
     if (isNote && parent.length > limits.note) throw new PastLimit('A Sticky Note', limits.note, 'characters')

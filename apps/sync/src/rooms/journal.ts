@@ -22,6 +22,8 @@ export class Journal {
   #waiters: { count: number; resolve(): void }[] = []
   #timer: NodeJS.Timeout | undefined
   #writing = false
+  /** How many updates the next snapshot must hold, for `compact`. */
+  #compactThrough = 0
   #snapshotBytes: number
   #tailBytes: number
 
@@ -54,6 +56,13 @@ export class Journal {
     if (this.isSaved) return Promise.resolve()
     if (this.#waiters.length === 0) setImmediate(this.#write)
     return new Promise((resolve) => this.#waiters.push({ count: this.#appended, resolve }))
+  }
+
+  /** Replaces the stored updates with a snapshot, which holds nothing that has been deleted. */
+  compact(): Promise<void> {
+    this.append(Y.mergeUpdates([]))
+    this.#compactThrough = this.#appended
+    return this.saved()
   }
 
   #writeIn(ms: number): void {
@@ -100,7 +109,9 @@ export class Journal {
   async #store(group: Uint8Array): Promise<number | undefined> {
     const { database, workspace } = this
     const tailBytes = this.#tailBytes + group.length + rowBytes
-    const snapshot = tailBytes < Math.max(leastTailBytes, this.#snapshotBytes) ? undefined : this.snapshot()
+    const isDue =
+      this.#written < this.#compactThrough || tailBytes >= Math.max(leastTailBytes, this.#snapshotBytes)
+    const snapshot = isDue ? this.snapshot() : undefined
     const seen = this.feed?.sequence
     const write = async (sql: Sql) => {
       const sequence = await appendUpdate(sql, workspace, snapshot ?? group)

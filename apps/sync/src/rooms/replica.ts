@@ -1,4 +1,4 @@
-import { type Graph, isTooNew } from '@wireroom/graph'
+import { type Graph, isTooNew, type NodeOf } from '@wireroom/graph'
 import { openGraph } from '@wireroom/rules'
 import * as Y from 'yjs'
 import type { Deed } from '../activity/activity-log.ts'
@@ -12,6 +12,7 @@ export interface Edit {
   /** What the document gained. */
   updates: Uint8Array[]
   deeds: Deed[]
+  deletedNotes: NodeOf<'note'>[]
 }
 
 /**
@@ -21,7 +22,7 @@ export interface Edit {
 export class Replica {
   #accepted: Uint8Array[]
   #graph: Graph
-  #edit: Edit = { updates: [], deeds: [] }
+  #edit: Edit = { updates: [], deeds: [], deletedNotes: [] }
 
   /** `doc` spares applying `stored` again, for a caller that has done so. */
   constructor(stored: Uint8Array[], doc?: Y.Doc) {
@@ -36,7 +37,7 @@ export class Replica {
 
   /** If `change` throws, so does this, and the document is as it was. */
   edit(change: (graph: Graph) => void): Edit {
-    const edit: Edit = { updates: [], deeds: [] }
+    const edit: Edit = { updates: [], deeds: [], deletedNotes: [] }
     this.#edit = edit
     try {
       change(this.#graph)
@@ -101,7 +102,11 @@ export class Replica {
   #follow(doc: Y.Doc): Graph {
     const graph = openGraph(doc)
     doc.on('update', (update) => this.#edit.updates.push(update))
-    watchEdits(graph, (deed) => this.#edit.deeds.push(deed))
+    watchEdits(
+      graph,
+      (deed) => this.#edit.deeds.push(deed),
+      (node) => node.kind === 'note' && this.#edit.deletedNotes.push(node),
+    )
     return graph
   }
 }

@@ -1,4 +1,4 @@
-import { applyChanges, type Change, type Graph } from '@wireroom/graph'
+import { applyChanges, type Change, type Graph, type NodeId, rootsOf } from '@wireroom/graph'
 import * as Y from 'yjs'
 import type { ActivityLog } from '../activity/activity-log.ts'
 import type { Cluster } from '../cluster/cluster.ts'
@@ -12,6 +12,7 @@ import { Journal, mergeAll } from './journal.ts'
 import { encodeAwareness, encodeSync } from './messages.ts'
 import { Pacer } from './pacer.ts'
 import { Presence } from './presence.ts'
+import { RecentlyDeleted } from './recently-deleted.ts'
 import { type Edit, Replica } from './replica.ts'
 
 const nothing = encodeAwareness([])
@@ -26,6 +27,7 @@ export class Room {
   readonly #clients = new Set<Client>()
   readonly #readers = () => this.#clients.size
   readonly presence = new Presence(this.#readers, (message) => this.#broadcast(message))
+  readonly deleted: RecentlyDeleted
   readonly #replica: Replica
   readonly #journal: Journal
   readonly #feed: Feed | undefined
@@ -49,6 +51,7 @@ export class Room {
       this.presence.share(cluster.bus, workspace, signal)
     }
     this.#journal = new Journal(database, workspace, stored, () => this.#replica.snapshot(), this.#feed)
+    this.deleted = new RecentlyDeleted(this, database, workspace)
   }
 
   get graph(): Graph {
@@ -86,6 +89,8 @@ export class Room {
     // A runner checks the limits before it writes, and cannot take an edit back.
     const edit = this.#replica.apply(update, { ...options, bounded: from.who.type === 'person' })
     if (edit) this.#publish(edit, from.who, from)
+    // It may hold a note that was both made and deleted offline.
+    if (edit?.updates.length && options?.whole) void this.deleted.sweep()
     return edit !== undefined
   }
 
@@ -94,6 +99,21 @@ export class Room {
       this.#replica.edit((graph) => applyChanges(graph, changes)),
       by,
     )
+  }
+
+  removeTexts(notes: NodeId[]): void {
+    const { updates } = this.#replica.edit(({ doc }) =>
+      doc.transact(() => {
+        for (const id of notes) rootsOf(doc).texts.delete(id)
+      }),
+    )
+    for (const update of updates) this.#outgoing.push({ update })
+  }
+
+  /** Resolves once the stored document holds nothing that has been deleted from it. */
+  compact(): Promise<void> {
+    this.#outgoing.flush()
+    return this.#journal.compact()
   }
 
   /** Resolves once the room holds all that any server has stored. A server that stands alone has no wait. */
@@ -114,6 +134,7 @@ export class Room {
 
   /** Resolves once all received so far is on disk. */
   async close(): Promise<void> {
+    await this.deleted.sweep()
     this.#outgoing.flush()
     await this.#journal.saved()
     this.#closer.abort()
@@ -131,11 +152,12 @@ export class Room {
     for (const update of this.#replica.merge(stored).updates) this.#broadcast(encodeSync('update', update))
   }
 
-  #publish({ updates, deeds }: Edit, by: Caller, from?: Client): void {
+  #publish({ updates, deeds, deletedNotes }: Edit, by: Caller, from?: Client): void {
     for (const update of updates) {
       probes.emit('update', update.length)
       this.#outgoing.push({ update, from })
     }
+    this.deleted.add(deletedNotes)
     // A runner logs its own edits, since only it knows for whom it made them.
     if (by.type === 'person' && deeds.length > 0) void this.activity.record(this.workspace, by, deeds)
   }

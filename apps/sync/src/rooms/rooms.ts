@@ -53,7 +53,11 @@ export class Rooms {
     const loading =
       this.#loading.get(workspace) ??
       readUpdates(this.database.sql, workspace)
-        .then((stored) => new Room(workspace, stored, this.database, this.activity, this.cluster))
+        .then(async (stored) => {
+          const room = new Room(workspace, stored, this.database, this.activity, this.cluster)
+          await room.deleted.sweep()
+          return room
+        })
         .catch((error) => {
           if (!(error instanceof DamagedCanvas)) throw error
           const damage = `The Canvas of Workspace ${workspace} is damaged in the server's store (${error.message}).`

@@ -138,4 +138,15 @@ export const migrations = (types: { bytes: string; keyOnly: string }): string[] 
     when person in (select person from members where seen_event is not null) then 'surely' else 'perhaps' end
   where label in ('Sign-in link', 'Invitation');
   `,
+  `
+  -- Recently deleted. "summary" and "note" are JSON.
+  create table deleted_notes (
+    workspace text not null references workspaces on delete cascade,
+    node text not null,
+    deleted_at text not null,
+    summary text not null,
+    note text not null,
+    primary key (workspace, node)
+  );
+  `,
 ]

@@ -54,6 +54,8 @@ function migrate(file: Sqlite.Database): Refusal | undefined {
   // The default for a write-ahead log survives a crash, but not a power cut.
   file.pragma('synchronous = full')
   file.pragma('foreign_keys = on')
+  // What is deleted for good must not stay in a free page.
+  file.pragma('secure_delete = on')
   file.transaction(() => {
     for (const step of steps.slice(version)) file.exec(step)
     if (version < steps.length) file.pragma(`user_version = ${steps.length}`)

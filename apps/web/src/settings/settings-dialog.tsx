@@ -1,10 +1,11 @@
-import { CircleUser, KeyRound, Server, SlidersHorizontal, Users } from 'lucide-react'
+import { CircleUser, KeyRound, Server, SlidersHorizontal, Trash2, Users } from 'lucide-react'
 import { Tabs } from 'radix-ui'
 import { Fragment, type ReactNode } from 'react'
 import { CloseButton, Dialog } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { isPhone } from '../frame/frame-context.ts'
 import { AccountPage } from './account-page.tsx'
+import { DeletedPage } from './deleted-page.tsx'
 import { GeneralPage } from './general-page.tsx'
 import { MembersPage } from './members-page.tsx'
 import { RunnersPage } from './runners-page.tsx'
@@ -12,10 +13,11 @@ import styles from './settings.module.css'
 import { type SettingsPage, settingsPage } from './state.ts'
 import { TokensPage } from './tokens-page.tsx'
 
-const pages = [
+const allPages = [
   { title: 'General', icon: SlidersHorizontal, Body: GeneralPage },
   { title: 'Members', icon: Users, Body: MembersPage },
   { title: 'Runners', icon: Server, Body: RunnersPage },
+  { title: 'Recently deleted', icon: Trash2, Body: DeletedPage },
   { title: 'Account', icon: CircleUser, Body: AccountPage },
   { title: 'Tokens', icon: KeyRound, Body: TokensPage },
 ] as const
@@ -23,7 +25,9 @@ const pages = [
 const close = () => settingsPage.set(undefined)
 
 export default function SettingsDialog({ page }: { page: SettingsPage }): ReactNode {
-  const headings: Partial<Record<SettingsPage, string>> = { General: useWorkspace().name, Account: 'You' }
+  const { name, canEdit } = useWorkspace()
+  const pages = allPages.filter(({ Body }) => canEdit || Body !== DeletedPage)
+  const headings: Partial<Record<SettingsPage, string>> = { General: name, Account: 'You' }
   return (
     <Dialog bare title="Settings" width={780} onClose={close}>
       <Tabs.Root

@@ -14,7 +14,7 @@ export function rootsOf(doc: Y.Doc): Record<Root, Y.Map<unknown>> {
     nodes: doc.getMap<unknown>('nodes'),
     /** Immutable values keyed `slot/entry`. */
     access: doc.getMap<unknown>('access'),
-    /** A note's `Y.Text`. It lives outside its Node, and so survives a deletion and its undo. */
+    /** A note's `Y.Text`. It lives outside its Node, so that sync can keep it after a deletion, before it removes it. */
     texts: doc.getMap<unknown>('texts'),
     /** Free drawing, opaque to servers and agents. */
     annotations: doc.getMap<unknown>('annotations'),

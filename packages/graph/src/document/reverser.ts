@@ -5,7 +5,7 @@ import { off, parseSlot, readWires, restored, slots } from '../access/slots.ts'
 import { type NodeId, randomId } from '../id.ts'
 import type { Graph } from '../model/graph.ts'
 import type { Change } from './changes.ts'
-import { rootsOf } from './layout.ts'
+import { rootsOf, textOf } from './layout.ts'
 import type { Fields } from './record.ts'
 
 type ValueChange = Change & { type: 'field' | 'annotation' }
@@ -16,7 +16,15 @@ type Reversal = { about: NodeId[] } & (
   | { type: 'value'; change: ValueChange; wrote: unknown }
   | { type: 'slot'; slot: string; wrote: string[]; before: Entry[] }
   | { type: 'creation'; node: NodeId }
-  | { type: 'deletion'; node: NodeId; fields: Fields; lives: string[]; wires: string[]; wrote: string[] }
+  | {
+      type: 'deletion'
+      node: NodeId
+      fields: Fields
+      text?: string
+      lives: string[]
+      wires: string[]
+      wrote: string[]
+    }
 )
 
 /** By what each reverses, so that a drag keeps only its first position. */
@@ -71,7 +79,9 @@ export class Reverser {
       const { node, fields, lives } = reversal
       const life = randomId()
       for (const old of lives) this.#successors.set(`${node}@${old}`, `${node}@${life}`)
-      changes.push({ type: 'create', node, fields })
+      // A note's text is written anew, since sync removes the old one, and may be doing so now.
+      const text = textOf(this.graph.doc, node)?.toString() ?? reversal.text
+      changes.push({ type: 'create', node, fields, text })
       changes.push({ type: 'access', slot: slots.life(node), entries: { [life]: restored } })
       // The wires return as they are now, which keeps any cut or narrowing made since. Only this end is
       // renewed: a wire that its other end's deletion beat stays dead.
@@ -108,7 +118,8 @@ export class Reverser {
         const wires = [...graph.uncutWiresOf(node)].filter((slot) =>
           graph.holdsAt(node, slot, readWires(graph.slots.values(slot))),
         )
-        return { type: 'deletion', node, fields, lives, wires, wrote: [], about: [node] }
+        const text = textOf(graph.doc, node)?.toString()
+        return { type: 'deletion', node, fields, text, lives, wires, wrote: [], about: [node] }
       }
       case 'access': {
         const { slot } = change
