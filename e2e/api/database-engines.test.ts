@@ -1,15 +1,18 @@
 // One contract for every engine, against the real thing, through an agent's endpoint.
+import { execFileSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { cancelQuery, testDatabase, watchQueries } from '@wireroom/protocol'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { cancelQuery, testDatabase, watchDatabase, watchQueries } from '@wireroom/protocol'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import type { AgentClient } from '../support/agent-client.ts'
 import {
   type DatabaseServer,
   databasePassword,
   mariadbPrograms,
+  pgbouncerPrograms,
   postgresPrograms,
   startMariadb,
+  startPgbouncer,
   startPostgres,
 } from '../support/database-servers.ts'
 import { type LiveClient, openLive } from '../support/live-client.ts'
@@ -87,7 +90,13 @@ for (const { engine, programs, startServer } of engines) {
       expect(tables).toContainEqual({ name: 'large', type: 'view' })
       expect(await call('db_describe_table', { table: ' Orders' })).toEqual({
         columns: [
-          { name: 'id', type: expect.stringMatching(/^int/i), nullable: false, default: null },
+          {
+            name: 'id',
+            type: expect.stringMatching(/^int/i),
+            nullable: false,
+            default: null,
+            generated: server ? undefined : 'auto_increment',
+          },
           { name: 'customer', type: expect.stringMatching(/^int/i), nullable: true, default: null },
           { name: 'total', type: expect.stringMatching(/^int/i), nullable: false, default: '0' },
         ],
@@ -201,6 +210,14 @@ for (const { engine, programs, startServer } of engines) {
       expect(await call('db_count_rows', { table: 'orders' })).toEqual({ count: 3 })
     })
 
+    test('the card hears of a changed column', async () => {
+      const revision = async () => (await live.peer.call(testDatabase, { node: ids.Data })).revision
+      const before = await revision()
+      expect(await revision()).toBe(before)
+      await write('ALTER TABLE customers RENAME COLUMN name TO called')
+      expect(await revision()).not.toBe(before)
+    })
+
     test('rows are limited in number and in size', async () => {
       const billion = `SELECT a.d FROM ${[...'abcefghij'].map((name) => `digits ${name}`).join(', ')}`
       const { rows, limited } = await read(billion)
@@ -235,6 +252,29 @@ for (const { engine, programs, startServer } of engines) {
       const results = await Promise.all(numbers.map((number) => read(`SELECT ${number}`)))
       expect(results.map(({ rows }) => rows[0][0])).toEqual(numbers)
     })
+
+    if (engine === 'postgres')
+      test.runIf(needs(...pgbouncerPrograms))(
+        'behind PgBouncer, a cancelled write is not committed, and no setting reaches another client',
+        async () => {
+          const pooler = await startPgbouncer(server)
+          onTestFinished(() => pooler.dispose())
+          await setUrl(pooler.url)
+          // The pooler has one session, so each query waits until the one before has left the server.
+          const slow = 'INSERT INTO digits SELECT 10 FROM pg_sleep(250)'
+          for (const sql of [slow, `BEGIN; ${slow}; COMMIT`, `DO $$ BEGIN ${slow}; END $$`]) {
+            expect((await write(sql, { timeoutSeconds: 0.5 })).error.message).toContain('time limit')
+            expect((await read('SELECT max(d) FROM digits')).rows).toEqual([[9]])
+          }
+          for (const sql of ['DELETE FROM digits WHERE d > 9', 'VACUUM digits'])
+            expect(await write(sql)).not.toHaveProperty('error')
+          const shown = execFileSync('psql', ['-XAtc', 'SHOW statement_timeout', pooler.url], {
+            encoding: 'utf8',
+          })
+          expect(shown).toBe('0\n')
+          await setUrl(server.url)
+        },
+      )
 
     if (!startServer) return
     test('without machine access, a URL must sign in by itself', async () => {
@@ -299,9 +339,12 @@ for (const { engine, programs, startServer } of engines) {
       const readersUrl = server.url.replace(/owner:.*@/, 'reader:reading@')
       const { Early } = await wireroom.build({ Early: { kind: 'database', engine } })
       await wireroom.batch({ op: 'connect', a: ids.Analyst, b: Early })
+      const states = []
+      void live.peer.watch(watchDatabase, { node: Early }, (state) => void states.push(state))
       await wireroom.api(`POST W/nodes/${Early}/secret`, { value: readersUrl })
       await expect.poll(() => live.statuses.get(Early)?.summary?.detail).toContain('password')
       await write(dialect.addReader)
+      expect(states.at(-1)).toMatchObject({ state: 'failed', isRetried: false })
       expect((await agent.operate(Early, 'db_list_tables')).error.message).toContain('password')
       expect(await live.peer.call(testDatabase, { node: Early })).toMatchObject({ state: 'connected' })
       await wireroom.api(`POST W/nodes/${Early}/secret`, { value: null })

@@ -2,7 +2,7 @@
 import { type ChildProcess, execFile, execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { homedir, tmpdir, userInfo } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { freePort } from './free-port.ts'
@@ -20,6 +20,11 @@ const program = (name: string) => findProgram(name, ...postgresFolders) ?? name
 /** For `needs`. */
 export const postgresPrograms = ['initdb', 'postgres'].map(program)
 export const mariadbPrograms = ['mariadb-install-db', 'mariadbd'].map(program)
+export const pgbouncerPrograms = ['pgbouncer', 'psql'].map(program)
+/** Oracle's server and client, where `.ci/run` puts them. On PATH, these names are often MariaDB's. */
+export const mysqlPrograms = ['mysqld', 'mysql'].map((name) =>
+  join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'wireroom-tests/mysql/bin', name),
+)
 export const redisPrograms = ['redis-server'].map(program)
 
 interface Recipe {
@@ -37,12 +42,13 @@ interface Recipe {
 export class DatabaseServer {
   /** The server can write here, so a file that a query must not make is looked for here. */
   readonly folder = mkdtempSync(join(tmpdir(), 'wireroom-db-'))
-  readonly #options = { ...unprivileged(), cwd: this.folder, env: { PATH: '/usr/bin:/usr/sbin:/bin' } }
+  readonly #options
   readonly #recipe: Recipe
   #process: ChildProcess | undefined
 
-  constructor(recipe: (folder: string) => Recipe) {
-    const { uid, gid } = this.#options
+  constructor(recipe: (folder: string) => Recipe, user = unprivileged()) {
+    this.#options = { ...user, cwd: this.folder, env: { PATH: '/usr/bin:/usr/sbin:/bin' } }
+    const { uid, gid } = user
     if (uid && gid) chownSync(this.folder, uid, gid)
     this.#recipe = recipe(this.folder)
   }
@@ -117,14 +123,15 @@ export async function startPostgres(certifiedAs?: string): Promise<DatabaseServe
   }).start()
 }
 
+const firstStatements = [
+  'CREATE DATABASE IF NOT EXISTS shop CHARACTER SET utf8mb4;',
+  `CREATE USER IF NOT EXISTS owner@'127.0.0.1' IDENTIFIED BY '${databasePassword}';`,
+  "GRANT ALL ON *.* TO owner@'127.0.0.1' WITH GRANT OPTION;",
+]
+
 export async function startMariadb(certifiedAs?: string): Promise<DatabaseServer> {
   const port = await freePort()
   return new DatabaseServer((folder) => {
-    const firstStatements = [
-      'CREATE DATABASE IF NOT EXISTS shop CHARACTER SET utf8mb4;',
-      `CREATE USER IF NOT EXISTS owner@'127.0.0.1' IDENTIFIED BY '${databasePassword}';`,
-      "GRANT ALL ON *.* TO owner@'127.0.0.1' WITH GRANT OPTION;",
-    ]
     writeFileSync(join(folder, 'first.sql'), firstStatements.join('\n'))
     if (certifiedAs) makeCertificate(folder, certifiedAs)
     const tls = certifiedAs ? [`--ssl-cert=${folder}/cert.pem`, `--ssl-key=${folder}/key.pem`] : []
@@ -142,6 +149,73 @@ export async function startMariadb(certifiedAs?: string): Promise<DatabaseServer
   }).start()
 }
 
+/** It runs as the tests' own user, who alone may be able to reach its programs. */
+export async function startMysql(): Promise<DatabaseServer> {
+  const port = await freePort()
+  const [mysqld = ''] = mysqlPrograms
+  return new DatabaseServer((folder) => {
+    writeFileSync(join(folder, 'first.sql'), firstStatements.join('\n'))
+    const small = [
+      '--innodb-redo-log-capacity=8M',
+      '--innodb-buffer-pool-size=16M',
+      '--performance-schema=OFF',
+    ]
+    const quick = [
+      '--skip-log-bin',
+      '--innodb-doublewrite=OFF',
+      '--innodb-flush-method=nosync',
+      '--skip-name-resolve',
+    ]
+    const common = [
+      '--no-defaults',
+      `--user=${userInfo().username}`,
+      `--datadir=${folder}/data`,
+      ...small,
+      ...quick,
+    ]
+    const listening = [
+      '--bind-address=127.0.0.1',
+      `--port=${port}`,
+      `--socket=${folder}/socket`,
+      '--mysqlx=OFF',
+    ]
+    return {
+      install: [mysqld, ...common, '--initialize-insecure'],
+      serve: [mysqld, ...common, ...listening, `--init-file=${folder}/first.sql`],
+      ready: /ready for connections/,
+      stopSignal: 'SIGKILL',
+      url: `mysql://owner:${encodeURIComponent(databasePassword)}@127.0.0.1:${port}/shop`,
+    }
+  }, {}).start()
+}
+
+/** In transaction mode, with one session on `postgres` for all of its clients. */
+export async function startPgbouncer(postgres: DatabaseServer): Promise<DatabaseServer> {
+  const port = await freePort()
+  return new DatabaseServer((folder) => {
+    const settings = [
+      '[databases]',
+      `* = host=127.0.0.1 port=${new URL(postgres.url).port}`,
+      '[pgbouncer]',
+      'listen_addr = 127.0.0.1',
+      `listen_port = ${port}`,
+      'unix_socket_dir =',
+      'auth_type = scram-sha-256',
+      'auth_file = users',
+      'pool_mode = transaction',
+      'default_pool_size = 1',
+    ]
+    writeFileSync(join(folder, 'pgbouncer.ini'), settings.join('\n'))
+    writeFileSync(join(folder, 'users'), `"owner" "${databasePassword}"\n`)
+    return {
+      serve: [program('pgbouncer'), 'pgbouncer.ini'],
+      ready: /process up/,
+      stopSignal: 'SIGKILL',
+      url: Object.assign(new URL(postgres.url), { port }).href,
+    }
+  }).start()
+}
+
 export async function startRedis(): Promise<DatabaseServer> {
   const port = await freePort()
   const listening = ['--bind', '127.0.0.1', '--port', `${port}`, '--requirepass', databasePassword]
@@ -153,7 +227,7 @@ export async function startRedis(): Promise<DatabaseServer> {
   })).start()
 }
 
-/** None of them runs as root. */
+/** Most of them refuse to run as root. */
 function unprivileged(): { uid?: number; gid?: number } {
   const id = (flag: string) => Number(execFileSync('id', [flag, 'nobody']))
   return process.getuid?.() === 0 ? { uid: id('-u'), gid: id('-g') } : {}

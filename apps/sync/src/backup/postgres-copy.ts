@@ -1,10 +1,9 @@
 // A backup holds sync's data as a SQLite file. These move rows between that and PostgreSQL, a few at a time.
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import { Client } from 'pg'
-import { causeOf } from '../log.ts'
+import type { Client } from 'pg'
 import type { Value } from '../store/database.ts'
 import { migrations } from '../store/migrations.ts'
-import { openPostgres, storable } from '../store/postgres.ts'
+import { connectPostgres, openPostgres, storable } from '../store/postgres.ts'
 import { quoted, type Table, tablesOf, withSqlite } from './tables.ts'
 
 const rowsAtOnce = 500
@@ -102,13 +101,8 @@ async function withPostgres(
   url: string,
   work: (client: Client) => Promise<Refusal | undefined>,
 ): Promise<Refusal | undefined> {
-  const client = new Client({ connectionString: url, connectionTimeoutMillis: 10_000 })
-  // The statement that an error interrupts rejects with it too.
-  client.on('error', () => {})
-  try {
-    await client.connect()
-  } catch (error) {
-    return refuse('unavailable', `PostgreSQL cannot be opened (${causeOf(error)}), so check --database.`)
-  }
+  const connected = await connectPostgres(url)
+  if (isRefusal(connected)) return connected
+  const { client } = connected
   return work(client).finally(() => client.end())
 }

@@ -123,12 +123,12 @@ describe('SQLite', () => {
   keepsTheContract(() => [database, database])
 })
 
-describe.runIf(needs(...postgresPrograms))('PostgreSQL', () => {
+describe.runIf(needs('openssl', ...postgresPrograms))('PostgreSQL', () => {
   let postgres: Awaited<ReturnType<typeof startPostgres>>
   let servers: [Database, Database]
   const open = (database = postgres.url) => openStore({ data: '', database })
   beforeAll(async () => {
-    postgres = await startPostgres()
+    postgres = await startPostgres('DNS:elsewhere')
     // Both at once, so that both find an empty database and try to migrate it.
     servers = (await Promise.all([open(), open()])).map(must)
   })
@@ -142,6 +142,24 @@ describe.runIf(needs(...postgresPrograms))('PostgreSQL', () => {
     const { message } = await open(postgres.url.replace(/:[^:]+@/, ':hunter2@'))
     expect(message).toMatch(/password authentication failed.*check --database/)
     expect(message).not.toContain('hunter2')
+  })
+
+  test.each([
+    ['', true],
+    ['sslmode=prefer', true],
+    ['sslmode=require', true],
+    ['sslmode=verify-ca&sslrootcert=CERT', true],
+    ['sslmode=allow', false],
+    ['sslmode=disable', false],
+    ['sslmode=verify-full&sslrootcert=CERT', /does not match/],
+    ['sslrootcert=system', /self.signed/],
+  ])('the TLS options "%s" mean what they do to psql', async (options, outcome) => {
+    const opened = await open(`${postgres.url}?${options.replace('CERT', `${postgres.folder}/cert.pem`)}`)
+    if (outcome instanceof RegExp) return expect(opened.message).toMatch(outcome)
+    expect(await opened.sql`select ssl from pg_stat_ssl where pid = pg_backend_pid()`).toEqual([
+      { ssl: outcome },
+    ])
+    await opened.close()
   })
 
   test('a newer database is refused', async () => {

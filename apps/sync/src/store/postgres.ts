@@ -1,6 +1,7 @@
 import { Turns } from '@wireroom/protocol'
-import { type Refusal, refuse } from '@wireroom/rules'
-import { Pool, type PoolClient, TypeOverrides, types } from 'pg'
+import { type PostgresConfig, withPostgresTls } from '@wireroom/protocol/postgres-tls'
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { Client, Pool, type PoolClient, TypeOverrides, types } from 'pg'
 import { causeOf, log } from '../log.ts'
 import type { Database, Sql, Value } from './database.ts'
 import { migrations } from './migrations.ts'
@@ -16,12 +17,33 @@ const begin = "begin isolation level read committed; set local idle_in_transacti
 const numbers = new TypeOverrides()
 for (const type of [types.builtins.INT8, types.builtins.NUMERIC]) numbers.setTypeParser(type, Number)
 
+const connectionTimeoutMillis = 10_000
+const cannotOpen = (error: unknown) =>
+  refuse('unavailable', `PostgreSQL cannot be opened (${causeOf(error)}), so check --database.`)
+
+/** Connects as `psql` would, and also gives the driver's settings that worked. */
+export function connectPostgres(url: string): Promise<{ client: Client; config: PostgresConfig } | Refusal> {
+  // A URL with a user but no host, as for a socket, is one that only the driver can read.
+  return withPostgresTls(url.replace(/@\/(?=[^@]*$)/, '@localhost/'), process.env, async (config) => {
+    // The statement that an error interrupts rejects with it too.
+    const client = new Client({ ...config, connectionTimeoutMillis }).on('error', () => {})
+    await client.connect().catch((error) => {
+      client.connection.stream.destroy()
+      throw error
+    })
+    return { client, config }
+  }).catch(cannotOpen)
+}
+
 export async function openPostgres(url: string): Promise<Database | Refusal> {
+  const first = await connectPostgres(url)
+  if (isRefusal(first)) return first
+  await first.client.end()
   const pool = new Pool({
-    connectionString: url,
+    ...first.config,
     fallback_application_name: 'wireroom',
     types: numbers,
-    connectionTimeoutMillis: 10_000,
+    connectionTimeoutMillis,
     query_timeout: 60_000,
     keepAlive: true,
   })
@@ -47,9 +69,7 @@ export async function openPostgres(url: string): Promise<Database | Refusal> {
   const alone = `${begin}; select pg_advisory_xact_lock(${wholeStore})`
   const beside = `${begin}; select pg_advisory_xact_lock_shared(${wholeStore})`
 
-  const refusal = await within(alone, migrate).catch((error) =>
-    refuse('unavailable', `PostgreSQL cannot be opened (${causeOf(error)}), so check --database.`),
-  )
+  const refusal = await within(alone, migrate).catch(cannotOpen)
   if (refusal) {
     await pool.end()
     return refusal

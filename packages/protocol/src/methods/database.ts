@@ -33,22 +33,26 @@ export interface TableEntry {
 }
 
 export interface TableDescription {
-  columns: { name: string; type: string; nullable: boolean; default: SqlValue }[]
+  /** `generated` is like `auto_increment`, `always as identity` or `always as (price * 2) stored`. */
+  columns: { name: string; type: string; nullable: boolean; default: SqlValue; generated?: string }[]
   primaryKey: string[]
   foreignKeys: { columns: string[]; table: string; references: string[] }[]
-  indexes: { name: string; unique: boolean; columns: string[] }[]
+  /** `where` is a partial index's condition. */
+  indexes: { name: string; unique: boolean; columns: string[]; where?: string }[]
 }
 
 /** `address` is a host and a database's name, and holds no credential. */
 export type DatabaseState =
   | { state: 'unset' }
-  | { state: 'failed'; address?: string; problem: string }
+  | { state: 'failed'; address?: string; problem: string; isRetried: boolean }
   | {
       state: 'connected'
       address?: string
       server: string
       /** It signs in with powers over the whole server. */
       superuser: boolean
+      /** Changes when a table's columns or keys do. */
+      revision?: string
       /** `sql` is the name as a query must write it. */
       tables: (TableEntry & { sql: string })[]
     }
@@ -61,7 +65,10 @@ export interface QueryRun {
   at: string
   sql: string
   /** Absent while it runs. `refused` means that it tried to write without leave. */
-  ending?: { ms: number } & ({ rows: number; changed?: number } | { problem: string; refused: boolean })
+  ending?: { ms: number } & (
+    | { rows: number; changed?: number; isQuery: boolean }
+    | { problem: string; refused: boolean }
+  )
 }
 
 export const watchDatabase = method('database.watch', 'viewer', onNode).streams<DatabaseState>()

@@ -123,7 +123,9 @@ export class Database {
   async #look(): Promise<DatabaseState> {
     const target = this.#target
     if (isRefusal(target))
-      return target === noUrl ? { state: 'unset' } : { state: 'failed', problem: target.message }
+      return target === noUrl
+        ? { state: 'unset' }
+        : { state: 'failed', problem: target.message, isRetried: false }
     // Asking SQLite takes a process, which a file that has not changed need not keep alive.
     const file = target.engine === 'sqlite' ? stampOf(target.href) : undefined
     if (file && file === this.#surveyedFile && this.survey.latest?.state === 'connected')
@@ -132,7 +134,9 @@ export class Database {
 
     const { address } = target
     const failed = ({ message }: Refusal) =>
-      target === this.#target ? ({ state: 'failed', address, problem: message } as const) : this.#look()
+      target === this.#target
+        ? ({ state: 'failed', address, problem: message, isRetried: !this.#refusedLogin } as const)
+        : this.#look()
     const schema = await this.#schema((statement, bounds) => this.#run(statement, bounds))
     if (isRefusal(schema)) return failed(schema)
     const server = await schema.server()
@@ -143,6 +147,7 @@ export class Database {
       state: 'connected',
       address,
       ...server,
+      revision: await schema.revision(),
       tables: tables.map(({ name, type, sql }) => ({ name, type, sql })),
     }
   }

@@ -12,6 +12,7 @@ import {
   watchDatabase,
   watchQueries,
 } from '@wireroom/protocol'
+import type { ServerEngine } from '@wireroom/protocol/database-tls'
 import {
   hasMachineAccess,
   isRefusal,
@@ -30,7 +31,6 @@ import { secured } from './encryption.ts'
 import { addDatabaseOperations } from './operations.ts'
 import { passwordUnchecked, restricted } from './restricted.ts'
 import { parseServerUrl } from './server-url.ts'
-import type { ServerEngine } from './tls.ts'
 
 const on = ['database'] as const
 /** Small enough that the rows fit in one frame, at three bytes a character. */

@@ -35,7 +35,7 @@ export class Runs {
       const ms = performance.now() - began
       const ending = isRefusal(result)
         ? { ms, problem: result.message, refused: result.code === 'forbidden' }
-        : { ms, rows: result.rows.length, changed: result.changed }
+        : { ms, rows: result.rows.length, changed: result.changed, isQuery: result.columns.length > 0 }
       this.#running.delete(id)
       this.#keep(id, isRefusal(result) ? undefined : result)
       this.board.set(id, { ...run, ending })

@@ -23,6 +23,12 @@ export class Schema {
     return { server: String(server), superuser: Boolean(superuser) }
   }
 
+  /** Undefined if the database does not say in time. */
+  async revision(): Promise<string | undefined> {
+    const result = await this.read(this.catalog.revision)
+    return isRefusal(result) ? undefined : String(result.rows[0]?.[0])
+  }
+
   async tables(): Promise<Table[] | Refusal> {
     const result = await this.read(this.catalog.tables)
     if (isRefusal(result)) return result
@@ -63,11 +69,12 @@ export class Schema {
     }
     const [columns = [], indexRows = [], keyRows = []] = answers
     return {
-      columns: columns.map(([name, type, nullable, fallback = null]) => ({
+      columns: columns.map(([name, type, nullable, fallback = null, generated]) => ({
         name: String(name),
         type: String(type),
         nullable: Boolean(nullable),
         default: fallback,
+        ...(generated && { generated: String(generated) }),
       })),
       primaryKey: column(
         indexRows.filter(([, , , primary]) => primary),
@@ -82,6 +89,7 @@ export class Schema {
         name: String(rows[0]?.[0]),
         unique: Boolean(rows[0]?.[2]),
         columns: column(rows, 1),
+        ...(rows[0]?.[4] && { where: String(rows[0][4]) }),
       })),
     }
   }

@@ -1,3 +1,4 @@
+import { lacksTls } from '@wireroom/protocol/database-tls'
 import { type Refusal, refuse } from '@wireroom/rules'
 import { passwordUnchecked } from './restricted.ts'
 
@@ -60,8 +61,6 @@ const causes: Record<string, string> = {
   EAI_AGAIN: unknownHost,
 }
 
-export const lacksTls = ({ code, message }: Error & { code?: string }): boolean =>
-  code === 'HANDSHAKE_NO_SSL_SUPPORT' || message === 'The server does not support SSL connections'
 const noTls =
   'The server offers no TLS, so no password was sent. Turn TLS on there, or enter the URL again without a TLS mode, and confirm that it is unencrypted.'
 

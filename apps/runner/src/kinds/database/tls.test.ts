@@ -1,6 +1,6 @@
+import { tlsOf, tlsOptionsOf } from '@wireroom/protocol/database-tls'
 import { expect, test } from 'vitest'
 import { serverOf } from './encryption.ts'
-import { tlsOf, tlsOptionsOf } from './tls.ts'
 
 test.each([
   ['postgres', '', 'prefer'],

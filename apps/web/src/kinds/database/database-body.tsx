@@ -57,12 +57,14 @@ export default function DatabaseBody({ node, active }: BodyProps<'database'>): R
         <SchemaTree
           node={node.id}
           tables={connected?.tables}
+          revision={connected?.revision}
           onPreview={canEdit ? (table) => queries.start(`SELECT * FROM ${table} LIMIT 100`) : undefined}
         />
         <div className={panes.pane}>
           {database.state === 'failed' && (
             <Notice tone="failed" className={panes.notice}>
-              {database.problem} Wireroom keeps trying.
+              {database.problem}
+              {database.isRetried && ' Wireroom keeps trying.'}
             </Notice>
           )}
           {canEdit && <QueryEditor node={node.id} engine={engine} tables={tables} onRun={queries.start} />}

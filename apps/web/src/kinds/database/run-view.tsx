@@ -28,7 +28,9 @@ function describe({ ending }: QueryRun): string {
   if (!ending) return 'running'
   if ('problem' in ending) return ending.refused ? 'refused' : 'failed'
   const time = ending.ms < 1000 ? `${Math.ceil(ending.ms)} ms` : `${(ending.ms / 1000).toFixed(1)} s`
-  return `${ending.changed === undefined ? counted(ending.rows, 'row') : `${counted(ending.changed, 'row')} changed`} · ${time}`
+  if (ending.changed) return `${counted(ending.changed, 'row')} changed · ${time}`
+  if (ending.isQuery) return `${counted(ending.rows, 'row')} · ${time}`
+  return `${ending.changed === 0 ? 'no rows changed' : 'done'} · ${time}`
 }
 
 /** One query, whoever ran it: its SQL, and its rows or what went wrong. */

@@ -12,12 +12,13 @@ interface SchemaTreeProps {
   node: NodeId
   /** Undefined while it is not connected. */
   tables: (TableEntry & { sql: string })[] | undefined
+  revision: string | undefined
   onPreview?(sqlName: string): void
 }
 
 const tablesShown = 200
 
-export function SchemaTree({ node, tables, onPreview }: SchemaTreeProps): ReactNode {
+export function SchemaTree({ node, tables, revision, onPreview }: SchemaTreeProps): ReactNode {
   const [filter, setFilter] = useState('')
   const [open, setOpen] = useState<string[]>([])
   const matches = tables?.filter(({ name }) => name.toLowerCase().includes(filter.trim().toLowerCase())) ?? []
@@ -55,7 +56,7 @@ export function SchemaTree({ node, tables, onPreview }: SchemaTreeProps): ReactN
                   />
                 )}
               </div>
-              {isOpen && <Columns node={node} table={name} />}
+              {isOpen && <Columns node={node} table={name} revision={revision} />}
             </div>
           )
         })}
@@ -68,19 +69,19 @@ export function SchemaTree({ node, tables, onPreview }: SchemaTreeProps): ReactN
   )
 }
 
-function Columns({ node, table }: { node: NodeId; table: string }): ReactNode {
-  const description = useAnswer(describeTable, { node, table })
+function Columns({ node, table, revision }: { node: NodeId; table: string; revision?: string }): ReactNode {
+  const description = useAnswer(describeTable, { node, table }, revision)
   if (!description || isRefusal(description))
     return <p className={styles.aside}>{description?.message ?? <Spinner />}</p>
   const { columns, primaryKey, foreignKeys } = description
   return (
     <ul className={styles.columns}>
-      {columns.map(({ name, type, nullable }) => {
+      {columns.map(({ name, type, nullable, generated }) => {
         const other = foreignKeys.find((key) => key.columns.includes(name))?.table
         return (
           <li
             key={name}
-            title={`${name} ${type}${nullable ? '' : ' not null'}${other ? `, references ${other}` : ''}`}
+            title={`${name} ${type}${nullable ? '' : ' not null'}${generated ? `, ${generated}` : ''}${other ? `, references ${other}` : ''}`}
           >
             {primaryKey.includes(name) ? <KeyRound size={11} /> : other ? <Link2 size={11} /> : <i />}
             <span>{name}</span>

@@ -37,9 +37,11 @@ export interface Catalog {
   server: string
   /** Schema; name; whether it is a view; whether its name alone finds it. */
   tables: string
-  /** In order: name; type; nullable; default. */
+  /** One value, which changes when a table's columns or keys do. */
+  revision: string
+  /** In order: name; type; nullable; default; how it is generated. */
   columns(table: TableName): string
-  /** For each column of each, in order: the index's name; the column; unique; primary. */
+  /** For each column of each, in order: the index's name; the column; unique; primary; its condition. */
   indexes(table: TableName): string
   /** For each column of each, in order: the key's id; the column; the other table; its column. */
   foreignKeys(table: TableName): string
@@ -61,7 +63,10 @@ export const connectMs = 10_000
 export const notOnlyReading = (reason: string): Refusal =>
   refuse('forbidden', `This does more than read: ${reason}`)
 export const notAQuery = notOnlyReading('it is not a query.')
-export const oneAtATime = notOnlyReading('it holds several statements.')
+export const oneAtATime = refuse(
+  'invalid',
+  'A read is one statement, and this holds several. Run each by itself.',
+)
 export const openTransaction = refuse(
   'invalid',
   'The transaction was left open, so it was rolled back. Send BEGIN, its statements and COMMIT together.',

@@ -18,3 +18,7 @@ export function findFileAccess(sql: string): string | undefined {
   const code = unsure.test(sql) ? sql : sql.replace(textOrComment, (all, skipped) => (skipped ? ' ' : all))
   return /(?<![a-z_])(outfile|dumpfile|load_file)\b/i.exec(code)?.[0].toUpperCase()
 }
+
+/** False when in doubt, and the server then refuses it as a mistake. */
+export const holdsSeveral = (sql: string): boolean =>
+  !unsure.test(sql) && /;\s*[^\s;]/.test(sql.replace(textOrComment, ' '))

@@ -1,11 +1,11 @@
 import type { Socket } from 'node:net'
 import { queryLimits, type SqlValue } from '@wireroom/protocol'
+import { lacksTls, type TlsOptions, tlsOf, tlsOptionsOf } from '@wireroom/protocol/database-tls'
 import { type Refusal, refuse } from '@wireroom/rules'
 import mysql, { type FieldPacket, type QueryError, type ResultSetHeader } from 'mysql2'
 import { greetingOffersTls, serverOf } from '../encryption.ts'
 import { isRestricted, passwordUnchecked } from '../restricted.ts'
-import { cannotConnect, lacksTls } from '../server-url.ts'
-import { type TlsOptions, tlsOf, tlsOptionsOf } from '../tls.ts'
+import { cannotConnect } from '../server-url.ts'
 import {
   connectionLost,
   connectMs,
@@ -13,11 +13,12 @@ import {
   notAQuery,
   notOnlyReading,
   type Outcome,
+  oneAtATime,
   openTransaction,
   type Statement,
 } from './engine.ts'
 import { catalog } from './mysql-catalog.ts'
-import { findFileAccess, isQuery } from './mysql-reads.ts'
+import { findFileAccess, holdsSeveral, isQuery } from './mysql-reads.ts'
 import { exactBytes, exactFloat, exactInteger, Rows } from './rows.ts'
 import { ServerConnection } from './server-connection.ts'
 
@@ -82,6 +83,7 @@ class MysqlConnection extends ServerConnection {
 
   protected async read(statement: Statement): Promise<Outcome> {
     const { sql } = statement
+    if (isQuery(sql) && holdsSeveral(sql)) return oneAtATime
     if (!isQuery(sql)) {
       // Preparing runs nothing, and has the server name a typing mistake or a write for what it is.
       await this.client
@@ -146,7 +148,8 @@ async function openWith(
     ssl: tls?.options,
     connectTimeout: connectMs,
     multipleStatements: writes,
-    flags: ['-LOCAL_FILES'],
+    // With the last two, a count would include unchanged rows, and names such as `count` would be reserved.
+    flags: ['-LOCAL_FILES', '-FOUND_ROWS', '-IGNORE_SPACE'],
   })
   const { stream } = client as unknown as { stream: Socket }
   // The driver gives Node no name for an IP address, and its certificate would be checked against `localhost`.

@@ -1,11 +1,11 @@
-import type { Socket } from 'node:net'
+import { once } from 'node:events'
+import { connect, type NetConnectOpts, type Socket } from 'node:net'
 import { queryLimits, type SqlValue } from '@wireroom/protocol'
+import { type PostgresConfig, withPostgresTls } from '@wireroom/protocol/postgres-tls'
 import { type Refusal, refuse } from '@wireroom/rules'
 import { Client, DatabaseError, type FieldDef, types, type Connection as Wire } from 'pg'
-import { serverOf } from '../encryption.ts'
 import { isRestricted, passwordUnchecked, variablesFor } from '../restricted.ts'
-import { cannotConnect, lacksTls } from '../server-url.ts'
-import { type TlsOptions, tlsOf, tlsOptionsOf } from '../tls.ts'
+import { cannotConnect } from '../server-url.ts'
 import {
   connectionLost,
   connectMs,
@@ -31,6 +31,10 @@ interface Replies {
 
 /** The runner keeps each statement's time. This ends one whose runner was killed. */
 const backstop = `statement_timeout = '${queryLimits.seconds + 10}s'`
+/** A procedure may commit, which it cannot do inside another transaction. */
+const callsProcedure = /^(?:\s|--[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:call|do)\b/i
+const cannotBeInTransaction = '25001'
+const cancelRequestCode = 80877102
 const functionsKeptMs = 5000
 const ignore = () => {}
 
@@ -52,10 +56,7 @@ class PostgresConnection extends ServerConnection {
   #inTransaction = false
   #functions = { names: new Map<string, boolean>(), until: 0 }
 
-  constructor(
-    private readonly client: Client & { processID?: number },
-    private readonly url: string,
-  ) {
+  constructor(private readonly client: Client & { processID?: number; secretKey?: number }) {
     super(client.connection.stream as Socket)
     client.on('error', this.lose)
     client.connection.prependListener('readyForQuery', ({ status }) => {
@@ -70,7 +71,20 @@ class PostgresConnection extends ServerConnection {
 
   protected explain = explain
   protected sayGoodbye = () => this.client.end(ignore)
-  protected interrupt = () => cancel(this.url, this.client.processID)
+
+  /** The protocol's own request. Behind a pooler the session's id is made up, so `pg_cancel_backend` would miss. */
+  protected async interrupt(): Promise<void> {
+    const { host, port, processID = 0, secretKey = 0 } = this.client
+    const server: NetConnectOpts = host.startsWith('/')
+      ? { path: `${host}/.s.PGSQL.${port}` }
+      : { host: this.socket.remoteAddress ?? host, port }
+    const request = Buffer.alloc(16)
+    for (const [at, number] of [request.length, cancelRequestCode, processID, secretKey].entries())
+      request.writeInt32BE(number, 4 * at)
+    const socket = connect({ ...server, signal: AbortSignal.timeout(connectMs) }).on('error', ignore)
+    socket.resume().write(request)
+    await once(socket, 'close').catch(ignore)
+  }
 
   protected async read({ sql, limit }: Statement): Promise<Outcome> {
     const call = findCall(sql, await this.#functionsWithEffects())
@@ -115,22 +129,63 @@ class PostgresConnection extends ServerConnection {
     return wrote ? notOnlyReading('it began to write, and was rolled back.') : rows.result
   }
 
-  protected async write({ sql, limit }: Statement): Promise<Outcome> {
-    await this.client.query(`SET ${backstop}`)
+  /**
+   * In a transaction of its own where it can be. A statement that is cancelled or loses its connection is then never
+   * committed, and a pooler hands no setting on to its other clients.
+   */
+  protected async write(statement: Statement): Promise<Outcome> {
+    if (callsProcedure.test(statement.sql)) return this.#writeBare(statement)
+    await this.client.query(`BEGIN; SET LOCAL ${backstop}`)
+    const tags: string[] = []
+    try {
+      const result = await this.#send(statement, tags)
+      if (!this.#inTransaction) return result
+      if (tags.some((tag) => /^(BEGIN|START TRANSACTION)$/.test(tag))) return openTransaction
+      if (!this.isOpen) return connectionLost(true)
+      await this.client.query('COMMIT')
+      return result
+    } catch (error) {
+      // Such as VACUUM, which says so before it does anything.
+      if (tags.length > 0 || (error as DatabaseError).code !== cannotBeInTransaction) throw error
+      await this.client.query('ROLLBACK')
+      return this.#writeBare(statement)
+    }
+  }
+
+  async #writeBare(statement: Statement): Promise<Outcome> {
+    const { rows } = await this.client.query('SELECT pg_catalog.pg_backend_pid() AS id')
+    const hasOwnSession = rows[0].id === this.client.processID
+    if (hasOwnSession) await this.client.query(`SET ${backstop}`)
+    const result = await this.#send(statement)
+    return this.#inTransaction ? openTransaction : result
+  }
+
+  /** Adds the tag of each statement that ends to `tags`. */
+  async #send({ sql, limit }: Statement, tags: string[] = []): Promise<Outcome> {
+    if (!this.isOpen) return connectionLost(true)
     const rows = new Rows(limit)
-    let fields: FieldDef[] = []
+    let fields: FieldDef[] | undefined
     await this.#exchange((wire) => wire.query(sql), {
       handleRowDescription(message) {
         fields = message.fields
         rows.begin(fields.map(({ name }) => name))
       },
-      handleDataRow: (message) => rows.add(message.fields, (text, at) => exact(text, fields[at]?.dataTypeID)),
+      handleDataRow: (message) =>
+        rows.add(message.fields, (text, at) => exact(text, fields?.[at]?.dataTypeID)),
       handleCommandComplete({ text }) {
-        const count = /^(?:INSERT \d+|UPDATE|DELETE|MERGE) (\d+)$/.exec(text)?.[1]
-        if (count) rows.countChanged(Number(count))
+        tags.push(text)
+        const [, command, count] =
+          /^(INSERT|UPDATE|DELETE|MERGE|SELECT|COPY)(?: \d+)? (\d+)$/.exec(text) ?? []
+        // A SELECT that gives no rows back has filled a new table.
+        if (
+          count &&
+          (command === 'COPY' ? /\bfrom\s+(program\s+)?'/i.test(sql) : command !== 'SELECT' || !fields)
+        )
+          rows.countChanged(Number(count))
+        fields = undefined
       },
     })
-    return this.#inTransaction ? openTransaction : rows.result
+    return rows.result
   }
 
   /** One round trip: `send` writes all of its messages at once. */
@@ -179,21 +234,15 @@ function explain(error: unknown, writes: boolean): Refusal {
   return refuse('invalid', [message, detail, hint].filter(Boolean).join('\n'))
 }
 
-async function openWith(url: string, tls: TlsOptions | undefined): Promise<Client> {
-  const connectionString = new URL(url)
-  const { searchParams } = connectionString
-  const isDirect = tls && searchParams.get('sslnegotiation') === 'direct'
-  // The driver would let these override `ssl`.
-  for (const name of [...searchParams.keys()]) if (name.startsWith('ssl')) searchParams.delete(name)
+async function open(config: PostgresConfig): Promise<Client> {
+  const url = config.connectionString
   const client = new Client({
-    connectionString: connectionString.href,
-    ssl: tls ? { ...tls, ...(!tls.verifyIdentity && { checkServerIdentity: () => undefined }) } : false,
-    sslnegotiation: isDirect ? 'direct' : 'postgres',
+    ...config,
     connectionTimeoutMillis: connectMs,
     fallback_application_name: 'Wireroom',
   }).on('error', ignore)
   try {
-    await (isRestricted(url) ? connectRestricted(client, searchParams) : client.connect())
+    await (isRestricted(url) ? connectRestricted(client, new URL(url).searchParams) : client.connect())
     return client
   } catch (error) {
     client.connection.stream.destroy()
@@ -215,40 +264,11 @@ async function connectRestricted(client: Client, options: URLSearchParams): Prom
   if (!wasAsked) throw new Error(passwordUnchecked)
 }
 
-/** Whether the other way, with TLS or without, could do better. A wrong password is never sent twice. */
-function isAboutTls(error: NodeJS.ErrnoException): boolean {
-  if (error instanceof DatabaseError)
-    return error.routine === 'ClientAuthentication' || /\b(SSL|TLS)\b/.test(error.message)
-  return /SSL|TLS|CERT|EPROTO|UNABLE_TO_VERIFY/.test(`${error.code} ${error.message}`)
-}
-
-async function open(url: string): Promise<Client> {
-  const settings = tlsOf('postgres', url, variablesFor(url))
-  const { mode } = settings
-  const plain = () => openWith(url, undefined)
-  // As with psql, a Unix socket has no TLS.
-  if (mode === 'disable' || !serverOf('postgres', url)) return plain()
-  const tls = tlsOptionsOf('postgres', settings)
-  const secure = () => openWith(url, tls)
-  if (mode !== 'prefer' && mode !== 'allow') return secure()
-  const [first, second] = mode === 'prefer' ? [secure, plain] : [plain, secure]
-  return first().catch((error) => {
-    if (!isAboutTls(error)) throw error
-    return second().catch((next) => Promise.reject(lacksTls(next) ? error : next))
-  })
-}
-
-async function cancel(url: string, backend: number | undefined): Promise<void> {
-  const client = await open(url).catch(ignore)
-  await client?.query('SELECT pg_cancel_backend($1)', [backend]).catch(ignore)
-  await client?.end()
-}
-
 export const engine: Engine = {
   catalog,
   connect: (url) =>
-    open(url).then(
-      (client) => new PostgresConnection(client, url),
+    withPostgresTls(url, variablesFor(url), open).then(
+      (client) => new PostgresConnection(client),
       (error) => cannotConnect(error, url),
     ),
 }

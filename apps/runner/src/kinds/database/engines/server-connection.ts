@@ -11,14 +11,14 @@ export abstract class ServerConnection implements Connection {
   #running: { writes: boolean; end(outcome: Outcome): void } | undefined
   #rowBytes = 0
 
-  constructor(private readonly socket: Socket) {
+  constructor(protected readonly socket: Socket) {
     socket.on('close', this.lose).on('data', ({ length }: Buffer) => {
       this.#rowBytes += length
       if (this.#rowBytes > longestRowBytes) this.abandon(rowTooLarge)
-      if (length < fullChunkBytes) return
+      if (length < fullChunkBytes || !this.isOpen) return
       // One chunk for each turn of the event loop.
       socket.pause()
-      setImmediate(() => socket.resume())
+      setImmediate(() => this.isOpen && socket.resume())
     })
   }
 
@@ -45,10 +45,14 @@ export abstract class ServerConnection implements Connection {
   close(): void {
     if (!this.isOpen) return
     this.isOpen = false
-    this.sayGoodbye()
-    if (!this.#running) return
-    this.socket.destroy()
-    void this.interrupt()
+    if (this.#running) {
+      // A pooler passes an interruption on only for a client that is still connected.
+      this.socket.pause()
+      void this.interrupt().finally(() => this.socket.destroy())
+    } else {
+      this.socket.resume()
+      this.sayGoodbye()
+    }
   }
 
   protected onRow(): void {

@@ -1,30 +1,45 @@
-import { existsSync } from 'node:fs'
+import { existsSync, mkdirSync } from 'node:fs'
+import { dirname } from 'node:path'
 import type { SqlValue } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
 import Database from 'better-sqlite3'
-import { notAQuery, notOnlyReading, type Outcome, oneAtATime, openTransaction } from './engine.ts'
+import {
+  doubleQuoted,
+  notAQuery,
+  notOnlyReading,
+  type Outcome,
+  oneAtATime,
+  openTransaction,
+} from './engine.ts'
 import { exactBytes, exactFloat, exactInteger, Rows } from './rows.ts'
 import type { SqliteRequest } from './sqlite.ts'
+import { isAboutQuotes, withSingleQuotes, withViewsRequoted } from './sqlite-quotes.ts'
+import { conditionOf, expressionOf, outlineOf, statementsOf } from './sqlite-text.ts'
 
 type Raw = bigint | number | string | Buffer | null
 
-const quotedOrComment = /'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/g
-const namesAnotherFile = /(?:^|;)\s*(?:attach\b|vacuum\b[^;]*\binto\b)/i
+// Each of these is matched against a statement's outline.
+const namesAnotherFile = /^(attach\b|vacuum\b.*\binto\b)/
+/** SQLite does not count these as read-only, though they change nothing. */
+const onlyTells = /^(explain\b|pragma (\S+ \. )?journal_mode$)/
+const fillsNewTable = /^create (temp(orary)? )?table [^(]* as /
 
 /** Opens the file for this one statement, so that nothing carries over and a replaced file is noticed. */
 export function runOnFile({ path, sql, writes, limit }: SqliteRequest): Outcome {
   if (!writes && !existsSync(path)) {
     return refuse('unavailable', `There is no file ${path}. Choose another, or create a table to make it.`)
   }
+  const statements = statementsOf(sql)
   // SQLite can forbid these by itself, but the driver has no switch for that.
-  if (writes && namesAnotherFile.test(sql.replace(quotedOrComment, ' '))) {
+  if (writes && statements.some((each) => namesAnotherFile.test(outlineOf(each)))) {
     return refuse('invalid', 'A Database works on its own file only, so ATTACH and VACUUM INTO are refused.')
   }
   let db: Database.Database | undefined
   try {
-    db = new Database(path, { readonly: !writes }).defaultSafeIntegers()
+    if (writes) mkdirSync(dirname(path), { recursive: true })
+    db = open(path, writes)
     const rows = new Rows(limit)
-    return (writes ? write(db, sql, rows) : read(db, sql, rows)) ?? rows.result
+    return (writes ? write(db, statements, rows) : read(db, statements, rows)) ?? rows.result
   } catch (error) {
     return explain(error as Error & { code?: string }, db !== undefined, path)
   } finally {
@@ -32,39 +47,64 @@ export function runOnFile({ path, sql, writes, limit }: SqliteRequest): Outcome 
   }
 }
 
-function read(db: Database.Database, sql: string, rows: Rows): Refusal | undefined {
-  const statement = prepareOne(db, sql)
-  if (!statement) return oneAtATime
-  if (!statement.readonly) return notOnlyReading('SQLite says that it writes.')
-  if (!statement.reader) return notAQuery
-  for (const row of rowsOf(statement, rows)) if (!rows.add(row, exact)) break
-  return undefined
+function open(path: string, writes: boolean): Database.Database {
+  const db = new Database(path, { readonly: !writes }).defaultSafeIntegers()
+  // Only the driver turns this on. With it, the DROP TABLE of a table's rebuild deletes the rows that refer to it.
+  db.pragma('foreign_keys = OFF')
+  // For the catalog's queries.
+  return db.function('wireroom_expression', expressionOf).function('wireroom_condition', conditionOf)
 }
 
-function write(db: Database.Database, sql: string, rows: Rows): Refusal | undefined {
-  const statement = prepareOne(db, sql)
-  if (statement?.reader) {
-    // A write with RETURNING has made all of its changes before it gives its first row.
-    for (const row of rowsOf(statement, rows)) if (!rows.add(row, exact)) break
-  } else db.exec(sql)
-  if (db.inTransaction) return openTransaction
-  if (!statement?.readonly) rows.countChanged(Number(db.prepare('SELECT total_changes()').pluck().get()))
-  return undefined
+function read(db: Database.Database, [sql, ...more]: string[], rows: Rows): Refusal | undefined {
+  if (more.length > 0) return oneAtATime
+  if (sql === undefined) return undefined
+  return withPrepared(db, sql, (statement) => {
+    if (!statement.readonly && !onlyTells.test(outlineOf(sql)))
+      return notOnlyReading('SQLite says that it writes.')
+    return statement.reader ? collect(statement, rows) : notAQuery
+  })
 }
 
-/** Undefined for several statements. */
-function prepareOne(db: Database.Database, sql: string): Database.Statement | undefined {
+function write(db: Database.Database, statements: string[], rows: Rows): Refusal | undefined {
+  const numberOf = (query: string) => Number(db.prepare(query).pluck().get())
+  const tables = () =>
+    db.prepare<[], string>("SELECT name FROM pragma_table_list WHERE name NOT GLOB 'sqlite_*'").pluck().all()
+  for (const sql of statements) {
+    const total = numberOf('SELECT total_changes()')
+    const earlier = fillsNewTable.test(outlineOf(sql)) ? tables() : undefined
+    const { readonly } = withPrepared(db, sql, (statement) => {
+      // A write with RETURNING has made all of its changes before it gives its first row.
+      if (statement.reader) collect(statement, rows)
+      else db.exec(statement.source)
+      return statement
+    })
+    if (readonly) continue
+    // SQLite does not count the rows of a new table, and keeps the count of an earlier statement after one with none.
+    const made = earlier && tables().find((name) => !earlier.includes(name))
+    if (made) rows.countChanged(numberOf(`SELECT count(*) FROM ${doubleQuoted(made)}`))
+    else rows.countChanged(numberOf(`SELECT iif(total_changes() > ${total}, changes(), 0)`))
+  }
+  return db.inTransaction ? openTransaction : undefined
+}
+
+function withPrepared<Result>(
+  db: Database.Database,
+  sql: string,
+  use: (statement: Database.Statement) => Result,
+): Result {
+  const prepare = (text: string) => db.prepare(text)
+  const attempt = () => use(prepare(withSingleQuotes(sql, prepare)))
   try {
-    return db.prepare(sql)
+    return attempt()
   } catch (error) {
-    if (error instanceof RangeError && error.message.includes('more than one statement')) return undefined
-    throw error
+    if (!isAboutQuotes(error)) throw error
+    return withViewsRequoted(db, attempt)
   }
 }
 
-function rowsOf(statement: Database.Statement, rows: Rows): Iterable<Raw[]> {
+function collect(statement: Database.Statement, rows: Rows): undefined {
   rows.begin(statement.columns().map(({ name }) => name))
-  return statement.raw().iterate() as Iterable<Raw[]>
+  for (const row of statement.raw().iterate() as Iterable<Raw[]>) if (!rows.add(row, exact)) break
 }
 
 function exact(raw: Raw): SqlValue {

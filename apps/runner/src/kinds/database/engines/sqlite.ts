@@ -23,13 +23,19 @@ const catalog: Catalog = {
   server: "SELECT 'SQLite ' || sqlite_version(), 0",
   tables: `SELECT 'main', name, type = 'view', 1 FROM sqlite_schema
     WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' ORDER BY name`,
-  columns: ({ table }) =>
-    `SELECT name, type, NOT ("notnull" OR pk), dflt_value FROM pragma_table_xinfo(${text(table)}) WHERE hidden <> 1`,
-  // A primary key that is the row id has no index, so the key is read from the columns.
+  revision: 'PRAGMA schema_version',
+  // A primary key that is the row id has no index, and numbers its rows by itself.
+  columns: ({ table }) => `
+    SELECT c.name, c.type, NOT ("notnull" OR pk), dflt_value, CASE
+      WHEN hidden THEN 'always as ' || wireroom_expression(sql, c.name) || iif(hidden = 3, ' stored', ' virtual')
+      WHEN pk AND NOT EXISTS (SELECT 1 FROM pragma_index_list(t.name) WHERE origin = 'pk') THEN 'auto_increment' END
+    FROM sqlite_schema t, pragma_table_xinfo(t.name) c
+    WHERE t.name = ${text(table)} AND t.type IN ('table', 'view') AND hidden <> 1 ORDER BY cid`,
   indexes: ({ table }) => `
-    SELECT 'PRIMARY', name, 1, 1, pk FROM pragma_table_info(${text(table)}) WHERE pk UNION ALL
-    SELECT i.name, coalesce(c.name, '(expression)'), i."unique", 0, c.seqno
-    FROM pragma_index_list(${text(table)}) i, pragma_index_info(i.name) c WHERE i.origin <> 'pk' ORDER BY 1, 5`,
+    SELECT 'PRIMARY', name, 1, 1, NULL, pk FROM pragma_table_info(${text(table)}) WHERE pk UNION ALL
+    SELECT i.name, coalesce(c.name, '(expression)'), i."unique", 0,
+      (SELECT wireroom_condition(sql) FROM sqlite_schema WHERE partial AND type = 'index' AND name = i.name), c.seqno
+    FROM pragma_index_list(${text(table)}) i, pragma_index_info(i.name) c WHERE i.origin <> 'pk' ORDER BY 1, 6`,
   foreignKeys: ({ table }) => `
     SELECT id, "from", "table", coalesce("to", (SELECT name FROM pragma_table_info(k."table") WHERE pk = k.seq + 1))
     FROM pragma_foreign_key_list(${text(table)}) k ORDER BY id, seq`,

@@ -110,3 +110,7 @@ export function tlsOptionsOf(engine: ServerEngine, { mode, ca, cert, key }: TlsS
   // Anyone can get a certificate from a public authority, so with those the name is always checked.
   return checked(systemAuthorities(usual), true)
 }
+
+/** Whether a driver's error says that the server offers no TLS. */
+export const lacksTls = ({ code, message }: Error & { code?: string }): boolean =>
+  code === 'HANDSHAKE_NO_SSL_SUPPORT' || message === 'The server does not support SSL connections'
