@@ -305,6 +305,16 @@ describe('a Code Node', () => {
   })
 })
 
+test("going back to a Specification's earlier label brings its own heading back", async () => {
+  wireroom.writeFile('0042-notes.md', '# The *real* heading\n\nText\n')
+  const { Notes: node } = await wireroom.build({ Notes: { kind: 'spec', path: '0042-notes.md' } })
+  const adopted = read('0042-notes.md')
+  await wireroom.batch({ op: 'rename', node, label: 'Launch' })
+  expect(read('0042-notes.md')).toBe(adopted.replace('The *real* heading', 'Launch'))
+  await wireroom.batch({ op: 'rename', node, label: 'Notes' })
+  expect(read('0042-notes.md')).toBe(adopted)
+})
+
 describe('a guarded source', () => {
   async function guarded(kind: string, path: string, content: string) {
     const { agent, node, client } = await wired(kind, path, content)

@@ -1,4 +1,5 @@
 export * from './backups.ts'
+export * from './front-matter.ts'
 export * from './http.ts'
 export * from './launch.ts'
 export * from './loopback.ts'

@@ -35,25 +35,6 @@ export function outputType(ref: string): 'link' | 'commit' | 'file' {
 /** What a Specification's front matter says. With a `problem`, it could not be read. */
 export type SpecSheet = { status: SpecStatus; outputs: SpecOutput[] } | { problem: string }
 
-/**
- * Finds the YAML between a file's opening `---` lines, in text with LF line ends. It must be empty or have a
- * line like a key, since `---` also draws a rule. `body` is undefined if they are never closed.
- */
-export function findFrontMatter(text: string): { from: number; to: number; body?: number } | undefined {
-  const opening = /^\n*---[ \t]*\n/.exec(text)
-  if (!opening) return undefined
-  const from = opening[0].length
-  const rest = text.slice(from)
-  const closing = /^(---|\.\.\.)[ \t]*(\n|$)/m.exec(rest)
-  if (!closing) return /^[\w-]+:(?!\/\/)/.test(rest) ? { from, to: text.length } : undefined
-  const lines = rest.slice(0, closing.index).match(/^[ \t]*[^\s#].*/gm) ?? []
-  if (lines.length > 0 && !lines.some((line) => /^[^:]{0,80}:(?!\/\/)/.test(line))) return undefined
-  return { from, to: from + closing.index, body: from + closing.index + closing[0].length }
-}
-
-/** The Markdown after the front matter. */
-export const bodyOf = (text: string): string => text.slice(findFrontMatter(text)?.body ?? 0)
-
 export const setSpecStatus = method(
   'spec.status',
   'editor',

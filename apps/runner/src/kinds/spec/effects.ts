@@ -8,13 +8,15 @@ import type { Place } from '../../files/place.ts'
 import { decodeText, encodeText } from '../../files/text-file.ts'
 import type { Identities } from './identities.ts'
 import type { PendingFiles } from './pending-files.ts'
-import { firstText, retitle } from './title.ts'
+import type { Renames } from './renames.ts'
+import { firstText } from './title.ts'
 
 interface Surroundings {
   graph: Graph
   files: Files
   identities: Identities
   pending: PendingFiles
+  renames: Renames
 }
 
 /**
@@ -23,9 +25,10 @@ interface Surroundings {
  */
 export function filesFor(
   effects: FileEffect[],
-  { graph, files, identities, pending }: Surroundings,
+  { graph, files, identities, pending, renames }: Surroundings,
 ): FileWrite[] | Refusal {
   const drafts = new Map<string, { before?: Buffer; text: string }>()
+  const labels = new Map<string, string>()
   const places = new Map<string, Place>()
 
   for (const effect of effects) {
@@ -54,13 +57,14 @@ export function filesFor(
 
     const text =
       effect.type === 'retitle_spec'
-        ? retitle(draft.text, effect.title)
+        ? renames.apply(draft.text, effect, labels.get(effect.node) ?? graph.node(effect.node)?.label)
         : identities.give(draft.text, effect.node, effect.type === 'adopt_spec' ? place : undefined)
     if (isRefusal(text)) return refuse(text.code, `${effect.path}: ${text.message}`)
     if (draft.before && text !== draft.text && !isWritable(path)) {
       return refuse('forbidden', `"${effect.path}" is read-only on disk.`)
     }
     drafts.set(path, { ...draft, text })
+    if (effect.type === 'retitle_spec') labels.set(effect.node, effect.title)
   }
 
   return [...drafts].flatMap(([path, { before, text }]): FileWrite[] => {

@@ -1,7 +1,8 @@
+import { parse as parseToml } from 'smol-toml'
 import { describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
 import { changeSpec, readSpec } from './front-matter.ts'
-import { retitle } from './title.ts'
+import { retitle, titlesOf, withTitles } from './title.ts'
 
 const own = 'wireroom:\n  version: 1\n  id: "abc"\n  status: draft\n'
 
@@ -51,7 +52,8 @@ test.each([
   ['---\na:\n\tb: 1\n---\n', /line 3: Tabs/],
   ['---\nowner platform\nwireroom:\n  status: done\n---\n', /line 2: Implicit keys/],
   ['---\ntitle: Plan\n\n# Plan\n', /never closed/],
-  ['+++\ntitle = "Plan"\n+++\n', /TOML/],
+  ['+++\na = 1\ntitle = Plan\n+++\n', /line 3: Invalid TOML/],
+  ['---js\n{ title: plan() }\n---\n', /written in "js"/],
   ['---\nwireroom:\n  status: finished\n---\n', /"finished" is not a status/],
   ['---\nwireroom:\n  outputs: none\n---\n', /wireroom.outputs/],
   ['---\nwireroom:\n  version: 2\n  outputs: none\n---\n', /newer Wireroom/],
@@ -72,6 +74,58 @@ test.each([
   ],
   ['Text\n', '# New: $1\n\nText\n'],
   ['---\na: 1\n---', '---\na: 1\n---\n# New: $1\n'],
-])('retitling %j', (before, after) => {
+  ['---\ntitle: Old\n---\nText\n\n# Section\n', '---\ntitle: "New: $1"\n---\nText\n\n# Section\n'],
+  ["---\ntitle: 'Old' # why\n---\n# Old\n", '---\ntitle: "New: $1" # why\n---\n# New: $1\n'],
+  ['---\ntitle: >\n  Old\na: 1\n---\n', '---\ntitle: "New: $1"\na: 1\n---\n'],
+  ['---\ntitle:\n  en: Old\n---\n# Part\n', '---\ntitle:\n  en: Old\n---\n# Part\n'],
+  ['---\nseo:\n  title: Old\n---\n', '---\nseo:\n  title: Old\n---\n# New: $1\n'],
+  ['## Part\n\n# Appendix\n', '# New: $1\n\n## Part\n\n# Appendix\n'],
+  [
+    "+++\n# Why\nabout = '''\ntitle = 'no'\n'''\ntitle = 'Old' # it\n[extra]\ntitle = 'Other'\n+++\n# Part\n",
+    "+++\n# Why\nabout = '''\ntitle = 'no'\n'''\ntitle = \"New: $1\" # it\n[extra]\ntitle = 'Other'\n+++\n# Part\n",
+  ],
+  ['{\n\t"title": "Old"\n}\n\n# Part\n', '{\n\t"title": "New: $1"\n}\n\n# Part\n'],
+])('retitling %j, and going back', (before, after) => {
   expect(retitle(before, 'New: $1')).toBe(after)
+  expect(withTitles(after, titlesOf(before)).trimEnd()).toBe(before.trimEnd())
+})
+
+test.each([
+  [
+    '+++\n',
+    'title = "A"\ndate = 2024-02-29\ngrid = [\n[1]\n]\n\n# Mine\n[extra]\nnote = """\n[wireroom]\n"""\n',
+    '+++\n',
+    parseToml,
+  ],
+  ['+++\n', '[wireroom]\nstatus = "ready"\n\n# Mine\n[extra]\na = 1\n', '+++\n', parseToml],
+  ['---\n', 'title = "A: b"\n', '---\n', parseToml],
+  ['---toml\n', 'a = 1\n', '---\n', parseToml],
+  ['', '{\n  "title": "A }",\n  "extra": { "a": 1 }\n}', '\n', JSON.parse],
+  ['---json\n', '{ "a": 1 }\n', '---\n', JSON.parse],
+])('front matter like %j%j keeps its syntax and its lines', (opening, source, closing, read) => {
+  const ending = `${closing}\n# Plan\n`
+  let text = opening + source + ending
+  for (const change of [
+    {},
+    { add: { ref: '1234e56' } },
+    { add: { ref: 'b', remark: '"c"' } },
+    { status: 'done' },
+  ])
+    text = changeSpec(text, { id: 'abc', ...change })
+  const outputs = [{ ref: '1234e56' }, { ref: 'b', remark: '"c"' }]
+  expect(readSpec(text)).toEqual({ id: 'abc', status: 'done', outputs, body: '\n# Plan\n' })
+  expect(read(text.slice(opening.length, -ending.length))).toEqual({
+    ...read(source),
+    wireroom: { version: 1, id: 'abc', status: 'done', outputs },
+  })
+  expect(text.includes('\n\n# Mine\n[extra]')).toBe(source.includes('# Mine'))
+})
+
+test.each([
+  '% Plan\n% Ada\n\nText\n',
+  'Title: Plan\nDate: 2024-02-29\n\nText\n',
+  ';;;\n"title": "Plan",\n"a": 1\n;;;\n',
+  '+++\nwireroom = { status = "ready" }\n+++\n',
+])('%j is refused, since a change would harm it', (text) => {
+  expect(changeSpec(text, { id: 'abc' })).toMatchObject({ code: 'invalid' })
 })

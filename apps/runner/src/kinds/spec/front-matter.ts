@@ -1,10 +1,27 @@
 // Wireroom keeps all that it knows of a Specification under one key, and rewrites no other line of the file.
-import { findFrontMatter, type SpecOutput, type SpecStatus, specStatuses } from '@wireroom/protocol'
+import { isDeepStrictEqual } from 'node:util'
+import {
+  type FrontMatterPlace,
+  findFrontMatter,
+  type SpecOutput,
+  type SpecStatus,
+  specStatuses,
+} from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import { Document, isMap, isNode, isScalar, parseDocument, Scalar, YAMLMap, YAMLSeq } from 'yaml'
+import { Scalar, YAMLMap, YAMLSeq } from 'yaml'
 import { z } from 'zod'
+import { type Matter, ownKey } from './syntaxes/syntax.ts'
+import { parseToml } from './syntaxes/toml.ts'
+import { parseYaml } from './syntaxes/yaml.ts'
 
-const ownKey = 'wireroom'
+const parsers = new Map([
+  ['yaml', parseYaml],
+  ['yml', parseYaml],
+  ['json', parseYaml],
+  ['toml', parseToml],
+])
+/** The headers of Pandoc, MultiMarkdown, Pelican and Hexo, which count only on a file's first line. */
+const unfencedHeader = /^(% \S|(title|date): .*\n(\w[\w ]*: |---))/i
 const format = 1
 const longestFrontMatter = 256 * 1024
 export const mostOutputs = 200
@@ -16,9 +33,6 @@ export interface Spec {
   body: string
 }
 
-/** Every scalar is read as text, so that a commit such as 1234e56 is not taken for a number. */
-const yamlOptions = { schema: 'failsafe', logLevel: 'silent' } as const
-
 /** In YAML, a key with nothing after it is as good as absent. */
 const optional = <T extends z.ZodType>(schema: T) =>
   z.preprocess((value) => (value === '' || value === null ? undefined : value), schema.optional())
@@ -29,7 +43,7 @@ const output = z.preprocess(
 )
 const ownFields = optional(
   z.object({
-    version: optional(z.string().regex(/^\d+$/, 'must be a whole number')),
+    version: optional(z.coerce.string().regex(/^\d+$/, 'must be a whole number')),
     id: optional(z.string()),
     status: optional(z.string()),
     outputs: optional(z.array(output)),
@@ -39,42 +53,34 @@ const ownFields = optional(
 const broken = (cause: string) => refuse('invalid', `The front matter cannot be read: ${cause}`)
 
 interface Parsed {
-  /** Where the YAML is in the text. Without front matter, undefined. */
-  at?: { from: number; to: number }
-  root?: YAMLMap
+  /** Undefined without front matter. */
+  at?: FrontMatterPlace
+  matter: Matter
   fields: z.infer<typeof ownFields>
   body: string
 }
 
 function parse(text: string): Parsed | Refusal {
-  if (/^\+\+\+[ \t]*\n/.test(text))
-    return broken('it is TOML, between +++ lines. Use YAML, between --- lines.')
   const at = findFrontMatter(text)
-  if (!at) return { fields: undefined, body: text }
-  if (at.body === undefined) return broken('it is never closed. Add a --- line after it.')
-  if (at.to - at.from > longestFrontMatter) return broken('it is longer than 256 KB.')
+  const { syntax = 'yaml', from = 0, to = 0 } = at ?? {}
+  const parser = parsers.get(syntax)
+  if (!parser) return broken(`it is written in "${syntax.slice(0, 20)}". Use YAML, TOML or JSON.`)
+  if (at && at.body === undefined) return broken('it is never closed. Add the line that ends it.')
+  if (to - from > longestFrontMatter) return broken('it is longer than 256 KB.')
 
-  const document = parseDocument(text.slice(at.from, at.to), { ...yamlOptions, prettyErrors: false })
-  const [error] = document.errors
-  if (error)
-    return broken(`line ${text.slice(0, at.from + error.pos[0]).split('\n').length}: ${error.message}.`)
-  const root = document.contents ?? undefined
-  if (root && !isMap(root)) return broken('it is not a set of keys and values.')
-
-  const own = root?.items.find(({ key }) => isScalar(key) && key.value === ownKey)?.value
-  let value: unknown
-  try {
-    value = isNode(own) ? own.toJS(document) : undefined
-  } catch (error) {
-    return broken(`${(error as Error).message}.`)
+  const matter = parser(text.slice(from, to))
+  if ('problem' in matter) {
+    const linesBefore = text.slice(0, from).split('\n').length - 1
+    return broken(`${matter.line ? `line ${linesBefore + matter.line}: ` : ''}${matter.problem}.`)
   }
+  const value = matter.data[ownKey]
   if (Number((value as { version?: string } | undefined)?.version) > format) {
     return refuse('invalid', 'The front matter was written by a newer Wireroom. Upgrade Wireroom to use it.')
   }
   const { data: fields, error: wrong } = ownFields.safeParse(value)
   const [issue] = wrong?.issues ?? []
   if (issue) return broken(`${[ownKey, ...issue.path].join('.')}: ${issue.message}.`)
-  return { at, root, fields, body: text.slice(at.body) }
+  return { at, matter, fields, body: text.slice(at?.body) }
 }
 
 export function readSpec(text: string): Spec | Refusal {
@@ -98,6 +104,8 @@ export interface SpecChange {
   id: string
   /** Replaces the identity that it has. */
   newId?: boolean
+  /** Nothing else reads it yet. */
+  isNewFile?: boolean
   status?: SpecStatus
   /** An output that is already there gets the new remark. */
   add?: SpecOutput
@@ -107,9 +115,13 @@ export interface SpecChange {
 export function changeSpec(text: string, change: SpecChange): string | Refusal {
   const parsed = parse(text)
   if (isRefusal(parsed)) return parsed
-  const { fields = {}, root } = parsed
-  const old = root?.get(ownKey, true)
-  const own = isMap(old) ? old : new YAMLMap()
+  const { fields = {}, at, matter } = parsed
+  if (!at && !change.isNewFile && unfencedHeader.test(text))
+    return refuse(
+      'invalid',
+      'The file starts with a header that front matter would displace. Put it between --- lines, as YAML.',
+    )
+  const own = matter.own ?? new YAMLMap()
   own.flow = false
   if (!fields.version) own.set('version', String(format))
   if (!fields.id || change.newId) own.set('id', quoted(change.id))
@@ -130,44 +142,51 @@ export function changeSpec(text: string, change: SpecChange): string | Refusal {
     if (outputs.items.length > 0) own.set('outputs', outputs)
     else own.delete('outputs')
   }
-  return withKey(text, parsed, ownKey, own)
+  const source = matter.withOwn(own)
+  const changed = at ? text.slice(0, at.from) + source + text.slice(at.to) : `---\n${source}---\n${text}`
+  return checked(parsed, changed, ownKey)
 }
 
-/** Sets `title`, if the front matter has one. */
-export function retitleFrontMatter(text: string, title: string): string | Refusal {
+export interface TitleKey {
+  value: unknown
+  /** As it is written. Undefined for a list or a set of keys, such as one title for each language. */
+  source?: string
+  with(source: string): string | Refusal
+}
+
+/** The front matter's `title`, if it has one. */
+export function titleKeyOf(text: string): TitleKey | Refusal | undefined {
   const parsed = parse(text)
   if (isRefusal(parsed)) return parsed
-  return parsed.root?.has('title') ? withKey(text, parsed, 'title', quoted(title)) : text
+  const { at, matter } = parsed
+  if (!at || !('title' in matter.data)) return undefined
+  const value = matter.data.title
+  if (!matter.title) return { value, with: () => text }
+  const [before, after] = [text.slice(0, at.from + matter.title.from), text.slice(at.from + matter.title.to)]
+  const source = text.slice(before.length, text.length - after.length)
+  // Where the value was empty, the spaces around it may be missing.
+  const spaced = (next: string) =>
+    `${before.endsWith(':') ? ' ' : ''}${next}${after.startsWith('#') ? ' ' : ''}`
+  return {
+    value,
+    source,
+    with: (next) => checked(parsed, before + (source ? next : next && spaced(next)) + after, 'title'),
+  }
+}
+
+/** The changed text, unless it would read differently in any way but at `key`. */
+function checked(before: Parsed, changed: string, key: string): string | Refusal {
+  const restOf = ({ matter, body }: Parsed) => [{ ...matter.data, [key]: undefined }, body]
+  const after = parse(changed)
+  return !isRefusal(after) && isDeepStrictEqual(restOf(after), restOf(before))
+    ? changed
+    : refuse(
+        'invalid',
+        `The front matter's "${key}" cannot be changed without harming the rest. Write it more plainly.`,
+      )
 }
 
 /** Quotes keep it text for every other reader of the file, too. */
 function quoted(text: string): Scalar {
   return Object.assign(new Scalar(text), { type: Scalar.QUOTE_DOUBLE })
-}
-
-/** Replaces the lines of one top-level key, or adds them last. */
-function withKey(
-  text: string,
-  { at, root }: Parsed,
-  name: string,
-  value: Scalar | YAMLMap,
-): string | Refusal {
-  // A comment after the key's last line is outside the lines that are replaced.
-  value.comment = undefined
-  const lines = new Document({ [name]: value }, yamlOptions).toString({
-    lineWidth: 0,
-    verifyAliasOrder: false,
-  })
-  if (!at) return `---\n${lines}---\n${text}`
-  if (root?.flow) return broken('it is written on one line, in braces. Give each key a line of its own.')
-
-  const yaml = text.slice(at.from, at.to)
-  const pair = root?.items.find(({ key }) => isScalar(key) && key.value === name)
-  const [start, end] = [pair?.key, pair?.value ?? pair?.key].map((node) =>
-    isNode(node) ? node.range : undefined,
-  )
-  const from = start ? yaml.lastIndexOf('\n', start[0]) + 1 : yaml.length
-  const to = end ? yaml.indexOf('\n', end[1] - 1) + 1 : yaml.length
-  const indent = /^( *)[^\s#]/m.exec(yaml)?.[1] ?? ''
-  return text.slice(0, at.from + from) + lines.replace(/^(?=.)/gm, indent) + text.slice(at.from + to)
 }

@@ -50,7 +50,7 @@ export class Identities {
     const spec = readSpec(text)
     if (isRefusal(spec)) return spec
     if (spec.id && adopted && !this.#isElsewhere(spec.id, adopted)) return text
-    return changeSpec(text, { id: node, newId: true })
+    return changeSpec(text, { id: node, newId: true, isNewFile: !adopted })
   }
 
   /** Whether a Specification on the Canvas has this identity in another file. Another checkout's copy is the same. */

@@ -25,6 +25,7 @@ import { filesFor } from './effects.ts'
 import { changeSpec, readSpec, type SpecChange } from './front-matter.ts'
 import { Identities } from './identities.ts'
 import { PendingFiles } from './pending-files.ts'
+import { Renames } from './renames.ts'
 import { Sheets } from './sheets.ts'
 import { closed } from './title.ts'
 
@@ -50,7 +51,8 @@ export function serveSpecs(
   const identities = new Identities(workspace, files)
   const pending = new PendingFiles(workspace, batches, files, identities)
   const sheets = new Sheets(workspace, batches, files, identities, pending)
-  batches.filesFor = (effects) => filesFor(effects, { graph, files, identities, pending })
+  const renames = new Renames(workspace)
+  batches.filesFor = (effects) => filesFor(effects, { graph, files, identities, pending, renames })
 
   async function withSpec<T>(id: NodeId, call: ToolCall, use: (node: SpecNode, place: Place) => T) {
     const node = graph.node(id, 'spec')

@@ -1,30 +1,77 @@
 import { bodyOf } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { asEdited } from '../../files/text-file.ts'
-import { retitleFrontMatter } from './front-matter.ts'
+import { titleKeyOf } from './front-matter.ts'
 
-/** Fenced code and comments, which are passed over, or a first-level heading in either of its forms. */
+/** Fenced code and comments, which are passed over, or a heading in either of its forms. */
 const headings =
-  /^ {0,3}(?<fence>`{3,}|~{3,})[\s\S]*?(?:\n {0,3}\k<fence>|(?![\s\S]))|<!--[\s\S]*?(?:-->|(?![\s\S]))|^ {0,3}#[ \t]+(?<atx>.*)$|^(?<setext>\S.*)\n {0,3}=+[ \t]*$/dgm
+  /^ {0,3}(?<fence>`{3,}|~{3,})[\s\S]*?(?:\n {0,3}\k<fence>|(?![\s\S]))|<!--[\s\S]*?(?:-->|(?![\s\S]))|^ {0,3}(?<level>#{1,6})[ \t]+(?<atx>.*)$|^(?<setext>\S.*)\n {0,3}(?<line>=+|-+)[ \t]*$/dgm
 
 const headingOf = (title: string): string => title.replace(/\s+/g, ' ').trim()
 
 /** What a new Specification's file holds, before its front matter is added. */
 export const firstText = (title: string, body?: string): string => asEdited(body ?? `# ${headingOf(title)}\n`)
 
-/** Changes the `title` in the front matter and the first heading. A file with neither gets a heading. */
-export function retitle(text: string, title: string): string | Refusal {
-  const body = bodyOf(text)
-  const head = text.slice(0, text.length - body.length)
-  const newHead = head === '' ? head : retitleFrontMatter(head, title)
-  if (isRefusal(newHead)) return newHead
+/** A file's titles, as they are written. */
+export interface Titles {
+  /** The value of `title` in the front matter. */
+  key?: string
+  heading?: string
+}
 
-  for (const { indices } of body.matchAll(headings)) {
-    const [from, to] = indices?.groups?.atx ?? indices?.groups?.setext ?? []
-    if (from !== undefined) return newHead + body.slice(0, from) + headingOf(title) + body.slice(to)
+/**
+ * The heading that is the file's title, and no section's: its first one, if that is of the first level. Beside a
+ * `title` in the front matter, it must also say the same.
+ */
+function titleHeadingIn(text: string, key: { value: unknown } | undefined) {
+  const body = bodyOf(text)
+  const offset = text.length - body.length
+  for (const { 0: whole, index, groups = {}, indices } of body.matchAll(headings)) {
+    const [from, to = 0] = indices?.groups?.atx ?? indices?.groups?.setext ?? []
+    if (from === undefined) continue
+    const source = body.slice(from, to)
+    const isFirstLevel = groups.level === '#' || groups.line?.startsWith('=')
+    const saysTitle = !key || headingOf(source.replace(/ #+\s*$/, '')) === headingOf(String(key.value))
+    if (!isFirstLevel || !saysTitle) return undefined
+    return {
+      source,
+      from: offset + from,
+      to: offset + to,
+      start: offset + index,
+      end: offset + index + whole.length,
+    }
   }
-  if (/^ *title:/m.test(head)) return newHead + body
-  return `${closed(head)}# ${headingOf(title)}\n${body && '\n'}${body}`
+  return undefined
+}
+
+export function titlesOf(text: string): Titles | Refusal {
+  const key = titleKeyOf(text)
+  return isRefusal(key) ? key : { key: key?.source, heading: titleHeadingIn(text, key)?.source }
+}
+
+/** Changes the `title` in the front matter and the title's heading. A file with neither gets a heading. */
+export const retitle = (text: string, title: string): string | Refusal =>
+  withTitles(text, { key: JSON.stringify(title), heading: headingOf(title) })
+
+/** Without `heading`, one that a rename has added is taken out again. */
+export function withTitles(text: string, titles: Titles): string | Refusal {
+  const key = titleKeyOf(text)
+  if (isRefusal(key)) return key
+  const heading = titleHeadingIn(text, key)
+  const oldBody = bodyOf(text)
+  const headLength = text.length - oldBody.length
+  let body = oldBody
+  if (heading && titles.heading !== undefined)
+    body = text.slice(headLength, heading.from) + titles.heading + text.slice(heading.to)
+  else if (heading?.start === headLength && !key && titles.key === undefined)
+    body = text.slice(heading.end).replace(/^\n\n?/, '')
+  else if (!heading && !key && titles.heading !== undefined)
+    body = `# ${titles.heading}\n${body && '\n'}${body}`
+
+  const keyed = key && titles.key !== undefined ? key.with(titles.key) : text
+  if (isRefusal(keyed)) return keyed
+  const head = keyed.slice(0, keyed.length - oldBody.length)
+  return (body === '' ? head : closed(head)) + body
 }
 
 /** Front matter that ends its file may lack the line end that a body needs before it. */
