@@ -317,6 +317,18 @@ describe.runIf(needs('chromium'))('Browser', () => {
     viewer.close()
   })
 
+  test('the text holds shadow roots and frames, and a page that does not load says why', async () => {
+    const open = (path, base = site.url) => web.call('navigate', { url: base + path })
+    await open('/parts')
+    await expect
+      .poll(async () => (await web.call('read', { format: 'text' })).text)
+      .toBe('Cart\nPay EUR 12 now\nFound framed\nEnd')
+    expect((await open('/broken')).error.message).toContain('HTTP 500 Internal Server Error')
+    expect((await open('/staff')).error.message).toContain('user name and password')
+    expect(await open('/staff', site.url.replace('//', '//me:secret@'))).toMatchObject({ status: 200 })
+    await open('/')
+  })
+
   test('what is typed shows in the inbox when it asks first, and still not in the log', async () => {
     const connectors = ['browser-interact']
     await wireroom.batch({ op: 'grant', agent: web.Tester, node: web.node, connectors, askFirst: connectors })

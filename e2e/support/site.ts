@@ -10,14 +10,23 @@ const shop = `<!doctype html><meta charset="utf-8"><title>Shop</title>
 <p><button onclick="console.log('bought', confirm('Sure?'))">Buy</button> <a href="/found?q=beside" target="_blank">Help</a>
 <script>console.warn('<b>low</b> stock'); onmousedown = (event) => (window.pressed = [event.clientX, event.clientY])</script>`
 
-/** `/` is a shop with a form, `/found?q=` its answer, `/go?to=` redirects, `/asking` confirms as it loads, and `/file` is a download. */
+const parts = `<!doctype html><h1>Cart</h1><p>Pay <x-price><b>12</b></x-price> now</p><p hidden>Hidden</p>
+<iframe src="/found?q=framed"></iframe><iframe hidden src="/found?q=unseen"></iframe><p>End</p>
+<script>document.querySelector('x-price').attachShadow({ mode: 'open' }).innerHTML = '<style>b {}</style>EUR <slot></slot>'</script>`
+
+/** `/parts` has a shadow root and frames, `/staff` takes the password `me:secret`, and `/broken` fails with no page.
+ * `/` is a shop with a form, `/found?q=` its answer, `/go?to=` redirects, `/asking` confirms as it loads, and `/file` is a download. */
 export async function startSite(port = 0): Promise<{ url: string; server: Server; close(): void }> {
-  const server = createServer(({ url = '' }, response) => {
+  const server = createServer(({ url = '', headers }, response) => {
     const { pathname, searchParams } = new URL(url, 'http://site')
     const [type, body] = pathname === '/' ? ['html', shop] : ['plain', `Found ${searchParams.get('q')}`]
     if (pathname === '/go') response.writeHead(302, { location: searchParams.get('to') ?? '/' }).end()
     else if (pathname === '/asking')
       response.writeHead(200, { 'content-type': 'text/html' }).end("<script>confirm('Resume?')</script>")
+    else if (pathname === '/parts') response.writeHead(200, { 'content-type': 'text/html' }).end(parts)
+    else if (pathname === '/broken') response.writeHead(500).end()
+    else if (pathname === '/staff' && headers.authorization !== `Basic ${btoa('me:secret')}`)
+      response.writeHead(401, { 'www-authenticate': 'Basic realm="Staff"' }).end('Who are you?')
     else if (pathname === '/file')
       response.writeHead(200, { 'content-disposition': 'attachment' }).end('File')
     else response.writeHead(200, { 'content-type': `text/${type}; charset=utf-8` }).end(body)

@@ -9,6 +9,7 @@ import { parseAddress } from './addresses.ts'
 import { noDialog } from './dialogs.ts'
 import { press } from './input.ts'
 import type { SharedPage } from './shared-page.ts'
+import { textOf } from './text.ts'
 import { travel } from './travel.ts'
 
 const longestResult = 500_000
@@ -96,7 +97,7 @@ export function addBrowserOperations(
     description: 'Read the page: as an outline with a ref for each element, or as plain text.',
     did: () => 'read the page',
     run: onPage(async (page, { format }) =>
-      cut(await (format === 'text' ? page.innerText('body') : page.ariaSnapshot({ mode: 'ai' }))),
+      cut(await (format === 'text' ? textOf(page.mainFrame()) : page.ariaSnapshot({ mode: 'ai' }))),
     ),
   })
 

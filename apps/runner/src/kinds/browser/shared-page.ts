@@ -12,6 +12,7 @@ import { parseAddress, withoutSignIn } from './addresses.ts'
 import { findChromium, firstLineOf, startChromium, type Tab } from './chromium.ts'
 import { PageConsole } from './console.ts'
 import { Dialogs } from './dialogs.ts'
+import { loadFailure } from './failures.ts'
 import type { PageNetwork } from './network.ts'
 import { Screencast } from './screencast.ts'
 import { travel } from './travel.ts'
@@ -200,7 +201,7 @@ export class SharedPage {
       if (cause && cause !== 'net::ERR_ABORTED') {
         this.#failedAddress = request.url()
         this.#problem =
-          proxy.failureOf(request.url()) ?? refuse('unavailable', `The page did not load: ${cause}.`)
+          proxy.failureOf(request.url()) ?? loadFailure(cause, request.existingResponse()?.status())
       }
       refresh()
     }
