@@ -14,6 +14,10 @@ export const testImage = 'localhost/busybox:latest'
 /** A container's command, which ends at once when it is asked to stop. */
 export const idleAfter = (line: string) => `trap exit TERM; ${line}; sleep 9999 & wait`
 
+/** A private registry takes nobody else. Its file holds the password's bcrypt hash. */
+export const registryLogin = 'puller:sesame'
+const registryUsers = 'puller:$2b$04$Wcg15sCAJKXvMLxTbAfXve3K4IVcTwD9tqJ3BF6oVU/9fcNkGWTnW\n'
+
 const run = promisify(execFile)
 
 export class ContainerEngine {
@@ -78,13 +82,16 @@ export class ContainerEngine {
   }
 
   /** Starts the registry with one image in it, and answers with that image's name. */
-  async publishImage(): Promise<string> {
+  async publishImage({ isPrivate = false } = {}): Promise<string> {
     const address = `127.0.0.1:${this.#registryPort}`
     const storage = { filesystem: { rootdirectory: join(this.folder, 'registry') } }
     const settings = join(this.folder, 'registry.yml')
-    writeFileSync(settings, JSON.stringify({ version: '0.1', storage, http: { addr: address } }))
+    const path = join(this.folder, 'users')
+    writeFileSync(path, registryUsers)
+    const auth = isPrivate ? { htpasswd: { realm: 'tests', path } } : undefined
+    writeFileSync(settings, JSON.stringify({ version: '0.1', storage, auth, http: { addr: address } }))
     this.#registry = await this.#serve('docker-registry', ['serve', settings], /listening on/)
-    await this.podman('push', testImage, `${address}/tools:1`)
+    await this.podman('push', `--creds=${registryLogin}`, testImage, `${address}/tools:1`)
     return `${address}/tools:1`
   }
 

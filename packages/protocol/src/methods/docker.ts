@@ -5,12 +5,17 @@ import { method } from '../wire/method.ts'
 import { onNode } from './canvas.ts'
 import type { Deed } from './status.ts'
 
-export interface Container {
+export interface ContainerState {
+  /** The engine's word, such as `running` or `exited`. */
+  state: string
+  /** Once it has exited. */
+  exitCode?: number
+}
+
+export interface Container extends ContainerState {
   id: string
   name: string
   image: string
-  /** The engine's word, such as `running` or `exited`. */
-  state: string
   /** Such as `127.0.0.1:8080->80/tcp`. */
   ports: string[]
 }
@@ -100,7 +105,7 @@ export const dockerControl = method(
   'docker.control',
   'editor',
   onContainer.extend({ action: z.enum(['start', 'stop', 'restart', 'remove']) }),
-).returns<{ state: string }>()
+).returns<ContainerState>()
 
 export const dockerCreate = method(
   'docker.create_container',
@@ -109,7 +114,7 @@ export const dockerCreate = method(
     image,
     name: container.optional(),
     command: command.optional(),
-    env: z.record(z.string().regex(/^[^=\0]{1,255}$/), word).default({}),
+    env: z.record(plainText(255).regex(/^[^=]+$/), word).default({}),
     ports: z
       .array(z.object({ host: port, container: port }))
       .max(100)
@@ -117,7 +122,7 @@ export const dockerCreate = method(
       .describe('TCP ports to publish on 127.0.0.1'),
     start: z.boolean().default(true),
   }),
-).returns<{ id: string; name: string; state: string }>()
+).returns<{ id: string; name: string } & ContainerState>()
 
 export const dockerPull = method('docker.pull_image', 'editor', onNode.extend({ image })).returns<Printed>()
 

@@ -1,12 +1,13 @@
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
 import { randomId } from '@wireroom/graph'
-import type { dockerControl, dockerCreate, dockerExec, Printed } from '@wireroom/protocol'
+import type { ContainerState, dockerControl, dockerCreate, dockerExec, Printed } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
-import type { Container } from 'dockerode'
+import type { Container, ContainerInspectInfo } from 'dockerode'
 import type { z } from 'zod'
 import { within } from '../../workspace/within.ts'
 import { type Engine, type EngineError, shortId } from './engine.ts'
+import { loginFor } from './logins.ts'
 import { type Tail, textOf } from './output.ts'
 
 type Args<Method extends { params: z.ZodType }> = z.output<Method['params']>
@@ -69,22 +70,25 @@ async function endMarked(container: Container, mark: string): Promise<void> {
 export async function control(
   { docker, abortSignal }: Engine,
   args: Args<typeof dockerControl>,
-): Promise<{ state: string }> {
+): Promise<ContainerState> {
   const container = docker.getContainer(args.container)
   const act = container[args.action] as (options: object) => Promise<unknown>
   await act.call(container, { abortSignal }).catch((error: EngineError) => {
     if (error.statusCode !== notModified) throw error
   })
-  return {
-    state: args.action === 'remove' ? 'removed' : (await container.inspect({ abortSignal })).State.Status,
-  }
+  return args.action === 'remove' ? { state: 'removed' } : stateOf(await container.inspect({ abortSignal }))
 }
+
+const stateOf = ({ State }: ContainerInspectInfo): ContainerState => ({
+  state: State.Status,
+  exitCode: State.Status === 'exited' ? State.ExitCode : undefined,
+})
 
 /** It offers no mounts, devices or privileges: any of them would hand over the runner's machine. */
 export async function create(
   { docker, abortSignal }: Engine,
   args: Args<typeof dockerCreate>,
-): Promise<{ id: string; name: string; state: string }> {
+): Promise<{ id: string; name: string } & ContainerState> {
   const bindings: Record<string, object[]> = {}
   for (const { host, container } of args.ports) {
     const port = `${container}/tcp`
@@ -104,8 +108,8 @@ export async function create(
   try {
     abortSignal.throwIfAborted()
     if (args.start) await container.start({ abortSignal })
-    const { Id, Name, State } = await container.inspect({ abortSignal })
-    return { id: shortId(Id), name: Name.replace(/^\//, ''), state: State.Status }
+    const made = await container.inspect({ abortSignal })
+    return { id: shortId(made.Id), name: made.Name.replace(/^\//, ''), ...stateOf(made) }
   } catch (error) {
     // Left there, it would keep its name from the next try.
     await container.remove({ force: true, abortSignal: AbortSignal.timeout(cleanUpMs) }).catch(() => {})
@@ -125,7 +129,7 @@ export async function pull(
   image: string,
   tail: Tail,
 ): Promise<Printed | Refusal> {
-  const input = await docker.pull(image, { abortSignal })
+  const input = await docker.pull(image, { abortSignal, authconfig: await loginFor(image, abortSignal) })
   const steps = new Map<string, string>()
   for await (const line of createInterface({ input })) {
     if (!line) continue

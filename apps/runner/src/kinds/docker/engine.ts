@@ -83,6 +83,12 @@ function explain({ code, statusCode, message }: EngineError, socket: string): Re
 
 export const shortId = (id: string): string => id.replace(/^sha256:/, '').slice(0, 12)
 
+/** A list gives it only in a sentence, such as `Exited (137) 2 minutes ago`. */
+function exitCodeIn(status: string): number | undefined {
+  const code = /^(?:exited|restarting) \((-?\d+)\)/i.exec(status)?.[1]
+  return code === undefined ? undefined : Number(code)
+}
+
 export async function inventoryOf({ docker, abortSignal }: Engine): Promise<Inventory> {
   const [containers, images] = await Promise.all([
     docker.listContainers({ all: true, abortSignal }),
@@ -90,11 +96,12 @@ export async function inventoryOf({ docker, abortSignal }: Engine): Promise<Inve
   ])
   return {
     containers: containers
-      .map(({ Id, Names, Image, State, Ports }) => ({
+      .map(({ Id, Names, Image, State, Status, Ports }) => ({
         id: shortId(Id),
         name: Names[0]?.replace(/^\//, '') ?? shortId(Id),
         image: Image,
         state: State,
+        exitCode: exitCodeIn(Status),
         ports: (Ports ?? [])
           .filter(({ PublicPort }) => PublicPort)
           .map(({ IP, PublicPort, PrivatePort, Type }) => `${IP}:${PublicPort}->${PrivatePort}/${Type}`)

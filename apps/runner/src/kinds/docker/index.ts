@@ -133,7 +133,7 @@ export function serveDocker(workspace: Workspace, gate: Gate, worktrees: Worktre
     run: create,
   })
   serve(dockerPull, {
-    description: 'Pull an image that needs no sign-in.',
+    description: "Pull an image, with the machine's `docker login` for its registry.",
     did: ({ image }) => `pulled ${image}`,
     seconds: 3600,
     run: (engine, { image }, { tail }) => pull(engine, image, tail),

@@ -26,15 +26,16 @@ export function InventoryList({
     <nav className={panes.side} aria-label="Containers and images">
       <div className={panes.scroll}>
         <h4 className={styles.group}>Containers · {containers.length}</h4>
-        {containers.map(({ id, name, state }) => (
+        {containers.map(({ id, name, state, exitCode }) => (
           <div key={id} className={panes.row}>
             <button
               type="button"
               aria-current={name === picked}
               onClick={() => onPick(name === picked ? undefined : name)}
             >
-              <i className={styles.dot} data-state={state} />
-              <span className={panes.fill}>{name}</span> <span className={panes.faint}>{state}</span>
+              <i className={styles.dot} data-state={exitCode ? 'failed' : state} />
+              <span className={panes.fill}>{name}</span>{' '}
+              <span className={panes.faint}>{exitCode ? `${state} (${exitCode})` : state}</span>
             </button>
           </div>
         ))}

@@ -1,17 +1,16 @@
-import { existsSync } from 'node:fs'
 import { mkdir, mkdtemp, rm } from 'node:fs/promises'
 import { basename, dirname, join, relative } from 'node:path'
 import { randomId } from '@wireroom/graph'
 import type { dockerCompose, Printed } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { z } from 'zod'
-import { insideProject } from '../../../files/bounds.ts'
 import type { Checkout } from '../../../workspace/checkouts.ts'
 import type { Workspace } from '../../../workspace/workspace.ts'
 import type { Approvals, Waiter } from '../approvals.ts'
 import { Bounds, follow } from '../bounds.ts'
 import type { Engine } from '../engine.ts'
 import { relinkedMounts } from '../relinked.ts'
+import { filesOf } from './files.ts'
 import { Inputs } from './inputs.ts'
 import { ComposeProgram } from './program.ts'
 import { protectedPaths, withProtection } from './protected.ts'
@@ -20,7 +19,6 @@ import { type Resolved, resolveProject } from './resolved.ts'
 
 type Args = z.output<typeof dockerCompose.params>
 
-const usualNames = ['compose.yaml', 'compose.yml', 'docker-compose.yaml', 'docker-compose.yml']
 const flags: Partial<Record<Args['action'], string[]>> = { up: ['--detach'], logs: ['--tail=200'] }
 /** These start no container and build nothing. */
 const startingNothing: Args['action'][] = ['down', 'stop', 'ps', 'logs']
@@ -28,26 +26,6 @@ const tries = 5
 const keepsChanging = refuse('busy', "The project's files kept changing while they were checked. Try again.")
 
 export const scratchFolder = (data: string): string => join(data, 'compose')
-
-/** Always named, because Compose by itself also searches the folders above the project. */
-function filesOf(
-  { sources }: Workspace,
-  { folder, worktree }: Checkout,
-  file: string | undefined,
-): string[] | Refusal {
-  const exists = (name: string) => existsSync(join(folder, name))
-  const main = file ?? usualNames.find(exists)
-  if (!main) return refuse('not_found', 'The project folder has no compose.yaml. Name a file.')
-  const overrides = file ? [] : [main.replace('.', '.override.')].filter(exists)
-  const paths: string[] = []
-  for (const written of [main, ...overrides]) {
-    const path = insideProject(sources.in(worktree), written)
-    if (isRefusal(path)) return path
-    if (!exists(path)) return refuse('not_found', `The project folder has no "${written}".`)
-    paths.push(join(folder, path))
-  }
-  return paths
-}
 
 /** Each worktree has containers and volumes of its own, whatever name the file gives the project. */
 function projectNameOf({ project }: Workspace, checkout: Checkout, folder: string): string | undefined {
@@ -66,8 +44,9 @@ export async function compose(
   waiter: Waiter,
 ): Promise<(Printed & { exitCode: number | null }) | Refusal> {
   const checkout = workspace.checkoutOf(waiter.node.config.worktree)
-  const files = filesOf(workspace, checkout, args.file)
-  if (isRefusal(files)) return files
+  const found = await filesOf(workspace, checkout, args.file)
+  if (isRefusal(found)) return found
+  const { files, dotEnvs } = found
   // An engine that is down is then explained as for any other operation.
   await engine.docker.listContainers({ limit: 1, abortSignal: engine.abortSignal })
 
@@ -87,7 +66,7 @@ export async function compose(
   async function resolve(program: ComposeProgram, files: string[]): Promise<Resolved | Refusal> {
     const thisRun = randomId()
     for (let left = tries; left > 0; left--) {
-      const inputs = await Inputs.of(files, folder, bounds, program)
+      const inputs = await Inputs.of({ files, dotEnvs }, folder, bounds, program)
       if (isRefusal(inputs)) return inputs
       if (inputs.hasChanged) continue
       const shown = [...inputs.files].filter(([path]) => files.includes(path) && !bounds.outside(path))

@@ -10,7 +10,7 @@ import type { ComposeProgram } from './program.ts'
 import { parseStrictly, textsIn } from './yaml.ts'
 
 const mostFiles = 200
-const mostBytes = 2 * 1024 * 1024
+export const mostBytes = 2 * 1024 * 1024
 export const remoteAddress = /^([a-z][a-z\d+.-]*:\/\/|[\w.-]+@[\w.-]+:|github\.com\/)/i
 
 /** What the text under these keys names, if it is something that Compose reads. */
@@ -41,15 +41,17 @@ export class Inputs {
   ) {}
 
   static async of(
-    files: string[],
+    { files, dotEnvs }: { files: string[]; dotEnvs: string[] },
     folder: string,
     bounds: Bounds,
     program: ComposeProgram,
   ): Promise<Inputs | Refusal> {
     const inputs = new Inputs(bounds, program)
-    const dotEnv = await inputs.#read(join(folder, '.env'))
-    if (isRefusal(dotEnv)) return dotEnv
-    inputs.dotEnv = dotEnv
+    for (const path of dotEnvs) {
+      const text = await inputs.#read(path)
+      if (isRefusal(text)) return text
+      inputs.dotEnv += `${text}\n`
+    }
     for (const file of files) {
       const refusal = await inputs.#scan(file, [folder], false)
       if (refusal) return refusal

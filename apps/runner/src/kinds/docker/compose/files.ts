@@ -1,0 +1,63 @@
+// Which files make up the project. They are always named, because Compose by itself also searches the folders above.
+import { existsSync, readFileSync, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { parseEnv } from 'node:util'
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { insideProject } from '../../../files/bounds.ts'
+import { childEnvironment } from '../../../sessions/environment.ts'
+import type { Checkout } from '../../../workspace/checkouts.ts'
+import type { Workspace } from '../../../workspace/workspace.ts'
+import { mostBytes } from './inputs.ts'
+
+// In Compose's order. Any override goes with any main file.
+const usualNames = ['compose.yaml', 'compose.yml', 'docker-compose.yml', 'docker-compose.yaml']
+const overrideNames = ['compose', 'docker-compose'].flatMap((name) => [
+  `${name}.override.yml`,
+  `${name}.override.yaml`,
+])
+
+export interface ProjectFiles {
+  files: string[]
+  /** The `.env` files. Of two values, the later counts. */
+  dotEnvs: string[]
+}
+
+export async function filesOf(
+  workspace: Pick<Workspace, 'sources'>,
+  { folder, worktree }: Checkout,
+  file: string | undefined,
+): Promise<ProjectFiles | Refusal> {
+  const sources = workspace.sources.in(worktree)
+  const exists = (name: string) => existsSync(join(folder, name))
+  const dotEnv = join(folder, '.env')
+  // One that leads out of the project is not read before it is approved.
+  const own = isRefusal(insideProject(sources, '.env')) ? {} : variablesIn(dotEnv)
+  const { COMPOSE_FILE, COMPOSE_PATH_SEPARATOR } = { ...own, ...(await childEnvironment()) }
+  const listed = file ? undefined : COMPOSE_FILE?.split(COMPOSE_PATH_SEPARATOR || ':').filter(Boolean)
+  const usual = usualNames.find(exists)
+  const names = file
+    ? [file]
+    : listed?.length
+      ? listed
+      : usual && [usual, ...overrideNames.filter(exists).slice(0, 1)]
+  if (!names) return refuse('not_found', 'The project folder has no compose.yaml. Name a file.')
+
+  const files: string[] = []
+  for (const written of names) {
+    const path = insideProject(sources, written)
+    if (isRefusal(path)) return path
+    if (!exists(path)) return refuse('not_found', `The project folder has no "${written}".`)
+    files.push(join(folder, path))
+  }
+  const beside = join(dirname(files[0] ?? ''), '.env')
+  return { files, dotEnvs: [...new Set([beside, ...(file ? [] : [dotEnv])])] }
+}
+
+function variablesIn(path: string): NodeJS.Dict<string> {
+  try {
+    const found = statSync(path)
+    return found.isFile() && found.size <= mostBytes ? parseEnv(readFileSync(path, 'utf8')) : {}
+  } catch {
+    return {}
+  }
+}
