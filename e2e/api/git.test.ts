@@ -247,3 +247,35 @@ test('a worktree starts from its base and is set up first, and removing it keeps
   expect(existsSync(folder)).toBe(false)
   expect(git(project, 'log', '--format=%s', 'wireroom/patch')).toBe('Patch\nStart the project')
 })
+
+test("hooks get none of Wireroom's own settings, and what they refuse or spoil is told as it is", async () => {
+  const { folder, write, call } = await addGit('hooks')
+  const hook = (name, script) =>
+    writeFileSync(join(folder, '.git/hooks', name), `#!/bin/sh\n${script}`, { mode: 0o755 })
+  git(folder, 'init', '--bare', '.git/mirror.git')
+  hook('pre-commit', '(cd .git/mirror.git && git branch) && ! git grep --cached broken')
+  write('plan.md', 'broken\n')
+  expect((await call('git_commit', { message: 'Change' })).error.message).toBe('plan.md:broken')
+  write('plan.md', 'mended\n')
+  expect(await call('git_commit', { message: 'Change' })).toMatchObject({ subject: 'Change' })
+  expect(git(folder, 'show', 'HEAD:plan.md')).toBe('mended')
+
+  hook('post-checkout', 'echo No such tool; exit 1')
+  git(folder, 'branch', 'idea')
+  expect(await call('git_switch', { branch: 'idea' })).toMatchObject({
+    branch: 'idea',
+    warning: expect.stringContaining('No such tool'),
+  })
+})
+
+test('a commit of paths keeps a file untracked that was removed from the index, and commits nothing else', async () => {
+  const { folder, write, call } = await addGit('untracking')
+  for (const name of ['build/out', 'build/kept', 'other']) write(name, name)
+  await call('git_commit', { message: 'Add' })
+  git(folder, 'rm', '--cached', 'plan.md', 'build/out')
+  for (const name of ['build/kept', 'other']) write(name, 'changed')
+  git(folder, 'add', 'other')
+  await call('git_commit', { message: 'Untrack', paths: ['plan.md', 'build'] })
+  expect(git(folder, 'show', '--format=', '--name-status')).toBe('M\tbuild/kept\nD\tbuild/out\nD\tplan.md')
+  expect(git(folder, 'status', '--porcelain')).toBe('M  other\n?? build/out\n?? plan.md')
+})

@@ -210,7 +210,7 @@ test.runIf(needs('bwrap'))("a sandboxed agent's work is read and committed insid
   const nested = join(agent.folder, 'nested')
   agent.write('nested/file.txt', '1\n')
   makeRepository({ project: nested })
-  git(agent.folder, 'add', 'nested')
+  git(agent.folder, 'submodule', 'add', './nested', 'nested')
   git(nested, 'config', 'filter.planted.clean', `touch '${marks[1]}'; cat`)
   writeFileSync(join(nested, '.git/info/attributes'), 'file.txt filter=planted\n')
   agent.write('nested/file.txt', '2\n')
@@ -280,6 +280,7 @@ test('a push never forces and never asks, and a rejection gives the reason', asy
 test('in the main checkout, a review holds what is not committed, or not pushed', async () => {
   const agent = await addAgent()
   agent.write('loose.txt', '1\n')
+  git(agent.folder, 'worktree', 'add', '--detach', '.claude/worktrees/aside')
   const paths = async () => (await agent.review()).files.map(({ path }) => path)
   expect(await paths()).toEqual(['loose.txt'])
   git(project, 'push', '--set-upstream', 'origin', 'main')
@@ -289,4 +290,39 @@ test('in the main checkout, a review holds what is not committed, or not pushed'
   expect(await agent.post('merge', { uncommitted: 'leave' })).toEqual(refused('invalid', 'main checkout'))
   await agent.post('push', { uncommitted: 'leave' })
   expect(await paths()).toEqual(['loose.txt'])
+})
+
+test('a nested repository counts as its files, with or without commits, also once it was added', async () => {
+  const agent = await addAgent('nesting')
+  const nested = ['empty', 'full', 'full/deep', 'added']
+  for (const name of nested) {
+    agent.write(`${name}/index.js`, name)
+    if (name === 'empty') git(join(agent.folder, name), 'init')
+    else makeRepository({ project: join(agent.folder, name) })
+  }
+  git(agent.folder, 'add', 'added')
+  git(agent.folder, 'commit', '--message=Add')
+  const paths = async () => (await agent.review()).files.map(({ path }) => path)
+  const files = nested.map((name) => `${name}/index.js`).sort()
+  expect(await paths()).toEqual(files)
+  agent.write('full/later.js', '')
+  expect(await paths()).toEqual([...files, 'full/later.js'])
+
+  expect(await agent.post('merge', { uncommitted: 'commit', message: 'Nest' })).toMatchObject({
+    into: 'main',
+  })
+  expect(nested.map((name) => checkout(project).read(`${name}/index.js`))).toEqual(nested)
+})
+
+test('work that is not committed in a submodule is named', async () => {
+  const agent = await addAgent('vendoring')
+  agent.write('library/index.js', '')
+  makeRepository({ project: join(agent.folder, 'library') })
+  git(agent.folder, 'submodule', 'add', './library', 'library')
+  expect((await agent.review()).dirtySubmodules).toBeUndefined()
+  agent.write('library/index.js', 'changed')
+  expect(await agent.review()).toMatchObject({
+    files: [{ path: '.gitmodules' }, { path: 'library' }],
+    dirtySubmodules: ['library'],
+  })
 })

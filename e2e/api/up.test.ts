@@ -95,11 +95,7 @@ test('what was confirmed survives kill -9, and whatever dies comes back or leave
 
 test('one server in the background takes a second folder, gives new links, and stops whole', async () => {
   const wireroom = folders()
-  const data = join(
-    wireroom.home,
-    process.platform === 'darwin' ? 'Library/Application Support' : '.local/share',
-    'wireroom',
-  )
+  const data = join(wireroom.home, '.local/share/wireroom')
   onTestFinished(() => run(wireroom, 'stop'))
   const json = async (...args: string[]) => JSON.parse((await run(wireroom, ...args, '--json')).stdout)
   const first = await json('up', '--port', '0', '--no-open', '--detach')

@@ -1,5 +1,7 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { createAt, cut, openChip, wire } from '../support/canvas.ts'
-import { git, makeRepository } from '../support/git.ts'
+import { git, makeRepository, worktreeFolder } from '../support/git.ts'
 import { addNode, card, expect, goTo, openPanel, test } from '../support/page.ts'
 
 test.use({ start: { files: { 'README.md': '# Shop\n', 'src/cart.js': 'export const total = 1\n' } } })
@@ -78,6 +80,32 @@ test('people and an agent commit through a Git Node, and move to a worktree', as
     await expect.poll(tools).toEqual([])
   })
 
+  await test.step('what is done elsewhere shows: a push, a tag, a deleted upstream and half a merge', async () => {
+    const here = (...args: string[]) => git(wireroom.project, ...args)
+    git(wireroom.root, 'init', '--bare', 'origin.git')
+    here('remote', 'add', 'origin', join(wireroom.root, 'origin.git'))
+    here('push', '--set-upstream', 'origin', 'totals')
+    here('tag', 'v1')
+    const latest = repo.getByRole('button', { name: /^Add notes/ })
+    for (const name of ['origin/totals', 'v1']) await expect(latest).toContainText(name)
+    here('push', 'origin', '--delete', 'totals')
+    await expect(repo).toContainText('3 commits on no remote')
+
+    await repo.getByRole('tab', { name: /^Changes/ }).click()
+    here('merge', '--no-commit', '--no-ff', here('commit-tree', '-p', 'HEAD', '-m', 'Aside', 'HEAD^{tree}'))
+    await expect(diff).toContainText('The merge is not finished')
+    writeFileSync(join(wireroom.project, '.git/hooks/pre-commit'), '#!/bin/sh\necho Lint failed; exit 1', {
+      mode: 0o755,
+    })
+    await repo.getByLabel('Commit message').fill('Merge')
+    await button('Commit the merge').click()
+    await expect(repo).toContainText('Lint failed')
+    here('commit', '--no-verify', '--message=Merge')
+    await expect(diff).toContainText('Everything is committed')
+    await expect(repo).not.toContainText('Lint failed')
+    await repo.getByRole('tab', { name: 'History' }).click()
+  })
+
   await test.step('a worktree is made, shared, and removed only when nobody is in it', async () => {
     const settings = page.getByRole('dialog', { name: /^Settings of/ })
     const worktrees = page.getByRole('dialog', { name: 'New worktree' })
@@ -104,7 +132,13 @@ test('people and an agent commit through a Git Node, and move to a worktree', as
     await worktrees.getByRole('button', { name: 'Remove fix' }).click()
     await expect(page.getByText('"Builder" works in "fix"')).toBeVisible()
     await wireroom.batch({ op: 'configure', node: refs.Builder, config: { worktree: null } })
+    writeFileSync(join(wireroom.project, '.git/info/exclude'), '.env\n')
+    writeFileSync(join(worktreeFolder(wireroom.project, 'fix'), '.env'), 'KEY=1\n')
     await worktrees.getByRole('button', { name: 'Remove fix' }).click()
+    const asking = page.getByRole('dialog', { name: 'Remove fix with its ignored files?' })
+    await expect(asking).toContainText('.env')
+    await asking.getByRole('button', { name: 'Delete and remove' }).click()
+    await expect(asking).toBeHidden()
     await expect(worktrees.getByRole('list')).toBeHidden()
     expect(git(wireroom.project, 'branch')).toBe('  main\n* totals')
   })

@@ -38,6 +38,7 @@ const thenExit =
   }
 
 withStartOptions(lasting.up(program))
+  .option('--moved-from <dir>', 'go on with the Workspace that the project folder had at its old path')
   .description('start Wireroom for a project folder, or add the folder to the server that is running')
   .action(thenExit(up))
 

@@ -13,9 +13,13 @@ import { basename, dirname, join, resolve } from 'node:path'
 import { isInside } from '@wireroom/protocol/paths'
 import { Failure } from './failure.ts'
 
+/** Worktrees are built in there, and node-gyp fails on a path with a space, such as macOS's usual one for data. */
 export function defaultDataFolder(): string {
-  const usual = process.platform === 'darwin' ? 'Library/Application Support' : '.local/share'
-  return join(process.env.XDG_DATA_HOME || join(homedir(), usual), 'wireroom')
+  const { XDG_DATA_HOME } = process.env
+  if (XDG_DATA_HOME) return join(XDG_DATA_HOME, 'wireroom')
+  const usual = join(homedir(), '.local/share/wireroom')
+  const earlier = join(homedir(), 'Library/Application Support/wireroom')
+  return process.platform === 'darwin' && !existsSync(usual) && existsSync(earlier) ? earlier : usual
 }
 
 /** The canonical path, so that every way of naming a folder gives the same Workspace. */
@@ -49,6 +53,6 @@ export function prepareDataFolder(path: string, project?: string): string {
 }
 
 /** Resolves the links in as much of the path as exists. */
-function canonical(path: string): string {
+export function canonical(path: string): string {
   return existsSync(path) ? realpathSync.native(path) : join(canonical(dirname(path)), basename(path))
 }

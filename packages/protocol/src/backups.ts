@@ -27,6 +27,8 @@ export interface BackupSummary {
   workspaces: { id: string; name: string; folder: string | null }[]
   /** How many runners' data was written. */
   runners: number
+  /** Worktrees whose work could not be read, and so is not in it. */
+  worktreesLeftOut?: SavedWorktrees['failed']
 }
 
 export interface RestoreSummary extends BackupSummary {
@@ -44,4 +46,15 @@ export const runnerFiles = {
   secrets: 'secrets.db',
   /** There while the store has come out of a backup, and no runner has opened it yet. */
   restoredMark: 'restored',
+  worktrees: 'worktrees',
+  /** Holds the work that a backup has saved of each worktree, until that is made again. */
+  savedWork: 'saved-work',
 } as const
+
+export const savedWorkFile = (worktree: string): string => `${runnerFiles.savedWork}/${worktree}.bundle`
+
+export interface SavedWorktrees {
+  /** Their names. */
+  saved: string[]
+  failed: { path: string; problem: string }[]
+}

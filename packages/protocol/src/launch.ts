@@ -81,12 +81,15 @@ export interface SyncReady {
 
 // Whoever started the sync server holds its data folder, and so may ask for anything.
 
-/** A project folder's Workspace, made if it is new. Each call revokes the runner token of the last. */
+/**
+ * A project folder's Workspace: its own, the one that it had at `movedFrom`, or else a new one. `otherFolders` are
+ * those of the other Workspaces, if it is new. Each call revokes the runner token of the last.
+ */
 export const adoptFolder = method(
   'launch.adopt',
   'link',
-  z.object({ folder: z.string(), name: z.string() }),
-).returns<{ workspace: string; runnerToken: string }>()
+  z.object({ folder: z.string(), name: z.string(), movedFrom: z.string().optional() }),
+).returns<{ workspace: string; runnerToken: string; otherFolders: string[] }>()
 
 /** The oldest Workspace, for a server that runs alone. If there is none, it is made, with its owner. */
 export const openHome = method('launch.home', 'link', z.object({})).returns<{

@@ -6,6 +6,8 @@ export interface Announcement {
   signInUrl?: string
   token?: string
   workspace: string
+  /** For a person, and no part of the JSON. */
+  hint?: string
 }
 
 export interface AnnounceOptions {
@@ -15,7 +17,11 @@ export interface AnnounceOptions {
   quiet?: boolean
 }
 
-export async function announce(announcement: Announcement, options: AnnounceOptions): Promise<void> {
+export async function announce(
+  { hint, ...announcement }: Announcement,
+  options: AnnounceOptions,
+): Promise<void> {
+  if (hint) tell(hint)
   const { url, signInUrl, workspace } = announcement
   const signIn = signInUrl
     ? `Sign in with this link, which works once:\n\n  ${signInUrl}\n`

@@ -14,7 +14,7 @@ import { nodePath } from '@wireroom/protocol/node-path'
 import { counted } from '@wireroom/rules'
 import type { Command } from 'commander'
 import { version } from '../../../../package.json'
-import { Failure } from '../failure.ts'
+import { Failure, tell } from '../failure.ts'
 import { projectFolder } from '../folders.ts'
 import { dialServer } from '../server/control.ts'
 
@@ -30,6 +30,8 @@ export async function backup(name: string, options: Options, command: Command): 
   if (!isFolder(dirname(file))) throw new Failure(`There is no folder ${dirname(file)}, so create it first.`)
   const place = placeOf(options, command)
   const summary = await work<BackupSummary>({ type: 'backup', file, release: version, ...place })
+  for (const { path, problem } of summary.worktreesLeftOut ?? [])
+    tell(`The work in ${path} is not in the backup, so copy that folder yourself. ${problem}`)
   const held = `${counted(summary.workspaces.length, 'Workspace')} and the data of ${counted(summary.runners, 'runner')}`
   console.log(options.json ? JSON.stringify({ file, ...summary }) : `Wrote ${file}, with ${held}.`)
 }

@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { admitOwner } from '@wireroom/protocol'
 import { lockFolder } from '@wireroom/protocol/lock'
 import type { Command } from 'commander'
 import { Failure, Hopeless, tell } from '../failure.ts'
-import { prepareDataFolder, projectFolder } from '../folders.ts'
+import { canonical, prepareDataFolder, projectFolder } from '../folders.ts'
 import {
   type Connection,
   claimFolder,
@@ -23,6 +25,7 @@ export interface UpOptions extends ServerOptions, AnnounceOptions {
   data: string
   detach?: boolean
   unconfined?: boolean
+  movedFrom?: string
   /** Runs with an owner's token and the local address once all is ready, before anyone is told so. */
   prepare?(announcement: Announcement): Promise<void>
 }
@@ -43,7 +46,10 @@ export async function up(directory: string, options: UpOptions, command: Command
       life.end()
       return runner?.stop()
     })
-    const claim = await granted(server.peer.call(claimFolder, { folder: project, pid: process.pid }))
+    const movedFrom = options.movedFrom && canonical(resolve(options.movedFrom))
+    const claim = await granted(
+      server.peer.call(claimFolder, { folder: project, pid: process.pid, movedFrom }),
+    )
     const { url, workspace } = claim
     if (!isOurs && (options.port || options.host || options.publicUrl)) {
       tell(`A server already runs at ${url}, and keeps its address. "wireroom share" opens it to a network.`)
@@ -60,7 +66,7 @@ export async function up(directory: string, options: UpOptions, command: Command
     const withToken = options.json === true || options.prepare !== undefined
     const wantsLink = withToken || !options.quiet
     const admitted = wantsLink ? await granted(server.peer.call(admitOwner, { workspace, withToken })) : {}
-    const announcement = { url, ...admitted, workspace }
+    const announcement = { url, ...admitted, workspace, hint: hintAtMove(claim.otherFolders) }
     await options.prepare?.({ ...announcement, url: claim.runner?.sync ?? url })
     await (isDetached ? reportToParent({ ready: announcement }) : announce(announcement, options))
     if (!runner) return
@@ -74,6 +80,15 @@ export async function up(directory: string, options: UpOptions, command: Command
     tell(farewell)
     await lost
   })
+}
+
+/** A project folder that was renamed looks like a new one, while its Workspace waits at a path that has gone. */
+function hintAtMove(otherFolders: string[] = []): string | undefined {
+  const commands = otherFolders
+    .filter((folder) => !existsSync(folder))
+    .map((folder) => `\n  wireroom up --moved-from '${folder.replaceAll("'", "'\\''")}'`)
+  if (commands.length === 0) return undefined
+  return `This folder is new to Wireroom, so its Canvas is empty. If it has moved, run "wireroom stop", and then in it:${commands.join('')}`
 }
 
 /** Starts the server unless another command holds the lock. That one may still be starting, or already stopping. */

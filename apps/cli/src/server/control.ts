@@ -32,6 +32,8 @@ export interface Claim {
   url: string
   /** What the folder's runner needs. Absent if another command already runs one. */
   runner?: { sync: string; token: string }
+  /** If the Workspace is new, the folders of the others. */
+  otherFolders?: string[]
 }
 
 export const getStatus = method('control.status', 'link', z.object({})).returns<ServerStatus>()
@@ -40,7 +42,7 @@ export const getStatus = method('control.status', 'link', z.object({})).returns<
 export const claimFolder = method(
   'control.claim',
   'link',
-  z.object({ folder: z.string(), pid: z.number() }),
+  z.object({ folder: z.string(), pid: z.number(), movedFrom: z.string().optional() }),
 ).returns<Claim>()
 
 /** The folder's runner has ended for good, so another command may run it. */

@@ -176,19 +176,26 @@ export class Host {
 
   async #claim(
     holder: Connection,
-    { folder, pid }: { folder: string; pid: number },
+    { folder, pid, movedFrom }: { folder: string; pid: number; movedFrom?: string },
     ready: SyncReady,
   ): Promise<Claim | Refusal> {
     const taken = this.#claims.get(folder)
     if (this.#stopped) return stopping
+    const busy = movedFrom && [folder, movedFrom].find((each) => this.#claims.has(each))
+    if (busy) return refuse('conflict', `Wireroom still runs ${busy}, so run "wireroom stop" first.`)
     if (taken) return { workspace: taken.workspace, url: ready.url }
-    const adopted = await this.#launcher.call(adoptFolder, { folder, name: basename(folder) || folder })
+    const adopted = await this.#launcher.call(adoptFolder, {
+      folder,
+      name: basename(folder) || folder,
+      movedFrom,
+    })
     if (isRefusal(adopted)) return adopted
-    const { workspace, runnerToken } = adopted
+    const { workspace, runnerToken, otherFolders } = adopted
+    if (movedFrom) this.#folders.delete(movedFrom)
     this.#claims.set(folder, { holder, pid, workspace })
     this.#folders.set(folder, workspace)
     void holder.closed.then(() => this.#dropClaim(holder))
-    return { workspace, url: ready.url, runner: { sync: ready.localUrl, token: runnerToken } }
+    return { workspace, url: ready.url, otherFolders, runner: { sync: ready.localUrl, token: runnerToken } }
   }
 }
 

@@ -1,4 +1,5 @@
-import { basename } from 'node:path'
+import { existsSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import type { CanvasNode, NodeId } from '@wireroom/graph'
 import type { Review } from '@wireroom/protocol'
 import {
@@ -16,7 +17,7 @@ import { reconcile } from '../workspace/reconcile.ts'
 import { Survey } from '../workspace/survey.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
-import { type Base, compare, type Glance } from './compare.ts'
+import { type Base, compare, dirtySubmodules, type Glance } from './compare.ts'
 import { remoteFor } from './push.ts'
 import { glanceAt } from './snapshot.ts'
 
@@ -96,13 +97,19 @@ export class Reviews {
 
     const key = JSON.stringify([root, glance.stamp, base])
     const known = this.#known.get(id)
-    const review =
+    const compared =
       known?.key === key
-        ? known.review
+        ? { review: known.review, hasNested: false }
         : await this.confined(agent, () => compare(root, { ...glance, head }, base, worktree))
-    if (isRefusal(review)) return review
-    this.#known.set(id, { key, review })
-    return { ...review, remote: branch && (await remoteFor(root, branch)) }
+    if (isRefusal(compared)) return compared
+    const { review, hasNested } = compared
+    if (hasNested) this.#known.delete(id)
+    else this.#known.set(id, { key, review })
+    const dirty = existsSync(join(root, '.gitmodules'))
+      ? await this.confined(agent, () => dirtySubmodules(root))
+      : undefined
+    if (isRefusal(dirty)) return dirty
+    return { ...review, dirtySubmodules: dirty, remote: branch && (await remoteFor(root, branch)) }
   }
 
   /** Where the worktree's own base has gone, or was no branch, the main checkout's branch stands in. */
@@ -112,7 +119,10 @@ export class Reviews {
       if (name === undefined) return undefined
       const asBranch = await commitOf(project, `refs/heads/${name}`)
       const tip = isRefusal(asBranch) ? await commitOf(project, name) : asBranch
-      return isRefusal(tip) ? undefined : { name, tip, isBranch: !isRefusal(asBranch) }
+      if (isRefusal(tip)) return undefined
+      return isRefusal(asBranch)
+        ? { name, tip }
+        : { name, tip, isBranch: true, remotes: await remotesOf(project, name, tip) }
     }
     return (
       (await find(this.worktrees.board.values.get(worktree)?.base)) ??
@@ -120,6 +130,16 @@ export class Reviews {
       refuse('not_found', `"${worktree}" has no base branch. Check out a branch in the main checkout.`)
     )
   }
+}
+
+/** A branch's upstream, and each remote's branch of the same name, where they are not at `tip` too. */
+async function remotesOf(project: string, branch: string, tip: string): Promise<Base['remotes']> {
+  const upstream = await git(project, ['for-each-ref', '--format=%(upstream)', `refs/heads/${branch}`])
+  const named = !isRefusal(upstream) && upstream.startsWith('refs/remotes/') ? [upstream] : []
+  const format = '--format=%(objectname) %(refname:lstrip=2)'
+  const listed = await git(project, ['for-each-ref', format, `refs/remotes/*/${branch}`, ...named])
+  const found = isRefusal(listed) ? [] : [...listed.matchAll(/^(\w+) (.+)$/gm)]
+  return found.map(([, tip = '', name = '']) => ({ name, tip })).filter((remote) => remote.tip !== tip)
 }
 
 async function upstreamOf(root: string, { upstream }: Glance, head: string): Promise<Base> {

@@ -3,6 +3,7 @@ import { partsOfVersion, type Review, type Shipping } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { commit } from '../kinds/git/changes.ts'
 import { git } from '../kinds/git/git.ts'
+import { unstagingOnRefusal } from '../kinds/git/indexes.ts'
 import { statusOf } from '../kinds/git/status.ts'
 import { stageAll } from './snapshot.ts'
 
@@ -32,8 +33,10 @@ export async function settle(
   const conflicted = status.files.find(({ unstaged }) => unstaged === 'conflicted')
   if (conflicted)
     return refuse('conflict', `${conflicted.path} still has a conflict. Let the agent resolve it first.`)
-  const staged = await stageAll(root, include)
-  const made = isRefusal(staged) ? staged : await commit(root, { message }, { isPerson: true })
+  const made = await unstagingOnRefusal(root, async () => {
+    const staged = await stageAll(root, { mergeBase: seen.mergeBase, include })
+    return isRefusal(staged) ? staged : commit(root, { message }, { isPerson: true })
+  })
   if (isRefusal(made)) return made
 
   const parent = await git(root, ['rev-parse', `${made.id}^`])

@@ -58,7 +58,10 @@ export function mountRepository(
       ...steering.map((name) => join(common, name)),
       ...(own === common ? [] : ['config.worktree', 'commondir', 'gitdir']).map((name) => join(own, name)),
       ...hookFiles.filter((path) => dirname(path) !== hooks),
-      ...settings.flatMap((setting) => pathsIn(setting, top, common, home)),
+      // In a worktree `.git` is a file, so a `core.hooksPath` of `.git/hooks` names nothing.
+      ...settings
+        .flatMap((setting) => pathsIn(setting, top, common, home))
+        .filter((path) => own === pointer || !path.startsWith(`${pointer}/`)),
     )
   }
 

@@ -7,8 +7,9 @@ import type { Worktrees } from '../worktrees/worktrees.ts'
 /** The one place that decides which folder a Node's session starts in. */
 export async function workingFolder(
   worktrees: Worktrees,
-  { config }: CanvasNode<'agent' | 'terminal'>,
+  { id, config }: CanvasNode<'agent' | 'terminal'>,
 ): Promise<string | Refusal> {
+  worktrees.startedIn.set(id, config.worktree)
   const root = await worktrees.folderOf(config.worktree)
   if (isRefusal(root)) return root
   const folder = resolve(root, ('cwd' in config && config.cwd) || '.')

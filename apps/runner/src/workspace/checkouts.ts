@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path'
+import { runnerFiles } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { git } from '../kinds/git/git.ts'
 import { realPathOf } from './sources.ts'
@@ -19,7 +20,7 @@ export type CheckoutOf = (worktree: string | undefined) => Checkout
 export async function locateCheckouts(project: string, data: string): Promise<CheckoutOf> {
   // The project may be a folder inside its repository.
   const prefix = await git(project, ['rev-parse', '--show-prefix'])
-  const worktrees = realPathOf(resolve(data, 'worktrees'))
+  const worktrees = realPathOf(resolve(data, runnerFiles.worktrees))
   return (worktree) => {
     if (worktree === undefined) return { root: project, folder: project }
     const root = join(worktrees, worktree)

@@ -5,8 +5,14 @@ export interface Recipe {
   name: string
   base?: string
   setup?: string
+  /** The one that was made for it. Absent, it is `wireroom/NAME`. */
+  branch?: string
   /** Whoever asked for it has no machine access, so its hooks and set-up never run outside a sandbox. */
   restricted?: boolean
+  /** It does not have all its files yet. */
+  unfinished?: boolean
+  /** What could not be put into it. */
+  lacks?: string
   /** The set-up command has yet to run to its end. */
   pending: boolean
   /** Why it failed. */

@@ -1,24 +1,39 @@
 import { EventEmitter } from 'node:events'
 import { type FSWatcher, mkdirSync, watch } from 'node:fs'
-import { Turns, type Worktree } from '@wireroom/protocol'
+import { join } from 'node:path'
+import type { NodeId } from '@wireroom/graph'
+import { savedWorkFile, Turns, type Worktree } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import { currentBranch } from '../kinds/git/git.ts'
+import { currentBranch, withGitIn } from '../kinds/git/git.ts'
 import { findHook } from '../kinds/git/hooks.ts'
 import type { Sandbox } from '../sandbox/sandbox.ts'
+import { endProcesses, markVariable } from '../sessions/processes.ts'
+import { digestOf } from '../store/digest.ts'
 import { Board } from '../workspace/board.ts'
 import type { Workspace } from '../workspace/workspace.ts'
-import { addCheckout, type Checkout, gitFolderOf, removeCheckout } from './checkouts.ts'
+import type { Checkout } from './checkouts.ts'
+import { findCheckout, makeCheckout, setSavedWorkAside, shareHooks } from './making.ts'
 import { type Recipe, Recipes } from './recipes.ts'
+import { recordOf, wasCutShort } from './records.ts'
+import { type Confined, checkRemoval, refuseForIgnored, removeCheckout } from './removal.ts'
 import { runSetup } from './setup.ts'
 
-/** The sandbox in which a worktree is set up, if it must be in one. */
-type Confine = (recipe: Recipe) => Promise<Sandbox | Refusal | undefined>
+interface Surroundings {
+  /** The sandbox in which a worktree is set up, if it must be in one. */
+  confineSetup?(recipe: Recipe): Promise<Sandbox | Refusal | undefined>
+  /** The one for a look at what a sandbox may have written there. */
+  confineLook?(name: string): Promise<Sandbox | Refusal | undefined>
+  /** Why a worktree that never existed is not to be made just because a Node names it. */
+  holdBack?(name: string): Refusal | undefined
+}
 
 type Wishes = Pick<Recipe, 'base' | 'setup' | 'restricted'>
 
 /** The Workspace's named git worktrees. */
 export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   readonly board = new Board<Worktree>()
+  /** Where each Node's session last started. It stays there when the Node's settings name another. */
+  readonly startedIn = new Map<NodeId, string | undefined>()
   readonly #recipes: Recipes
   readonly #turns = new Turns()
   readonly #watchers = new Map<string, FSWatcher>()
@@ -26,12 +41,12 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   readonly #stopping = new AbortController()
 
   constructor(
-    private readonly workspace: Pick<Workspace, 'project' | 'checkoutOf' | 'store' | 'onStop'>,
-    private readonly confine?: Confine,
+    private readonly workspace: Pick<Workspace, 'project' | 'data' | 'checkoutOf' | 'store' | 'onStop'>,
+    private readonly surroundings: Surroundings = {},
   ) {
     super()
     this.#recipes = new Recipes(workspace.store)
-    for (const { name } of this.#recipes.all()) void this.#turns.take(name, () => this.#look(name))
+    for (const recipe of this.#recipes.all()) void this.#turns.take(recipe.name, () => this.#resume(recipe))
     workspace.onStop(() => {
       this.#stopping.abort()
       for (const watcher of this.#watchers.values()) watcher.close()
@@ -51,7 +66,8 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
 
   /** Like `folderOf`, for what needs only the files, and so does not wait for a set-up command. */
   async checkedOut(name: string | undefined): Promise<string | Refusal> {
-    if (name === undefined || !this.#recipes.get(name)?.pending) return this.folderOf(name)
+    if (name === undefined || !this.#recipes.get(name)?.pending || !recordOf(this.rootOf(name)))
+      return this.folderOf(name)
     return this.#projectIn(name)
   }
 
@@ -85,10 +101,27 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
     }
   }
 
-  remove(name: string): Promise<{ keptBranch?: string } | Refusal> {
+  remove(
+    name: string,
+    { deleteIgnored = false, dryRun = false } = {},
+  ): Promise<{ keptBranch?: string; ignored?: string[] } | Refusal> {
+    const checkout = this.#checkout(name)
+    const confined: Confined = async (work) => {
+      const sandbox = await this.surroundings.confineLook?.(name)
+      return isRefusal(sandbox) ? sandbox : withGitIn(sandbox, work)
+    }
     return this.#turns.take(name, async () => {
-      const outcome = await this.#inRepository(() => removeCheckout(this.#checkout(name)))
+      const recipe = this.#recipes.get(name)
+      await findCheckout(checkout)
+      const ignored = recipe?.unfinished ? [] : await checkRemoval(checkout, confined)
+      if (isRefusal(ignored)) return ignored
+      if (dryRun) return { ignored }
+      if (ignored.length > 0 && !deleteIgnored) return refuseForIgnored(name, ignored)
+      const outcome = await this.#inRepository(() =>
+        removeCheckout(checkout, recipe?.branch ?? `wireroom/${name}`),
+      )
       if (isRefusal(outcome)) return outcome
+      setSavedWorkAside(this.#savedWorkOf(name), checkout.root)
       this.#recipes.forget(name)
       this.#failedInSandbox.delete(name)
       this.#watchers.get(name)?.close()
@@ -97,23 +130,52 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
     })
   }
 
+  /** What a runner that was killed had started for it is ended first, so that nothing runs twice at once. */
+  async #resume({ name, pending, unfinished }: Recipe): Promise<void> {
+    if (pending || unfinished) await endProcesses(this.#markOf(name))
+    const checkout = this.#checkout(name)
+    if (!unfinished && (await findCheckout(checkout))) {
+      // Somebody has put the folder itself back after a restore.
+      setSavedWorkAside(this.#savedWorkOf(name), checkout.root)
+      await shareHooks(checkout)
+    }
+    await this.#look(name)
+    if (unfinished) await this.#make(name)
+  }
+
   async #make(name: string, asked?: Wishes): Promise<Refusal | undefined> {
     const checkout = this.#checkout(name)
     const known = this.#recipes.get(name)
-    const exists = await gitFolderOf(checkout)
-    if (known && exists) return undefined
+    const record = await findCheckout(checkout)
+    if (known && record && !known.unfinished) return undefined
+    const held = !known && !asked && this.surroundings.holdBack?.(name)
+    if (held) return held
 
-    const { project } = this.workspace
-    const { base = await currentBranch(project), setup, restricted } = asked ?? known ?? {}
+    const { base = await currentBranch(checkout.project), setup, restricted } = asked ?? known ?? {}
+    let recipe: Recipe = { name, base, setup, restricted, branch: known?.branch, pending: false }
+    if (known && !known.branch && !known.unfinished) recipe.branch = `wireroom/${name}`
     this.#publish(name, { name, state: 'preparing', base })
-    const refusal = exists ? undefined : await this.#inRepository(() => addCheckout(checkout, base))
-    if (refusal) {
-      const problem = `The worktree "${name}" could not be made. ${refusal.message}`
-      this.#publish(name, { name, state: 'failed', base, problem })
-      return refuse(refusal.code, problem)
+    const isBegun = record !== undefined && known?.unfinished === true
+    if (isBegun || !record || wasCutShort(record)) {
+      const onBranch = (branch: string | undefined) => {
+        recipe = { ...recipe, branch }
+        this.#recipes.save({ ...recipe, unfinished: true })
+      }
+      onBranch(recipe.branch)
+      const making = { ...this.#running(name), savedWork: this.#savedWorkOf(name), isBegun, onBranch }
+      const lacks = await this.#inRepository(() => makeCheckout(checkout, recipe, making))
+      if (making.signal.aborted) return refuse('unavailable', 'The runner is stopping.')
+      if (isRefusal(lacks)) {
+        if (known) this.#recipes.save(known)
+        else this.#recipes.forget(name)
+        const problem = `The worktree "${name}" could not be made. ${lacks.message}`
+        this.#publish(name, { name, state: 'failed', base, problem })
+        return refuse(lacks.code, problem)
+      }
+      recipe.lacks = lacks.join('\n') || undefined
     }
     const pending = setup !== undefined || (await findHook(checkout.root, 'post-checkout')) !== undefined
-    this.#recipes.save({ name, base, setup, restricted, pending })
+    this.#recipes.save({ ...recipe, pending })
     await this.#look(name)
     return undefined
   }
@@ -122,15 +184,15 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   async #setUp(name: string): Promise<Refusal | undefined> {
     const recipe = this.#recipes.get(name)
     if (!recipe?.pending) return
-    const sandbox = await this.confine?.(recipe)
+    const sandbox = await this.surroundings.confineSetup?.(recipe)
     if (isRefusal(sandbox)) {
       this.#publish(name, { name, base: recipe.base, state: 'failed', problem: sandbox.message })
       return sandbox
     }
-    const { signal } = this.#stopping
+    const running = this.#running(name)
     const place = { checkout: this.#checkout(name), folder: this.#projectIn(name) }
-    const problem = await runSetup(recipe.setup, place, sandbox, signal)
-    if (signal.aborted) return
+    const problem = await runSetup(recipe.setup, place, sandbox, running)
+    if (running.signal.aborted) return
     if (problem && sandbox) this.#failedInSandbox.add(name)
     this.#recipes.save({ ...recipe, pending: false, problem })
     await this.#look(name)
@@ -139,11 +201,12 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   /** Publishes the worktree as it is on disk, and again when its HEAD moves. */
   async #look(name: string): Promise<void> {
     const checkout = this.#checkout(name)
-    const gitFolder = await gitFolderOf(checkout)
+    const gitFolder = await findCheckout(checkout)
     this.#watchers.get(name)?.close()
     const recipe = this.#recipes.get(name)
     if (!recipe || this.#stopping.signal.aborted) return
-    const { base, pending, problem } = recipe
+    const { base, pending, unfinished } = recipe
+    if (unfinished) return this.#publish(name, { name, base, state: 'preparing' })
     if (!gitFolder) {
       const problem = 'Its folder has gone. It is made again when a Node needs it.'
       return this.#publish(name, { name, base, state: 'failed', problem })
@@ -155,6 +218,7 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
       name,
       watcher.on('error', () => watcher.close()),
     )
+    const problem = [recipe.lacks, recipe.problem].filter(Boolean).join('\n') || undefined
     const state = pending ? 'preparing' : problem ? 'setup-failed' : 'ready'
     this.#publish(name, { name, base, state, problem, branch: await currentBranch(checkout.root) })
   }
@@ -167,6 +231,19 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   /** git fails on a worktree that another command has only half made, so they are made one at a time. */
   #inRepository<T>(work: () => Promise<T>): Promise<T> {
     return this.#turns.take('/', work)
+  }
+
+  /** Marks the programs that are run for a worktree. */
+  #markOf(name: string): string {
+    return `${digestOf(this.rootOf(name), 'hex').slice(0, 16)}-worktree`
+  }
+
+  #running(name: string) {
+    return { signal: this.#stopping.signal, variables: { [markVariable]: this.#markOf(name) } }
+  }
+
+  #savedWorkOf(name: string): string {
+    return join(this.workspace.data, savedWorkFile(name))
   }
 
   #checkout(name: string): Checkout {

@@ -1,9 +1,9 @@
-// A backup is a gzipped tar: a manifest, then SQLite files at the paths that they have in a data folder.
+// A backup is a gzipped tar: a manifest, then SQLite files and git bundles at the paths that they have in a data folder.
 import { createReadStream, createWriteStream, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { createGunzip, createGzip } from 'node:zlib'
-import { runnerFiles } from '@wireroom/protocol'
+import { runnerFiles, savedWorkFile } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
 import { create, extract, ReadEntry } from 'tar'
 import { z } from 'zod'
@@ -23,11 +23,20 @@ const contents = z.object({
   sync: z.boolean(),
   /** The names of their folders. */
   runners: z.array(runnerName),
+  /** Those whose work is saved. */
+  worktrees: z.array(z.object({ runner: runnerName, name: runnerName })).default([]),
 })
 export type Contents = z.infer<typeof contents>
 
-export function filesOf({ sync, runners }: Contents): string[] {
+export function storesOf({ sync, runners }: Contents): string[] {
   return [...(sync ? [syncFile] : []), ...runners.map(runnerFile)]
+}
+
+export function filesOf(held: Contents): string[] {
+  return [
+    ...storesOf(held),
+    ...held.worktrees.map(({ runner, name }) => `runners/${runner}/${savedWorkFile(name)}`),
+  ]
 }
 
 export const damaged = (file: string, cause: string): Refusal =>

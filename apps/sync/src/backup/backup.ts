@@ -7,6 +7,7 @@ import { pack, runnerFile, runnerName, syncFile } from './archive.ts'
 import { copyFromPostgres } from './postgres-copy.ts'
 import { flush, withScratch } from './scratch.ts'
 import { withSqlite } from './tables.ts'
+import { saveWorktrees } from './worktrees.ts'
 
 /** Takes no lock, so the servers go on. Each store is copied as it was at one instant. */
 export async function backUp(job: BackupJob): Promise<BackupSummary | Refusal> {
@@ -29,13 +30,19 @@ export async function backUp(job: BackupJob): Promise<BackupSummary | Refusal> {
     const local = [...(sync && database === undefined ? [syncFile] : []), ...runners.map(runnerFile)]
     for (const path of local) await copySqlite(join(data ?? '', path), copyOf(path))
     const workspaces = sync ? await workspacesIn(join(scratch, syncFile)) : []
+    const { worktrees, failed } = await saveWorktrees(data ?? '', runners, scratch)
 
     const packed = join(scratch, 'backup')
-    await pack(scratch, { release, createdAt, sync, runners }, packed)
+    await pack(scratch, { release, createdAt, sync, runners, worktrees }, packed)
     await flush(packed)
     renameSync(packed, file)
     await flush(dirname(file))
-    return { createdAt, workspaces, runners: runners.length }
+    return {
+      createdAt,
+      workspaces,
+      runners: runners.length,
+      ...(failed.length > 0 && { worktreesLeftOut: failed }),
+    }
   })
 }
 

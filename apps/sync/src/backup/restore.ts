@@ -1,14 +1,14 @@
 // All of a restore's work is done on an unpacked copy, which takes its place only once nothing can refuse it.
 import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { type RestoreJob, type RestoreSummary, runnerFiles } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { everyMember } from '../identity/members.ts'
 import { issueSignInCode } from '../identity/people.ts'
 import { instant, type Sql } from '../store/database.ts'
 import { openSqlite } from '../store/sqlite.ts'
-import { type Contents, damaged, filesOf, syncFile, tooNew, unpack } from './archive.ts'
+import { type Contents, damaged, filesOf, storesOf, syncFile, tooNew, unpack } from './archive.ts'
 import { workspacesIn } from './backup.ts'
 import { revokeCredentials, startEpoch } from './epoch.ts'
 import { checkVacant, copyToPostgres } from './postgres-copy.ts'
@@ -38,7 +38,7 @@ async function restoreThrough(scratch: string, job: RestoreJob): Promise<Restore
   const { file, data, database } = job
   const held = await unpack(file, scratch)
   if (isRefusal(held)) return held
-  for (const path of filesOf(held)) {
+  for (const path of storesOf(held)) {
     if (!(await isSound(join(scratch, path)))) return damaged(file, `${path} is not a sound database`)
   }
   if (!held.sync && database !== undefined) {
@@ -96,7 +96,8 @@ async function install(scratch: string, held: Contents, data: string): Promise<v
   for (const path of filesOf(held).reverse()) {
     const folder = dirname(join(data, path))
     mkdirSync(folder, { recursive: true })
-    if (path !== syncFile) writeFileSync(join(folder, runnerFiles.restoredMark), '', { flush: true })
+    if (basename(path) === runnerFiles.store)
+      writeFileSync(join(folder, runnerFiles.restoredMark), '', { flush: true })
     await flush(join(scratch, path))
     renameSync(join(scratch, path), join(data, path))
     for (const each of [folder, dirname(folder), data]) await flush(each)

@@ -16,7 +16,7 @@ import { isRefusal } from '@wireroom/rules'
 import type { Services } from '../services.ts'
 import { instant, type Sql } from '../store/database.ts'
 import { lastingId } from '../store/facts.ts'
-import { createWorkspace, workspaceOfFolder } from '../workspaces/workspaces.ts'
+import { createWorkspace, moveFolder, projectFolders, workspaceOfFolder } from '../workspaces/workspaces.ts'
 import { dismissToken } from './dismiss-token.ts'
 import { findMember, putMember } from './members.ts'
 import { addPerson, issueSignInCode } from './people.ts'
@@ -26,10 +26,14 @@ import { issueToken, revokeToken } from './tokens.ts'
 
 export function answerLauncher(router: Router, services: Services): void {
   const { database, site, sharing } = services
-  router.call(adoptFolder, ({ folder, name }) =>
+  router.call(adoptFolder, ({ folder, name, movedFrom }) =>
     database.transaction(async (sql) => {
-      const workspace = (await workspaceOfFolder(sql, folder)) ?? (await createWorkspace(sql, name, folder))
-      return { workspace, runnerToken: await issueRunnerToken(sql, workspace, 'local') }
+      const unmoved = movedFrom === undefined ? undefined : await moveFolder(sql, movedFrom, folder)
+      if (unmoved) return unmoved
+      const known = await workspaceOfFolder(sql, folder)
+      const otherFolders = known ? [] : await projectFolders(sql)
+      const workspace = known ?? (await createWorkspace(sql, name, folder))
+      return { workspace, otherFolders, runnerToken: await issueRunnerToken(sql, workspace, 'local') }
     }),
   )
 

@@ -1,5 +1,6 @@
 import { initializeDocument, randomId } from '@wireroom/graph'
 import { type WorkspaceSettings, workspaceSettings } from '@wireroom/protocol'
+import { type Refusal, refuse } from '@wireroom/rules'
 import * as Y from 'yjs'
 import { instant, type Sql } from '../store/database.ts'
 import { appendUpdate } from '../store/updates.ts'
@@ -25,6 +26,24 @@ export async function createWorkspace(sql: Sql, name: string, folder: string | n
 export async function workspaceOfFolder(sql: Sql, folder: string): Promise<string | undefined> {
   const [row] = await sql<{ id: string }>`select id from workspaces where folder = ${folder}`
   return row?.id
+}
+
+export async function projectFolders(sql: Sql): Promise<string[]> {
+  const rows = await sql<{ folder: string }>`
+    select folder from workspaces where folder is not null order by created_at, id`
+  return rows.map(({ folder }) => folder)
+}
+
+/** A Workspace that was made for the new place meanwhile is kept, with no folder. */
+export async function moveFolder(sql: Sql, from: string, to: string): Promise<Refusal | undefined> {
+  const [moved, displaced] = [await workspaceOfFolder(sql, from), await workspaceOfFolder(sql, to)]
+  if (!moved)
+    return displaced
+      ? undefined
+      : refuse('not_found', `No Workspace has the folder ${from}, so check --moved-from.`)
+  await sql`update workspaces set folder = null where folder = ${to}`
+  await sql`update workspaces set folder = ${to} where id = ${moved}`
+  return undefined
 }
 
 /** For an id that a membership or a runner's token vouches for. */

@@ -5,6 +5,7 @@ import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import { Button, Dialog, EmptyState, IconButton, Notice } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { secretsNote } from '../kinds/git/secrets-note.ts'
+import { showHidden } from '../panels/inbox/show-hidden.ts'
 import { Conflicts } from './conflicts.tsx'
 import { FileList, FileStepper, pagesOf } from './file-list.tsx'
 import { FilePane, stepLine } from './file-pane.tsx'
@@ -110,6 +111,18 @@ export default function ReviewDialog({
             </Notice>
           )}
           {review?.secrets && <Notice icon={KeyRound}>{secretsNote('Left out', review.secrets)}</Notice>}
+          {review?.upstream && (
+            <Notice>
+              It also holds {counted(review.upstream.commits, 'commit')} of {review.upstream.name} that{' '}
+              {review.base} lacks. A merge brings those along, and they are not shown here.
+            </Notice>
+          )}
+          {review?.dirtySubmodules && (
+            <Notice tone="attention">
+              Left out, as it is not committed in its submodule: work in{' '}
+              {showHidden(review.dirtySubmodules.join(', '))}
+            </Notice>
+          )}
           {review && <Conflicts agent={agent} review={review} onAsked={finish} />}
         </div>
 

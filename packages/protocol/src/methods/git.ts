@@ -20,7 +20,10 @@ export interface GitStatus {
   branch?: string
   /** Absent before the first commit. */
   head?: string
-  upstream?: { name: string; ahead: number; behind: number }
+  /** Where the upstream is `gone`, `ahead` counts the commits that no remote has. */
+  upstream?: { name: string; ahead: number; behind: number; gone?: true }
+  /** What was begun and is not finished. */
+  unfinished?: 'merge' | 'rebase' | 'cherry-pick' | 'revert' | 'am' | 'bisect'
   files: ChangedFile[]
   /** There are more changed files than these. */
   limited?: true
@@ -48,10 +51,21 @@ export interface LeftOut {
   leftOut?: string[]
 }
 
+export interface Warning {
+  /** What went wrong after it was done, such as a hook that failed. */
+  warning?: string
+}
+
+export interface Branches {
+  branches: string[]
+  /** Those that only a remote has, such as `origin/fix`. Switching to one makes it a local branch. */
+  remoteBranches?: string[]
+}
+
 export type RepositoryState =
   | { state: 'failed'; problem: string }
-  /** `stamp` changes when the content of a changed file does. */
-  | ({ state: 'ready'; branches: string[]; stamp: string } & GitStatus)
+  /** `stamp` changes when the content of a changed file does, and `refsStamp` when a branch or a tag does. */
+  | ({ state: 'ready'; stamp: string; refsStamp: string } & Branches & GitStatus)
 
 const ref = plainText(255).trim().min(1)
 const path = plainText(4096).min(1).describe("A file or folder, from the repository's root. Not a pattern")
@@ -65,7 +79,7 @@ export const gitLog = method(
   'git.log',
   'viewer',
   onNode.extend({
-    ref: ref.optional().describe('A branch, tag or commit to start from'),
+    ref: ref.optional().describe('A branch, tag or commit to start from, or a range such as main..HEAD'),
     path: path.optional(),
     limit: z.int().min(1).max(1000).default(30),
     skip: z.int().min(0).max(1e9).default(0),
@@ -77,7 +91,9 @@ export const gitDiff = method(
   'viewer',
   onNode.extend({
     staged: z.boolean().optional().describe('true: only what is staged. false: only what is not'),
-    ref: ref.optional().describe('Compare with this branch, tag or commit in place of HEAD'),
+    ref: ref
+      .optional()
+      .describe('Compare with this branch, tag or commit in place of HEAD, or a range such as main...HEAD'),
     paths: paths.optional(),
   }),
 ).returns<Diff>()
@@ -98,7 +114,7 @@ export const gitCommit = method(
   'git.commit',
   'editor',
   onNode.extend({ message: plainText(limits.message).trim().min(1), paths: paths.optional() }),
-).returns<Commit & LeftOut>()
+).returns<Commit & LeftOut & Warning>()
 
 export const gitBranch = method(
   'git.branch',
@@ -107,6 +123,8 @@ export const gitBranch = method(
     name: ref.optional(),
     from: ref.optional().describe('Where it starts. HEAD unless given'),
   }),
-).returns<{ branches: string[]; current?: string }>()
+).returns<Branches & { current?: string }>()
 
-export const gitSwitch = method('git.switch', 'editor', onNode.extend({ branch: ref })).returns<GitStatus>()
+export const gitSwitch = method('git.switch', 'editor', onNode.extend({ branch: ref })).returns<
+  GitStatus & Warning
+>()

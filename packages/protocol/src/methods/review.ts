@@ -32,11 +32,15 @@ export interface Review {
   base?: string
   /** Commits since the merge base. */
   commits: number
+  /** Commits of the base's remote branch that it holds and the base lacks. A merge brings them, and they are not shown. */
+  upstream?: { name: string; commits: number }
   /** How many files differ from the last commit. */
   uncommitted: number
   files: ReviewedFile[]
   /** New files that look like secrets. They are in neither `files` nor `version`, and are not counted. */
   secrets?: string[]
+  /** Submodules with work that is not committed in them, which no merge or push takes along. */
+  dirtySubmodules?: string[]
   /** The files in which its commits conflict with the base as that is now. */
   conflicts: string[]
   /** Why it cannot be merged, conflicts aside. */

@@ -4,8 +4,8 @@ import { method } from '../wire/method.ts'
 
 export interface Worktree {
   name: string
-  /** `setup-failed` can be worked in. `failed` has no folder. */
-  state: 'preparing' | 'ready' | 'setup-failed' | 'failed'
+  /** `setup-failed` can be worked in. `failed` has no folder, nor has `unmade`, which only imported Nodes name. */
+  state: 'unmade' | 'preparing' | 'ready' | 'setup-failed' | 'failed'
   /** What is checked out now. Absent while that is no branch. */
   branch?: string
   /** The branch that it was made from. */
@@ -48,6 +48,12 @@ export const createWorktree = method(
 ).returns()
 
 /** `keptBranch` holds commits that are on no other branch. Using the name again goes on from them. */
-export const removeWorktree = method('worktrees.remove', 'editor', z.object({ name: worktreeName })).returns<{
-  keptBranch?: string
-}>()
+export const removeWorktree = method(
+  'worktrees.remove',
+  'editor',
+  z.object({
+    name: worktreeName,
+    deleteIgnored: z.boolean().optional().describe('Needed if it holds files that git ignores'),
+    dryRun: z.boolean().optional().describe('Removes nothing, and lists those files in `ignored`'),
+  }),
+).returns<{ keptBranch?: string; ignored?: string[] }>()

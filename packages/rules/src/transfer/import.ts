@@ -10,6 +10,7 @@ import {
   type NodeId,
   randomId,
   rootsOf,
+  settingKey,
   slots,
   weightOf,
 } from '@wireroom/graph'
@@ -184,7 +185,13 @@ function wasUsed(graph: Graph, id: NodeId): boolean {
 }
 
 function leftDormant(change: Change): Change {
-  if (change.type !== 'create' || !selfStarting.includes(String(change.fields.kind))) return change
+  if (change.type !== 'create') return change
+  // Naming a worktree would make it.
+  if (
+    !selfStarting.includes(String(change.fields.kind)) &&
+    change.fields[settingKey('worktree')] === undefined
+  )
+    return change
   return { ...change, fields: { ...change.fields, [dormantField]: true } }
 }
 

@@ -1,10 +1,13 @@
 // Changing a repository. Nothing here discards work or rewrites history.
-import { resolve } from 'node:path'
-import type { Commit, GitStatus, LeftOut } from '@wireroom/protocol'
+import { existsSync, statSync } from 'node:fs'
+import { join, normalize, resolve } from 'node:path'
+import type { Commit, GitStatus, LeftOut, Warning } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse, refuseAgent } from '@wireroom/rules'
-import { branchesOf, commitOf, currentBranch, git, pathspecs } from './git.ts'
+import type { Environment } from '../../sessions/environment.ts'
+import { git, pathspecs } from './git.ts'
 import { log } from './history.ts'
 import { hookSeconds } from './hooks.ts'
+import { unstagingOnRefusal, withIndexCopy } from './indexes.ts'
 import { excluding, untrackedSecrets } from './secret-files.ts'
 import { signLatest } from './signing.ts'
 import { statusOf } from './status.ts'
@@ -15,7 +18,12 @@ export interface Author {
   signal?: AbortSignal
 }
 
-async function add(root: string, paths: string[], { isPerson, signal }: Author): Promise<LeftOut | Refusal> {
+async function add(
+  root: string,
+  paths: string[],
+  { isPerson, signal }: Author,
+  except: string[] = [],
+): Promise<LeftOut | Refusal> {
   const secrets = await untrackedSecrets(root, paths)
   if (isRefusal(secrets)) return secrets
   const named = secrets.filter((secret) =>
@@ -28,7 +36,11 @@ async function add(root: string, paths: string[], { isPerson, signal }: Author):
       'stage it',
     )
   const leftOut = secrets.filter((secret) => !named.includes(secret))
-  const added = await git(root, ['add', '--all', ...pathspecs(paths), ...excluding(leftOut)], { signal })
+  const added = await git(
+    root,
+    ['add', '--all', ...pathspecs(paths), ...excluding([...leftOut, ...except])],
+    { signal },
+  )
   return isRefusal(added) ? added : leftOut.length > 0 ? { leftOut } : {}
 }
 
@@ -50,65 +62,76 @@ export async function commit(
   root: string,
   { message, paths }: { message: string; paths?: string[] },
   author: Author,
-): Promise<(Commit & LeftOut) | Refusal> {
+): Promise<(Commit & LeftOut & Warning) | Refusal> {
   const status = await statusOf(root)
   if (isRefusal(status)) return status
   const conflicted = status.files.find(({ unstaged }) => unstaged === 'conflicted')
   if (conflicted)
     return refuse('conflict', `${conflicted.path} has a conflict. Resolve it and stage it first.`)
 
-  // A removal that is staged already is no longer a path that `git add` knows.
-  const isGone = (path: string) =>
-    status.files.some((file) => file.from === path || (file.path === path && file.staged === 'deleted'))
+  // A removal that is staged stays so, also where the file is kept, as after `git rm --cached`.
+  const removed = status.files.flatMap(({ path, from, staged }) =>
+    staged === 'deleted' ? path : (from ?? []),
+  )
+  const kept = removed.filter(
+    (path) => existsSync(join(root, path)) && !statSync(join(root, path)).isDirectory(),
+  )
+  const untracked = kept.filter((path) =>
+    status.files.some((file) => file.path === path && file.unstaged === 'untracked'),
+  )
   const toAdd =
-    paths?.filter((path) => !isGone(path)) ?? (status.files.some(({ staged }) => staged) ? [] : ['.'])
-  const added = toAdd.length > 0 ? await add(root, toAdd, author) : {}
-  if (isRefusal(added)) return added
+    paths?.filter((path) => !removed.includes(normalize(path))) ??
+    (status.files.some(({ staged }) => staged) ? [] : ['.'])
 
-  const args = ['commit', '--quiet', '--cleanup=whitespace', '--file=-', ...pathspecs(paths)]
-  const done = await git(root, args, { input: message, seconds: hookSeconds, signal: author.signal })
-  const failure = isRefusal(done) ? done : author.isPerson && (await signLatest(root))
-  const latest = failure || (await log(root, { limit: 1, skip: 0 }))
-  return isRefusal(latest) ? latest : { ...(latest.commits[0] as Commit), ...added }
+  return unstagingOnRefusal(root, async () => {
+    const added = toAdd.length > 0 ? await add(root, toAdd, author, untracked) : {}
+    if (isRefusal(added)) return added
+    const run = (only: string[] | undefined, variables?: Environment) =>
+      git(root, ['commit', '--quiet', '--cleanup=whitespace', '--file=-', ...pathspecs(only)], {
+        input: message,
+        seconds: hookSeconds,
+        signal: author.signal,
+        runsScripts: true,
+        variables,
+      })
+    const isFromIndex = paths && kept.length > 0 && !status.unfinished
+    const done = await (isFromIndex
+      ? commitStagedOf(root, paths, (index) => run(undefined, index))
+      : run(paths))
+
+    const latest = await log(root, { limit: 1, skip: 0 })
+    if (isRefusal(latest)) return latest
+    // The commit exists before the `post-commit` hook runs, which may be stopped.
+    if (isRefusal(done) && (done.code !== 'unavailable' || latest.commits[0]?.id === status.head)) return done
+    const signed = author.isPerson ? await signLatest(root) : undefined
+    const final = signed || (author.isPerson ? await log(root, { limit: 1, skip: 0 }) : latest)
+    if (isRefusal(final)) return final
+    return {
+      ...(final.commits[0] as Commit),
+      ...added,
+      ...(isRefusal(done) && { warning: `It was committed, but then ${done.message}` }),
+    }
+  })
 }
 
-/** Makes a branch if it is given a name, and lists them. */
-export async function branch(
+/** Given paths, git commits their files as they are on disk. This commits them as they are staged. */
+function commitStagedOf(
   root: string,
-  { name, from = 'HEAD' }: { name?: string; from?: string },
-): Promise<{ branches: string[]; current: string | undefined } | Refusal> {
-  if (name) {
-    const start = await commitOf(root, from)
-    const made = isRefusal(start) ? start : await git(root, ['branch', '--', name, start])
-    if (isRefusal(made)) return made
-  }
-  const branches = await branchesOf(root)
-  return isRefusal(branches) ? branches : { branches, current: await currentBranch(root) }
-}
-
-/** `check` is given the files that the switch would change, and may forbid it. */
-export async function switchTo(
-  root: string,
-  name: string,
-  check: (paths: string[]) => Promise<Refusal | undefined>,
-): Promise<GitStatus | Refusal> {
-  const branches = await branchesOf(root)
-  if (isRefusal(branches)) return branches
-  // `git switch -- -` would still mean the previous branch.
-  if (!branches.includes(name) || name === '-') return refuse('not_found', `There is no branch "${name}".`)
-  const changed = await git(root, [
-    'diff',
-    '--name-only',
-    '--no-renames',
-    '-z',
-    'HEAD',
-    `refs/heads/${name}`,
-    '--',
-  ])
-  const refusal = isRefusal(changed) ? changed : await check(changed.split('\0').filter(Boolean))
-  // By default git overwrites ignored files, such as a local `.env`, that the other branch tracks.
-  const done =
-    refusal ??
-    (await git(root, ['switch', '--quiet', '--no-overwrite-ignore', '--', name], { seconds: hookSeconds }))
-  return isRefusal(done) ? done : statusOf(root)
+  paths: string[],
+  run: (variables: Environment) => Promise<string | Refusal>,
+): Promise<string | Refusal> {
+  return withIndexCopy(root, async (variables) => {
+    const staged = await git(root, ['write-tree'])
+    if (isRefusal(staged)) return staged
+    for (const [tree, only] of [
+      ['HEAD', ['.']],
+      [staged, paths],
+    ] as [string, string[]][]) {
+      const reset = await git(root, ['reset', '--quiet', tree, ...pathspecs(only)], { variables })
+      if (isRefusal(reset)) return reset
+    }
+    const done = await run(variables)
+    // A hook may have staged other versions.
+    return isRefusal(done) ? done : git(root, ['reset', '--quiet', ...pathspecs(paths)])
+  })
 }

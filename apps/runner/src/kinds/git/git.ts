@@ -10,6 +10,11 @@ export interface GitOptions extends Partial<Pick<RunOptions, 'input' | 'signal' 
   succeeds?: number[]
   /** Added to the user's environment. */
   variables?: Environment
+  /**
+   * git hands its settings on to hooks and filters, so a command that runs those gets none that is only there for
+   * Wireroom to read a repository. Use it only at the top of a checkout.
+   */
+  runsScripts?: boolean
 }
 
 /** Set when Wireroom was started from a git hook, and they would point every command at that repository. */
@@ -17,6 +22,17 @@ const inherited = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIREC
 
 /** Looking into a nested repository obeys its settings, which a sandboxed agent may have written. */
 export const notInSubmodules = '--ignore-submodules=dirty'
+
+/** Without optional locks, looking at a repository never makes somebody's `git add` fail. */
+const readingVariables = { GIT_OPTIONAL_LOCKS: '0', LANGUAGE: 'en' }
+const readingSettings = [
+  'core.quotePath=false',
+  'log.showSignature=false',
+  'log.follow=false',
+  'diff.autoRefreshIndex=false',
+  // A sandbox can lay a bare repository's files out in the project, settings and all.
+  'safe.bareRepository=explicit',
+]
 
 export async function gitEnvironment(): Promise<Environment> {
   return Object.fromEntries(
@@ -38,25 +54,25 @@ export const withGitIn = <T>(sandbox: Sandbox | undefined, work: () => T): T => 
 export async function gitOutput(
   folder: string,
   args: string[],
-  { succeeds = [0], variables, seconds = 60, maxBytes = 16 * 1024 * 1024, ...options }: GitOptions = {},
+  {
+    succeeds = [0],
+    variables,
+    seconds = 60,
+    maxBytes = 16 * 1024 * 1024,
+    runsScripts,
+    ...options
+  }: GitOptions = {},
 ): Promise<{ text: string; cut: boolean } | Refusal> {
-  // Without optional locks, looking at a repository never makes somebody's `git add` fail.
   const env = {
     ...(await gitEnvironment()),
-    GIT_OPTIONAL_LOCKS: '0',
     GIT_TERMINAL_PROMPT: '0',
-    LANGUAGE: 'en',
+    ...(!runsScripts && readingVariables),
     ...variables,
   }
-  const settings = [
-    'core.quotePath',
-    'log.showSignature',
-    'log.follow',
-    'diff.autoRefreshIndex',
-    'core.fsmonitor',
-  ].flatMap((name) => ['-c', `${name}=false`])
-  // A sandbox can lay a bare repository's files out in the project, settings and all.
-  settings.push('-c', 'safe.bareRepository=explicit')
+  const settings = ['core.fsmonitor=false', ...(runsScripts ? [] : readingSettings)].flatMap((each) => [
+    '-c',
+    each,
+  ])
   const plain = { program: 'git', args: [...settings, ...args], cwd: folder, env }
   const command = confinement.getStore()?.wrap(plain) ?? plain
   const run = { ...options, ...command, seconds, maxBytes }
@@ -103,6 +119,23 @@ export async function commitOf(folder: string, ref: string): Promise<string | Re
   if (isRefusal(id) || /^[0-9a-f]+$/.test(id)) return id
   return refuse('not_found', `There is no commit, branch or tag "${ref.slice(0, 100)}".`)
 }
+
+export interface Range {
+  from: string
+  dots: '..' | '...'
+  to: string
+}
+
+/** The ids at both ends, if `ref` is a range. An end that is left out is HEAD. */
+export async function rangeOf(folder: string, ref = ''): Promise<Range | Refusal | undefined> {
+  const [, left, dots, right] = /^(.*?)(\.{2,3})(.*)$/.exec(ref) ?? []
+  if (!dots) return undefined
+  const [from, to] = await Promise.all([commitOf(folder, left || 'HEAD'), commitOf(folder, right || 'HEAD')])
+  return isRefusal(from) ? from : isRefusal(to) ? to : { from, dots: dots as Range['dots'], to }
+}
+
+/** The fields of an answer to `-z`. */
+export const fieldsOf = (output: string): string[] => output.split('\0').filter(Boolean)
 
 /** Undefined when HEAD is detached, or the folder is no repository. */
 export async function currentBranch(folder: string): Promise<string | undefined> {

@@ -1,7 +1,7 @@
 // Reading commits and diffs. The options here make the output the same whatever the user has configured.
 import type { Commit, Diff } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
-import { commitOf, git, gitOutput, notInSubmodules, pathspecs } from './git.ts'
+import { commitOf, fieldsOf, git, gitOutput, notInSubmodules, pathspecs, type Range, rangeOf } from './git.ts'
 import { excluding, secretsAmong, stagedSecrets, strayedSecrets, union } from './secret-files.ts'
 
 export const diffBytes = 1024 * 1024
@@ -10,6 +10,7 @@ export const plainDiff = [
   '--no-color',
   '--no-ext-diff',
   '--no-textconv',
+  '--submodule=short',
   '--src-prefix=a/',
   '--dst-prefix=b/',
 ]
@@ -17,7 +18,7 @@ const commitFormat = [
   '--format=%H%n%aN%n%aI%n%D%n%s%n%b',
   '-z',
   '--no-color',
-  '--decorate=short',
+  '--decorate=full',
   '--encoding=UTF-8',
 ]
 
@@ -34,29 +35,33 @@ async function commitsOf(root: string, args: string[]): Promise<(Commit & { body
     .filter(Boolean)
     .map((record) => {
       const [id = '', author = '', at = '', names = '', subject = '', ...body] = record.split('\n')
-      const refs = names.split(', ').map((name) => name.replace(/^(HEAD -> |tag: )/, ''))
+      const refs = names
+        .split(', ')
+        .flatMap((name) => /refs\/(?:heads|remotes|tags)\/(.*)/.exec(name)?.[1] ?? [])
       return {
         id,
         author,
         at,
         subject,
-        refs: refs.filter((name) => !/^(.*\/)?(HEAD)?$/.test(name)),
+        refs: refs.filter((name) => !name.endsWith('/HEAD')),
         body: body.join('\n').trim(),
       }
     })
 }
+
+const spelled = ({ from, dots, to }: Range) => from + dots + to
 
 /** Empty before the first commit. */
 export async function log(
   root: string,
   { ref, path, limit, skip }: { ref?: string; path?: string; limit: number; skip: number },
 ): Promise<{ commits: Commit[] } | Refusal> {
-  const start = await commitOf(root, ref ?? 'HEAD')
+  const start = (await rangeOf(root, ref)) ?? (await commitOf(root, ref ?? 'HEAD'))
   if (isRefusal(start)) return ref === undefined && start.code === 'not_found' ? { commits: [] } : start
   const commits = await commitsOf(root, [
     `--max-count=${limit}`,
     `--skip=${skip}`,
-    start,
+    typeof start === 'string' ? start : spelled(start),
     ...pathspecs(path ? [path] : []),
   ])
   return isRefusal(commits) ? commits : { commits: commits.map(({ body, ...commit }) => commit) }
@@ -104,6 +109,8 @@ export async function diff(
   { staged, ref, paths }: { staged?: boolean; ref?: string; paths?: string[] },
   { seesSecrets }: Reader,
 ): Promise<Diff | Refusal> {
+  const range = await rangeOf(root, ref)
+  if (range) return isRefusal(range) ? range : diffOfRange(root, range, paths, { seesSecrets })
   const base = staged === false && !ref ? undefined : await baseOf(root, ref)
   if (isRefusal(base)) return base
   const sides = [...(staged ? ['--cached'] : []), ...(base ? [base] : [])]
@@ -129,7 +136,8 @@ export async function diff(
   if (isRefusal(tracked)) return tracked
 
   let { text, cut } = tracked
-  const untracked = listed.split('\0').filter((path) => path && !withheld.includes(path))
+  // A nested repository is listed as its folder.
+  const untracked = fieldsOf(listed).filter((path) => !path.endsWith('/') && !withheld.includes(path))
   for (const path of untracked.slice(0, newFilesShown)) {
     if (cut) break
     // Even after `--`, a lone dash would mean standard input.
@@ -147,6 +155,24 @@ export async function diff(
     limited: cut || untracked.length > newFilesShown || undefined,
     ...(withheld.length > 0 && { withheld }),
   }
+}
+
+async function diffOfRange(
+  root: string,
+  range: Range,
+  paths: string[] | undefined,
+  { seesSecrets }: Reader,
+): Promise<Diff | Refusal> {
+  const start = range.dots === '..' ? range.from : await git(root, ['merge-base', range.from, range.to])
+  if (isRefusal(start)) return start
+  const withheld = seesSecrets
+    ? []
+    : union(await strayedSecrets(root, start), await strayedSecrets(root, range.to))
+  if (isRefusal(withheld)) return withheld
+  const args = ['diff', ...plainDiff, start, range.to, ...pathspecs(paths), ...excluding(withheld)]
+  const patch = await gitOutput(root, args, { maxBytes: diffBytes })
+  if (isRefusal(patch)) return patch
+  return { diff: patch.text, limited: patch.cut || undefined, ...(withheld.length > 0 && { withheld }) }
 }
 
 /** Before the first commit, that is the empty tree. */

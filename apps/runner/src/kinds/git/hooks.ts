@@ -26,13 +26,17 @@ export async function runHook(
   root: string,
   name: string,
   args: string[],
-  options: Pick<GitOptions, 'input' | 'signal'> = {},
+  options: Pick<GitOptions, 'input' | 'signal' | 'variables'> = {},
 ): Promise<Refusal | undefined> {
   const hook = await findHook(root, name)
   if (!hook) return undefined
   // As an alias, it has git's own surroundings. `git hook run` passes no input before git 2.40.
   const alias = ['-c', 'alias.run-hook=!run() { "$@"; }; run', 'run-hook']
-  const ran = await git(root, [...alias, hook, ...args], { ...options, seconds: hookSeconds })
+  const ran = await git(root, [...alias, hook, ...args], {
+    ...options,
+    seconds: hookSeconds,
+    runsScripts: true,
+  })
   return isRefusal(ran)
     ? refuse(ran.code, `The ${name} hook failed.\n${ran.message.slice(-1000)}`)
     : undefined

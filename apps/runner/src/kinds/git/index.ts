@@ -31,8 +31,9 @@ import type { Sandboxes } from '../../sandbox/sandboxes.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import type { Worktrees } from '../../worktrees/worktrees.ts'
 import { type Doing, type NodeParams, Operations, type Wording } from '../operations.ts'
-import { type Author, branch, commit, stage, switchTo } from './changes.ts'
-import { withGitIn } from './git.ts'
+import { branch, switchTo } from './branches.ts'
+import { type Author, commit, stage } from './changes.ts'
+import { git, withGitIn } from './git.ts'
 import { diff, log, type Reader, show } from './history.ts'
 import { Repositories } from './repositories.ts'
 import { statusOf } from './status.ts'
@@ -40,7 +41,7 @@ import { statusOf } from './status.ts'
 interface RepositoryOperation<Args, Result> extends Wording<Args> {
   /** Whether this call changes the repository. By default, it does if only editors may make it. */
   changes?(args: Args): boolean
-  run(root: string, args: Args, doing: Doing, worktree: string | undefined): Promise<Result | Refusal>
+  run(root: string, args: Args, doing: Doing, node: CanvasNode<'git'>): Promise<Result | Refusal>
 }
 
 const readerOf = ({ person }: Doing): Reader => ({
@@ -73,7 +74,7 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
         const sandbox = await sandboxFor(node, root, doing, method.audience === 'editor')
         if (isRefusal(sandbox)) return sandbox
         const work = async () => {
-          const result = await withGitIn(sandbox, () => run(root, args, doing, node.config.worktree))
+          const result = await withGitIn(sandbox, () => run(root, args, doing, node))
           return call && !isRefusal(result) ? { ...aboutCheckout(call, node), ...result } : result
         }
         if (method.audience !== 'editor') return work()
@@ -164,9 +165,16 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
     run: branch,
   })
   serve(gitSwitch, {
-    description: 'Switch to a branch. Uncommitted changes are kept, or the switch is refused.',
+    description:
+      'Switch to a branch, local or remote. Uncommitted changes are kept, or the switch is refused.',
     did: ({ branch }) => `switched to ${branch}`,
-    run: (root, { branch }, { call }, worktree) =>
-      switchTo(root, branch, async (paths) => call && checkRewrite(call, root, paths, worktree)),
+    run: (root, { branch }, { call }, node) =>
+      switchTo(root, branch, {
+        check: async (paths) => call && checkRewrite(call, root, paths, node.config.worktree),
+        async configure(args) {
+          const sandbox = await withGitIn(undefined, () => repositories.sandboxFor(node, root))
+          return isRefusal(sandbox) ? sandbox : withGitIn(sandbox, () => git(root, args))
+        },
+      }),
   })
 }

@@ -11,7 +11,8 @@ import { reconcile } from '../../workspace/reconcile.ts'
 import { Survey } from '../../workspace/survey.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import type { Worktrees } from '../../worktrees/worktrees.ts'
-import { branchesOf, git, withGitIn } from './git.ts'
+import { listBranches } from './branches.ts'
+import { git, gitOutput, withGitIn } from './git.ts'
 import { readStatus } from './status.ts'
 
 const branchesListed = 200
@@ -84,11 +85,16 @@ export class Repositories {
     if (isRefusal(root)) return root
     const sandbox = node && (await this.sandboxFor(node, root))
     if (isRefusal(sandbox)) return sandbox
-    const [read, branches] = await withGitIn(sandbox, () =>
-      Promise.all([readStatus(root), branchesOf(root, `--count=${branchesListed}`)]),
+    const [read, listed, refs] = await withGitIn(sandbox, () =>
+      Promise.all([
+        readStatus(root),
+        listBranches(root),
+        gitOutput(root, ['for-each-ref', '--format=%(objectname)%(refname)']),
+      ]),
     )
     if (isRefusal(read)) return read
-    if (isRefusal(branches)) return branches
+    if (isRefusal(listed)) return listed
+    if (isRefusal(refs)) return refs
     const times = await Promise.all(
       read.status.files.map(({ path }) =>
         lstat(join(root, path)).then(
@@ -98,6 +104,13 @@ export class Repositories {
       ),
     )
     const stamp = digestOf(`${read.raw}${times}`)
-    return { state: 'ready', ...read.status, branches, stamp }
+    return {
+      state: 'ready',
+      ...read.status,
+      branches: listed.branches.slice(0, branchesListed),
+      remoteBranches: listed.remoteBranches?.slice(0, branchesListed),
+      stamp,
+      refsStamp: digestOf(refs.text),
+    }
   }
 }

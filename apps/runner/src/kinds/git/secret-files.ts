@@ -3,7 +3,7 @@
 import { constants, open } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isRefusal, type Refusal } from '@wireroom/rules'
-import { type GitOptions, git, pathspecs } from './git.ts'
+import { git, pathspecs } from './git.ts'
 
 const secretNames = [
   /^\.env(rc)?([._-].*|~)?$|\.env(\.(local|bak|backup|old|orig|dev\w*|prod\w*|staging|test))?$|^\.dev\.vars(\..*)?$/,
@@ -49,14 +49,10 @@ export async function secretsAmong(root: string, listed: string | Refusal): Prom
   return secrets
 }
 
-export async function untrackedSecrets(
-  root: string,
-  paths?: string[],
-  variables?: GitOptions['variables'],
-): Promise<string[] | Refusal> {
+export async function untrackedSecrets(root: string, paths?: string[]): Promise<string[] | Refusal> {
   return secretsAmong(
     root,
-    await git(root, ['ls-files', '-z', '--others', '--exclude-standard', ...pathspecs(paths)], { variables }),
+    await git(root, ['ls-files', '-z', '--others', '--exclude-standard', ...pathspecs(paths)]),
   )
 }
 

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import type { ChangedFile, FileChange, GitStatus } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
-import { gitOutput, notInSubmodules } from './git.ts'
+import { git, gitOutput, notInSubmodules } from './git.ts'
 
 export const filesListed = 2000
 const changes: Record<string, FileChange> = {
@@ -13,11 +15,45 @@ const changes: Record<string, FileChange> = {
 }
 /** How many fields come before the path, by the kind of entry. */
 const fieldsBeforePath: Record<string, number> = { '1': 8, '2': 9, u: 10, '?': 1 }
+/** What git keeps in its folder while each is under way. The first that is there counts. */
+const traces = [
+  ['rebase-apply/applying', 'am'],
+  ['rebase-apply', 'rebase'],
+  ['rebase-merge', 'rebase'],
+  ['MERGE_HEAD', 'merge'],
+  ['CHERRY_PICK_HEAD', 'cherry-pick'],
+  ['REVERT_HEAD', 'revert'],
+  ['BISECT_LOG', 'bisect'],
+] as const
+
+export async function unfinishedIn(root: string): Promise<GitStatus['unfinished']> {
+  const folder = await git(root, ['rev-parse', '--absolute-git-dir'])
+  return isRefusal(folder) ? undefined : traces.find(([trace]) => existsSync(join(folder, trace)))?.[1]
+}
+
+/** git gives no `counts` for an upstream that has been deleted, or that nobody has pushed yet. */
+async function upstreamOf(root: string, name: string, counts?: string): Promise<GitStatus['upstream']> {
+  const [ahead = 0, behind = 0] = counts?.match(/\d+/g)?.map(Number) ?? []
+  if (counts) return { name, ahead, behind }
+  const unpushed = await git(root, ['rev-list', '--count', 'HEAD', '--not', '--remotes', '--'])
+  return { name, ahead: isRefusal(unpushed) ? 0 : Number(unpushed), behind: 0, gone: true }
+}
 
 /** `raw` also holds the id of each staged file's content. */
 export async function readStatus(root: string): Promise<{ status: GitStatus; raw: string } | Refusal> {
-  const args = ['status', '--porcelain=v2', '--branch', '--untracked-files=all', notInSubmodules, '-z']
-  const output = await gitOutput(root, args, { maxBytes: 1024 * 1024 })
+  const args = [
+    'status',
+    '--porcelain=v2',
+    '--branch',
+    '--ahead-behind',
+    '--untracked-files=all',
+    notInSubmodules,
+    '-z',
+  ]
+  const [output, unfinished] = await Promise.all([
+    gitOutput(root, args, { maxBytes: 1024 * 1024 }),
+    unfinishedIn(root),
+  ])
   if (isRefusal(output)) return output
 
   const headers = new Map<string, string>()
@@ -39,11 +75,11 @@ export async function readStatus(root: string): Promise<{ status: GitStatus; raw
   const [branch, head, name, counts] = ['head', 'oid', 'upstream', 'ab'].map((key) =>
     headers.get(`branch.${key}`),
   )
-  const [ahead = 0, behind = 0] = counts?.match(/\d+/g)?.map(Number) ?? []
   const status: GitStatus = {
     branch: branch === '(detached)' ? undefined : branch,
     head: head === '(initial)' ? undefined : head,
-    upstream: name ? { name, ahead, behind } : undefined,
+    upstream: name ? await upstreamOf(root, name, counts) : undefined,
+    unfinished,
     files: files.slice(0, filesListed),
     limited: output.cut || files.length > filesListed || undefined,
   }

@@ -1,6 +1,6 @@
 import { gitBranch, gitSwitch } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
-import { ChevronDown, GitBranch, Plus } from 'lucide-react'
+import { ChevronDown, Cloud, GitBranch, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import {
   Button,
@@ -15,16 +15,17 @@ import {
   toastRefusal,
 } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
-import { hookPatience, type RepositoryProps } from './repository.ts'
+import { hookPatience, type RepositoryProps, toastWarning } from './repository.ts'
 
 export function BranchMenu({
   node,
-  repository: { branch: current, head, branches },
+  repository: { branch: current, head, branches, remoteBranches = [] },
 }: RepositoryProps): ReactNode {
   const { live, canEdit } = useWorkspace()
   const [name, setName] = useState<string>()
   const [problem, setProblem] = useState<string>()
-  const switchTo = (branch: string) => live.call(gitSwitch, { node, branch }, hookPatience).then(toastRefusal)
+  const switchTo = (branch: string) =>
+    live.call(gitSwitch, { node, branch }, hookPatience).then(toastRefusal).then(toastWarning)
   const close = () => {
     setName(undefined)
     setProblem(undefined)
@@ -59,6 +60,12 @@ export function BranchMenu({
             disabled={!canEdit}
             onSelect={() => switchTo(branch)}
           >
+            {branch}
+          </MenuItem>
+        ))}
+        {remoteBranches.length > 0 && <MenuSeparator />}
+        {remoteBranches.map((branch) => (
+          <MenuItem key={branch} icon={Cloud} disabled={!canEdit} onSelect={() => switchTo(branch)}>
             {branch}
           </MenuItem>
         ))}

@@ -1,5 +1,5 @@
 import { type ChangedFile, gitDiff, gitStage } from '@wireroom/protocol'
-import { CircleCheck, Minus, Plus } from 'lucide-react'
+import { CircleCheck, GitMerge, Minus, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { EmptyState, IconButton, Scroller, toastRefusal } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
@@ -25,7 +25,8 @@ const filesShown = 300
 const pathsOf = ({ path, from }: ChangedFile, side: Side) =>
   from && side === 'staged' ? [from, path] : [path]
 
-export function Changes({ node, repository: { files, stamp } }: RepositoryProps): ReactNode {
+export function Changes({ node, repository }: RepositoryProps): ReactNode {
+  const { files, stamp, unfinished } = repository
   const { live, canEdit } = useWorkspace()
   const [picked, pick] = useState<{ path: string; side: Side }>()
   const file = picked && files.find((each) => each.path === picked.path && each[picked.side])
@@ -91,11 +92,17 @@ export function Changes({ node, repository: { files, stamp } }: RepositoryProps)
             )
           })}
         </div>
-        {canEdit && <CommitForm node={node} files={files} />}
+        {canEdit && <CommitForm node={node} repository={repository} />}
       </div>
       <Scroller className={panes.scroll} label="Diff">
         {files.length > 0 ? (
           <Patch answer={diff} />
+        ) : unfinished ? (
+          <EmptyState icon={GitMerge} title={`The ${unfinished} is not finished`}>
+            {unfinished === 'merge'
+              ? 'Commit it here, or abort it in a Terminal.'
+              : 'Finish or abort it in a Terminal.'}
+          </EmptyState>
         ) : (
           <EmptyState icon={CircleCheck} title="Everything is committed">
             Changes show here as people and agents make them.

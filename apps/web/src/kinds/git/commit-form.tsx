@@ -1,33 +1,39 @@
-import type { NodeId } from '@wireroom/graph'
-import { type ChangedFile, gitCommit } from '@wireroom/protocol'
-import type { ReactNode } from 'react'
+import { gitCommit } from '@wireroom/protocol'
+import { type ReactNode, useState } from 'react'
 import { Button, isSendKey, Notice, TextArea, useAction } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useTabText } from '../../state/use-tab-text.ts'
 import styles from './git.module.css'
-import { hookPatience } from './repository.ts'
+import { hookPatience, type RepositoryProps, toastWarning } from './repository.ts'
 import { toastLeftOut } from './secrets-note.ts'
 
-export function CommitForm({ node, files }: { node: NodeId; files: ChangedFile[] }): ReactNode {
+export function CommitForm({ node, repository }: RepositoryProps): ReactNode {
+  const { files, head, branch, unfinished } = repository
   const { live } = useWorkspace()
   const [message, setMessage] = useTabText(node)
   const { busy, problem, run } = useAction()
-  const isReady = files.length > 0 && message.trim() !== '' && !busy
+  // A refusal stays while people mend the files that it names, and goes once that work is committed or put away.
+  const place = `${branch} ${head} ${files.length > 0}`
+  const [triedAt, setTriedAt] = useState<string>()
+  if (triedAt !== undefined && triedAt !== place) setTriedAt(undefined)
+  const isReady = (files.length > 0 || unfinished === 'merge') && message.trim() !== '' && !busy
 
   function commit() {
     if (!isReady) return
+    setTriedAt(place)
     void run(
       () => live.call(gitCommit, { node, message }, hookPatience),
       (made) => {
         setMessage('')
         toastLeftOut(made)
+        toastWarning(made)
       },
     )
   }
 
   return (
     <div className={styles.commit}>
-      {problem && (
+      {problem && triedAt && !busy && (
         <Notice tone="failed" className={styles.problem}>
           {problem}
         </Notice>
@@ -41,7 +47,11 @@ export function CommitForm({ node, files }: { node: NodeId; files: ChangedFile[]
         onKeyDown={(event) => isSendKey(event) && commit()}
       />
       <Button variant="primary" busy={busy} disabled={!isReady} onClick={commit}>
-        {files.some(({ staged }) => staged) ? 'Commit staged' : 'Commit all'}
+        {files.some(({ staged }) => staged)
+          ? 'Commit staged'
+          : files.length === 0 && unfinished === 'merge'
+            ? 'Commit the merge'
+            : 'Commit all'}
       </Button>
     </div>
   )

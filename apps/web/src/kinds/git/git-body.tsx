@@ -1,7 +1,8 @@
-import { type RepositoryState, watchRepository } from '@wireroom/protocol'
+import { type GitStatus, type RepositoryState, watchRepository } from '@wireroom/protocol'
+import { counted } from '@wireroom/rules'
 import { FolderGit2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { EmptyState, Tabs } from '../../controls/index.ts'
+import { Badge, EmptyState, Tabs } from '../../controls/index.ts'
 import { useStream } from '../../live/hooks.ts'
 import { DeedLine } from '../deed-line.tsx'
 import type { BodyProps } from '../kind-view.ts'
@@ -10,6 +11,11 @@ import { BranchMenu } from './branch-menu.tsx'
 import { Changes } from './changes.tsx'
 import styles from './git.module.css'
 import { History } from './history.tsx'
+
+const standingOf = ({ name, ahead, behind, gone }: NonNullable<GitStatus['upstream']>) =>
+  gone
+    ? `${counted(ahead, 'commit')} on no remote, ${name} is gone`
+    : `${ahead} ahead of ${name}, ${behind} behind`
 
 export default function GitBody({ node: { id } }: BodyProps<'git'>): ReactNode {
   const [repository, setRepository] = useState<RepositoryState>()
@@ -26,7 +32,7 @@ export default function GitBody({ node: { id } }: BodyProps<'git'>): ReactNode {
   }
   if (repository?.state !== 'ready') return <EmptyState loading title="Reading the repository" />
 
-  const { files, limited, upstream } = repository
+  const { files, limited, upstream, unfinished } = repository
   const tabs = [
     {
       value: 'changes',
@@ -39,9 +45,8 @@ export default function GitBody({ node: { id } }: BodyProps<'git'>): ReactNode {
     <>
       <div className={panes.bar}>
         <BranchMenu node={id} repository={repository} />
-        <span className={`${panes.fill} ${panes.faint}`}>
-          {upstream && `${upstream.ahead} ahead of ${upstream.name}, ${upstream.behind} behind`}
-        </span>
+        {unfinished && <Badge tone="attention">{unfinished} unfinished</Badge>}
+        <span className={`${panes.fill} ${panes.faint}`}>{upstream && standingOf(upstream)}</span>
         <Tabs label="View" value={tab} tabs={tabs} onChange={setTab} />
       </div>
       <div className={`${panes.split} ${styles.split}`}>

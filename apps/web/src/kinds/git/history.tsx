@@ -60,7 +60,7 @@ function Commits(props: CommitsProps): ReactNode {
   const page = useAnswer(
     gitLog,
     { node, skip, limit: commitsPerPage },
-    `${repository.head} ${repository.branches}`,
+    `${repository.head} ${repository.refsStamp}`,
   )
   if (!page) return null
   if (isRefusal(page)) return <Notice tone="failed">{page.message}</Notice>
@@ -75,10 +75,14 @@ function Commits(props: CommitsProps): ReactNode {
                 <span className={panes.fill}>
                   {author} · <TimeAgo at={at} />
                 </span>
-                {refs.slice(0, 2).map((name) => (
-                  <Badge key={name}>{name}</Badge>
-                ))}
               </span>
+              {refs.length > 0 && (
+                <span className={styles.refs}>
+                  {refs.map((name) => (
+                    <Badge key={name}>{name}</Badge>
+                  ))}
+                </span>
+              )}
             </span>
           </button>
         </div>

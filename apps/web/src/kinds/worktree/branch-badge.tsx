@@ -10,6 +10,7 @@ import styles from './worktree.module.css'
 
 export const worktreeStates: Record<Worktree['state'], { tone: Tone; note?: string }> = {
   ready: { tone: 'neutral' },
+  unmade: { tone: 'neutral', note: 'not made yet' },
   preparing: { tone: 'busy', note: 'setting up' },
   'setup-failed': { tone: 'failed', note: 'set-up failed' },
   failed: { tone: 'failed', note: 'unavailable' },

@@ -20,6 +20,7 @@ import {
 } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useAnswer } from '../../live/use-answer.ts'
+import { showHidden } from '../../panels/inbox/show-hidden.ts'
 import { worktreeStates } from './branch-badge.tsx'
 import styles from './worktree.module.css'
 
@@ -99,11 +100,18 @@ function WorktreeRow({ name, branch, state }: Worktree): ReactNode {
   const { live } = useWorkspace()
   const { busy, run } = useAction()
   const { tone, note } = worktreeStates[state]
+  const [ignored, setIgnored] = useState<string[]>()
+  const ask = (how: { dryRun?: true; deleteIgnored?: true }) =>
+    live.call(removeWorktree, { name, ...how }, patience).then(toastRefusal)
+  const sayKept = ({ keptBranch }: { keptBranch?: string }) =>
+    keptBranch && toast(`Its unmerged commits stay on ${keptBranch}.`)
   const remove = () =>
-    run(
-      () => live.call(removeWorktree, { name }, patience).then(toastRefusal),
-      ({ keptBranch }) => keptBranch && toast(`Its unmerged commits stay on ${keptBranch}.`),
-    )
+    run(async () => {
+      const looked = await ask({ dryRun: true })
+      if (!isRefusal(looked) && !looked.ignored?.length) return ask({})
+      if (!isRefusal(looked)) setIgnored(looked.ignored)
+      return looked
+    }, sayKept)
 
   return (
     <li>
@@ -112,6 +120,26 @@ function WorktreeRow({ name, branch, state }: Worktree): ReactNode {
       <span>{branch}</span>
       {note && <Badge tone={tone}>{note}</Badge>}
       <IconButton size="sm" icon={Trash2} label={`Remove ${name}`} busy={busy} onClick={remove} />
+      {ignored && (
+        <Dialog
+          title={`Remove ${name} with its ignored files?`}
+          description="git has no copy of these, so they cannot be brought back."
+          width={380}
+          onClose={() => setIgnored(undefined)}
+        >
+          <pre className={styles.ignored}>{ignored.map((path) => showHidden(path)).join('\n')}</pre>
+          <FormActions>
+            <Button onClick={() => setIgnored(undefined)}>Cancel</Button>
+            <Button
+              variant="danger"
+              busy={busy}
+              onClick={() => run(() => ask({ deleteIgnored: true }), sayKept)}
+            >
+              Delete and remove
+            </Button>
+          </FormActions>
+        </Dialog>
+      )}
     </li>
   )
 }
