@@ -8,7 +8,7 @@ import { useWorkspace } from '../document/workspace.ts'
 import { KindIcon } from '../kinds/kind-icon.tsx'
 import { Row, Rows, Section } from './parts.tsx'
 
-const excerptLength = 60
+const excerptLength = 36
 
 export function DeletedPage(): ReactNode {
   const deleted = useResource<{ notes: DeletedNote[] }>(`/api/workspaces/${useWorkspace().id}/deleted`)
@@ -20,7 +20,7 @@ export function DeletedPage(): ReactNode {
   return (
     <Section
       title="Recently deleted"
-      about={`Deleted Sticky Notes stay here for ${limits.deletedDays} days. One that you restore comes back without its wires.`}
+      about={`Sticky Notes stay here for ${limits.deletedDays} days, and come back without their wires.`}
       of={deleted}
     >
       <Rows none="No note has been deleted lately.">
