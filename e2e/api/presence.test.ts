@@ -9,6 +9,7 @@ test('a page that reconnects sees who is there, although they have not moved', a
   onTestFinished(() => sync.dispose())
   const [{ epoch }] = (await sync.api('GET /api/me')).workspaces
   vi.stubGlobal('location', new URL(sync.url))
+  vi.stubGlobal('localStorage', { getItem: () => null, setItem() {} })
   vi.stubGlobal(
     'WebSocket',
     class extends WebSocket {

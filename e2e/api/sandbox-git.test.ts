@@ -77,6 +77,23 @@ describe.runIf(needs('bwrap', 'ssh-keygen'))("git on a sandboxed agent's work", 
     ])
   })
 
+  test('gives a hook no way to type in a Terminal', async () => {
+    const ids = await wireroom.build({
+      Own: 'terminal',
+      Confined: { kind: 'terminal', sandbox: true },
+      Main: 'git',
+    })
+    for (const id of [ids.Own, ids.Confined])
+      await expect.poll(() => live.statuses.get(id)?.summary?.state).toBe('idle')
+    const hook = '#!/bin/sh\nls -l /proc/self/fd/ > descriptors.log'
+    writeFileSync(join(wireroom.project, '.git/hooks/post-commit'), hook, { mode: 0o755 })
+    wireroom.writeFile('more.txt', '')
+    await live.peer.call(gitCommit, { node: ids.Main, message: 'More' })
+    const held = readFileSync(join(wireroom.project, 'descriptors.log'), 'utf8')
+    expect([held.includes('descriptors.log'), held.includes('ptmx')]).toEqual([true, false])
+    await wireroom.batch({ op: 'delete', node: ids.Confined })
+  })
+
   test('obeys the settings of a repository inside the project only in a sandbox', async () => {
     const nested = join(wireroom.project, 'nested')
     mkdirSync(nested)

@@ -20,6 +20,7 @@ async function start(...flags: string[]) {
     mode: 0o755,
   })
   wireroom.env.PATH = `${join(wireroom.root, 'bin')}:${wireroom.env.PATH}`
+  delete wireroom.env.WIREROOM_UNCONFINED
   await wireroom.start()
   onTestFinished(() => wireroom.dispose())
   const { Builder, Shell } = await wireroom.build({ Builder: custom, Shell: 'terminal' })

@@ -24,7 +24,11 @@ export async function breaches(stage: Stage, crew: Crew): Promise<Record<string,
     twice: twice(seen, crew),
     stuck: stuck(seen),
     diverged: diverged(seen, crew),
-    orphaned: say(repeated(processesOf(stage).filter((name) => name !== 'cli')), 'runs twice'),
+    // Each sandbox is several processes of bubblewrap, around a program that is counted.
+    orphaned: say(
+      repeated(processesOf(stage).filter((name) => name !== 'cli' && name !== 'bwrap')),
+      'runs twice',
+    ),
   }
 }
 

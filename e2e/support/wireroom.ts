@@ -7,9 +7,12 @@ import type { ActivityEvent } from '@wireroom/protocol'
 import type { BatchResult, CanvasView, Role } from '@wireroom/rules'
 import { AgentClient, type Json } from './agent-client.ts'
 import { Running } from './command.ts'
+import { works } from './needs.ts'
 
 export const repository = fileURLToPath(new URL('../..', import.meta.url))
 export const cli = join(repository, 'apps/cli/dist/main.js')
+/** Where the machine cannot confine, the tests that do not need a sandbox run without one. */
+const unconfined: Record<string, string> = works('bwrap') ? {} : { WIREROOM_UNCONFINED: '1' }
 
 export interface StartOptions {
   /** The project's first files, by path. */
@@ -49,7 +52,7 @@ export class Wireroom {
   constructor(env: Record<string, string> = {}) {
     for (const folder of [this.project, this.home]) mkdirSync(folder)
     const PATH = `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`
-    this.env = { PATH, HOME: this.home, SHELL: '/bin/bash', LANG: 'C.UTF-8', ...env }
+    this.env = { PATH, HOME: this.home, SHELL: '/bin/bash', LANG: 'C.UTF-8', ...unconfined, ...env }
   }
 
   /** The latest run. */

@@ -21,4 +21,6 @@ process.on('message', ({ id, open, host, port }: HolderRequest) => {
   }
 })
 process.on('disconnect', () => process.exit())
+// The runner may have gone while this program was loading.
+if (!process.connected) process.exit()
 send({ id: 0, pid: process.pid })

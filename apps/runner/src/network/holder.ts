@@ -4,6 +4,7 @@ import type { Server, Socket } from 'node:net'
 import { fileURLToPath } from 'node:url'
 import { nodePath } from '@wireroom/protocol/node-path'
 import { entry } from '../providers/launching.ts'
+import { closingDescriptors } from '../sessions/descriptors.ts'
 
 interface Handles {
   server: Server
@@ -25,12 +26,15 @@ export interface HolderAnswer {
   code?: string
 }
 
+/** The descriptor on which it talks with the runner. */
+const channel = 3
+
 const namespaces = [
   // Root in its own user namespace, so that whoever joins it can mount in the sandboxes below.
   ...['--unshare-user', '--uid', '0', '--gid', '0', '--unshare-net'],
   ...['--cap-drop', 'ALL', '--cap-add', 'CAP_NET_BIND_SERVICE'],
   // With `--dev`, bubblewrap would nest a second user namespace, which cannot be joined.
-  ...['--dev-bind', '/', '/', '--chdir', '/'],
+  ...['--dev-bind', '/', '/', '--chdir', '/', '--die-with-parent'],
 ]
 
 /** The process that owns a user namespace, and a network with nothing but a loopback. It ends with the runner. */
@@ -49,8 +53,9 @@ export class Holder {
   }
 
   private constructor(bubblewrap: string) {
-    const args = [...namespaces, nodePath, fileURLToPath(entry('holder'))]
-    this.#child = spawn(bubblewrap, args, {
+    const [shell, ...launching] = closingDescriptors(channel)
+    const args = [...launching, bubblewrap, ...namespaces, nodePath, fileURLToPath(entry('holder'))]
+    this.#child = spawn(shell, args, {
       env: {},
       detached: true,
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],

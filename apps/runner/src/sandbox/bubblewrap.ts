@@ -3,6 +3,7 @@ import { execFile, spawnSync } from 'node:child_process'
 import { dirname } from 'node:path'
 import { promisify } from 'node:util'
 import { quote } from '../providers/launching.ts'
+import { closingDescriptors } from '../sessions/descriptors.ts'
 import type { Command } from '../sessions/session.ts'
 import type { Mounts } from './mounts.ts'
 
@@ -46,10 +47,13 @@ export function inBubblewrap(
     .flatMap(({ place, access, source }) => {
       if (place === '/') return ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc']
       if (access === 'empty') return ['--perms', '0700', '--tmpfs', place]
-      if (access !== 'copy') return [access === 'read' ? '--ro-bind' : '--bind', source, place]
+      // gpg and ssh refuse a folder that others can enter.
+      const folder =
+        mounts.accessAt(dirname(place)) === 'empty' ? ['--perms', '0700', '--dir', dirname(place)] : []
+      if (access !== 'copy') return [...folder, access === 'read' ? '--ro-bind' : '--bind', source, place]
       const original = `${originals}/${copying.length}`
       copying.push(`(umask 77; /bin/cat ${original} >${quote(place)})`)
-      return ['--ro-bind', source, original, '--perms', '0700', '--dir', dirname(place)]
+      return [...folder, '--ro-bind', source, original]
     })
   for (const [place, target] of mounts.links()) options.push('--symlink', target, place)
 
@@ -62,10 +66,11 @@ export function inBubblewrap(
     '--preserve-credentials',
   ]
   const isLate = ([name]: [string, string]) => late.includes(name)
+  const [shell, ...launching] = closingDescriptors(2, `trap '' ${signals.join(' ')}`)
   return {
-    program: '/bin/sh',
+    program: shell,
     args: [
-      ...['-c', `trap '' ${signals.join(' ')}; exec "$@"`, 'sh', nsenter, ...joined],
+      ...[...launching, nsenter, ...joined],
       ...[bubblewrap, ...isolation, ...identity, ...options, '--chdir', cwd],
       ...Object.entries(env)
         .filter(isLate)

@@ -9,7 +9,7 @@ export class GeneratedFiles {
     rmSync(folder, { recursive: true, force: true })
   }
 
-  pathOf(text: string, extension = ''): string {
+  pathOf(text: string | Buffer, extension = ''): string {
     const path = join(this.folder, digestOf(text, 'hex').slice(0, 32) + extension)
     if (!existsSync(path)) {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 })

@@ -5,6 +5,7 @@ import { isRefusal } from '@wireroom/rules'
 import { git } from '../kinds/git/git.ts'
 import type { Environment } from '../sessions/environment.ts'
 import { runProgram } from '../sessions/program.ts'
+import type { GeneratedFiles } from './files.ts'
 import { type GitSetting, settingOf } from './git-settings.ts'
 import { accountHome, homeOf, inHome } from './machine.ts'
 import type { Mounts } from './mounts.ts'
@@ -70,6 +71,7 @@ function lendSocket(mounts: Mounts, SSH_AUTH_SOCK: string): Environment {
 /** The public key, and the agent that signs with the private one. */
 export async function lendSigning(
   mounts: Mounts,
+  files: GeneratedFiles,
   env: Environment,
   settings: GitSetting[],
 ): Promise<Environment> {
@@ -83,12 +85,16 @@ export async function lendSigning(
   }
   const [own, inside] = [env.GNUPGHOME || join(homeOf(env), '.gnupg'), join(homeOf(env), '.gnupg')]
   await ask(env, 'gpgconf', '--launch', 'gpg-agent')
-  // The extra socket signs, and gives no key away.
+  // The extra socket signs, and gives no key away. gpg looks in the user's runtime folder, if there is one.
   const socket = (await ask(env, 'gpgconf', '--list-dirs', 'agent-extra-socket')).trim()
-  if (existsSync(socket)) mounts.put('read', socket, join(inside, 'S.gpg-agent'))
-  for (const name of ['pubring.kbx', 'pubring.gpg', 'trustdb.gpg', 'gpg.conf']) {
-    if (existsSync(join(own, name))) mounts.put('copy', join(own, name), join(inside, name))
+  for (const folder of existsSync(socket) ? [inside, `/run/user/${process.getuid?.()}/gnupg`] : []) {
+    mounts.put('read', socket, join(folder, 'S.gpg-agent'))
   }
+  // Exported, since each version of gpg keeps its public keys in another way.
+  const armoured = await ask(env, 'gpg', '--export', '--armor', '--no-emit-version', '--no-comments')
+  const keys = Buffer.from(armoured.replace(/^[-=].*$/gm, ''), 'base64')
+  mounts.put('copy', files.pathOf(keys), join(inside, 'pubring.gpg'))
+  if (existsSync(join(own, 'gpg.conf'))) mounts.put('copy', join(own, 'gpg.conf'), join(inside, 'gpg.conf'))
   return {}
 }
 

@@ -81,7 +81,7 @@ async function furnishGit(
     ...{ GIT_CONFIG_KEY_1: 'tag.gpgSign', GIT_CONFIG_VALUE_1: 'false' },
   }
   const variables = {
-    ...(lent.includes('signing') ? await lendSigning(mounts, env, gitSettings) : unsigned),
+    ...(lent.includes('signing') ? await lendSigning(mounts, files, env, gitSettings) : unsigned),
     ...(lent.includes('ssh') &&
       (await lendSsh(
         mounts,

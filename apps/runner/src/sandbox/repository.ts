@@ -54,7 +54,8 @@ export function mountRepository(
     for (const folder of submodules) ensure(join(folder, 'commondir'), './\n')
     closed.push(
       ...submodules.flatMap((folder) => steering.map((name) => join(folder, name))),
-      join(own, 'modules/'),
+      // git refuses to remove a worktree that has this folder, so none is made.
+      ...(submodules.length > 0 ? [join(own, 'modules/')] : []),
       ...steering.map((name) => join(common, name)),
       ...(own === common ? [] : ['config.worktree', 'commondir', 'gitdir']).map((name) => join(own, name)),
       ...hookFiles.filter((path) => dirname(path) !== hooks),

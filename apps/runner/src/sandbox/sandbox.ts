@@ -8,12 +8,13 @@ import type { Checkout } from '../workspace/checkouts.ts'
 import type { Remounter } from './bubblewrap.ts'
 import type { Access, Mounts } from './mounts.ts'
 import type { Seals } from './seals.ts'
-import { showProgram } from './toolchains.ts'
 
 /** What one program needs beyond what every sandbox has. Paths are as `Mounts.add` takes them. */
 export interface Footprint extends Partial<Record<Access, string[]>> {
   /** Writable files or folders that appear at another path: from the path inside to the real one. */
   moved?: Record<string, string>
+  /** Made readable where they would be hidden. */
+  shown?: string[]
   /** Matches the runner's variables that it needs beyond those of the toolchains. */
   variables?: RegExp[]
   /** The URLs that the user configured it to use, which it may dial wherever they are. */
@@ -73,14 +74,7 @@ export class Sandbox {
     for (const [place, real] of Object.entries(footprint.moved ?? {})) mounts.put('write', real, place)
     for (const access of ['read', 'copy', 'write'] as const) mounts.add(access, ...(footprint[access] ?? []))
     const chosen = footprint.chosenVariables?.flatMap((name) => command.env[name] ?? []) ?? []
-    mounts.show(...chosen.filter((path) => isInside(path, project)))
-    if (
-      command.program.startsWith('/') &&
-      !isInside(command.program, project) &&
-      !isInside(command.program, this.plan.checkout.root)
-    ) {
-      showProgram(mounts, command.program)
-    }
+    mounts.show(...(footprint.shown ?? []), ...chosen.filter((path) => isInside(path, project)))
 
     const own = Object.entries(command.env).filter(
       ([name, value]) => value !== env[name] || footprint.variables?.some((pattern) => pattern.test(name)),

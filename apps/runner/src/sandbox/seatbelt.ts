@@ -109,10 +109,12 @@ export function inSeatbelt(
   })
   const script = [`mkdir -p ${quote(HOME)} ${quote(TMPDIR)}`, ...furnishing, 'exec "$@"'].join('; ')
 
+  // A folder that is itself mounted, such as a CLI's private one, is used where it is.
+  const isFurnished = (path: string) => isInHome(path) && mounts.accessAt(path) === 'empty'
   const outer: Environment = { HOME, TMPDIR }
   for (const [name, value] of Object.entries(env)) {
     if (!late.includes(name))
-      outer[name] ??= /^(XDG_\w+|CODEX)_HOME$|^CLAUDE_CONFIG_DIR$/.test(name) ? moved(value) : value
+      outer[name] ??= name.startsWith('XDG_') && isFurnished(value) ? moved(value) : value
   }
   const inner = late.flatMap((name) => (name in env ? `${name}=${env[name]}` : []))
   return {

@@ -1,10 +1,10 @@
 // The user's compilers, runtimes and package managers, which a sandbox reads, and the caches that it has of its own.
-import { existsSync, mkdirSync, readdirSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { isInside } from '@wireroom/protocol/paths'
 import type { Environment } from '../sessions/environment.ts'
 import { realPathOf } from '../workspace/sources.ts'
-import { homeOf, programFolders } from './machine.ts'
+import { homeOf, inHome, programFolders } from './machine.ts'
 import type { Mounts } from './mounts.ts'
 
 /** Version managers, whose shims lead all over their folders, and the files that choose a version. None holds a login. */
@@ -86,11 +86,27 @@ export function showToolchains(mounts: Mounts, env: Environment, project: string
 }
 
 /** Shows a program, and the package that it belongs to. */
-export function showProgram(mounts: Mounts, path: string): void {
+function showProgram(mounts: Mounts, path: string): void {
   const real = realPathOf(path)
   const modules = /^.*?\/node_modules(?=\/)/.exec(real)?.[0]
   const isInBin = /^s?bin$/.test(basename(dirname(real)))
   mounts.show(...(modules ? [modules] : isInBin ? installationAround(dirname(real)) : []), real, path)
+}
+
+/**
+ * The files that a command line names by their whole path, such as a script in the home folder. A sandbox could have
+ * turned one in an `untrusted` folder into a link to anything.
+ */
+export function filesNamedIn(words: string[], env: Environment, untrusted: readonly string[]): string[] {
+  const parts = words.flatMap((word) => [
+    word,
+    ...(word.match(/(?<=")[^"]+(?=")|(?<=')[^']+(?=')|[^\s"'=;]+/g) ?? []),
+  ])
+  const isTrusted = (path: string) =>
+    !untrusted.some((folder) => isInside(path, folder) || isInside(realPathOf(dirname(path)), folder))
+  return parts
+    .map((part) => inHome(env, part))
+    .filter((path) => path.startsWith('/') && existsSync(path) && statSync(path).isFile() && isTrusted(path))
 }
 
 export function addCaches(mounts: Mounts, env: Environment, folder: string): void {

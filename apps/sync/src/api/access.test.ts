@@ -61,6 +61,7 @@ const doors = {
   ...Object.fromEntries(
     forwarded.map(([verb, path]) => [`${verb} W${path}`, verb === 'GET' ? 'viewer' : 'editor']),
   ),
+  'POST W/sandbox/unconfined': 'owner',
   // Last, because it works.
   'DELETE W': 'owner',
 }

@@ -4,6 +4,7 @@ import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { providers } from '../../providers/index.ts'
 import { Keeper } from '../../providers/keeper.ts'
 import { writeIn } from '../../providers/launching.ts'
+import { filesNamedIn } from '../../sandbox/toolchains.ts'
 import { childEnvironment, type Environment, findProgram } from '../../sessions/environment.ts'
 import type { Around, Launch } from '../../sessions/kind.ts'
 import type { Command } from '../../sessions/session.ts'
@@ -52,7 +53,10 @@ export async function commandFor(
   if (!provider) {
     if (!command) return refuse('invalid', 'It has no command. Give it one in its settings.')
     const WIREROOM_INSTRUCTIONS = writeIn(folder, 'instructions.md', instructions)
-    const own = { cwd, env: { ...env, WIREROOM_INSTRUCTIONS }, footprint: { read: [folder] } }
+    // Only someone with machine access may choose which of the user's files it sees.
+    const untrusted = [workspace.project, ...workspace.dataFolders]
+    const shown = workspace.grants.mayRun(node.id) ? filesNamedIn([command, ...args], env, untrusted) : []
+    const own = { cwd, env: { ...env, WIREROOM_INSTRUCTIONS }, footprint: { read: [folder], shown } }
     // A command with spaces is a line for the shell, unless it is a program's own path.
     if (!/\s/.test(command) || findProgram(command, env, cwd)) return { ...own, program: command, args }
     const line = args.length > 0 ? `${command} "$@"` : command
