@@ -286,7 +286,12 @@ for (const { engine, programs, startServer } of engines) {
           editor,
         )
       const socket = engine === 'postgres' ? `host=${server.folder}` : `socket=${server.folder}/socket`
-      for (const parts of [{ password: '' }, { search: socket }, { search: `sslkey=${server.folder}/key` }])
+      for (const parts of [
+        { password: '' },
+        { search: socket },
+        { search: `${socket}&socket=` },
+        { search: `sslkey=${server.folder}/key` },
+      ])
         expect((await enter(parts)).body.error).toMatchObject({
           code: 'forbidden',
           message: expect.stringContaining('machine access'),

@@ -24,7 +24,7 @@ export function restricted(engine: ServerEngine, href: string): string | Refusal
   const { ca, cert, key } = tlsOf(engine, href, {})
   const forbid = (cause: string) => refuse('forbidden', takesMachineAccess(cause))
 
-  if (!server || server.startsWith('/') || options.socket)
+  if (!server || server.startsWith('/') || 'socket' in options)
     return forbid('This URL names a socket, or no host')
   if (cert || key || (ca && ca !== 'system')) return forbid('This URL names a key or a certificate file')
   if (!(user || url.username) || !(password || url.password))
