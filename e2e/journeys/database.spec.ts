@@ -49,6 +49,7 @@ withServer(
       await database.getByLabel('URL').fill(postgres.url.replace('@127', 'wrong@127'))
       await database.getByRole('button', { name: 'Connect' }).click()
       await expect(database.getByRole('alert')).toContainText('refused the user name or password')
+      await expect(database.getByRole('alert')).not.toContainText('keeps trying')
       await database.getByRole('button', { name: 'Settings' }).click()
       const settings = page.getByRole('dialog', { name: 'Settings of Shop' })
       await settings.getByLabel('URL').fill(postgres.url)
@@ -68,6 +69,10 @@ withServer(
       await database.getByRole('button', { name: 'Run', exact: true }).click()
       await database.getByRole('button', { name: 'orders', exact: true }).click()
       await expect(database.getByRole('navigation', { name: 'Tables' })).toContainText('numeric(9,2)')
+      await expect(result).toContainText('20,000 rows changed')
+      await run('ALTER TABLE orders ALTER total TYPE numeric(10, 2)')
+      await expect(database.getByRole('navigation', { name: 'Tables' })).toContainText('numeric(10,2)')
+      await expect(result).toContainText('done ·')
       await database.getByRole('checkbox', { name: 'Allow writes' }).click()
 
       await run('SELECT * FROM orders ORDER BY id')

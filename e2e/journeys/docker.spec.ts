@@ -1,5 +1,5 @@
 import { createAt, cut, openChip, wire } from '../support/canvas.ts'
-import { ContainerEngine, enginePrograms, idleAfter } from '../support/container-engine.ts'
+import { ContainerEngine, enginePrograms, idleAfter, testImage } from '../support/container-engine.ts'
 import { needs } from '../support/needs.ts'
 import { addNode, test as base, expect, goTo, openPanel } from '../support/page.ts'
 
@@ -68,7 +68,9 @@ test('a person and an agent work in a container through a Docker Node', async ({
     await (await openPanel(page, 'Inbox')).getByRole('button', { name: 'Approve' }).click()
     await stopping
     await expect(operations).toContainText('Builder stopped web')
-    await expect(button('web exited')).toBeVisible()
+    await expect(docker.getByRole('button', { name: /^web exited/ })).toBeVisible()
+    await engine.podman('run', '--name=worker', testImage, 'sh', '-c', 'exit 3').catch(() => {})
+    await expect(button('worker exited (3)')).toBeVisible()
     await cut(page, 'Builder', 'Engine')
     await expect.poll(tools).toEqual([])
   })

@@ -224,7 +224,7 @@ test('adding and renaming a Specification are undone, and its file stays', async
   await expect(card(page, 'Payments').getByRole('heading', { name: 'Payments' })).toBeVisible()
 
   await page.keyboard.press('ControlOrMeta+z')
-  await expect.poll(text).toContain('# checkout plan')
+  await expect.poll(text).toContain('# Checkout plan')
   await page.keyboard.press('ControlOrMeta+z')
   await expect.poll(async () => (await wireroom.canvas()).nodes).toEqual([])
   expect(text()).toContain('Charge the card')

@@ -11,6 +11,9 @@ interface InventoryListProps {
   onPick(name: string | undefined): void
 }
 
+/** Those of a program that SIGTERM or SIGKILL has ended, as Stop does. */
+const stoppedCodes = [143, 137]
+
 const megabytes = new Intl.NumberFormat(undefined, {
   style: 'unit',
   unit: 'megabyte',
@@ -33,7 +36,10 @@ export function InventoryList({
               aria-current={name === picked}
               onClick={() => onPick(name === picked ? undefined : name)}
             >
-              <i className={styles.dot} data-state={exitCode ? 'failed' : state} />
+              <i
+                className={styles.dot}
+                data-state={exitCode && !stoppedCodes.includes(exitCode) ? 'failed' : state}
+              />
               <span className={panes.fill}>{name}</span>{' '}
               <span className={panes.faint}>{exitCode ? `${state} (${exitCode})` : state}</span>
             </button>
