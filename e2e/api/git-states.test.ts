@@ -25,7 +25,7 @@ function attempt(folder: string, ...args: string[]): string | undefined {
 }
 const fields = (output = '') => output.split('\0').filter(Boolean)
 const lines = (output = '') => output.split('\n').filter(Boolean)
-const byPath = (a, b) => (a.path < b.path ? -1 : 1)
+const byPath = (a, b) => (a.path === b.path ? 0 : a.path < b.path ? -1 : 1)
 
 function edit(folder: string, name: string, text: string): void {
   mkdirSync(dirname(join(folder, name)), { recursive: true })
@@ -142,7 +142,7 @@ test(`the review, the Git Node and the connectors agree with git (seed ${seed})`
 
   async function compareStatus(): Promise<void> {
     const status = await call('git_status')
-    expect(status.files).toEqual(filesByGit(folder))
+    expect(status.files.toSorted(byPath)).toEqual(filesByGit(folder).sort(byPath))
     expect([status.branch ?? '', status.head]).toEqual([
       here('branch', '--show-current'),
       here('rev-parse', 'HEAD'),

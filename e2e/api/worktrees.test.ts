@@ -1,6 +1,6 @@
 // Worktrees through what befalls a whole installation: a kill, a restore, a renamed project and an import.
 import { spawnSync } from 'node:child_process'
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { run } from '../support/command.ts'
@@ -91,23 +91,28 @@ test('an import makes no worktree until one of its Nodes is started', async () =
   expect(await removal('imported')).toEqual({})
 })
 
-test('a set-up that a killed runner left is ended, and then runs to its end once', async () => {
+test('a set-up command ends with a killed runner, and then runs to its end once', async () => {
   const log = join(wireroom.root, 'set-up.log')
+  const isRunning = (pid = '') => /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout.toString())
+  // With job control, the first `sleep` leaves the command's process group.
+  const hang = `set -m; sleep 600 & set +m; echo $$ $! > ${log}; sleep 600`
+  const setup = `[ -e ${log} ] || exit 0; if [ ! -s ${log} ]; then ${hang}; fi; echo done >> ${log}`
+  await wireroom.api('POST W/worktrees', { name: 'slow', setup })
   await wireroom.build({ Outside: { kind: 'terminal', worktree: 'slow' } })
   await expect.poll(listed).toMatchObject([{ state: 'ready' }])
   await wireroom.stop()
   // The folder is made again at the next start, for a Terminal with no sandbox.
-  const hook = `#!/bin/sh\nif [ ! -e ${log} ]; then echo $$ > ${log}; sleep 600; fi; echo done >> ${log}`
-  writeFileSync(join(wireroom.project, '.husky/_/post-checkout'), hook, { mode: 0o755 })
   git(wireroom.project, 'worktree', 'remove', '--force', worktreeFolder(wireroom.project, 'slow'))
+  writeFileSync(log, '')
   await wireroom.start()
-  await expect.poll(() => existsSync(log) && readFileSync(log, 'utf8')).toMatch(/\d\n/)
-  const first = Number(readFileSync(log, 'utf8'))
+  await expect.poll(() => readFileSync(log, 'utf8')).toMatch(/\d\n/)
+  const [command, stray] = readFileSync(log, 'utf8').trim().split(' ')
+
   await wireroom.crash()
+  await expect.poll(() => isRunning(command)).toBe(false)
   await wireroom.start()
   await expect.poll(listed).toMatchObject([{ state: 'ready' }])
-  expect(readFileSync(log, 'utf8')).toBe(`${first}\ndone\n`)
-  expect(spawnSync('ps', ['-o', 'stat=', '-p', `${first}`]).stdout.toString()).not.toMatch(/^[^Z]/)
+  expect([isRunning(stray), readFileSync(log, 'utf8')]).toEqual([false, `${command} ${stray}\ndone\n`])
 })
 
 test('uncommitted work is in a backup, and comes back beside the original or in its place', async () => {
