@@ -137,10 +137,7 @@ describe.runIf(needs(...enginePrograms, 'docker-registry', 'docker-compose'))('D
     for (const container of ['..', 'web/kill?'])
       expect((await call('logs', { container })).error.code).toBe('invalid')
     expect(await call('control', { container: 'web', action: 'remove' })).toHaveProperty('error')
-    expect(await call('control', { container: 'web', action: 'stop' })).toEqual({
-      state: 'exited',
-      exitCode: expect.any(Number),
-    })
+    expect(await call('control', { container: 'web', action: 'stop' })).toEqual({ state: 'exited' })
     expect(await call('control', { container: 'web', action: 'remove' })).toEqual({ state: 'removed' })
     expect(await engine.podman('ps', '--all', '--format={{.Names}}')).not.toMatch(/^web$/m)
   })

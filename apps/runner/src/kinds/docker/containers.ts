@@ -76,7 +76,10 @@ export async function control(
   await act.call(container, { abortSignal }).catch((error: EngineError) => {
     if (error.statusCode !== notModified) throw error
   })
-  return args.action === 'remove' ? { state: 'removed' } : stateOf(await container.inspect({ abortSignal }))
+  if (args.action === 'remove') return { state: 'removed' }
+  const now = stateOf(await container.inspect({ abortSignal }))
+  // A result's exit code marks its operation as failed, which a stop has not.
+  return args.action === 'stop' ? { state: now.state } : now
 }
 
 const stateOf = ({ State }: ContainerInspectInfo): ContainerState => ({
