@@ -190,8 +190,14 @@ test.runIf(needs(join(cliFolder, 'claude')))(
     expect(await ends(ids.Job, 'Break the API')).toMatchObject({ outcome: 'failed' })
 
     await configure(ids.Job, { freshConversation: true })
-    const script = rig.model.on('Make a file', { shell: 'touch asked' })
-    expect(await ends(ids.Job, 'Make a file')).toMatchObject({ outcome: 'needs_attention' })
+    const script = rig.model.on('Make a file', { shell: 'touch asked' }, { fail: 400 })
+    const ending = ends(ids.Job, 'Make a file')
+    await expect.poll(async () => (await history(ids.Job)).attempts[0].outcome).toBe('needs_attention')
+    const asked = () =>
+      live.openItems().find(({ kind, choices }) => kind === 'permission' && choices.length > 0)
+    await expect.poll(asked).toBeDefined()
+    await wireroom.api(`POST W/inbox/${asked()?.id}/answer`, { choice: 'allow' })
+    expect(await ending).toMatchObject({ outcome: 'failed' })
     expect(script.requests[0].text).toContain('the Schedule "Job"')
     expect(script.requests[0].text).not.toContain('Daily review')
     await wireroom.batch({ op: 'delete', node: ids.Builder })

@@ -31,6 +31,8 @@ test('a script reads the inbox, and answers an item', async () => {
   const [{ id, node, choices }] = await held()
   expect(Object.values(ids)).toContain(node)
   expect((await wireroom.request(`POST W/inbox/${id}/answer`, { choice: 'perhaps' })).status).toBe(422)
+  const emptied = await wireroom.request(`POST W/inbox/${id}/answer`, { choice: 'approve', text: ' ' })
+  expect([emptied.status, await held()]).toMatchObject([422, [{ detail: { text: 'Hello' } }]])
   await wireroom.api(`POST W/inbox/${id}/answer`, { choice: choices[0].id })
   expect(await held()).toEqual([])
   await expect.poll(async () => (await wireroom.api('GET W/messages')).messages[0].state).toBe('queued')

@@ -17,6 +17,12 @@ function fromCode(tool: string, input: unknown): Reply {
   return { tool: 'exec', input: `text(await tools.${tool}(${JSON.stringify(input)}))` }
 }
 
+const gemini: Dialect = {
+  call: (tool, input) => ({ tool: `mcp_wireroom_${tool}`, input }),
+  shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
+  write: (file_path, content) => ({ tool: 'write_file', input: { file_path, content } }),
+}
+
 /** By the name of each CLI's shell tool, which tells whose request it is. */
 export const dialects: Record<string, Dialect> = {
   Bash: {
@@ -41,11 +47,9 @@ export const dialects: Record<string, Dialect> = {
     shell: (cmd) => fromCode('exec_command', { cmd }),
     write: (path, text) => fromCode('apply_patch', patchOf(path, text)),
   },
-  run_shell_command: {
-    call: (tool, input) => ({ tool: `mcp_wireroom_${tool}`, input }),
-    shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
-    write: (file_path, content) => ({ tool: 'write_file', input: { file_path, content } }),
-  },
+  run_shell_command: gemini,
+  // In plan mode it has no shell.
+  list_directory: gemini,
   bash: {
     call: (tool, input) => ({ tool: `wireroom_${tool}`, input }),
     shell: (command) => ({ tool: 'bash', input: { command, description: 'Runs the script' } }),

@@ -23,6 +23,7 @@ Only people delete Nodes and set Guardrails or connectors. Touch a peer's Connec
 export function addCanvasTools({ graph }: Workspace, { tools }: Gate, batches: Batches): void {
   tools.add({
     name: 'graph_get',
+    readOnly: true,
     description: 'List your reach, nearest first: its Nodes, Connections, Guardrails and connectors.',
     input: z.object({}),
     action: () => ({ type: 'open' }),
@@ -32,6 +33,7 @@ export function addCanvasTools({ graph }: Workspace, { tools }: Gate, batches: B
 
   tools.add({
     name: 'layout_get',
+    readOnly: true,
     description: 'List the id, kind, label and box of every Node on the Canvas, in your reach or not.',
     input: z.object({}),
     action: () => ({ type: 'open' }),

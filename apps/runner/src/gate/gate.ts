@@ -28,6 +28,7 @@ export class Gate {
     this.tools = new Toolbox(workspace.graph)
     this.tools.add({
       name: 'wait',
+      readOnly: true,
       description:
         'Go on from a result that has a `handle`: wait for a call that answered `pending`, or get the next ' +
         'page of one that answered `truncated`.',

@@ -42,6 +42,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   action(args: z.output<Input>): Action
   /** For the activity log: `read ${node}`, where `node` is the Node's name. `false` if `run` does the logging. */
   summary: ((args: z.output<Input>, node: string) => string) | false
+  /** It changes nothing. This is only a hint for the CLI: the rules go by `action`. */
+  readOnly?: true
   /** The arguments that may hold a credential, and so are kept out of the log. */
   unlogged?: readonly string[]
   /** Seconds before the caller gets a handle to wait on. The call itself goes on. */

@@ -1,10 +1,18 @@
 import { type CanvasNode, type Graph, type Kind, kinds, Multimap, type NodeId } from '@wireroom/graph'
-import { connectorsFor, noSuchNode, operationsOf, type Refusal, refuse, refuseInput } from '@wireroom/rules'
+import {
+  connectorsFor,
+  noSuchNode,
+  operationsOf,
+  type Refusal,
+  readingOperations,
+  refuse,
+  refuseInput,
+} from '@wireroom/rules'
 import { z } from 'zod'
 import { digestBytesOf } from '../store/digest.ts'
 import { type ConnectorOperation, nodeArgument, type Tool } from './tool.ts'
 
-export type Listing = Pick<Tool, 'name' | 'description' | 'input'>
+export type Listing = Pick<Tool, 'name' | 'description' | 'input' | 'readOnly'>
 
 const connectorCall = {
   name: 'connector_call',
@@ -61,6 +69,7 @@ export class Toolbox {
           name: `${name}_${suffix}`,
           description,
           input: operation.input,
+          ...(readingOperations.has(name) && { readOnly: true as const }),
           node: node.id,
           operation: name,
         }

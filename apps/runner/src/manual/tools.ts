@@ -10,6 +10,7 @@ export function manualTools(manual = new Manual()): ManualTool[] {
   return [
     {
       name: 'docs_search',
+      readOnly: true,
       description:
         "Search Wireroom's manual. Use it for any question about how Wireroom works or what it allows.",
       input: z.object({ query: z.string().max(500) }),
@@ -18,6 +19,7 @@ export function manualTools(manual = new Manual()): ManualTool[] {
     },
     {
       name: 'docs_read',
+      readOnly: true,
       description: "Read one page of Wireroom's manual, by a name that docs_search gave.",
       input: z.object({ page: z.string().max(200) }),
       summary: ({ page }) => `read the manual's page "${page}"`,

@@ -6,9 +6,15 @@ import type { Outcome } from '../gate/handles.ts'
 import type { WithImage } from '../gate/tool.ts'
 import type { Listing } from '../gate/toolbox.ts'
 
-export function describe({ name, description, input }: Listing): ListedTool {
+/** In plan mode, a CLI offers or allows only the tools that say that they change nothing. */
+export function describe({ name, description, input, readOnly }: Listing): ListedTool {
   const { $schema, ...inputSchema } = z.toJSONSchema(input, { io: 'input' })
-  return { name, description, inputSchema: inputSchema as ListedTool['inputSchema'] }
+  return {
+    name,
+    description,
+    inputSchema: inputSchema as ListedTool['inputSchema'],
+    annotations: { readOnlyHint: readOnly === true },
+  }
 }
 
 export function contentOf(outcome: Outcome): CallToolResult {

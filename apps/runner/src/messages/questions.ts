@@ -31,6 +31,7 @@ export function addQuestionTool({ inbox, store }: Workspace, { tools }: Gate, me
 
   tools.add({
     name: 'ask_human',
+    readOnly: true,
     description: 'Ask the people who supervise you a question, and wait for the first answer.',
     input: z.object({
       question: z.string().trim().min(1).max(4000),

@@ -95,6 +95,7 @@ export function addMessageTools(
 
   tools.add({
     name: 'messages_read',
+    readOnly: true,
     description: 'Take the messages that are waiting for you, oldest first. Each is given once.',
     input: z.object({
       history: z.boolean().optional().describe('List the latest that you have sent and received instead'),

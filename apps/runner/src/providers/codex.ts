@@ -45,6 +45,8 @@ export const codex: Provider = {
       args: [
         ...(conversation ? ['resume'] : []),
         '--no-daemon',
+        // Its offer to update would hold the agent at a dialog, and a sandbox could not install it.
+        ...set('check_for_update_on_startup', 'false'),
         ...option('--enable', 'mcp_tool_list_changed'),
         ...set(`${server}.url`, toml(mcpUrl)),
         ...set(`${server}.bearer_token_env_var`, toml('WIREROOM_MCP_TOKEN')),

@@ -10,6 +10,7 @@ import { type LaunchPlan, serverName, toolTimeoutMs } from './provider.ts'
 const table = z.record(z.string(), z.unknown())
 const settingsSchema = z.looseObject({
   mcpServers: table.default({}),
+  mcp: z.looseObject({ allowed: z.array(z.string()).optional() }).optional(),
   hooks: table.default({}),
   context: z
     .looseObject({ fileName: z.union([z.string(), z.array(z.string())]).default('GEMINI.md') })
@@ -43,6 +44,9 @@ export function withWireroom(settings: Settings, { mcpUrl }: LaunchPlan): Settin
   return {
     ...settings,
     context: { ...settings.context, fileName: [settings.context.fileName, instructionsFile].flat() },
+    ...(settings.mcp?.allowed?.length && {
+      mcp: { ...settings.mcp, allowed: [...settings.mcp.allowed, serverName] },
+    }),
     mcpServers: {
       ...settings.mcpServers,
       [serverName]: { type: 'http', url: mcpUrl, headers, trust: true, timeout: toolTimeoutMs },

@@ -1,7 +1,7 @@
 // What every sandbox sees of the machine.
 
 import { homedir, userInfo } from 'node:os'
-import { delimiter, isAbsolute, join, resolve } from 'node:path'
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { nodePath } from '@wireroom/protocol/node-path'
 import { isInside } from '@wireroom/protocol/paths'
@@ -52,7 +52,8 @@ export function ownCode(project: string): string[] {
   const folders = isInside(project, installation)
     ? ['node_modules', ...built].map((path) => join(installation, path))
     : [installation.replace(/(?<=\/node_modules)\/.*/, '')]
-  return [nodePath, ...folders]
+  // Node may be named by a link, which only its folder can protect.
+  return [isInside(nodePath, project) ? dirname(nodePath) : nodePath, ...folders]
 }
 
 /** Tell Node that the built code is made of modules. */

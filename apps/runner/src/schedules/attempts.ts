@@ -36,7 +36,7 @@ export class Attempts {
     private readonly couriers: Couriers,
   ) {
     for (const { node, id, outcome } of records.open()) {
-      records.amend(node, id, { ...cutShort(outcome === 'running'), endedAt: new Date().toISOString() })
+      records.amend(node, id, { ...cutShort(outcome !== 'waiting'), endedAt: new Date().toISOString() })
     }
     workspace.onStop(() => {
       for (const flights of this.#flights.values()) {
@@ -122,6 +122,7 @@ export class Attempts {
       },
       waits: (detail) => this.#report(flight, 'waiting', detail),
       delivered: () => this.#report(flight, 'running'),
+      needsPerson: (detail) => this.#report(flight, 'needs_attention', detail),
     })
   }
 
@@ -178,7 +179,7 @@ export class Attempts {
     return flight
   }
 
-  #report(flight: Flight, outcome: 'waiting' | 'running', detail?: string): void {
+  #report(flight: Flight, outcome: 'waiting' | 'running' | 'needs_attention', detail?: string): void {
     const { schedule, attempt, aborter } = flight
     if (aborter.signal.aborted || (attempt.outcome === outcome && attempt.detail === detail)) return
     flight.attempt = { ...attempt, outcome, detail }

@@ -17,6 +17,8 @@ export interface Delivery {
   waits(why: string | undefined): void
   /** Call it as the payload goes in. */
   delivered(): void
+  /** The payload is in, and its target waits for a person. `delivered` says that it has gone on. */
+  needsPerson(why: string | undefined): void
 }
 
 /** Delivers to one kind of target, and follows what comes of it. A refusal means that nothing was delivered. */

@@ -15,7 +15,16 @@ const turnEndings = {
 
 /** Queues the prompt as a message, and follows the turn that it starts. */
 export function toAgent({ graph, statuses }: Workspace, messages: Messages, agents: Agents): Courier {
-  return async ({ schedule, target: { id: to }, fromAgent, signal, recheck, waits, delivered }) => {
+  return async ({
+    schedule,
+    target: { id: to },
+    fromAgent,
+    signal,
+    recheck,
+    waits,
+    delivered,
+    needsPerson,
+  }) => {
     const isDown = () => ['stopped', 'exited', 'failed'].includes(statuses.get(to).session?.phase ?? '')
     if (isDown()) return notRunning
 
@@ -45,15 +54,14 @@ export function toAgent({ graph, statuses }: Workspace, messages: Messages, agen
         return undefined
       }
 
-      delivered()
+      const isAsking = !letter.typing && !letter.turn && agents.stateOf(to) === 'needs-you'
+      if (isAsking) needsPerson(statuses.get(to).summary?.detail)
+      else delivered()
       if (letter.typing) {
         observable = agents.runOf(to)?.observable ?? false
         return undefined
       }
       if (letter.turn) return { ...turnEndings[letter.turn.how], output: letter.turn.text }
-      if (agents.stateOf(to) === 'needs-you') {
-        return { outcome: 'needs_attention', detail: statuses.get(to).summary?.detail }
-      }
       return observable
         ? undefined
         : { outcome: 'fired', detail: 'Wireroom cannot see what this agent made of it.' }

@@ -52,6 +52,12 @@ export class Inbox {
           item.input === 'reply' ? 'Choose an answer, or type one.' : 'Choose an answer.',
         )
       }
+      if (item.input === 'edit' && chosen?.style === 'primary' && text?.trim() === '') {
+        return refuse(
+          'invalid',
+          `The text is empty. Write some, or choose another answer than "${chosen.label}".`,
+        )
+      }
       // The Node may have lost its sandbox since the question was asked.
       const needs = chosen?.needs ?? this.#withNeeds(item).needs
       if (needs === 'owner' && person.role !== 'owner') {

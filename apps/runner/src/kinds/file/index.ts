@@ -22,6 +22,7 @@ export function serveFiles(workspace: Workspace, { tools }: Gate, { files, agent
 
   tools.add({
     name: 'file_read',
+    readOnly: true,
     description: "Read a File's text as people see it now, with LF line ends, or look at its image.",
     input: z.object({ node: nodeArgument }),
     action: ({ node }) => ({ type: 'read', node, kind: 'file' }),

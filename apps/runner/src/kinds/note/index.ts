@@ -33,6 +33,7 @@ export function serveNotes({ replica, store, briefs }: Workspace, { tools }: Gat
 
   tools.add({
     name: 'note_read',
+    readOnly: true,
     description: "Read a Sticky Note's Markdown.",
     input: z.object({ node: nodeArgument }),
     action: ({ node }) => ({ type: 'read', node, kind: 'note' }),

@@ -103,6 +103,7 @@ export function serveSpecs(
 
   tools.add({
     name: 'spec_read',
+    readOnly: true,
     description: "Read a Specification's Markdown, status, path and outputs.",
     input: z.object({ node: nodeArgument }),
     action: ({ node }) => ({ type: 'read', node, kind: 'spec' }),

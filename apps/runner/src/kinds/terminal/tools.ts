@@ -39,6 +39,7 @@ export function addTerminalTools({ tools }: Gate, sessions: Sessions, terminals:
 
   tools.add({
     name: 'terminal_read',
+    readOnly: true,
     description:
       'Read a Terminal as plain text: the visible `screen`, the `tail` of its buffer, or `all` of the buffer.',
     input: z.object({
