@@ -127,6 +127,8 @@ describe.runIf(needs('bwrap', 'ssh-keygen'))("git on a sandboxed agent's work", 
     expect(
       await succeeds('git -c user.name=Agent -c user.email=agent@example.com commit --allow-empty -m Inside'),
     ).toBe(true)
+    git(join(wireroom.project, 'vendor/library'), 'config', 'user.name', 'Replaced')
+    await expect.poll(() => succeeds('test -w "$(git rev-parse --git-path config)"')).toBe(false)
     expect(
       await succeeds('git config core.pager planted || touch "$(git rev-parse --git-path hooks)/pre-commit"'),
     ).toBe(false)

@@ -68,6 +68,26 @@ describe.runIf(needs('bwrap'))('for a sandboxed agent', () => {
     expect([output, read('schema.sql')]).toEqual([expect.stringContaining('Read-only file system'), kept])
   })
 
+  test('a shell that is already in a folder is bound by each later Guardrail there, and freed from it', async () => {
+    for (const name of ['a', 'b']) wireroom.writeFile(`src/deep/${name}`, name)
+    const { run, Builder } = await addTerminal()
+    const files = await wireroom.build({
+      a: { kind: 'file', path: 'src/deep/a' },
+      b: { kind: 'file', path: 'src/deep/b' },
+    })
+    const guard = (node: string, on: boolean) =>
+      wireroom.batch({ op: 'connect', a: Builder, b: node }, { op: 'guard', agent: Builder, node, on })
+    await run('cd src/deep')
+    for (const [name, node] of Object.entries(files)) {
+      await guard(node, true)
+      expect((await run(`echo gone > ${name}`)).output).toContain('Read-only file system')
+    }
+    expect((await run('mv -T ../deep ../old || mv -T ../../src ../../old')).exitCode).toBe(1)
+    await guard(files.a, false)
+    await expect.poll(async () => (await run('sed -i s/a/free/ a')).exitCode).toBe(0)
+    expect([read('src/deep/a'), read('src/deep/b')]).toEqual(['free', 'b'])
+  })
+
   test("a file that git's settings include is closed to its shell and to Wireroom's tools", async () => {
     git(wireroom.project, 'config', 'include.path', '../team/gitconfig')
     const { run, agent } = await addTerminal()

@@ -62,6 +62,7 @@ export function createProxy(egress: Egress, callers: Callers): Server {
         ? requestThrough(route.upstream, { method, headers, path: `http://${host}${pathname}${search}` })
         : direct('inside' in route ? route.inside : await dial(route.addresses, destination.port))
     answer.on('close', () => onward.destroy())
+    if (answer.destroyed) onward.destroy()
     return new Promise((resolve, reject) => {
       asked.pipe(onward.on('error', reject)).on('response', (reply: IncomingMessage) => {
         answer.writeHead(reply.statusCode ?? 502, endToEnd(reply.headers))

@@ -41,7 +41,7 @@ export async function push(
   }
   const pushed = await git(
     root,
-    [...withoutHooks, 'push', '--no-follow-tags', '--', remote, `${head}:${ref}`],
+    [...withoutHooks, 'push', '--no-follow-tags', '--recurse-submodules=no', '--', remote, `${head}:${ref}`],
     options,
   )
   return isRefusal(pushed) ? failed(pushed) : undefined

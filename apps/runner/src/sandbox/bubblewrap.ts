@@ -1,7 +1,8 @@
 // Linux's sandbox: bubblewrap, inside the namespaces of a checkout's holder.
 import { execFile, spawnSync } from 'node:child_process'
-import { dirname } from 'node:path'
+import { dirname, join, relative } from 'node:path'
 import { promisify } from 'node:util'
+import { isInside } from '@wireroom/protocol/paths'
 import { quote } from '../providers/launching.ts'
 import { closingDescriptors } from '../sessions/descriptors.ts'
 import type { Command } from '../sessions/session.ts'
@@ -17,6 +18,8 @@ export interface Namespaces extends LinuxPrograms {
   holder: number
   /** False leaves it on the machine's own network. */
   hasOwnNetwork: boolean
+  /** The folder in which files can be guarded while it runs. */
+  checkout: string
 }
 
 const isolation = [
@@ -30,11 +33,13 @@ const isolation = [
 /** bubblewrap would die of these and kill the program, which is to handle them itself. */
 const signals = ['HUP', 'INT', 'QUIT', 'TERM']
 const originals = '/run/wireroom'
+/** A second, read-only view of the checkout. */
+const view = '/run/checkout'
 const mountMs = 5000
 
 /** `late` are variables that only the program itself gets: outside, `LD_PRELOAD` would run an agent's code. */
 export function inBubblewrap(
-  { bubblewrap, nsenter, holder, hasOwnNetwork }: Namespaces,
+  { bubblewrap, nsenter, holder, hasOwnNetwork, checkout }: Namespaces,
   mounts: Mounts,
   { program, args, cwd, env }: Command,
   late: string[] = [],
@@ -55,6 +60,7 @@ export function inBubblewrap(
       copying.push(`(umask 77; /bin/cat ${original} >${quote(place)})`)
       return [...folder, '--ro-bind', source, original]
     })
+  options.push('--ro-bind', checkout, view)
   for (const [place, target] of mounts.links()) options.push('--symlink', target, place)
 
   const identity = ['--uid', `${process.getuid?.()}`, '--gid', `${process.getgid?.()}`]
@@ -78,7 +84,7 @@ export function inBubblewrap(
       ...['--', '/bin/sh', '-c', [...copying, 'exec "$@"'].join('; '), 'sh'],
       ...['/usr/bin/env', `--default-signal=${signals}`, program, ...args],
     ],
-    cwd,
+    cwd: '/',
     env: Object.fromEntries(Object.entries(env).filter((pair) => !isLate(pair))),
   }
 }
@@ -105,9 +111,14 @@ export class Remounter {
   guard(path: string, pins: string[]): boolean {
     // The flags of the mount around it must be repeated, and cannot be read from there.
     const bind = (flags: string) => `mount -n -c -o remount,bind,ro,nosuid,nodev${flags} "$1"`
-    // The file comes first. A shell that is already in its folder stays below the pins.
+    // A folder cannot be renamed while it is a mount point in any view. In the checkout itself, such a mount would
+    // leave a shell that is already in that folder below it, out of reach of the next Guardrail.
+    const { checkout } = this.namespaces
+    const folders = pins
+      .filter((folder) => isInside(folder, checkout))
+      .map((folder) => join(view, relative(checkout, folder)))
     const script = `mount -n -c --bind "$1" "$1" && { ${bind('')} || ${bind(',noexec')}; } && shift && for folder; do mount -n -c --rbind "$folder" "$folder" || exit; done`
-    const args = [...this.#entering, '/bin/sh', '-c', script, 'sh', path, ...pins]
+    const args = [...this.#entering, '/bin/sh', '-c', script, 'sh', path, ...folders]
     return (
       spawnSync(this.namespaces.nsenter, args, {
         env,

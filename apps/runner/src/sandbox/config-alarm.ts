@@ -7,8 +7,14 @@ import { git } from '../kinds/git/git.ts'
 import type { Inbox } from '../workspace/inbox.ts'
 import { readText } from './registries.ts'
 
-const harmless =
-  /^((branch|user|pull|push|rerere|color|advice|gui|gc)\.|remote\..*\.(fetch|prune|gh-resolved)\n|lfs\.repositoryformatversion\n|submodule\..*\.active\n)/
+/** What everyday commands write. A branch's remote may be a name, and not an address. */
+const harmless = [
+  /^branch\..*\.(merge|rebase|description|[\w-]*merge-base)\n/,
+  /^branch\..*\.(push)?remote\n[\w.-]+$/,
+  /^remote\..*\.(fetch|prune|gh-resolved)\n/,
+  /^(user\.(name|email)|pull\.(rebase|ff)|push\.(default|autosetupremote)|rerere\.enabled|(color|advice)\..*)\n/,
+  /^(lfs\.repositoryformatversion|submodule\..*\.active)\n/,
+]
 
 export class ConfigAlarm {
   #watched: { path: string; accepted: string; seen: string } | undefined
@@ -33,7 +39,11 @@ export class ConfigAlarm {
     if (watched.seen !== text) return
     this.#asking?.abort()
     this.#asking = undefined
-    if (after?.every((setting) => before?.includes(setting) || harmless.test(setting))) {
+    if (
+      after?.every(
+        (setting) => before?.includes(setting) || harmless.some((pattern) => pattern.test(setting)),
+      )
+    ) {
       watched.accepted = text
       return
     }
@@ -62,7 +72,7 @@ export class ConfigAlarm {
   }
 }
 
-const withoutLogins = (text: string) => text.replace(/(?<=:\/\/)[^\s/@]+@|(?<=authorization:).*/gi, '…')
+const withoutLogins = (text: string) => text.replace(/(?<=:\/\/)[^\s/]+@|(?<=authorization:).*/gi, '…')
 
 /** Each as its name, a line break and its value. Nothing if git cannot read the text. */
 async function settingsIn(input: string): Promise<string[] | undefined> {

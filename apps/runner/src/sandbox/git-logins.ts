@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { isRefusal } from '@wireroom/rules'
 import { git } from '../kinds/git/git.ts'
-import type { Environment } from '../sessions/environment.ts'
+import { type Environment, trustedEnvironment } from '../sessions/environment.ts'
 import { runProgram } from '../sessions/program.ts'
 import type { GeneratedFiles } from './files.ts'
 import { type GitSetting, settingOf } from './git-settings.ts'
@@ -22,11 +22,11 @@ function remember(key: string, ask: () => Promise<string>): Promise<string> {
   return answer
 }
 
-const ask = (env: Environment, program: string, ...args: string[]) =>
-  remember(
-    `${program} ${args}`,
-    async () => (await runProgram(program, args, { cwd: '/', env, seconds: askSeconds })).output,
-  )
+const ask = (program: string, ...args: string[]) =>
+  remember(`${program} ${args}`, async () => {
+    const env = await trustedEnvironment()
+    return (await runProgram(program, args, { cwd: '/', env, seconds: askSeconds })).output
+  })
 
 /** Where an ssh remote really is, after the aliases in the user's ssh settings, and the keys that ssh would try. */
 export async function sshTarget(
@@ -34,7 +34,7 @@ export async function sshTarget(
   remote: string,
 ): Promise<{ address: string; keys: string[] }> {
   const { hostname, port } = new URL(remote)
-  const said = await ask(env, 'ssh', '-G', ...(port ? ['-p', port] : []), '--', hostname)
+  const said = await ask('ssh', '-G', ...(port ? ['-p', port] : []), '--', hostname)
   const values = (name: string) =>
     [...said.matchAll(new RegExp(`^${name} (.*)$`, 'gm'))].map(([, value = '']) => value)
   const host = values('hostname')[0] ?? hostname
@@ -58,7 +58,7 @@ export async function lendSsh(mounts: Mounts, env: Environment, keys: string[]):
     )
   }
   const { SSH_AUTH_SOCK } = env
-  if (SSH_AUTH_SOCK && /^\d/.test(await ask(env, 'ssh-add', '-l'))) return lendSocket(mounts, SSH_AUTH_SOCK)
+  if (SSH_AUTH_SOCK && /^\d/.test(await ask('ssh-add', '-l'))) return lendSocket(mounts, SSH_AUTH_SOCK)
   mounts.show(...keys)
   return {}
 }
@@ -84,14 +84,14 @@ export async function lendSigning(
     return {}
   }
   const [own, inside] = [env.GNUPGHOME || join(homeOf(env), '.gnupg'), join(homeOf(env), '.gnupg')]
-  await ask(env, 'gpgconf', '--launch', 'gpg-agent')
+  await ask('gpgconf', '--launch', 'gpg-agent')
   // The extra socket signs, and gives no key away. gpg looks in the user's runtime folder, if there is one.
-  const socket = (await ask(env, 'gpgconf', '--list-dirs', 'agent-extra-socket')).trim()
+  const socket = (await ask('gpgconf', '--list-dirs', 'agent-extra-socket')).trim()
   for (const folder of existsSync(socket) ? [inside, `/run/user/${process.getuid?.()}/gnupg`] : []) {
     mounts.put('read', socket, join(folder, 'S.gpg-agent'))
   }
   // Exported, since each version of gpg keeps its public keys in another way.
-  const armoured = await ask(env, 'gpg', '--export', '--armor', '--no-emit-version', '--no-comments')
+  const armoured = await ask('gpg', '--export', '--armor', '--no-emit-version', '--no-comments')
   const keys = Buffer.from(armoured.replace(/^[-=].*$/gm, ''), 'base64')
   mounts.put('copy', files.pathOf(keys), join(inside, 'pubring.gpg'))
   if (existsSync(join(own, 'gpg.conf'))) mounts.put('copy', join(own, 'gpg.conf'), join(inside, 'gpg.conf'))

@@ -8,7 +8,7 @@ import { credentialsFor, lendSigning, lendSsh, sshTarget } from './git-logins.ts
 import { type GitSetting, globalGitConfig, namesFile, remotesIn } from './git-settings.ts'
 import { homeOf, inHome } from './machine.ts'
 import type { Mounts } from './mounts.ts'
-import { registryAddresses, registrySettings } from './registries.ts'
+import { readText, registryAddresses, registrySettings } from './registries.ts'
 import { ordinaryVariables } from './variables.ts'
 
 export interface Furnishing {
@@ -36,6 +36,13 @@ export async function furnishHome(
   // pnpm would otherwise keep its store in the checkout, to be on the same mount.
   const store = files.pathOf(`store-dir=${join(home, '.local/share/pnpm/store')}\n`)
   mounts.put('read', store, join(env.XDG_CONFIG_HOME || join(home, '.config'), 'pnpm/rc'))
+
+  // It chooses the tools' versions, and its `env` table often holds keys.
+  const mise = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'mise/config.toml')
+  const tables = readText(mise)
+    .split(/^(?=\[)/m)
+    .filter((table) => /^\[(tools|settings|alias)\b/.test(table))
+  if (tables.length > 0) write(mise, tables.join(''))
 
   const registries = registrySettings(env)
   for (const { path, place, text, harmless } of registries) {

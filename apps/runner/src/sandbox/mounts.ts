@@ -1,5 +1,5 @@
 // The file system as a sandbox sees it: everything read-only, but for what is mounted over that.
-import { existsSync, lstatSync, mkdirSync } from 'node:fs'
+import { existsSync, lstatSync, mkdirSync, readlinkSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { isInside } from '@wireroom/protocol/paths'
 import { realPathOf } from '../workspace/sources.ts'
@@ -14,15 +14,19 @@ export interface Mount {
   source: string
 }
 
+const longestLinkChain = 40
+
 export class Mounts {
   readonly #mounts: Map<string, Mount>
   readonly #links: Map<string, string>
   readonly #forbidden: string[]
+  readonly #untrusted: string[]
 
   constructor(from?: Mounts) {
     this.#mounts = new Map(from ? from.#mounts : [['/', { place: '/', access: 'read', source: '/' }]])
     this.#links = new Map(from ? from.#links : [])
     this.#forbidden = from ? [...from.#forbidden] : []
+    this.#untrusted = from ? [...from.#untrusted] : []
   }
 
   /** A path that ends in `/` is a folder that is made if it is missing. Any other that is missing is left out. */
@@ -39,11 +43,32 @@ export class Mounts {
   forbid(...folders: string[]): void {
     this.add('empty', ...folders)
     this.#forbidden.push(...folders)
+    this.distrust(...folders)
+  }
+
+  /** Names folders in which a sandbox could have put a link to anything. */
+  distrust(...folders: string[]): void {
+    this.#untrusted.push(...folders)
+  }
+
+  /** Whether no link on the way to the path lies in such a folder. */
+  isTrusted(written: string, hops = 0): boolean {
+    const path = resolve(written)
+    if (realPathOf(path) === path) return true
+    const place = join(realPathOf(dirname(path)), basename(path))
+    if (hops > longestLinkChain || !this.isTrusted(dirname(path), hops)) return false
+    if (!lstatSync(place, { throwIfNoEntry: false })?.isSymbolicLink()) return true
+    const isPlanted = this.#untrusted.some((folder) => isInside(place, folder))
+    return !isPlanted && this.isTrusted(resolve(dirname(place), readlinkSync(place)), hops + 1)
+  }
+
+  has(place: string): boolean {
+    return this.#mounts.has(place)
   }
 
   /** Makes readable what is hidden. It never reveals a whole emptied folder, or takes the right to write away. */
   show(...paths: string[]): void {
-    for (const path of paths.filter((each) => existsSync(each))) {
+    for (const path of paths.filter((each) => existsSync(each) && this.isTrusted(each))) {
       const real = this.#follow(path)
       const isForbidden = this.#mounts.has(real) || this.#forbidden.some((folder) => isInside(real, folder))
       if (!isForbidden && this.accessAt(real) === 'empty') this.add('read', real)

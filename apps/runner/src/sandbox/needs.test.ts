@@ -74,7 +74,7 @@ test("a sandbox's variables are the toolchains', without logins or the user's ow
     ordinaryVariables({
       ...kept,
       ...secret,
-      GOPROXY: 'https://me:pw@go.example',
+      GOPROXY: 'https://me@corp.example:pw@go.example',
       CARGO_HOME: '/c',
       npm_config_cache: '/n',
     }),

@@ -1,10 +1,12 @@
 // Offers what the project needs in one inbox item, when a sandbox first starts.
 import type { Loan } from '@wireroom/protocol'
+import { isInside } from '@wireroom/protocol/paths'
 import { mcpVariables } from '../providers/needs.ts'
 import { childEnvironment } from '../sessions/environment.ts'
 import type { Workspace } from '../workspace/workspace.ts'
-import { readGitSettings } from './git-settings.ts'
+import { homeOf } from './machine.ts'
 import { gitNeeds, hostNeeds, type Need, registryNeeds } from './needs.ts'
+import { readRepository } from './repository.ts'
 import type { Sandboxes } from './sandboxes.ts'
 
 const wordFor = ({ kind, name }: Loan) => (kind === 'variable' ? `$${name}` : name)
@@ -52,13 +54,17 @@ export function offerNeeds({ inbox, project, log }: Workspace, sandboxes: Sandbo
 }
 
 async function needsOf(project: string): Promise<Need[]> {
-  const [env, settings, hosts] = await Promise.all([
+  const [env, { settings, folders }, hosts] = await Promise.all([
     childEnvironment(),
-    readGitSettings(project),
+    readRepository(project),
     hostNeeds(project),
   ])
   const forMcp = mcpVariables(env, project).map(
     ({ name, usedBy }): Need => ({ loan: { kind: 'variable', name }, why: `for ${usedBy}` }),
   )
-  return [...hosts, ...gitNeeds(settings), ...registryNeeds(env, project), ...forMcp]
+  const top = folders?.top ?? project
+  const why = 'the rest of the repository, for installing and rebasing in the main checkout'
+  const around: Need[] =
+    top === project || isInside(homeOf(env), top) ? [] : [{ loan: { kind: 'write', name: top }, why }]
+  return [...around, ...hosts, ...gitNeeds(settings), ...registryNeeds(env, project), ...forMcp]
 }

@@ -5,8 +5,7 @@ import type { NodeId } from '@wireroom/graph'
 import type { Loan } from '@wireroom/protocol'
 import { isInside } from '@wireroom/protocol/paths'
 import { isRefusal, networkOf, type Refusal, refuse } from '@wireroom/rules'
-import type { Egress, Guest } from '../network/egress.ts'
-import type { Network } from '../network/network.ts'
+import type { Egress } from '../network/egress.ts'
 import type { Networks } from '../network/networks.ts'
 import { PrivateNetwork } from '../network/private-network.ts'
 import { tunnelClient } from '../network/tunnel-client.ts'
@@ -24,7 +23,7 @@ import { homeOf, machineMounts, ownCode, ownManifests } from './machine.ts'
 import type { Mounts } from './mounts.ts'
 import { mountRepository, readRepository } from './repository.ts'
 import { type Kernel, Sandbox, type SandboxPlan } from './sandbox.ts'
-import { Seals } from './seals.ts'
+import type { Sealing } from './seal-keeper.ts'
 import { inSeatbelt, listeningPortsIn } from './seatbelt.ts'
 import type { Ability } from './self-test.ts'
 import { replaceResolver, replaceSshSettings, tunnelCommand } from './system-files.ts'
@@ -33,6 +32,17 @@ import { isProxyVariable, proxyVariables } from './variables.ts'
 
 type Able = Exclude<Ability, { system: 'none' }>
 
+/** Before version 9, Husky fails a whole install when it cannot write its hooks, which are sealed. */
+const quietHusky = `if (/\\/husky(-install)?$/.test(process.argv[1])) process.env.HUSKY = '0'\n`
+
+interface Parts {
+  loans: Loans
+  networks: Networks
+  egress: Egress
+  endpointPort: number
+  keep(sealing: Sealing, pid: number, gitConfig: string | undefined): () => void
+}
+
 /** Puts a sandbox together from the machine, the checkout, the loans and the checkout's network. */
 export class Planner {
   readonly #folder: string
@@ -40,7 +50,7 @@ export class Planner {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly parts: { loans: Loans; networks: Networks; egress: Egress; endpointPort: number },
+    private readonly parts: Parts,
   ) {
     this.#folder = join(workspace.data, 'sandbox')
     this.#files = new GeneratedFiles(join(this.#folder, 'files'))
@@ -81,13 +91,14 @@ export class Planner {
     }
 
     const mounts = machineMounts(env, dataFolders)
+    mounts.distrust(project)
     const common = repository.folders?.common
     if (checkout.worktree)
       mounts.add('empty', common && isInside(project, dirname(common)) ? dirname(common) : project)
     mounts.add('write', checkout.root)
     mounts.add('read', ...ownCode(project))
     mounts.show(...ownManifests)
-    const gitPaths = mountRepository(mounts, checkout.root, repository, homeOf(env))
+    const gitPaths = mountRepository(mounts, checkout, repository, homeOf(env))
     if (isRefusal(gitPaths)) return gitPaths
     for (const path of [...gitPaths, ...ownCode(project)]) workspace.sealed.add(path)
     showToolchains(mounts, env, project)
@@ -102,17 +113,19 @@ export class Planner {
       gitSettings: repository.settings,
       loans: lent,
     })
+    const gitConfig = common && join(common, 'config')
     const { guest, proxyUrl } = network.join(nodes)
     const sandbox = new Sandbox({
       ...{ checkout, project, network, guest, env, variables, terms },
-      kernel: await this.#kernelFor(ability, { network, guest, env, isOpen: terms.isOpen }),
+      kernel: await this.#kernelFor(ability, { network, guest, env, checkout, isOpen: terms.isOpen }),
       proxyVariables: this.#connect(mounts, ability, terms.isOpen ? undefined : proxyUrl, { env, variables }),
-      seals: new Seals(mounts, ability.system === 'darwin'),
+      mounts,
+      keep: (sealing, pid) => this.parts.keep(sealing, pid, gitConfig),
       sealed: () => [
         ...gitPaths,
         ...nodes.flatMap((id) => guardedFor(workspace, id, checkout)).flatMap(({ copies }) => copies),
       ],
-      gitConfig: common && join(common, 'config'),
+      gitConfig,
     })
     await sandbox.allow(endpoints)
     return sandbox
@@ -125,7 +138,7 @@ export class Planner {
     proxyUrl: string | undefined,
     { env, variables }: Record<'env' | 'variables', Environment>,
   ): Environment {
-    const tunnel = proxyUrl && this.#files.pathOf(tunnelClient, '.cjs')
+    const tunnel = proxyUrl && this.#files.pathOf(tunnelClient + quietHusky, '.cjs')
     if (system === 'linux') replaceSshSettings(mounts, this.#files, tunnel)
     if (!proxyUrl || !tunnel) {
       Object.assign(
@@ -146,10 +159,21 @@ export class Planner {
 
   async #kernelFor(
     ability: Able,
-    { network, guest, env, isOpen }: { network: Network; guest: Guest; env: Environment; isOpen: boolean },
+    {
+      network,
+      guest,
+      env,
+      checkout,
+      isOpen,
+    }: Pick<SandboxPlan, 'network' | 'guest' | 'env' | 'checkout'> & { isOpen: boolean },
   ): Promise<Kernel> {
     if (ability.system === 'linux' && network instanceof PrivateNetwork) {
-      const namespaces = { ...ability, holder: network.holder.pid, hasOwnNetwork: !isOpen }
+      const namespaces = {
+        ...ability,
+        holder: network.holder.pid,
+        hasOwnNetwork: !isOpen,
+        checkout: checkout.root,
+      }
       return {
         confine: (mounts, command, late) => inBubblewrap(namespaces, mounts, command, late),
         ...(ability.canRemount && { remounter: (pid) => new Remounter(namespaces, pid) }),
@@ -158,6 +182,7 @@ export class Planner {
     const { stdout } = await promisify(execFile)('/usr/sbin/netstat', ['-an', '-p', 'tcp'])
     const scratch = join(this.#folder, 'homes', digestOf(`${guest.nodes}`, 'hex').slice(0, 16))
     return {
+      holdsByPath: true,
       confine: (mounts, command, late) => {
         const allowed = this.parts.egress.allowed(guest)
         const isOurs = (port: number) => port === network.proxyPort || port === this.parts.endpointPort

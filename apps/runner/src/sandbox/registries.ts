@@ -1,5 +1,5 @@
 // The user's package registries. A sandbox gets their addresses, and their tokens only as a loan.
-import { readFileSync } from 'node:fs'
+import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Environment } from '../sessions/environment.ts'
 import { homeOf } from './machine.ts'
@@ -18,11 +18,19 @@ const secretLine = /^.*(token|password|passphrase|secret|_auth|authident|api.?ke
 const registryVariable =
   /^(npm_config_.*registry|YARN_(NPM_)?REGISTRY.*|(PIP|UV)_.*INDEX.*|GOPROXY|CARGO_REGISTRIES_.*_INDEX|COREPACK_NPM_REGISTRY|RUSTUP_DIST_SERVER)$/i
 
+const mostBytes = 1024 * 1024
+
+/** Empty for what is no ordinary file of settings. A `.env` can be a pipe, on which a plain read waits for ever. */
 export function readText(path: string): string {
+  let file: number | undefined
   try {
-    return new TextDecoder().decode(readFileSync(path))
+    file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
+    const stats = fstatSync(file)
+    return stats.isFile() && stats.size <= mostBytes ? new TextDecoder().decode(readFileSync(file)) : ''
   } catch {
     return ''
+  } finally {
+    if (file !== undefined) closeSync(file)
   }
 }
 

@@ -1,10 +1,11 @@
 // Lets a sandbox commit, and keeps from it whatever makes git run a program: that would run outside.
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { isInside } from '@wireroom/protocol/paths'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { git } from '../kinds/git/git.ts'
+import type { Checkout } from '../workspace/checkouts.ts'
 import { realPathOf } from '../workspace/sources.ts'
 import { type GitSetting, readGitSettings } from './git-settings.ts'
 import type { Mounts } from './mounts.ts'
@@ -25,16 +26,21 @@ export async function readRepository(root: string): Promise<Repository> {
   return { settings, ...(common && own && top && { folders: { common, own, top } }) }
 }
 
-/** Mounts the repository of `root`, and answers with the paths that make git run a program, which must be read-only. */
+/** Mounts the checkout's repository, and answers with the paths that make git run a program, which must be read-only. */
 export function mountRepository(
   mounts: Mounts,
-  root: string,
+  { root, folder }: Checkout,
   { settings, folders }: Repository,
   home: string,
 ): string[] | Refusal {
   const pointer = join(root, '.git')
   // Where there is no `.git`, an empty one keeps the sandbox from making a repository that git would obey.
-  const closed = folders?.own === pointer ? [] : [existsSync(pointer) ? pointer : `${pointer}/`]
+  const pointers = [pointer]
+  for (let inner = folder; inner !== root && existsSync(inner); inner = dirname(inner))
+    pointers.push(join(inner, '.git'))
+  const closed = pointers
+    .filter((path) => path !== folders?.own)
+    .map((path) => (existsSync(path) ? path : `${path}/`))
 
   // A repository of the whole home folder is not the project's.
   if (folders && !isInside(realPathOf(home), folders.top)) {
@@ -45,10 +51,14 @@ export function mountRepository(
     // With another `commondir`, git would take its settings from there. This one says what git assumes without it.
     ensure(join(common, 'commondir'), './\n')
     const hooks = join(common, 'hooks')
-    const hookFiles = (existsSync(hooks) ? readdirSync(hooks) : []).map((name) =>
-      realPathOf(join(hooks, name)),
+    const hookNames = (existsSync(hooks) ? readdirSync(hooks) : []).map((name) => join(hooks, name))
+    const hookFiles = hookNames.map((path) => realPathOf(path))
+    // A link there is the user's, but where it leads may be a sandbox's.
+    mounts.show(
+      ...hookNames
+        .filter((path) => lstatSync(path).isSymbolicLink())
+        .map((path) => resolve(hooks, readlinkSync(path))),
     )
-    mounts.show(...hookFiles)
     const submodules = submodulesIn(join(own, 'modules'))
     mounts.add('write', ...submodules)
     for (const folder of submodules) ensure(join(folder, 'commondir'), './\n')

@@ -3,11 +3,12 @@ import { destinationOf } from '../network/addresses.ts'
 import { type Guest, keyOf } from '../network/egress.ts'
 import type { Network } from '../network/network.ts'
 import type { Environment } from '../sessions/environment.ts'
+import type { RunOptions } from '../sessions/program.ts'
 import type { Command } from '../sessions/session.ts'
 import type { Checkout } from '../workspace/checkouts.ts'
-import type { Remounter } from './bubblewrap.ts'
 import type { Access, Mounts } from './mounts.ts'
-import type { Seals } from './seals.ts'
+import type { Sealing } from './seal-keeper.ts'
+import { Seals } from './seals.ts'
 
 /** What one program needs beyond what every sandbox has. Paths are as `Mounts.add` takes them. */
 export interface Footprint extends Partial<Record<Access, string[]>> {
@@ -29,8 +30,9 @@ export interface Footprint extends Partial<Record<Access, string[]>> {
 /** How this machine's kernel confines one sandbox. */
 export interface Kernel {
   confine(mounts: Mounts, command: Command, lateVariables?: string[]): Command
-  /** Absent where the rules are fixed at launch. */
-  remounter?(pid: number): Remounter
+  remounter?: Sealing['remounter']
+  /** Whether a rule outlasts the replacement of its file. */
+  holdsByPath?: true
 }
 
 export interface SandboxPlan {
@@ -39,9 +41,11 @@ export interface SandboxPlan {
   project: string
   network: Network
   guest: Guest
-  seals: Seals
-  /** What must be read-only now: guarded files, and what makes git run a program. */
-  sealed(): string[]
+  /** With nothing sealed yet. */
+  mounts: Mounts
+  sealed: Sealing['sealed']
+  /** Keeps the seals of a program that is no session, until what it answers is called. */
+  keep(sealing: Sealing, pid: number): () => void
   /** The repository's own, which is among them. */
   gitConfig: string | undefined
   /** The user's environment, and the part of it that every program inside gets. */
@@ -55,7 +59,12 @@ export interface SandboxPlan {
 
 /** A sandbox in one checkout, as the Canvas and the disk were when it was planned. */
 export class Sandbox {
-  constructor(readonly plan: SandboxPlan) {}
+  /** Of the command that was wrapped last. */
+  sealing: Sealing
+
+  constructor(readonly plan: SandboxPlan) {
+    this.sealing = this.#newSealing()
+  }
 
   /** Opens the way to these addresses. Call it before the program starts. */
   async allow(endpoints: string[] = []): Promise<void> {
@@ -67,9 +76,11 @@ export class Sandbox {
   }
 
   /** The command that runs this one inside. Of its variables, those that are the user's own are left out. */
-  wrap(command: Command, footprint: Footprint = {}): Command {
-    const { kernel, seals, sealed, project, env, variables, proxyVariables } = this.plan
-    const mounts = seals.mountsWith(sealed())
+  wrap(command: Command, footprint: Footprint = {}): Command & Pick<RunOptions, 'onStart'> {
+    const sealing = this.#newSealing()
+    this.sealing = sealing
+    const { kernel, keep, sealed, project, env, variables, proxyVariables } = this.plan
+    const mounts = sealing.seals.mountsWith(sealed())
     mounts.add('empty', ...(footprint.empty ?? []))
     for (const [place, real] of Object.entries(footprint.moved ?? {})) mounts.put('write', real, place)
     for (const access of ['read', 'copy', 'write'] as const) mounts.add(access, ...(footprint[access] ?? []))
@@ -80,6 +91,19 @@ export class Sandbox {
       ([name, value]) => value !== env[name] || footprint.variables?.some((pattern) => pattern.test(name)),
     )
     const inside = { ...variables, ...Object.fromEntries(own), ...proxyVariables }
-    return kernel.confine(mounts, { ...command, env: inside }, footprint.chosenVariables)
+    // The programs that set the sandbox up must load no library that it could have written.
+    const late = [
+      ...(footprint.chosenVariables ?? []),
+      ...Object.keys(inside).filter((name) => /^(DY)?LD_/.test(name)),
+    ]
+    return {
+      ...kernel.confine(mounts, { ...command, env: inside }, late),
+      onStart: (pid) => keep(sealing, pid),
+    }
+  }
+
+  #newSealing(): Sealing {
+    const { kernel, mounts, sealed } = this.plan
+    return { seals: new Seals(mounts, kernel.holdsByPath ?? false), sealed, remounter: kernel.remounter }
   }
 }

@@ -13,9 +13,12 @@ import { Loans } from './loans.ts'
 import { Planner } from './planner.ts'
 import { RunningSandbox } from './running.ts'
 import type { Sandbox } from './sandbox.ts'
+import { type Sealing, SealKeeper } from './seal-keeper.ts'
 
 /** A grant travels apart from the edit that asks for it, and may come just after. */
 const grantMs = 3000
+/** Most of git's commands are over by then, and not worth following. */
+const briefMs = 200
 
 interface Followed {
   running: RunningSandbox | undefined
@@ -38,6 +41,22 @@ export class Sandboxes extends EventEmitter<{
   readonly #planner: Planner
   readonly #alarm: ConfigAlarm
   readonly #followed = new Map<NodeId, Followed>()
+  /** Those of git, hooks and set-up commands, each with its repository's configuration. */
+  readonly #passing = new Map<SealKeeper, string | undefined>()
+
+  readonly #keep = (sealing: Sealing, pid: number, gitConfig: string | undefined): (() => void) => {
+    let keeper: SealKeeper | undefined
+    const timer = setTimeout(() => {
+      keeper = new SealKeeper(sealing, pid, () => keeper?.refresh())
+      this.#passing.set(keeper, gitConfig)
+      this.#reviewAll()
+    }, briefMs)
+    return () => {
+      clearTimeout(timer)
+      keeper?.close()
+      if (keeper) this.#passing.delete(keeper)
+    }
+  }
 
   constructor(
     private readonly workspace: Workspace,
@@ -52,7 +71,7 @@ export class Sandboxes extends EventEmitter<{
     const networks = new Networks(workspace, egress, endpointPort)
     ;[this.loans, this.egress, this.networks] = [loans, egress, networks]
     this.capability = new Capability(workspace, unconfined)
-    this.#planner = new Planner(workspace, { loans, egress, networks, endpointPort })
+    this.#planner = new Planner(workspace, { loans, egress, networks, endpointPort, keep: this.#keep })
     this.#alarm = new ConfigAlarm(workspace.inbox)
 
     let isDue = false
@@ -170,16 +189,16 @@ export class Sandboxes extends EventEmitter<{
 
   #reviewAll(): void {
     for (const id of this.#followed.keys()) this.#review(id)
-    this.#alarm.look(
-      [...this.#followed.values()].find(({ running }) => running?.gitConfig)?.running?.gitConfig,
-    )
+    for (const keeper of this.#passing.keys()) keeper.refresh()
+    const configs = [...this.#followed.values()].map(({ running }) => running?.gitConfig)
+    this.#alarm.look([...configs, ...this.#passing.values()].find(Boolean))
   }
 
   #review(id: NodeId): void {
     const { statuses } = this.workspace
     const followed = this.#followed.get(id)
     if (!followed) return
-    followed.running?.refresh()
+    followed.running?.keeper.refresh()
     const before = statuses.get(id).sandbox
     statuses.set(id, 'sandbox', this.#statusOf(id, followed.running))
     if (statuses.get(id).sandbox !== before) followed.onChange()

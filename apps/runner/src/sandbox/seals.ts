@@ -1,6 +1,7 @@
 // The paths that are read-only inside a sandbox's writable folders. The kernel drops a mount when its file is
 // replaced from outside, so a running sandbox is given them again.
 import { statSync } from 'node:fs'
+import { dirname } from 'node:path'
 import type { KernelLayer } from '@wireroom/protocol'
 import { realPathOf } from '../workspace/sources.ts'
 import type { Remounter } from './bubblewrap.ts'
@@ -21,8 +22,6 @@ export class Seals {
   /** The mounts for a launch that keeps these paths read-only. */
   mountsWith(paths: string[]): Mounts {
     const mounts = new Mounts(this.base)
-    this.#mounted.clear()
-    this.#pinned.clear()
     for (const path of this.open(paths)) {
       mounts.put('read', path, path)
       this.#note(path, fileAt(path)?.identity)
@@ -85,10 +84,12 @@ export class Seals {
     return (real !== path && isWritable(path)) || file?.hasOtherNames ? 'linked' : 'enforced'
   }
 
+  /** A folder's seal ends at the next mount below it. */
   #isBelowSeal(path: string): boolean {
-    return this.base
-      .pinsOf(path)
-      .some((folder) => this.#mounted.has(folder) && this.#mounted.get(folder) === fileAt(folder)?.identity)
+    const folder = dirname(path)
+    if (this.base.has(folder)) return false
+    const seal = this.#mounted.get(folder)
+    return (seal !== undefined && seal === fileAt(folder)?.identity) || this.#isBelowSeal(folder)
   }
 
   #note(path: string, identity = ''): void {

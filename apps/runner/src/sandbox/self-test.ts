@@ -36,6 +36,8 @@ const inContainer = {
     'This is a container, which is a boundary of its own: an owner can run unconfined here, or start Wireroom with --unconfined',
 }
 
+const tooOld = { remedy: 'It needs /bin/bash, bubblewrap 0.5 and GNU coreutils 8.31, or later ones' }
+
 /** Prints a word for each thing that it can do. Then it waits for a line, and tries its own file again. */
 const probe = `
 echo $( (: >own) && echo write; (: >guarded) && echo overwrite; cat ../data/marker) 2>/dev/null
@@ -62,12 +64,14 @@ export async function selfTest(project?: string): Promise<Ability> {
     if (network(holder.pid) === network('self')) throw new Error('its network is not its own')
     ;(await holder.open('server', '127.0.0.1', 80)).close()
     const canRemount = await tryKernel(env, {
-      confine: (mounts, command) => inBubblewrap(namespaces, mounts, command),
-      remounter: (pid) => new Remounter(namespaces, pid),
+      confine: (mounts, command) => inBubblewrap({ ...namespaces, checkout: command.cwd }, mounts, command),
+      remounter: (pid) => new Remounter({ ...namespaces, checkout: '/' }, pid),
     })
     return { system: 'linux', bubblewrap, nsenter, canRemount }
   } catch (error) {
-    return none(`bubblewrap failed: ${(error as Error).message}`, allowNamespaces(bubblewrap))
+    const { message } = error as Error
+    const isRefused = /namespace|uid map|RTM_NEW|not permitted|permission denied/i.test(message)
+    return none(`bubblewrap failed: ${message}`, isRefused ? allowNamespaces(bubblewrap) : tooOld)
   } finally {
     holder?.close()
   }

@@ -23,15 +23,7 @@ const managers = [
     '.jenv',
     '.rustup',
   ],
-  ...[
-    '.sdkman/candidates',
-    '.ghcup',
-    '.opam',
-    '.nix-profile',
-    '.bun/install/global',
-    '.tool-versions',
-    '.config/mise/config.toml',
-  ],
+  ...['.sdkman/candidates', '.ghcup', '.opam', '.nix-profile', '.bun/install/global', '.tool-versions'],
   ...['mise', 'fnm', 'pipx', 'uv/python', 'uv/tools', 'pnpm/global', 'gem/ruby'].map(
     (name) => `.local/share/${name}`,
   ),
@@ -87,6 +79,7 @@ export function showToolchains(mounts: Mounts, env: Environment, project: string
 
 /** Shows a program, and the package that it belongs to. */
 function showProgram(mounts: Mounts, path: string): void {
+  if (!mounts.isTrusted(path)) return
   const real = realPathOf(path)
   const modules = /^.*?\/node_modules(?=\/)/.exec(real)?.[0]
   const isInBin = /^s?bin$/.test(basename(dirname(real)))

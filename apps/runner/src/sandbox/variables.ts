@@ -16,7 +16,7 @@ const relocating =
 
 export const secretName = /token|secret|passw|pass$|credential|auth(?!or)|api.?key|_key$|^BUNDLE_.*__/i
 /** The user and password in an address. */
-export const login = /(?<=:\/\/)[^\s/@"']+@/g
+export const login = /(?<=:\/\/)[^\s/"']+@/g
 
 export const isToolchainVariable = (name: string): boolean =>
   ordinary.some((pattern) => pattern.test(name)) && !relocating.test(name)

@@ -2,7 +2,9 @@
 import { spawn } from 'node:child_process'
 import { accessSync, constants, statSync } from 'node:fs'
 import { userInfo } from 'node:os'
-import { delimiter, dirname, join, resolve } from 'node:path'
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path'
+import { isInside } from '@wireroom/protocol/paths'
+import { realPathOf } from '../workspace/sources.ts'
 
 export type Environment = Record<string, string>
 
@@ -17,6 +19,7 @@ const withheld = [
   /^(TMUX(_PANE)?|STY|WINDOW(ID)?|TERMCAP|COLUMNS|LINES|TERM_(PROGRAM\w*|SESSION_ID)|VTE_VERSION)$/,
 ]
 const setByNpm = /^(npm_\w+|INIT_CWD|NODE|COLOR)$/
+const searchPaths = ['PATH', 'LD_LIBRARY_PATH', 'DYLD_LIBRARY_PATH', 'PYTHONPATH', 'NODE_PATH']
 const loginShellMs = 5000
 
 let loginPath: Promise<string> | undefined
@@ -31,6 +34,27 @@ export async function childEnvironment(): Promise<Environment> {
   const login = foldersOf(await loginPath)
   const added = foldersOf(env.PATH).filter((folder) => !login.includes(folder))
   return { ...env, PATH: [...new Set([...added, ...login])].join(delimiter) }
+}
+
+const untrusted: string[] = []
+
+/** Names the folders that sandboxes can write. */
+export function distrust(...folders: string[]): void {
+  untrusted.push(...folders)
+}
+
+/** For what the runner itself runs outside a sandbox, such as git. It finds no program or library that one wrote. */
+export async function trustedEnvironment(): Promise<Environment> {
+  const env = await childEnvironment()
+  const isTrusted = (folder: string) =>
+    isAbsolute(folder) &&
+    !untrusted.some((each) => isInside(folder, each) || isInside(realPathOf(folder), each))
+  for (const name of searchPaths) {
+    const kept = foldersOf(env[name]).filter(isTrusted).join(delimiter)
+    if (kept) env[name] = kept
+    else delete env[name]
+  }
+  return env
 }
 
 export function withoutOurs(source: NodeJS.ProcessEnv): Environment {

@@ -11,6 +11,8 @@ export interface RunOptions {
   maxBytes?: number
   /** Takes standard output as part of `errors`, for a program that only reports its progress there. */
   mergeOutput?: boolean
+  /** Told the process's id once it has started. What it answers is called when the process has ended. */
+  onStart?(pid: number): () => void
   /** Gets all of `errors`, as it comes. */
   onErrors?(text: string): void
 }
@@ -40,6 +42,8 @@ export async function runProgram(file: string, args: string[], options: RunOptio
     if (!['ENOENT', 'EACCES'].includes(error.code)) throw error
     return { how: 'absent', code: null, output: '', errors: '' }
   }
+  const onEnd = options.onStart?.(child.pid)
+  if (onEnd) child.once('close', onEnd)
   const chunks: Buffer[] = []
   let bytes = 0
   let errors = ''

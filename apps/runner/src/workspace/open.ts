@@ -12,6 +12,7 @@ import { Activity } from '../link/activity.ts'
 import type { Dialling } from '../link/dial.ts'
 import { Link } from '../link/link.ts'
 import { Pause } from '../pause/pause.ts'
+import { distrust } from '../sessions/environment.ts'
 import { setDamagedAside } from '../store/damaged.ts'
 import { CannotStart, Store } from '../store/store.ts'
 import { CheckedRouter } from './checked-router.ts'
@@ -39,6 +40,7 @@ export async function openWorkspace(
   }
   const { log } = dialling
   const project = realpathSync.native(launch.project)
+  distrust(project, realPathOf(launch.data))
   if (!lockFolder(launch.data, handoverMs)) {
     throw new CannotStart(`Another runner uses ${launch.data}. Stop it first.`)
   }

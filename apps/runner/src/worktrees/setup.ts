@@ -29,7 +29,7 @@ export async function runSetup(
   const hookProblem = (isRefusal(head) ? head : await withGitIn(reading, () => announce(head)))?.message
   if (setup === undefined) return hookProblem
 
-  const env = { ...(await gitEnvironment()), ...variables, WIREROOM_PROJECT: checkout.project }
+  const env = { ...(await gitEnvironment({ whole: true })), ...variables, WIREROOM_PROJECT: checkout.project }
   const plain = { program: userShell(env), args: ['-c', setup], cwd: folder, env }
   const command = reading?.wrap(plain) ?? {
     ...plain,

@@ -1,7 +1,7 @@
 import { pageSize } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { Browser, CDPSession, Page } from 'playwright-core'
-import { childEnvironment, findProgram } from '../../sessions/environment.ts'
+import { findProgram, trustedEnvironment } from '../../sessions/environment.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import type { PageNetwork } from './network.ts'
 import { noteProfile, notesFolder } from './profiles.ts'
@@ -41,7 +41,7 @@ const flags = [
 ]
 
 export async function findChromium(): Promise<string | Refusal> {
-  const env = await childEnvironment()
+  const env = await trustedEnvironment()
   const chosen = process.env.WIREROOM_CHROMIUM
   const found = (chosen ? [chosen] : usualNames).map((name) => findProgram(name, env, '.')).find(Boolean)
   const problem = chosen
@@ -63,7 +63,7 @@ export async function startChromium(owner: Owner, network: PageNetwork): Promise
       args: flags,
       // Nothing is downloaded or recorded, but Playwright would make a second temporary folder for that.
       artifactsDir: notesFolder(owner.data),
-      env: await childEnvironment(),
+      env: await trustedEnvironment(),
       // Chromium has no sandbox for root, and does not start if asked for one.
       chromiumSandbox: process.getuid?.() !== 0,
       // The runner has its own way to stop.

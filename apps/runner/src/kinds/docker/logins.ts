@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { childEnvironment } from '../../sessions/environment.ts'
+import { trustedEnvironment } from '../../sessions/environment.ts'
 import { runProgram } from '../../sessions/program.ts'
 
 /** As an engine takes it. */
@@ -42,7 +42,7 @@ const hostOf = (address: string) => address.replace(/^https?:\/\/|\/.*/g, '')
 
 /** The runner's user's login for the image's own registry, if there is one. */
 export async function loginFor(image: string, signal: AbortSignal): Promise<Login | undefined> {
-  const env = await childEnvironment()
+  const env = await trustedEnvironment()
   const file = join(env.DOCKER_CONFIG || join(homedir(), '.docker'), 'config.json')
   const { auths, credHelpers, credsStore } =
     parsed(settings, await readFile(file, 'utf8').catch(() => '')) ?? {}

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { stat } from 'node:fs/promises'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import { childEnvironment, type Environment } from '../../sessions/environment.ts'
+import { childEnvironment, type Environment, trustedEnvironment } from '../../sessions/environment.ts'
 import { type RunOptions, runProgram } from '../../sessions/program.ts'
 import type { Command } from '../../sessions/session.ts'
 
@@ -34,9 +34,12 @@ const readingSettings = [
   'safe.bareRepository=explicit',
 ]
 
-export async function gitEnvironment(): Promise<Environment> {
+/** `whole` keeps the project's own folders on the PATH, which only a sandbox or a set-up command may have. */
+export async function gitEnvironment({ whole }: { whole: boolean }): Promise<Environment> {
   return Object.fromEntries(
-    Object.entries(await childEnvironment()).filter(([name]) => !inherited.test(name)),
+    Object.entries(await (whole ? childEnvironment() : trustedEnvironment())).filter(
+      ([name]) => !inherited.test(name),
+    ),
   )
 }
 
@@ -64,7 +67,7 @@ export async function gitOutput(
   }: GitOptions = {},
 ): Promise<{ text: string; cut: boolean } | Refusal> {
   const env = {
-    ...(await gitEnvironment()),
+    ...(await gitEnvironment({ whole: confinement.getStore() !== undefined })),
     GIT_TERMINAL_PROMPT: '0',
     ...(!runsScripts && readingVariables),
     ...variables,

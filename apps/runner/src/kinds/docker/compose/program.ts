@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { parse } from 'yaml'
-import { childEnvironment, type Environment } from '../../../sessions/environment.ts'
+import { type Environment, trustedEnvironment } from '../../../sessions/environment.ts'
 import { type Ending, type RunOptions, runProgram } from '../../../sessions/program.ts'
 import type { Engine } from '../engine.ts'
 
@@ -38,7 +38,7 @@ export class ComposeProgram {
   ) {}
 
   static async find({ socket, abortSignal }: Engine, place: Place): Promise<ComposeProgram> {
-    const inherited = Object.entries(await childEnvironment()).filter(([name]) => passedOn.test(name))
+    const inherited = Object.entries(await trustedEnvironment()).filter(([name]) => passedOn.test(name))
     const env = { ...Object.fromEntries(inherited), DOCKER_HOST: `unix://${socket}`, PWD: place.folder }
     const options = { cwd: place.folder, env, signal: abortSignal }
     const { code } = await runProgram('docker', ['compose', 'version'], { ...options, seconds: 60 })
