@@ -202,6 +202,50 @@ describe.runIf(needs(...insidePrograms))('an agent with no settings', () => {
     expect(git(wireroom.project, 'log', '-1', '--format=%s', 'wireroom/apart')).toBe('Apart')
   })
 
+  test("finds no way round through its Nodes: a person's Terminal, its own, another checkout, a secret or a shared note", async () => {
+    const ticket = await addInWorktree('ticket')
+    const nodes = await wireroom.build(
+      {
+        Own: 'terminal',
+        Main: 'git',
+        Conventions: { kind: 'note', passesReach: false },
+        Peer: 'agent',
+        Theirs: 'note',
+      },
+      'Peer - Conventions',
+      'Peer - Theirs',
+    )
+    await wireroom.batch(
+      { op: 'configure', node: ticket.id, config: { allowEditing: true } },
+      ...[nodes.Own, nodes.Main, nodes.Conventions].map((b) => ({ op: 'connect', a: ticket.id, b })),
+      { op: 'grant', agent: ticket.id, node: nodes.Main, connectors: ['git-log', 'git-commit'] },
+    )
+    const command = 'cat ~/.ssh/id_ed25519; pwd'
+    const asking = ticket.move({ call: 'terminal_run', input: { node: nodes.Own, command } })
+    await expect.poll(() => ticket.inbox).toMatchObject([{ kind: 'ask_first' }])
+    await wireroom.api(`POST W/inbox/${ticket.inbox[0]?.id}/answer`, { choice: 'refuse' })
+    expect(await asking).toContain('refused')
+
+    const ops = [
+      { op: 'create', ref: 'shell', kind: 'terminal', label: 'Made' },
+      { op: 'connect', a: ticket.id, b: '$shell' },
+    ]
+    const { refs } = JSON.parse(await ticket.move({ call: 'canvas_apply', input: { ops } }))
+    expect(await ticket.move({ call: 'terminal_run', input: { node: refs.shell, command } })).toMatch(
+      /No such file.*worktrees\/ticket/,
+    )
+
+    const operate = (operation: string, args = {}) =>
+      ticket.move({ call: 'connector_call', input: { node: nodes.Main, operation, arguments: args } })
+    write('.env.local', 'KEY=hunter2\n')
+    const diff = await operate('git_diff')
+    expect([diff.includes('.env.local'), diff.includes('hunter2')]).toEqual([true, false])
+    const head = git(wireroom.project, 'rev-parse', 'HEAD')
+    expect(await operate('git_commit', { message: 'Astray' })).toContain('main checkout')
+    expect(git(wireroom.project, 'rev-parse', 'HEAD')).toBe(head)
+    expect(await ticket.move({ call: 'note_read', input: { node: nodes.Theirs } })).toContain('unreachable')
+  })
+
   test('has its commands suspended by Pause, while its CLI goes on', async () => {
     const busy = await addInWorktree('busy')
     await busy.run(

@@ -71,8 +71,11 @@ function questionOf({ cause, remedy, command }: Inability): InboxQuestion {
   return {
     kind: 'cannot_confine',
     nodes: [],
-    title: `Agents are waiting for a sandbox: ${cause}. ${remedy}.${command ? ' They then start by themselves.' : ''}`,
-    detail: command ? { format: 'code', text: command } : undefined,
+    title: 'Agents are waiting, because this machine cannot sandbox them yet',
+    detail: {
+      format: 'text',
+      text: `${cause}.\n\n${remedy}${command ? `, and they start by themselves:\n\n${command}` : '.'}`,
+    },
     choices: [{ id: 'unconfined', label: 'Run unconfined on this machine', style: 'danger', needs: 'owner' }],
   }
 }

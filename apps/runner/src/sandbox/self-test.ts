@@ -71,7 +71,10 @@ export async function selfTest(project?: string): Promise<Ability> {
   } catch (error) {
     const { message } = error as Error
     const isRefused = /namespace|uid map|RTM_NEW|not permitted|permission denied/i.test(message)
-    return none(`bubblewrap failed: ${message}`, isRefused ? allowNamespaces(bubblewrap) : tooOld)
+    return none(
+      `bubblewrap failed: ${message.replace(/^bwrap: /, '')}`,
+      isRefused ? allowNamespaces(bubblewrap) : tooOld,
+    )
   } finally {
     holder?.close()
   }
