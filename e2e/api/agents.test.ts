@@ -206,43 +206,46 @@ describe.runIf(needs(join(cliFolder, 'claude')))('in a folder that the user has 
     return rig.dispose()
   })
 
-  test('a person answers the trust dialog, and two agents there keep their own conversations', async () => {
-    const { wireroom, model } = rig
-    const claude = { kind: 'agent', provider: 'claude' }
-    const first = new AgentDriver(wireroom, live, (await wireroom.build({ First: claude })).First)
-    await first.is('needs-you')
-    await expect.poll(() => first.inbox).toMatchObject([{ choices: [] }])
-    expect(first.inbox[0]?.detail?.text).toContain('Trust this folder?')
-    await first.press('\x1b[B')
-    await first.shows(/❯ Yes, I trust/)
-    await first.press('\r')
-    await first.is('idle')
-    expect(first.inbox).toEqual([])
+  test.runIf(needs('bwrap'))(
+    'a person answers the trust dialog, and two agents there keep their own conversations',
+    async () => {
+      const { wireroom, model } = rig
+      const claude = { kind: 'agent', provider: 'claude' }
+      const first = new AgentDriver(wireroom, live, (await wireroom.build({ First: claude })).First)
+      await first.is('needs-you')
+      await expect.poll(() => first.inbox).toMatchObject([{ choices: [] }])
+      expect(first.inbox[0]?.detail?.text).toContain('Trust this folder?')
+      await first.press('\x1b[B')
+      await first.shows(/❯ Yes, I trust/)
+      await first.press('\r')
+      await first.is('idle')
+      expect(first.inbox).toEqual([])
 
-    const second = new AgentDriver(wireroom, live, (await wireroom.build({ Second: claude })).Second)
-    await second.is('idle')
-    await Promise.all([first.turn('Count apples'), second.turn('Count pears')])
-    await first.press('/clear')
-    await first.shows('/clear')
-    await first.press('\r')
-    await expect.poll(() => first.summary?.detail).toBeUndefined()
+      const second = new AgentDriver(wireroom, live, (await wireroom.build({ Second: claude })).Second)
+      await second.is('idle')
+      await Promise.all([first.turn('Count apples'), second.turn('Count pears')])
+      await first.press('/clear')
+      await first.shows('/clear')
+      await first.press('\r')
+      await expect.poll(() => first.summary?.detail).toBeUndefined()
 
-    await Promise.all([first, second].map((agent) => agent.act('restart').then(() => agent.is('idle'))))
-    const [cleared, kept] = [model.on('First again'), model.on('Second again')]
-    await Promise.all([first.turn('First again'), second.turn('Second again')])
-    expect(cleared.requests[0]?.text).not.toMatch(/Count (apples|pears)/)
-    expect(kept.requests[0]?.text).toContain('Count pears')
-    expect(kept.requests[0]?.text).not.toContain('apples')
+      await Promise.all([first, second].map((agent) => agent.act('restart').then(() => agent.is('idle'))))
+      const [cleared, kept] = [model.on('First again'), model.on('Second again')]
+      await Promise.all([first.turn('First again'), second.turn('Second again')])
+      expect(cleared.requests[0]?.text).not.toMatch(/Count (apples|pears)/)
+      expect(kept.requests[0]?.text).toContain('Count pears')
+      expect(kept.requests[0]?.text).not.toContain('apples')
 
-    await second.act('stop')
-    const homes = join(wireroom.data, 'runners', wireroom.workspace, 'homes')
-    rmSync(join(homes, second.id, 'claude/.claude/projects'), { recursive: true })
-    await second.act('start')
-    await second.is('idle')
-    expect((await wireroom.activity()).map(({ summary }) => summary)).toContainEqual(
-      expect.stringContaining('no longer has the last one'),
-    )
-  })
+      await second.act('stop')
+      const homes = join(wireroom.data, 'runners', wireroom.workspace, 'homes')
+      rmSync(join(homes, second.id, 'claude/.claude/projects'), { recursive: true })
+      await second.act('start')
+      await second.is('idle')
+      expect((await wireroom.activity()).map(({ summary }) => summary)).toContainEqual(
+        expect.stringContaining('no longer has the last one'),
+      )
+    },
+  )
 })
 
 describe.runIf(needs(join(cliFolder, 'claude')))('with a CLI that is signed out', () => {

@@ -21,6 +21,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { type DocumentClient, openDocument } from '../support/document-client.ts'
 import { startSync } from '../support/hosted.ts'
 import { type LiveClient, openLive } from '../support/live-client.ts'
+import { needs } from '../support/needs.ts'
 import { openEditor } from '../support/open-file.ts'
 import { startWireroom, type Wireroom } from '../support/wireroom.ts'
 
@@ -29,6 +30,7 @@ let token: string
 let member: LiveClient
 let document: DocumentClient
 
+const withSandbox = test.runIf(needs('bwrap'))
 const cat = { kind: 'agent', provider: 'custom', command: 'cat' }
 const configure = (node, config) => ({ op: 'configure', node, config })
 const asMember = (route, body = {}) => wireroom.request(route, body, token)
@@ -74,7 +76,7 @@ afterAll(() => {
   return wireroom.dispose()
 })
 
-test('a member drives what is confined, and nothing that is not', async () => {
+withSandbox('a member drives what is confined, and nothing that is not', async () => {
   const ids = await wireroom.build(
     {
       Shell: 'terminal',
@@ -115,7 +117,7 @@ test('a member drives what is confined, and nothing that is not', async () => {
   expect((await asMember('POST W/grants', { amendments: [] })).status).toBe(403)
 })
 
-test('giving a running Terminal a sandbox does not open its old shell to a member', async () => {
+withSandbox('giving a running Terminal a sandbox does not open its old shell to a member', async () => {
   const { Shell } = await wireroom.build({ Shell: 'terminal' })
   expect(await sandboxOf(Shell)).toBe('outside')
   await asMember('POST W/batch', { ops: [configure(Shell, { sandbox: true })] })
@@ -123,54 +125,66 @@ test('giving a running Terminal a sandbox does not open its old shell to a membe
   expect(outcome?.code === 'forbidden' || member.statuses.get(Shell).sandbox.inside).toBe(true)
 })
 
-test('a request written into the document stays narrow, and one inbox item grants or withdraws it', async () => {
-  const create = (ref) => ({
-    op: 'create',
-    ref,
-    kind: 'terminal',
-    label: ref,
-    config: { sandbox: false, hosts: ['db.test:1'] },
-  })
-  const { kept, dropped } = await write(create('kept'), create('dropped'))
-  expect(await sandboxOf(kept)).toBe('inside')
-  const item = await onlyItemOf(kept)
-  expect(item).toMatchObject({
-    kind: 'machine_access',
-    title: expect.stringContaining('no sandbox and dial db.test:1'),
-  })
-  expect((await answer(item, 'allow', token)).status).toBe(403)
-  await answer(item, 'allow')
-  await wireroom.api(`POST W/nodes/${kept}/restart`, {})
-  await expect.poll(() => sandboxOf(kept)).toBe('outside')
+withSandbox(
+  'a request written into the document stays narrow, and one inbox item grants or withdraws it',
+  async () => {
+    const create = (ref) => ({
+      op: 'create',
+      ref,
+      kind: 'terminal',
+      label: ref,
+      config: { sandbox: false, hosts: ['db.test:1'] },
+    })
+    const { kept, dropped } = await write(create('kept'), create('dropped'))
+    expect(await sandboxOf(kept)).toBe('inside')
+    const item = await onlyItemOf(kept)
+    expect(item).toMatchObject({
+      kind: 'machine_access',
+      title: expect.stringContaining('no sandbox and dial db.test:1'),
+    })
+    expect((await answer(item, 'allow', token)).status).toBe(403)
+    await answer(item, 'allow')
+    await wireroom.api(`POST W/nodes/${kept}/restart`, {})
+    await expect.poll(() => sandboxOf(kept)).toBe('outside')
 
-  await answer(await onlyItemOf(dropped), 'refuse', token)
-  const configOf = async (node) => (await wireroom.canvas()).nodes.find(({ id }) => id === node).config
-  await expect.poll(() => configOf(dropped)).toMatchObject({ sandbox: true, hosts: [] })
+    await answer(await onlyItemOf(dropped), 'refuse', token)
+    const configOf = async (node) => (await wireroom.canvas()).nodes.find(({ id }) => id === node).config
+    await expect.poll(() => configOf(dropped)).toMatchObject({ sandbox: true, hosts: [] })
 
-  await write(configure(kept, { shell: '/bin/sh' }))
-  expect((await onlyItemOf(kept)).detail.text).toContain('/bin/sh')
-  await asMember(`POST W/nodes/${kept}/restart`)
-  await expect.poll(() => sandboxOf(kept)).toBe('inside')
-})
+    await write(configure(kept, { shell: '/bin/sh' }))
+    expect((await onlyItemOf(kept)).detail.text).toContain('/bin/sh')
+    await asMember(`POST W/nodes/${kept}/restart`)
+    await expect.poll(() => sandboxOf(kept)).toBe('inside')
+  },
+)
 
-test("a confined agent's command in an unconfined Terminal waits for someone with machine access", async () => {
-  const ids = await wireroom.build(
-    { Builder: { kind: 'agent', sandbox: true }, Shell: 'terminal' },
-    'Builder - Shell',
-  )
-  const builder = await wireroom.actAs(ids.Builder)
-  const run = (command) => builder.finish(builder.call('terminal_run', { node: ids.Shell, command }))
-  const asked = run('echo asked')
-  const item = await onlyItemOf(ids.Shell)
-  expect(item).toMatchObject({ kind: 'ask_first', needs: 'machineAccess', detail: { text: 'echo asked' } })
-  expect((await answer(item, 'approve', token)).status).toBe(403)
-  await answer(item, 'approve')
-  expect((await asked).output).toContain('asked')
+withSandbox(
+  "a confined agent's command in an unconfined Terminal waits for someone with machine access",
+  async () => {
+    const ids = await wireroom.build(
+      { Builder: { kind: 'agent', sandbox: true }, Shell: 'terminal' },
+      'Builder - Shell',
+    )
+    const builder = await wireroom.actAs(ids.Builder)
+    const run = (command) => builder.finish(builder.call('terminal_run', { node: ids.Shell, command }))
+    const asked = run('echo asked')
+    const item = await onlyItemOf(ids.Shell)
+    expect(item).toMatchObject({ kind: 'ask_first', needs: 'machineAccess', detail: { text: 'echo asked' } })
+    expect((await answer(item, 'approve', token)).status).toBe(403)
+    await answer(item, 'approve')
+    expect((await asked).output).toContain('asked')
 
-  await wireroom.batch({ op: 'grant', agent: ids.Builder, node: ids.Shell, connectors: [], askFirst: false })
-  expect((await run('echo unasked')).output).toContain('unasked')
-  expect((await asMember(`POST W/nodes/${ids.Builder}/prompt`, { text: 'Run env' })).status).toBe(403)
-})
+    await wireroom.batch({
+      op: 'grant',
+      agent: ids.Builder,
+      node: ids.Shell,
+      connectors: [],
+      askFirst: false,
+    })
+    expect((await run('echo unasked')).output).toContain('unasked')
+    expect((await asMember(`POST W/nodes/${ids.Builder}/prompt`, { text: 'Run env' })).status).toBe(403)
+  },
+)
 
 test('a socket is dialled only once it is granted, and a member only watches its engine', async () => {
   const socket = join(wireroom.root, 'engine.sock')
@@ -241,24 +255,27 @@ test('no path takes a member out of the checkout or into .git', async () => {
   expect(readFileSync(join(outside, 'secret.md'), 'utf8')).toBe('Secret\n')
 })
 
-test("an owner's batch is granted when the runner comes, and a runner with a new store grants nothing", async () => {
-  const server = await startSync()
-  onTestFinished(() => server.dispose())
-  const { Shell } = await server.build({ Shell: 'terminal' })
+withSandbox(
+  "an owner's batch is granted when the runner comes, and a runner with a new store grants nothing",
+  async () => {
+    const server = await startSync()
+    onTestFinished(() => server.dispose())
+    const { Shell } = await server.build({ Shell: 'terminal' })
 
-  /** Where the Terminal runs, on a runner that is started with this folder. */
-  async function runWith(data: string) {
-    const runner = await server.startRunner({ data: join(server.root, data) })
-    const { statuses, openItems, close } = await openLive(server)
-    await expect.poll(() => statuses.get(Shell)?.session?.phase).toBe('running')
-    const seen = [
-      statuses.get(Shell).sandbox?.inside ?? false,
-      openItems().filter(({ kind }) => kind === 'machine_access').length,
-    ]
-    close()
-    await runner.stop()
-    return seen
-  }
-  expect(await runWith('first')).toEqual([false, 0])
-  expect(await runWith('second')).toEqual([true, 1])
-})
+    /** Where the Terminal runs, on a runner that is started with this folder. */
+    async function runWith(data: string) {
+      const runner = await server.startRunner({ data: join(server.root, data) })
+      const { statuses, openItems, close } = await openLive(server)
+      await expect.poll(() => statuses.get(Shell)?.session?.phase).toBe('running')
+      const seen = [
+        statuses.get(Shell).sandbox?.inside ?? false,
+        openItems().filter(({ kind }) => kind === 'machine_access').length,
+      ]
+      close()
+      await runner.stop()
+      return seen
+    }
+    expect(await runWith('first')).toEqual([false, 0])
+    expect(await runWith('second')).toEqual([true, 1])
+  },
+)

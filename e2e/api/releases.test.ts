@@ -8,6 +8,7 @@ import { startDoorbell } from '../releases/doorbell.ts'
 import { keepActivity } from '../releases/keep-activity.ts'
 import { run } from '../support/command.ts'
 import { openLive } from '../support/live-client.ts'
+import { needs } from '../support/needs.ts'
 import { repository, startWireroom, Wireroom } from '../support/wireroom.ts'
 
 const fixtures = join(repository, 'e2e/releases/fixtures')
@@ -55,40 +56,43 @@ test.each(readdirSync(fixtures))('the data folder in %s opens whole', async (nam
     .toContain('scrollback-42')
 })
 
-test('what ran outside a sandbox before there were grants goes on, but for an agent with no choice', async () => {
-  const recorded = JSON.parse(readFileSync(join(fixtures, 'third.json'), 'utf8'))
-  const { ids, tokens } = recorded
-  const server = await startDoorbell()
-  const wireroom = await startWireroom({
-    files: recorded.project,
-    prepare: (folders) => layOut(recorded, folders, server.address),
-  })
-  onTestFinished(() => wireroom.dispose())
-  // The grants that the first start made must be on disk.
-  await wireroom.stop()
-  await wireroom.start()
+test.runIf(needs('bwrap'))(
+  'what ran outside a sandbox before there were grants goes on, but for an agent with no choice',
+  async () => {
+    const recorded = JSON.parse(readFileSync(join(fixtures, 'third.json'), 'utf8'))
+    const { ids, tokens } = recorded
+    const server = await startDoorbell()
+    const wireroom = await startWireroom({
+      files: recorded.project,
+      prepare: (folders) => layOut(recorded, folders, server.address),
+    })
+    onTestFinished(() => wireroom.dispose())
+    // The grants that the first start made must be on disk.
+    await wireroom.stop()
+    await wireroom.start()
 
-  const live = await openLive(wireroom)
-  onTestFinished(live.close)
-  const sandboxOf = (node) => {
-    const status = live.statuses.get(node)
-    return status?.session?.phase === 'running' && (status.sandbox?.inside ? 'inside' : 'outside')
-  }
-  await expect
-    .poll(() => [ids.Plain, ids.Loose, ids.Shell].map(sandboxOf))
-    .toEqual(['inside', 'outside', 'outside'])
-  await expect.poll(() => live.statuses.get(ids.Engine)?.summary?.label).toBe('No engine')
+    const live = await openLive(wireroom)
+    onTestFinished(live.close)
+    const sandboxOf = (node) => {
+      const status = live.statuses.get(node)
+      return status?.session?.phase === 'running' && (status.sandbox?.inside ? 'inside' : 'outside')
+    }
+    await expect
+      .poll(() => [ids.Plain, ids.Loose, ids.Shell].map(sandboxOf))
+      .toEqual(['inside', 'outside', 'outside'])
+    await expect.poll(() => live.statuses.get(ids.Engine)?.summary?.label).toBe('No engine')
 
-  const { url } = await wireroom.api(`POST W/nodes/${ids.Reviewer}/mcp`, {})
-  const builder = await wireroom.reconnect({ endpoint: { url, token: tokens.agent } })
-  const printed = await builder.call('terminal_run', { node: ids.Shell, command: 'echo $SCHEMA' })
-  expect(printed.output).toContain('schema.sql')
-  expect((await builder.operate(ids.Engine, 'docker_list')).error.code).toBe('unavailable')
-  await wireroom.api(`POST W/nodes/${ids.Nightly}/run-now`, {})
-  await expect
-    .poll(async () => (await wireroom.api(`GET W/nodes/${ids.Nightly}/attempts`)).attempts)
-    .toMatchObject([{ outcome: 'completed' }, { outcome: 'completed' }])
-})
+    const { url } = await wireroom.api(`POST W/nodes/${ids.Reviewer}/mcp`, {})
+    const builder = await wireroom.reconnect({ endpoint: { url, token: tokens.agent } })
+    const printed = await builder.call('terminal_run', { node: ids.Shell, command: 'echo $SCHEMA' })
+    expect(printed.output).toContain('schema.sql')
+    expect((await builder.operate(ids.Engine, 'docker_list')).error.code).toBe('unavailable')
+    await wireroom.api(`POST W/nodes/${ids.Nightly}/run-now`, {})
+    await expect
+      .poll(async () => (await wireroom.api(`GET W/nodes/${ids.Nightly}/attempts`)).attempts)
+      .toMatchObject([{ outcome: 'completed' }, { outcome: 'completed' }])
+  },
+)
 
 /** Runs `up` on the first release's data once `change` has aged it, and expects `read` to find it as it was. */
 async function expectRefusal(

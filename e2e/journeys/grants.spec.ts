@@ -1,6 +1,9 @@
 import { chip, createAt, openChip, wire } from '../support/canvas.ts'
 import { openLive } from '../support/live-client.ts'
+import { needs } from '../support/needs.ts'
 import { addNode, card, expect, expectSaveState, goTo, openPanel, test } from '../support/page.ts'
+
+test.skip(!needs('bwrap'))
 
 test("an owner's edits grant what they ask for, and a member is told what they may not do", async ({
   wireroom,

@@ -84,7 +84,7 @@ function inputsOf(text: string, inner = '') {
   writeFileSync(join(folder, 'sub/inner.yaml'), inner)
   // No path here has a variable in it, so Compose is not needed.
   const program = { interpolate: async () => [] } as unknown as ComposeProgram
-  return Inputs.of([join(folder, 'compose.yaml')], folder, bounds, program)
+  return Inputs.of({ files: [join(folder, 'compose.yaml')], dotEnvs: [] }, folder, bounds, program)
 }
 
 test.each([
