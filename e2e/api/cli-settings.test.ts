@@ -1,12 +1,14 @@
 // The CLIs under settings that people really have.
-import { readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { cliFolder } from '../support/agent-clis.ts'
 import { AgentDriver } from '../support/agent-driver.ts'
 import { type AgentRig, startWithAgents } from '../support/agent-rig.ts'
 import { type LiveClient, openLive } from '../support/live-client.ts'
 import { needs } from '../support/needs.ts'
+import { type Move, thinkForever } from '../support/scripted-model.ts'
 
 let rig: AgentRig
 let live: LiveClient
@@ -16,9 +18,14 @@ beforeAll(async () => {
     prepare({ home }) {
       const edit = (path: string, change: (text: string) => string) =>
         writeFileSync(join(home, path), change(readFileSync(join(home, path), 'utf8')))
-      edit('.gemini/settings.json', (text) =>
-        JSON.stringify({ ...JSON.parse(text), mcp: { allowed: ['other'] } }),
-      )
+      const add = (path: string, settings: object) =>
+        edit(path, (text) => JSON.stringify({ ...JSON.parse(text), ...settings }))
+      add('.claude/settings.json', { editorMode: 'vim', env: { CLAUDE_CODE_DISABLE_TERMINAL_TITLE: '1' } })
+      add('.gemini/settings.json', {
+        mcp: { allowed: ['other'] },
+        general: { vimMode: true, enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      })
+      edit('.codex/config.toml', (text) => `${text}[tui]\nvim_mode_default = true\n`)
       edit('.codex/config.toml', (text) => text.replace('check_for_update_on_startup = false', ''))
       const newer = { latest_version: '99.0.0', last_checked_at: new Date().toISOString() }
       writeFileSync(join(home, '.codex/version.json'), JSON.stringify(newer))
@@ -31,6 +38,13 @@ afterAll(() => {
   return rig.dispose()
 })
 
+/** Pauses all agents until this one has stopped. */
+async function pause(agent: AgentDriver, task: string): Promise<void> {
+  await rig.wireroom.api('POST W/pause', {})
+  await agent.is('idle', task).finally(() => rig.wireroom.api('POST W/resume', {}))
+  expect(agent.summary?.detail).toMatch(/^Interrupted/)
+}
+
 for (const [situation, config] of Object.entries({
   'Claude Code in plan mode': { provider: 'claude', permissionMode: 'plan' },
   'Gemini CLI in plan mode, with a list of allowed MCP servers,': {
@@ -40,16 +54,81 @@ for (const [situation, config] of Object.entries({
   // Only with no sandbox does it see the user's own `version.json`.
   'Codex, which knows of a newer release,': { provider: 'codex', sandbox: false },
 })) {
-  test.runIf(needs(join(cliFolder, config.provider)))(`${situation} reads a note unasked`, async () => {
-    const { wireroom, model } = rig
-    const ids = await wireroom.build(
-      { Agent: { kind: 'agent', ...config }, Plan: { kind: 'note', text: 'North wall' } },
-      'Agent - Plan',
-    )
-    const cue = `Read it, ${config.provider}`
-    const script = model.on(cue, { call: 'note_read', input: { node: ids.Plan } })
-    await new AgentDriver(wireroom, live, ids.Agent).turn(cue)
-    expect(script.requests[1]?.results.at(-1)).toContain('North wall')
-    await wireroom.batch({ op: 'delete', node: ids.Agent })
-  })
+  test.runIf(needs(join(cliFolder, config.provider)))(
+    `${situation} reads a note unasked, and pauses in vim mode`,
+    async () => {
+      const { wireroom, model } = rig
+      const ids = await wireroom.build(
+        { Agent: { kind: 'agent', ...config }, Plan: { kind: 'note', text: 'North wall' } },
+        'Agent - Plan',
+      )
+      const cue = `Read it, ${config.provider}`
+      const script = model.on(cue, { call: 'note_read', input: { node: ids.Plan } })
+      const agent = new AgentDriver(wireroom, live, ids.Agent)
+      await agent.turn(cue)
+      expect(script.requests[1]?.results.at(-1)).toContain('North wall')
+
+      const thinking = model.on('Think hard', thinkForever)
+      await agent.prompt('Think hard')
+      await expect.poll(() => thinking.requests).toHaveLength(1)
+      await agent.shows('INSERT')
+      // Codex is stopped by another key when a follow-up waits, so it gets a turn without one too.
+      if (config.provider === 'codex') {
+        await pause(agent, 'Think hard')
+        const again = model.on('Think hard', thinkForever)
+        await agent.prompt('Think hard')
+        await expect.poll(() => again.requests).toHaveLength(1)
+      }
+      const followUp = model.on('And then this')
+      await agent.press('\x1b[200~And then this\x1b[201~')
+      await expect.poll(() => agent.screen.text()).toContain('And then this')
+      // Gemini CLI takes an Enter just after a paste for part of it.
+      await sleep(300)
+      await agent.press('\r')
+      await agent.shows(/Queued|to be submitted/)
+      await pause(agent, 'Think hard')
+      expect(followUp.requests).toEqual([])
+      expect(agent.screen.text()).toContain('And then this')
+      expect(await agent.delayOf('Over the follow-up')).toContain('half-written')
+      await wireroom.batch({ op: 'delete', node: ids.Agent })
+    },
+  )
 }
+
+test.runIf(needs(join(cliFolder, 'claude')))(
+  "Claude Code's turn lasts as long as its subagents, and Pause stops them but not its server",
+  async () => {
+    const { wireroom, model } = rig
+    const ids = await wireroom.build({ Agent: { kind: 'agent', provider: 'claude' } })
+    const agent = new AgentDriver(wireroom, live, ids.Agent)
+    const subagent = (prompt: string): Move => ({
+      tool: 'Agent',
+      input: { description: 'Survey', prompt, subagent_type: 'general-purpose' },
+    })
+    const server = 'until [ -e ping ]; do sleep 0.1; done; touch pong; sleep 600'
+    model.on(
+      'Survey the site',
+      { tool: 'Bash', input: { command: server, run_in_background: true } },
+      subagent('Measure the wall'),
+      { say: 'I have asked.' },
+      { say: 'It is 12 m.' },
+    )
+    model.on('Measure the wall', () => agent.shows('Waiting for 1 background').then(() => ({ say: '12 m' })))
+    await agent.turnAllowing('Survey the site')
+    const endings = async () => (await agent.log('turn_end')).map(({ data }) => data)
+    await expect.poll(endings).toEqual([{ how: 'completed', text: 'It is 12 m.' }])
+
+    const main = model.on('Survey the roof', subagent('Count the tiles'), { say: 'I have asked again.' })
+    model.on('Count the tiles', thinkForever)
+    await agent.prompt('Survey the roof')
+    await agent.shows(/asked again[\s\S]*Waiting for 1 background/)
+    await pause(agent, 'Survey the roof')
+    expect(main.requests).toHaveLength(2)
+
+    const next = model.on('What happened?')
+    await agent.turn('What happened?')
+    expect(next.requests[0]?.text).toContain('was stopped by the user')
+    writeFileSync(join(wireroom.project, 'ping'), '')
+    await expect.poll(() => existsSync(join(wireroom.project, 'pong'))).toBe(true)
+  },
+)

@@ -1,10 +1,12 @@
 import { claudeHome } from './claude-home.ts'
+import { claudeHooks } from './claude-hooks.ts'
 import { hookCommand, option, writeIn } from './launching.ts'
 import { type Provider, type Screen, type Sight, serverName, toolTimeoutMs } from './provider.ts'
 import { dialogOn } from './screens.ts'
-import { standardHooks } from './standard-hooks.ts'
 
 const daySeconds = 86_400
+/** Ctrl+X, Ctrl+K. It asks to be pressed twice, and leaves background shells running. */
+const stopSubagents = '\x18\x0b'
 
 function settings(confined: boolean): object {
   const on = (hook: object = {}, matcher?: string) => [
@@ -13,6 +15,8 @@ function settings(confined: boolean): object {
   return {
     // A process that has a Seatbelt profile cannot apply another.
     ...(confined && process.platform === 'darwin' && { sandbox: { enabled: false } }),
+    // Only the title shows that subagents are at work.
+    env: { CLAUDE_CODE_DISABLE_TERMINAL_TITLE: '' },
     permissions: { allow: [`mcp__${serverName}`] },
     hooks: {
       SessionStart: on(),
@@ -67,10 +71,7 @@ export const claude: Provider = {
 
   home: claudeHome,
 
-  hooks: {
-    ...standardHooks,
-    write: (answer) => (answer.type === 'start' ? {} : standardHooks.write(answer)),
-  },
+  hooks: claudeHooks,
   announcesStart: true,
 
   look(screen) {
@@ -79,11 +80,13 @@ export const claude: Provider = {
     return {
       input,
       busy: /^[◐◑]/.test(screen.title) || (input !== undefined && footer.includes('esc to interrupt')),
+      queued: screen.lines[screen.cursor.y]?.includes('Press up to edit queued messages'),
       dialog: input ? undefined : dialogOn(screen, /^ Do you want to /m),
     }
   },
 
   lostConversation: /No conversation found with session ID/,
   mention: /(?<!\w)@/g,
-  interruptKeys: ['\x1b'],
+  interruptKeys: ['\x1b', stopSubagents, stopSubagents],
+  unqueueKey: '\x1b[A',
 }

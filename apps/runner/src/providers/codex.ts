@@ -76,6 +76,7 @@ export const codex: Provider = {
     return {
       input,
       busy: /^[⠁-⣿]/.test(title) || above.slice(-6).some((line) => line.includes('esc to interrupt)')),
+      queued: above.some((line) => line.startsWith('• Messages to be submitted ')),
       dialog: input ? undefined : dialogOn(screen, /1\. Yes, proceed \(y\)/),
       error: errorAfterPrompt(screen, /^› /, /^■ (?!Conversation interrupted)/),
       // The title names the conversation, once there is one.
@@ -88,5 +89,7 @@ export const codex: Provider = {
 
   lostConversation: /No saved session found/,
   interruptKeys: ['\x1b'],
+  // It ends the turn as well. Escape would send the follow-up at once.
+  unqueueKey: '\x03',
   permissionKeys: { allow: 'y', deny: '\x1b' },
 }

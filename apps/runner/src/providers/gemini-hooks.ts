@@ -24,7 +24,7 @@ export const geminiHooks: Hooks = {
       case 'SessionStart':
         return payload.source === 'resume' ? { type: 'start', conversation } : { type: 'start' }
       case 'BeforeAgent':
-        return { type: 'prompt', conversation, prompt }
+        return { type: 'prompt', conversation, prompt, kind: 'separate' }
       case 'BeforeTool':
         return { type: 'edit', paths: [payload.tool_input.file_path ?? []].flat() }
       case 'AfterAgent':
@@ -48,6 +48,7 @@ export const geminiHooks: Hooks = {
 
   write(answer) {
     if (answer.type === 'edit') return { decision: 'deny', reason: answer.denial }
+    if (answer.type === 'block') return { decision: 'deny', reason: answer.reason }
     if (answer.type !== 'prompt') return {}
     return { hookSpecificOutput: { hookEventName: 'BeforeAgent', additionalContext: answer.context } }
   },

@@ -65,10 +65,13 @@ export const gemini: Provider = {
     const { title, lines, cursor } = screen
     const first = lines.findLastIndex((line, y) => y <= cursor.y && !/^ {3}|^$/.test(line))
     const inInput = cursor.x >= 3 && /^(│| ) ?[>*!] /.test(`${lines[first]} `)
-    const empty = /^.{1,2}[>*] {3}Type your message/.test(lines[first] ?? '')
+    const empty = /^.{1,2}[>*] {3}(Type your message|Press '(Esc|i)' for (NORMAL|INSERT) mode)/.test(
+      lines[first] ?? '',
+    )
     return {
       input: inInput ? (empty ? 'empty' : 'draft') : undefined,
       busy: title.startsWith('✦') || lines.slice(-12).some((line) => line.includes('(esc to cancel, ')),
+      queued: lines.some((line) => line.startsWith('  Queued (press ↑ to edit)')),
       dialog: inInput ? undefined : dialogOn(screen, /1\. Allow once/),
       error: errorAfterPrompt(screen, /^ > /, /^✕ /),
     }
@@ -77,5 +80,6 @@ export const gemini: Provider = {
   lostConversation: /Error resuming session/,
   mention: /@/g,
   interruptKeys: ['\x1b'],
+  unqueueKey: '\x1b[A',
   permissionKeys: { allow: '1', deny: '\x1b' },
 }

@@ -59,20 +59,30 @@ export interface PermissionRequest {
 export type Ending =
   { how: 'completed'; text: string } | { how: 'interrupted' } | { how: 'failed'; reason: string }
 
+/**
+ * A `notice` is the CLI's own word to its model that background work has ended, and belongs to any turn that is
+ * open. A `separate` prompt never does. Any other joins a turn that is still running.
+ */
+export type PromptKind = 'notice' | 'separate'
+
 /** What a hook reports, in terms that all CLIs share. */
 export type Signal =
   /** `conversation` is absent when a new one began: no CLI saves that before its first prompt. */
   | { type: 'start'; conversation?: string }
-  | { type: 'prompt'; conversation?: string; prompt: string }
+  | { type: 'prompt'; conversation?: string; prompt: string; kind?: PromptKind }
   /** The CLI is about to change these files. Paths are absolute, or relative to its folder. */
   | { type: 'edit'; paths: string[] }
   | { type: 'permission'; request: PermissionRequest }
   | { type: 'end'; ending: Ending }
+  /** The model has stopped for now, and will go on when its subagents report. */
+  | { type: 'wait' }
 
 /** Wireroom's answer to a hook. */
 export type HookAnswer =
   | { type: 'start'; instructions: string }
   | { type: 'prompt'; context: string }
+  /** Keeps a prompt from the model. */
+  | { type: 'block'; reason: string }
   | { type: 'edit'; denial: string }
   | { type: 'permission'; allow: boolean }
 
@@ -90,6 +100,8 @@ export interface Sight {
   /** Absent unless the prompt's input has the keyboard. */
   input?: 'empty' | 'draft'
   busy: boolean
+  /** A follow-up that a person has sent waits for the turn to end. */
+  queued?: boolean
   dialog?: 'permission' | 'other'
   /** The error that the last turn ended with, for CLIs whose hooks do not report it. */
   error?: string
@@ -145,8 +157,10 @@ export interface Provider {
   lostConversation: RegExp
   /** Matches each `@` that would make it attach a file to a pasted prompt. */
   mention?: RegExp
-  /** Pressed one after another. */
+  /** Pressed one after another, and again, for as long as it is busy. */
   interruptKeys: string[]
+  /** Moves a queued follow-up back into an empty input. */
+  unqueueKey?: string
   /** Answer its permission dialog. Without them, the hook that announced the dialog waits, and answers it. */
   permissionKeys?: { allow: string; deny: string }
 }

@@ -47,6 +47,8 @@ export const standardHooks: Hooks = {
         return output('SessionStart', { additionalContext: answer.instructions })
       case 'prompt':
         return output('UserPromptSubmit', { additionalContext: answer.context })
+      case 'block':
+        return { decision: 'block', reason: answer.reason }
       case 'edit':
         return output('PreToolUse', { permissionDecision: 'deny', permissionDecisionReason: answer.denial })
       case 'permission': {

@@ -51,8 +51,20 @@ export function serveHooks(workspace: Workspace, agents: Agents, { app }: Endpoi
         return { type: 'start', instructions: instructionsFor(graph, run.node) }
       case 'prompt': {
         if (signal.conversation) agents.conversations.set(id, config.provider, signal.conversation)
-        const { ended, joined } = run.prompted(signal.prompt)
-        const context = await catchUp().then((fresh) => contextFor(workspace, current(), !fresh))
+        if (signal.kind === 'notice' && (run.interrupting || workspace.pause.reason)) {
+          run.heldNotices.push(signal.prompt)
+          return {
+            type: 'block',
+            reason: 'A person has stopped this agent. It gets this notice with its next prompt.',
+          }
+        }
+        // A follow-up that could not be taken out of the CLI's queue starts as soon as the turn is interrupted.
+        if (run.interrupting && run.provider && !run.delivering)
+          return { type: 'block', reason: 'A person has stopped this agent. Send this prompt again.' }
+        const { ended, joined } = run.prompted(signal.prompt, signal.kind)
+        const reach = await catchUp().then((fresh) => contextFor(workspace, current(), !fresh))
+        const context = [reach, ...run.heldNotices.splice(0)].join('\n\n')
+        if (joined && signal.kind === 'notice') return { type: 'prompt', context }
         const summary = `was prompted: ${taskOf(signal.prompt)}`
         const data = { prompt: signal.prompt, context }
         activity.record({ type: 'agent', id }, { action: 'turn_start', node: id, summary, data })
@@ -70,6 +82,9 @@ export function serveHooks(workspace: Workspace, agents: Agents, { app }: Endpoi
         const allow = await run.asked({ ...signal.request, wish }, hungUp)
         return allow === undefined ? undefined : { type: 'permission', allow }
       }
+      case 'wait':
+        run.tracker.wait(true)
+        return undefined
       case 'end':
         run.ended(signal.ending)
         return undefined

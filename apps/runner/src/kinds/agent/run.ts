@@ -2,7 +2,14 @@ import { EventEmitter } from 'node:events'
 import { isDeepStrictEqual } from 'node:util'
 import type { CanvasNode } from '@wireroom/graph'
 import type { AgentState } from '@wireroom/protocol'
-import type { Ending, PermissionRequest, Provider, Screen, Sight } from '../../providers/provider.ts'
+import type {
+  Ending,
+  PermissionRequest,
+  PromptKind,
+  Provider,
+  Screen,
+  Sight,
+} from '../../providers/provider.ts'
 import type { Session } from '../../sessions/session.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Dialogs } from './dialogs.ts'
@@ -27,6 +34,10 @@ export class Run extends EventEmitter<RunEvents> {
   readonly dialogs: Dialogs
   /** Set while a prompt is on its way in. */
   delivering = false
+  /** Set while it is being interrupted. */
+  interrupting: Promise<boolean> | undefined
+  /** The CLI's notices that were kept from waking its model, which gets them with the next prompt. */
+  readonly heldNotices: string[] = []
 
   /** A custom command has no adapter, so nothing is known of it unless it calls the hook route. */
   #heardFrom = false
@@ -94,8 +105,8 @@ export class Run extends EventEmitter<RunEvents> {
     this.#heard()
   }
 
-  prompted(prompt: string): { ended: Promise<Ending>; joined: boolean } {
-    const turn = this.tracker.prompted(taskOf(prompt), performance.now())
+  prompted(prompt: string, kind?: PromptKind): { ended: Promise<Ending>; joined: boolean } {
+    const turn = this.tracker.prompted(taskOf(prompt), performance.now(), kind)
     this.emit('prompt', prompt, turn.ended)
     this.#heard()
     return turn

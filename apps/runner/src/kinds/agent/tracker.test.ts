@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import type { Sight } from '../../providers/provider.ts'
+import type { PromptKind, Sight } from '../../providers/provider.ts'
 import { Tracker } from './tracker.ts'
 
 const resting: Sight = { input: 'empty', busy: false }
@@ -13,7 +13,7 @@ function watched(announcesStart = false) {
     for (const end = now + ms; now < end; now += 100) tracker.see(sight, now)
     return tracker.state
   }
-  return { tracker, show, prompt: (task: string) => tracker.prompted(task, now) }
+  return { tracker, show, prompt: (task: string, kind?: PromptKind) => tracker.prompted(task, now, kind) }
 }
 
 test('an input that a start-up dialog covers at once was never ready', () => {
@@ -55,6 +55,26 @@ test("when a user's hook prolongs a turn, its answer is the last one", async () 
   tracker.reported({ how: 'completed', text: 'Second try.' })
   show(resting, 100)
   expect(await ended).toEqual({ how: 'completed', text: 'Second try.' })
+})
+
+test('a turn that waits for subagents ends with the answer to their report', async () => {
+  const { tracker, show, prompt } = watched()
+  const { ended } = prompt('Build')
+  show(busy, 500)
+  tracker.wait(true)
+  expect(show(resting, 5000)).toBe('working')
+  expect(prompt('A report', 'notice').joined).toBe(true)
+  tracker.reported({ how: 'completed', text: 'Built.' })
+  show(resting, 100)
+  expect(await ended).toEqual({ how: 'completed', text: 'Built.' })
+})
+
+test('a separate prompt does not lend its answer to the turn that it cut short', async () => {
+  const { show, prompt } = watched()
+  const { ended } = prompt('Build')
+  show(busy, 500)
+  expect(prompt('A follow-up', 'separate').joined).toBe(false)
+  expect(await ended).toEqual({ how: 'interrupted' })
 })
 
 test('a prompt during a turn joins it, and one just after an Escape does not', async () => {

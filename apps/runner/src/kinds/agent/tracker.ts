@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { AgentState } from '@wireroom/protocol'
-import type { Ending, Provider, Sight } from '../../providers/provider.ts'
+import type { Ending, PromptKind, Provider, Sight } from '../../providers/provider.ts'
 
 /** How long, in milliseconds, the screen must stay as it is before it is believed. */
 const patience = {
@@ -20,6 +20,8 @@ interface Turn {
   seen: boolean
   /** A hook's word. The turn still lasts while the screen is busy, since a user's own hook can prolong it. */
   reported?: Ending
+  /** The model has stopped until its subagents report. */
+  waiting?: boolean
   ended: Promise<Ending>
   settle(ending: Ending): void
 }
@@ -52,6 +54,10 @@ export class Tracker {
     return this.#turn?.task
   }
 
+  get waiting(): boolean {
+    return this.#turn?.waiting === true
+  }
+
   /** Whether it has ever been ready for a prompt. */
   get ready(): boolean {
     return this.#ready
@@ -82,17 +88,19 @@ export class Tracker {
     turn.seen ||= sight.busy || sight.dialog !== undefined
     if (turn.reported && !sight.busy) this.close(turn.reported)
     else if (this.#hasScreen && resting) {
-      const enoughMs = turn.seen || sight.error ? patience.unreportedEnd : patience.unseenTurn
+      const looksOver = !turn.waiting && (turn.seen || sight.error)
+      const enoughMs = looksOver ? patience.unreportedEnd : patience.unseenTurn
       if (steadyMs >= enoughMs) this.close(this.#unreportedEnding)
     }
   }
 
   /** A prompt that is sent during a turn joins it, so `joined` turns share their ending. */
-  prompted(task: string, now: number): { ended: Promise<Ending>; joined: boolean } {
+  prompted(task: string, now: number, kind?: PromptKind): { ended: Promise<Ending>; joined: boolean } {
     const open = this.#turn
-    if (open?.reported) this.close(open.reported)
-    else if (this.#hasScreen && open?.seen && !this.sight.busy && !this.sight.dialog)
-      this.close(this.#unreportedEnding)
+    const looksOver = this.#hasScreen && open?.seen && !this.sight.busy && !this.sight.dialog
+    if (open && (open.waiting || kind === 'notice'))
+      Object.assign(open, { reported: undefined, waiting: false })
+    else if (open?.reported || looksOver || kind === 'separate') this.close(this.#unreportedEnding)
     this.#ready = true
     this.#now = this.#since = now
     if (this.#turn) return { ended: this.#turn.ended, joined: true }
@@ -107,7 +115,12 @@ export class Tracker {
 
   reported(ending: Ending): void {
     this.#ready = true
-    if (this.#turn) this.#turn.reported = ending
+    if (this.#turn) Object.assign(this.#turn, { reported: ending, waiting: false })
+  }
+
+  /** Whether the turn is to outlast the model's last answer, because subagents have yet to report. */
+  wait(waiting: boolean): void {
+    if (this.#turn && (waiting || this.waiting)) Object.assign(this.#turn, { reported: undefined, waiting })
   }
 
   /** A conversation has begun, or has been resumed. */

@@ -1,7 +1,8 @@
 // Everything that Wireroom itself types into an agent's terminal, a permission key aside.
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
 import { isRefusal } from '@wireroom/rules'
-import type { Ending } from '../../providers/provider.ts'
+import type { Ending, Sight } from '../../providers/provider.ts'
 import type { Typist } from '../../sessions/arbiter.ts'
 import { bracketed } from '../../sessions/escapes.ts'
 import { envelope, oneLine } from './envelope.ts'
@@ -16,6 +17,7 @@ const enterRepeats = 3
 const pasteShowsSeconds = 10
 const confirmationSeconds = 60
 const interruptSeconds = 10
+const unqueueSeconds = 2
 /** A terminal in line mode drops what a line holds beyond 4,095 bytes. */
 const longestLineBytes = 4000
 
@@ -142,28 +144,54 @@ function holdsDraft(run: Run): boolean {
 }
 
 /** Resolves with whether it is at rest. It presses nothing in an agent that is at rest already. */
-export async function interrupt(run: Run, by: Typist): Promise<boolean> {
+export function interrupt(run: Run, by: Typist): Promise<boolean> {
+  run.interrupting ??= bringToRest(run, by).finally(() => {
+    run.interrupting = undefined
+  })
+  return run.interrupting
+}
+
+async function bringToRest(run: Run, by: Typist): Promise<boolean> {
   const { session, provider, tracker } = run
   const { arbiter } = session
   const atRest = () => tracker.task === undefined && !tracker.sight.busy && !run.delivering
   await until(run, interruptSeconds, () => !run.delivering)
   if (!run.observable) return false
   if (atRest()) return true
-
-  // Until the screen shows the turn, the CLI would ignore the key or take it for another.
-  if (provider)
-    await until(run, interruptSeconds, () => tracker.sight.busy || !!tracker.sight.dialog || atRest())
-  const { lastKeys } = arbiter
-  const hadDraft = tracker.sight.input === 'draft'
-  for (const key of provider?.interruptKeys ?? ['\x03']) {
-    if (atRest()) break
-    arbiter.send(by, key)
-    await sleep(betweenKeysMs)
+  if (!provider) {
+    arbiter.send(by, '\x03')
+    return until(run, interruptSeconds, atRest)
   }
-  if (!(await until(run, interruptSeconds, atRest))) return false
+
+  // Unless the screen shows the turn, the CLI would ignore a key or take it for another.
+  const showsTurn = ({ busy, dialog }: Sight) => busy || dialog !== undefined || tracker.waiting
+  await until(run, interruptSeconds, () => showsTurn(tracker.sight) || atRest())
+  // What the tracker believes is a moment old, and a follow-up may be newer.
+  await until(run, 1, () => isDeepStrictEqual(tracker.sight, run.look()))
+  const { lastKeys } = arbiter
+  const { input, busy, queued } = tracker.sight
+  const hadDraft = input === 'draft' || queued
+  // The end of the turn would start the follow-up. As a draft, it waits for its author.
+  if (provider.unqueueKey && queued && busy && input === 'empty') {
+    arbiter.send(by, provider.unqueueKey)
+    await until(run, unqueueSeconds, () => tracker.sight.input === 'draft')
+  }
+
+  // Once may not do: in vim mode the first Escape only leaves insert mode, and a follow-up may start after all.
+  for (let round = 0; round < interruptSeconds && !atRest(); round++) {
+    for (const key of provider.interruptKeys) {
+      if (atRest() || !showsTurn(run.look())) break
+      arbiter.send(by, key)
+      await sleep(betweenKeysMs)
+    }
+    tracker.wait(false)
+    // This also keeps two Escapes from counting as a double press, which clears a draft or opens a menu.
+    await until(run, 1, atRest)
+  }
+  if (!atRest()) return false
 
   // A CLI may put the interrupted prompt back into its input, where it would hold up every later one.
-  if (provider && !hadDraft && arbiter.lastKeys === lastKeys && run.look().input === 'draft') {
+  if (!hadDraft && arbiter.lastKeys === lastKeys && run.look().input === 'draft') {
     arbiter.send(by, '\x03')
     await until(run, interruptSeconds, () => tracker.sight.input === 'empty')
   }

@@ -1,0 +1,24 @@
+// What Claude Code adds to the standard hooks: work that goes on in the background.
+import { z } from 'zod'
+import type { Hooks } from './provider.ts'
+import { standardHooks } from './standard-hooks.ts'
+
+const stopSchema = z.object({ background_tasks: z.array(z.object({ type: z.string() })) })
+
+/** It lists only unfinished tasks. A shell does not count, since it may be a server that never ends. */
+function awaitsSubagent(payload: unknown): boolean {
+  const tasks = stopSchema.safeParse(payload).data?.background_tasks ?? []
+  return tasks.some(({ type }) => type === 'subagent')
+}
+
+export const claudeHooks: Hooks = {
+  read(payload) {
+    const signal = standardHooks.read(payload)
+    if (signal?.type === 'prompt' && signal.prompt.startsWith('<task-notification>'))
+      return { ...signal, kind: 'notice' }
+    const stopped = signal?.type === 'end' && signal.ending.how === 'completed'
+    return stopped && awaitsSubagent(payload) ? { type: 'wait' } : signal
+  },
+
+  write: (answer) => (answer.type === 'start' ? {} : standardHooks.write(answer)),
+}
