@@ -172,7 +172,7 @@ for (const { provider, escape: escapeKeys, clear, permissionMode } of clis) {
       await agent.prompt('Make a second')
       const gone = await permissionItem()
       await agent.press('\x1b')
-      await agent.is('idle')
+      await agent.is('idle', 'Interrupted')
       expect(agent.inbox).toEqual([])
 
       rig.model.on('Make a third', { write: inProject('denied'), text: 'A new line.' })
@@ -182,7 +182,7 @@ for (const { provider, escape: escapeKeys, clear, permissionMode } of clis) {
       const late = await agent.live.peer.call(answerInbox, { item: gone?.id ?? '', choice: 'allow' })
       expect(late).toMatchObject({ code: 'not_found' })
       await agent.live.peer.call(answerInbox, { item: open?.id ?? '', choice: 'deny' })
-      await agent.is('idle')
+      await agent.is('idle', 'Interrupted')
       expect(['escaped', 'denied'].filter((name) => existsSync(inProject(name)))).toEqual([])
     })
 
@@ -194,6 +194,14 @@ for (const { provider, escape: escapeKeys, clear, permissionMode } of clis) {
       expect(await agent.act('interrupt')).toMatchObject({ status: 200 })
       await agent.is('idle', 'Interrupted')
       await ask('Still there?')
+      if (provider !== 'opencode') return
+
+      // It reports no error for an interrupt that comes during a tool call.
+      rig.model.on('Ask first', { shell: 'touch interrupted' })
+      await agent.prompt('Ask first')
+      await permissionItem()
+      expect(await agent.act('interrupt')).toMatchObject({ status: 200 })
+      await agent.is('idle', 'Interrupted')
     })
 
     test('an API failure is a failed state with its cause', async () => {

@@ -14,7 +14,7 @@ interface Event {
   properties: {
     id: string
     sessionID: string
-    info?: { parentID?: string }
+    info?: { parentID?: string; sessionID?: string; role?: string; finish?: string }
     error?: { name: string; data?: { message?: string } }
     permission?: string
     patterns?: string[]
@@ -60,6 +60,8 @@ export async function Wireroom({ client }: { client: Client }): Promise<object> 
   const subagents = new Set<string>()
   /** The latest text of each session's turn, for as long as the turn lasts. */
   const turns = new Map<string, string>()
+  /** The sessions whose model has had its last word. After a denial or an interrupt, one goes idle without it. */
+  const answered = new Set<string>()
 
   async function end(session: string, event: string, text = turns.get(session)) {
     if (turns.delete(session)) await hook(event, { last_assistant_message: text })
@@ -68,7 +70,11 @@ export async function Wireroom({ client }: { client: Client }): Promise<object> 
   async function onEvent({ type, properties }: Event) {
     const { id, sessionID, info, error } = properties
     if (type === 'session.created' && info?.parentID) subagents.add(sessionID)
-    if (type === 'session.idle') await end(sessionID, 'Stop')
+    if (type === 'message.updated' && info?.role === 'assistant' && info.sessionID) {
+      if (info.finish && info.finish !== 'tool-calls') answered.add(info.sessionID)
+      else answered.delete(info.sessionID)
+    }
+    if (type === 'session.idle') await end(sessionID, answered.delete(sessionID) ? 'Stop' : 'Interrupt')
     // It recovers from an overflow by itself, by compacting the conversation.
     if (type === 'session.error' && error?.name !== 'ContextOverflowError') {
       const event = error?.name === 'MessageAbortedError' ? 'Interrupt' : 'StopFailure'

@@ -72,7 +72,9 @@ export const opencode: Provider = {
       ?.slice(bar + 1)
       .trim()
       .startsWith('Shell')
-    const empty = !shell && rows.length === 4 && cursor.x === bar + 3 && (blank || typed.join('') === '')
+    // A draft that ends in line breaks has its text further up.
+    const oneRow = rows.length === 4 && lines[cursor.y - 2]?.[bar] !== '┃'
+    const empty = !shell && oneRow && cursor.x === bar + 3 && (blank || typed.join('') === '')
     const busy = /esc (again to )?interrupt/.test(lines.slice(-3).join('\n'))
     const menu = lines.some((line) => / {4}esc\b(?! (again to )?interrupt)/.test(line)) ? 'other' : undefined
     const dialog = inInput ? undefined : (dialogOn(screen, /△ Permission required/) ?? menu)
