@@ -1,10 +1,13 @@
+import { closeSync, constants, openSync, readSync } from 'node:fs'
 import { z } from 'zod'
+import { attempt } from './attempt.ts'
 import type { Hooks } from './provider.ts'
 
 const text = z.string().optional().catch(undefined)
 const payloadSchema = z.object({
   hook_event_name: z.string(),
   session_id: text,
+  transcript_path: text,
   source: text,
   prompt: z.string().default(''),
   prompt_response: z.string().default(''),
@@ -15,11 +18,27 @@ const payloadSchema = z.object({
     .catch({}),
 })
 
+/**
+ * The id that `--resume` takes, which heads the transcript. A hook's `session_id` parts from it whenever Gemini falls
+ * back to another model. The agent names the path, so nothing is taken from it but an id that fits the file's name.
+ */
+function conversationIn(transcript = ''): string | undefined {
+  const head = Buffer.alloc(100)
+  attempt(() => {
+    const file = openSync(transcript, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW)
+    attempt(() => readSync(file, head, 0, head.length, 0))
+    closeSync(file)
+  })
+  const id = /^\{"sessionId":"([\da-f-]{36})"/.exec(head.toString())?.[1]
+  return id && transcript.endsWith(`-${id.slice(0, 8)}.jsonl`) ? id : undefined
+}
+
 export const geminiHooks: Hooks = {
   read(raw) {
     const payload = payloadSchema.safeParse(raw).data
     if (!payload) return undefined
-    const { session_id: conversation, prompt, prompt_response: response, details } = payload
+    const conversation = conversationIn(payload.transcript_path) ?? payload.session_id
+    const { prompt, prompt_response: response, details } = payload
     switch (payload.hook_event_name) {
       case 'SessionStart':
         return payload.source === 'resume' ? { type: 'start', conversation } : { type: 'start' }
