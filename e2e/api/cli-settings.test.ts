@@ -132,3 +132,18 @@ test.runIf(needs(join(cliFolder, 'claude')))(
     await expect.poll(() => existsSync(join(wireroom.project, 'pong'))).toBe(true)
   },
 )
+
+// Last, since it leaves empty files in the project. With an empty `package.json`, a careless hook cannot start.
+test.runIf(needs(join(cliFolder, 'claude')))(
+  'Claude Code has its hooks and tools when it scrubs variables',
+  async () => {
+    const { wireroom, model } = rig
+    const settings = { env: { CLAUDE_CODE_SUBPROCESS_ENV_SCRUB: '1' } }
+    writeFileSync(join(wireroom.home, '.claude/settings.json'), JSON.stringify(settings))
+    const ids = await wireroom.build({ Scrubbed: { kind: 'agent', provider: 'claude' } })
+    const script = model.on('Look around', { call: 'graph_get' })
+    await new AgentDriver(wireroom, live, ids.Scrubbed).turn('Look around')
+    expect(script.requests[1]?.results.at(-1)).toContain(ids.Scrubbed)
+    expect(readFileSync(join(wireroom.project, 'package.json'), 'utf8')).toBe('')
+  },
+)

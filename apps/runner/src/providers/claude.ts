@@ -1,5 +1,6 @@
 import { claudeHome } from './claude-home.ts'
 import { claudeHooks } from './claude-hooks.ts'
+import { policyRefusal } from './claude-policy.ts'
 import { hookCommand, option, writeIn } from './launching.ts'
 import { type Provider, type Screen, type Sight, serverName, toolTimeoutMs } from './provider.ts'
 import { dialogOn } from './screens.ts'
@@ -44,12 +45,14 @@ export const claude: Provider = {
   command: 'claude',
   release: { name: '@anthropic-ai/claude-code', version: '2.1.358' },
 
-  async launch({ folder, confined, mcpUrl, instructions, conversation, model, permissionMode }) {
+  async launch({ env, folder, confined, mcpUrl, instructions, conversation, model, permissionMode }) {
+    const refusal = policyRefusal()
+    if (refusal) return refusal
     const server = {
       type: 'http',
       url: mcpUrl,
       // biome-ignore lint/suspicious/noTemplateCurlyInString: the CLI expands it, which keeps the token off the disk
-      headers: { Authorization: 'Bearer ${WIREROOM_MCP_TOKEN}' },
+      headers: { Authorization: 'Bearer ${WIREROOM_CALLER}' },
       alwaysLoad: true,
       timeout: toolTimeoutMs,
     }
@@ -64,8 +67,12 @@ export const claude: Provider = {
         ...option('--model', model),
         ...option('--permission-mode', permissionMode),
       ],
-      // A call that went to the background would end the turn, and start another with its result.
-      env: { CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: '0' },
+      env: {
+        // A call that went to the background would end the turn, and start another with its result.
+        CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: '0',
+        // Under CLAUDE_CODE_SUBPROCESS_ENV_SCRUB, no variable that is named like a secret reaches a hook or a header.
+        WIREROOM_CALLER: env.WIREROOM_MCP_TOKEN ?? '',
+      },
     }
   },
 

@@ -16,7 +16,9 @@ export const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)
  * launch. A `guard` hook blocks the CLI's action when the runner does not answer.
  */
 export function hookCommand(kind?: 'guard'): string {
-  const command = [nodePath, fileURLToPath(entry('hook')), ...(kind ? [kind] : [])].map(quote).join(' ')
+  const words = [nodePath, fileURLToPath(entry('hook')), ...(kind ? [kind] : [])]
+  // With a preload in NODE_OPTIONS, Node does not start in a folder whose `package.json` is empty or broken.
+  const command = `cd / && ${words.map(quote).join(' ')}`
   // The CLIs block on 2 alone, and a hook that cannot even start ends with another code.
   return kind === 'guard' ? `${command} || exit 2` : command
 }
