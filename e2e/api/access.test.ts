@@ -21,6 +21,7 @@ const audiences = {
     sandbox.read sandbox.watch
     schedule.watch session.screen status.read status.watch worktrees.list worktrees.watch`,
   editor: `
+    agent.continue agent.continue_all
     agent.fresh agent.interrupt agent.mcp agent.missing agent.prompt browser.drive browser.navigate canvas.apply
     browser.allow browser.dialog browser.forget
     canvas.grant canvas.revert database.cancel database.query database.test docker.compose docker.control

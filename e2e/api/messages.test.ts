@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { answerInbox, sendInput } from '@wireroom/protocol'
 import { afterAll, describe, expect, test, vi } from 'vitest'
 import { AgentClient } from '../support/agent-client.ts'
+import { hookedAgent } from '../support/hooked-agent.ts'
 import { openLive } from '../support/live-client.ts'
 import { startWireroom } from '../support/wireroom.ts'
 
@@ -357,6 +358,47 @@ test('after kill -9, waiting messages still wait, and one that was being typed i
   expect((await stored(held.id)).state).toBe('held')
   expect((await itemFor(ids.B)).detail.text).toBe('held')
   expect(await texts(await wireroom.reconnect(b))).toEqual(['queued'])
+})
+
+test('after a shutdown, a working agent is Interrupted and can be continued, and its question stands', async () => {
+  const ids = await wireroom.build({ Busy: hookedAgent, Done: hookedAgent, Asker: 'agent', Gone: 'agent' })
+  const summary = (node) => live.statuses.get(node)?.summary
+  const prompt = async (node, text) => {
+    await until(() => summary(node)?.state === 'idle')
+    return wireroom.api(`POST W/nodes/${node}/prompt`, { text })
+  }
+  const [cut] = await Promise.all([prompt(ids.Busy, 'Work for ever'), prompt(ids.Done, 'Be quick')])
+  await until(() => summary(ids.Busy)?.state === 'working' && summary(ids.Done)?.detail?.includes('Finished'))
+  const asker = await wireroom.actAs(ids.Asker)
+  cancellable(asker, 'ask_human', { question: 'Which?', choices: ['This', 'That'] })
+  cancellable(await wireroom.actAs(ids.Gone), 'ask_human', { question: 'Why?' })
+  const { id: item, at } = await itemFor(ids.Asker)
+  await itemFor(ids.Gone)
+
+  await wireroom.stop()
+  await wireroom.start()
+  live = await openLive(wireroom)
+  await until(() => summary(ids.Busy)?.state === 'interrupted' && summary(ids.Done)?.state === 'idle')
+  expect(summary(ids.Done)?.detail).toMatch(/^Finished: .*Be quick/)
+  expect((await stored(cut.id)).turn).toEqual({ how: 'interrupted' })
+  expect(code((await wireroom.request(`POST W/nodes/${ids.Done}/continue`, {})).body)).toBe('conflict')
+
+  await wireroom.api('POST W/pause', {})
+  const { id } = await wireroom.api(`POST W/nodes/${ids.Busy}/continue`, {})
+  expect(await wireroom.api('POST W/continue', {})).toEqual({ continued: [ids.Busy], refused: [] })
+  await wireroom.api('POST W/resume', {})
+  await until(async () => (await stored(id)).state === 'answered')
+  await until(() => summary(ids.Busy)?.state === 'idle')
+  expect((await wireroom.api(`GET W/messages?agent=${ids.Busy}`)).messages).toHaveLength(2)
+
+  expect(await itemFor(ids.Asker)).toMatchObject({ id: item, at })
+  await wireroom.api(`POST W/inbox/${item}/answer`, { choice: '1' })
+  expect((await nextMessage(await wireroom.reconnect(asker))).text).toBe(
+    'You asked "Which?". My answer:\nThat',
+  )
+  await itemFor(ids.Gone)
+  await wireroom.batch({ op: 'delete', node: ids.Gone })
+  await until(() => !live.openItems().some(({ nodes }) => nodes[0] === ids.Gone))
 })
 
 test('a message waits while sync is away, and is typed once it is back', async () => {

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import Sqlite from 'better-sqlite3'
+import { hookedAgent } from '../support/hooked-agent.ts'
 import { card, expect, openPanel, test } from '../support/page.ts'
 import { startReceiver } from '../support/receiver.ts'
 
@@ -114,4 +115,31 @@ test('a person catches up, and is called back', async ({ wireroom, people }) => 
     await expect.poll(() => receiver.texts.at(-1)).toContain('Builder asks: Ship it?')
     receiver.close()
   })
+})
+
+test('after a crash, a person continues the agents that were working', async ({ wireroom, people }) => {
+  const names = ['Builder', 'Tester', 'Writer', 'Reviewer'] as const
+  const ids = await wireroom.build(Object.fromEntries(names.map((name) => [name, hookedAgent])))
+  const stateOf = async (name: string) =>
+    JSON.stringify(await wireroom.api(`GET W/nodes/${ids[name]}/status`))
+  for (const name of names) await expect.poll(() => stateOf(name)).toContain('Idle')
+  for (const name of names) {
+    const text = name === 'Reviewer' ? 'Read the change' : 'Work for ever'
+    await wireroom.api(`POST W/nodes/${ids[name]}/prompt`, { text })
+  }
+  await expect
+    .poll(async () => (await wireroom.api('GET W/messages')).messages.map(({ state }) => state))
+    .toEqual(['delivered', 'delivered', 'delivered', 'answered'])
+  await wireroom.crash()
+  await wireroom.start()
+
+  const desk = await people.owner()
+  await expect((await openPanel(desk, 'Messages')).getByText('Interrupted', { exact: true })).toHaveCount(3)
+  const panel = await openPanel(desk, 'Agents')
+  await expect(panel).toContainText('3 agents were interrupted.')
+  await expect(panel.getByRole('listitem').last()).toContainText('Finished: All done.')
+  await panel.getByRole('button', { name: 'Continue Builder' }).click()
+  await expect(panel).toContainText('2 agents were interrupted.')
+  await panel.getByRole('button', { name: 'Continue all' }).click()
+  await expect(panel.getByText('Idle', { exact: true })).toHaveCount(4)
 })

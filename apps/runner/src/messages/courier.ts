@@ -105,6 +105,7 @@ export class Courier {
       if (delivery.outcome === 'waiting') messages.ledger.update(letter, { typing: undefined })
       else if (delivery.outcome === 'failed') messages.fail(letter, delivery.reason, delivery.typed)
       else messages.delivered([letter])
+      if (delivery.outcome === 'delivered') messages.ledger.update(letter, { inTurn: true })
     })
     if (delivery.outcome !== 'delivered') return
 
@@ -118,6 +119,7 @@ export class Courier {
     const text = ending.how === 'completed' ? clip(ending.text, limits.message) : undefined
     const forPerson = letter.sender.type === 'person' && text
     const ended = messages.ledger.update(letter, {
+      inTurn: undefined,
       turn: { how: ending.how, text: (letter.sender.type !== 'agent' && text) || undefined },
       ...(forPerson && { state: 'answered' }),
     })

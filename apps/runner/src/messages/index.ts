@@ -1,6 +1,7 @@
 import type { Gate } from '../gate/gate.ts'
 import type { Agents } from '../kinds/agent/agents.ts'
 import type { Workspace } from '../workspace/workspace.ts'
+import { serveContinuing } from './continuing.ts'
 import { Courier } from './courier.ts'
 import { serveHolds } from './holds.ts'
 import { Messages } from './messages.ts'
@@ -13,6 +14,7 @@ export function serveMessages(workspace: Workspace, gate: Gate, agents: Agents):
   const courier = new Courier(workspace, messages, agents)
   serveHolds(workspace, messages)
   servePeople(workspace, messages, courier, agents)
+  serveContinuing(workspace, messages, agents)
   addMessageTools(workspace, gate, messages, courier, agents)
   addQuestionTool(workspace, gate, messages)
   return messages

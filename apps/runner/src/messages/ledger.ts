@@ -13,6 +13,8 @@ export interface Letter extends Message {
   fresh?: boolean
   /** Stored before the first key is typed, so that a crash cannot make it arrive twice. */
   typing?: boolean
+  /** The turn that it started is still running. */
+  inTurn?: boolean
 }
 
 /** Keeps a page inside one frame, however long its messages are. */
@@ -36,6 +38,7 @@ export class Ledger extends EventEmitter<{ change: [Letter] }> {
        CREATE INDEX messages_by_thread ON messages (thread);
        CREATE INDEX messages_waiting ON messages (recipient) WHERE waiting;
        CREATE TABLE message_chains (agent TEXT PRIMARY KEY, hops INTEGER NOT NULL) STRICT`,
+      `CREATE INDEX messages_in_turn ON messages (sequence) WHERE letter ->> 'inTurn'`,
     ])
     const { db } = store
     const values = <T>(sql: string) => db.prepare<unknown[], T>(sql).pluck()
@@ -46,6 +49,7 @@ export class Ledger extends EventEmitter<{ change: [Letter] }> {
       waiting: values<string>(
         'SELECT letter FROM messages WHERE recipient = ? AND waiting ORDER BY sequence',
       ),
+      inTurn: values<string>(`SELECT letter FROM messages WHERE letter ->> 'inTurn'`),
       count: values<number>('SELECT count(*) FROM messages WHERE recipient = ? AND waiting'),
       recipients: values<NodeId>('SELECT DISTINCT recipient FROM messages WHERE waiting'),
       hops: values<number>('SELECT hops FROM message_chains WHERE agent = ?'),
@@ -75,6 +79,10 @@ export class Ledger extends EventEmitter<{ change: [Letter] }> {
   /** Held and queued, oldest first. Write nothing until the iteration is over. */
   *waitingFor(agent: NodeId): Generator<Letter> {
     for (const json of this.#sql.waiting.iterate(agent)) yield parse(json)
+  }
+
+  inTurn(): Letter[] {
+    return this.#sql.inTurn.all().map(parse)
   }
 
   countWaiting(agent: NodeId): number {

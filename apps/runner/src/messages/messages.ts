@@ -34,6 +34,9 @@ export class Messages {
   constructor(private readonly workspace: Workspace) {
     this.ledger = new Ledger(workspace.store)
     this.ledger.on('change', (letter) => isWaiting(letter) || this.#rechecks.delete(letter.id))
+    for (const letter of this.ledger.inTurn()) {
+      this.ledger.update(letter, { inTurn: undefined, turn: { how: 'interrupted' } })
+    }
     for (const letter of this.ledger
       .recipientsWaiting()
       .flatMap((agent) => [...this.ledger.waitingFor(agent)])) {

@@ -15,6 +15,8 @@ const forgotten = [
   'reverts',
   // Compared with the project as it is now, these would blame an agent for the time in between.
   'baselines',
+  // These may have been answered since.
+  'questions',
 ]
 
 /** Call it before any feature starts. What it returns is called once the store's changes are on disk. */

@@ -87,15 +87,15 @@ export class Inbox {
 
   /**
    * Resolves with the first answer, or with nothing when `signal` withdraws the question. `logged` is what the
-   * activity log keeps of its detail.
+   * activity log keeps of its detail. A question that is asked again after a restart brings its `id` and `at`.
    */
   ask(
-    question: InboxQuestion,
+    question: InboxQuestion & Partial<Pick<InboxItem, 'id' | 'at'>>,
     signal: AbortSignal,
     logged = question.detail?.text,
   ): Promise<InboxAnswer | undefined> {
     if (signal.aborted) return Promise.resolve(undefined)
-    const id = randomId()
+    const { id = randomId(), at = new Date().toISOString() } = question
     return new Promise((resolve) => {
       const settle = (answer?: InboxAnswer) => {
         this.#waiting.delete(id)
@@ -109,7 +109,7 @@ export class Inbox {
       signal.addEventListener('abort', withdraw)
       this.#waiting.set(id, { settle, logged })
       const label = this.graph.node(question.nodes[0] ?? '')?.label
-      this.#board.set(id, this.#withNeeds({ ...question, id, label, at: new Date().toISOString() }))
+      this.#board.set(id, this.#withNeeds({ ...question, id, label, at }))
     })
   }
 

@@ -65,7 +65,7 @@ export async function openWorkspace(
   const { graph } = replica
   const grants = new Grants(graph, store)
   const activity = new Activity(outbox, link, graph)
-  serveDeeds(router, activity, graph)
+  serveDeeds(router, activity, graph, outbox)
   const people = new People(router, replica)
   // Sandboxes add to these, but a member may come for a hook before any has started.
   const sealed = new Set(hooks)

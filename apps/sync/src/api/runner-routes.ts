@@ -7,6 +7,8 @@ import {
   approveMessage,
   type Call,
   chooseUnconfined,
+  continueAgent,
+  continueAgents,
   createWorktree,
   deleteComment,
   editComment,
@@ -92,6 +94,8 @@ export const forwarded = [
   ['POST', '/nodes/:node/disallow', forgetAllowance, "Takes back a Browser Node's allowance of a `host`"],
   ['POST', '/nodes/:node/prompt', promptAgent, 'Queues a prompt for an agent'],
   ['POST', '/nodes/:node/interrupt', interruptAgent, "Interrupts an agent's turn"],
+  ['POST', '/nodes/:node/continue', continueAgent, 'Prompts an Interrupted agent to go on'],
+  ['POST', '/continue', continueAgents, 'Prompts every Interrupted agent to go on'],
   [
     'POST',
     '/batches/:batch/revert',

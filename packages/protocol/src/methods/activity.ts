@@ -60,7 +60,7 @@ export interface AgentDeed extends Pick<ActivityEvent, 'at' | 'node' | 'summary'
 }
 
 /**
- * First each agent's latest deed since the runner started. Then, a few times a second, the new ones, oldest first,
+ * First each agent's latest deed. Then, a few times a second, the new ones, oldest first,
  * with only the last of those that have the same agent, Node and `refused`.
  */
 export const watchDeeds = method('activity.deeds', 'viewer', z.object({})).streams<AgentDeed[]>()

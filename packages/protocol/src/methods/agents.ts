@@ -3,8 +3,9 @@ import { z } from 'zod'
 import { method } from '../wire/method.ts'
 import { onNode } from './canvas.ts'
 
-/** The `state` of a Coding Agent's status summary. */
-export type AgentState = 'stopped' | 'starting' | 'idle' | 'working' | 'needs-you' | 'failed' | 'unknown'
+/** The `state` of a Coding Agent's status summary. `interrupted` is at rest, after a restart cut its turn short. */
+export type AgentState =
+  'stopped' | 'starting' | 'idle' | 'working' | 'needs-you' | 'interrupted' | 'failed' | 'unknown'
 
 /** The providers whose CLI is not on the runner's machine. */
 export const listMissingProviders = method('agent.missing', 'editor', z.object({})).returns<{

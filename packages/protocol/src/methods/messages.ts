@@ -39,6 +39,16 @@ export const promptAgent = method('agent.prompt', 'editor', onNode.extend({ text
   Pick<Message, 'id' | 'state'>
 >()
 
+/** Prompts an Interrupted agent to go on. Asked again while that prompt waits, it sends no second one. */
+export const continueAgent = method('agent.continue', 'editor', onNode).returns<
+  Pick<Message, 'id' | 'state'>
+>()
+
+export const continueAgents = method('agent.continue_all', 'editor', z.object({})).returns<{
+  continued: NodeId[]
+  refused: { node: NodeId; reason: string }[]
+}>()
+
 const selection = z.object({
   /** Sent or received by this agent. */
   agent: z.string().max(64).optional(),

@@ -11,6 +11,7 @@ import type { Sessions } from '../../sessions/sessions.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Conversations } from './conversations.ts'
 import { retireHomes } from './homes.ts'
+import { LastTurns } from './last-turns.ts'
 import { commandFor, folderOf } from './launch.ts'
 import { Run } from './run.ts'
 import { restartPending, summaryOf } from './summary.ts'
@@ -26,6 +27,7 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
   readonly conversations: Conversations
   /** Each agent's latest run, which may be over. */
   readonly #runs = new Map<NodeId, Run>()
+  readonly #lastTurns: LastTurns
 
   constructor(
     private readonly workspace: Workspace,
@@ -34,7 +36,11 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
   ) {
     super()
     this.setMaxListeners(0)
-    this.conversations = new Conversations(workspace.store)
+    this.#lastTurns = new LastTurns(workspace)
+    this.conversations = new Conversations(workspace.store, (id) => {
+      this.#lastTurns.forget(id)
+      this.#republish(id)
+    })
     sessions.register('agent', {
       hasSession: ({ config }) => config.provider !== 'external',
       launch: (node, around) => this.#launch(node, around),
@@ -45,6 +51,13 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
 
   stateOf(agent: NodeId): AgentState {
     return (this.workspace.statuses.get(agent).summary?.state ?? 'unknown') as AgentState
+  }
+
+  /** Whether its last turn was cut short, and it runs again or is about to. */
+  isInterrupted(agent: NodeId): boolean {
+    const phase = this.sessions.host(agent)?.state.phase
+    const isUp = phase === 'starting' || phase === 'running'
+    return isUp && this.#lastTurns.before(agent, this.runOf(agent))?.how === 'cut'
   }
 
   /** The agent's program, while it runs. */
@@ -80,6 +93,7 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
     if (!host || !node) return noSuchNode(agent)
     // Dropping the run first keeps a last hook of it from naming its conversation again.
     this.#runs.delete(agent)
+    this.#lastTurns.forget(agent)
     this.conversations.set(agent, node.config.provider, undefined)
     return host.restart()
   }
@@ -104,6 +118,7 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
     const started: Launch['started'] = (session) => {
       const run = new Run(node, session, command.cwd, provider, this.workspace)
       this.#runs.set(id, run)
+      this.#lastTurns.follow(run)
       run.on('change', () => this.#republish(id))
       run.on('cleared', () => this.conversations.set(id, config.provider, undefined))
       const keeping = keeper?.follow()
@@ -133,7 +148,8 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
   #publish(node: Agent, state: SessionState): void {
     const { statuses } = this.workspace
     const running = this.runOf(node.id)
-    statuses.set(node.id, 'summary', summaryOf(state, this.#runs.get(node.id)))
+    const earlier = this.#lastTurns.before(node.id, running)
+    statuses.set(node.id, 'summary', summaryOf(state, this.#runs.get(node.id), earlier))
     const pending = running && (statuses.get(node.id).sandbox?.outdated ?? restartPending(node, running.node))
     statuses.set(node.id, 'restartPending', pending)
     // Listeners may call back in, so they run once the session's own step is over.
@@ -149,6 +165,7 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
       .then(() => {
         if (this.workspace.graph.node(id)) return
         rmSync(folderOf(this.workspace, id), { recursive: true, force: true })
+        this.#lastTurns.forget(id)
         retireHomes(this.workspace, id)
       })
       .catch((err) => this.workspace.log.warn({ err, node: id }, "An agent's files could not be removed"))

@@ -7,7 +7,11 @@ export class Conversations {
   readonly #put
   readonly #remove
 
-  constructor(store: Store) {
+  constructor(
+    store: Store,
+    /** Hears that an agent has left the conversation that it was in. */
+    private readonly onLeft: (agent: NodeId) => void,
+  ) {
     store.migrate('conversations', [
       `CREATE TABLE conversations (
          agent TEXT NOT NULL, provider TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (agent, provider)) STRICT`,
@@ -25,7 +29,10 @@ export class Conversations {
   /** Without an id, the next start begins a new conversation. */
   set(agent: NodeId, provider: Provider, id: string | undefined): void {
     if (id === this.get(agent, provider)) return
-    if (id === undefined) this.#remove.run(agent, provider)
+    if (id === undefined) {
+      this.#remove.run(agent, provider)
+      this.onLeft(agent)
+    }
     // The id comes from the agent's own processes, and goes onto a command line.
     else if (/^\w[\w-]{0,127}$/.test(id)) this.#put.run(agent, provider, id)
   }

@@ -7,6 +7,7 @@ import { clip, joined } from '@wireroom/rules'
 import { restingSummary, type SessionState } from '../../sessions/kind.ts'
 import type { Exit } from '../../sessions/session.ts'
 import { oneLine } from './envelope.ts'
+import type { LastTurn } from './last-turns.ts'
 import type { Run } from './run.ts'
 
 const looks: Record<AgentState, Pick<StatusSummary, 'label' | 'tone'>> = {
@@ -15,15 +16,22 @@ const looks: Record<AgentState, Pick<StatusSummary, 'label' | 'tone'>> = {
   idle: { label: 'Idle', tone: 'good' },
   working: { label: 'Working', tone: 'busy' },
   'needs-you': { label: 'Needs you', tone: 'attention' },
+  interrupted: { label: 'Interrupted', tone: 'attention' },
   failed: { label: 'Failed', tone: 'failed' },
   unknown: { label: 'Unknown', tone: 'neutral' },
 }
 
-/** `run` is the agent's latest, whether or not it is over. */
-export function summaryOf(session: SessionState, run: Run | undefined): StatusSummary {
+const endings = { completed: 'Finished', interrupted: 'Interrupted', failed: 'Failed' }
+
+/** `run` is the agent's latest, whether or not it is over. `earlier` is the last turn, if it was before that run. */
+export function summaryOf(session: SessionState, run: Run | undefined, earlier?: LastTurn): StatusSummary {
   if (session.phase === 'none') return { state: 'unknown', label: 'External', tone: 'neutral' }
   if (session.phase === 'exited') return { ...restingSummary(session), detail: exitDetail(session.exit, run) }
   if (session.phase !== 'running' || !run) return restingSummary(session)
+  if (earlier && (run.state === 'idle' || (earlier.how === 'cut' && !run.observable))) {
+    if (earlier.how === 'cut') return { state: 'interrupted', ...looks.interrupted, detail: earlier.task }
+    return { state: 'idle', ...looks.idle, detail: `${endings[earlier.how]}: ${earlier.task}` }
+  }
   if (!run.observable) return { state: 'unknown', label: 'Running', tone: 'neutral' }
   const detail = runningDetail(run)
   return { state: run.state, ...looks[run.state], detail: detail && clip(oneLine(detail), 300) }
@@ -43,7 +51,7 @@ function runningDetail({ state, tracker, dialogs, provider }: Run): string | und
     return `Its input is not on screen. Look at its terminal.${known || ''}`
   }
   if (last?.ending.how === 'failed') return `Send the prompt again once this is fixed: ${last.ending.reason}`
-  return last && `${last.ending.how === 'completed' ? 'Finished' : 'Interrupted'}: ${last.task}`
+  return last && `${endings[last.ending.how]}: ${last.task}`
 }
 
 function exitDetail({ code }: Exit, run: Run | undefined): string {

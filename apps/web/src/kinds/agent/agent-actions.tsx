@@ -7,6 +7,7 @@ import { reviewedAgent } from '../../review/state.ts'
 import { SessionActions } from '../../terminal/session-actions.tsx'
 import { useSession } from '../../terminal/use-session.ts'
 import type { NodeProps } from '../kind-view.ts'
+import { ContinueButton } from './continue-button.tsx'
 import { providerFacts } from './providers.ts'
 
 export function AgentActions({ node }: NodeProps<'agent'>): ReactNode {
@@ -25,6 +26,7 @@ export function AgentActions({ node }: NodeProps<'agent'>): ReactNode {
   )
   return (
     <>
+      <ContinueButton node={node.id} size="sm" label="Continue" />
       {offered && state === 'working' && button(CirclePause, 'Interrupt', interruptAgent, true)}
       {offered && button(MessageSquarePlus, 'New conversation', startConversation, !inTurn)}
       <IconButton

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react'
 import { Badge, EmptyState, IconButton, TimeAgo } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
 import { isPhone, useFrame } from '../../frame/frame-context.ts'
+import { ContinueButton } from '../../kinds/agent/continue-button.tsx'
 import { rosterOf, waitingItems } from '../../live/attention.ts'
 import { useInbox } from '../../live/hooks.ts'
 import { useLatestDeed } from '../../live/use-deed.ts'
@@ -13,6 +14,7 @@ import { useCell } from '../../state/use-cell.ts'
 import { OpenItems } from '../inbox/inbox-item.tsx'
 import { useWaiting } from '../inbox/waiting.ts'
 import styles from './agents.module.css'
+import { ContinueAll } from './continue-all.tsx'
 import { ReachButton } from './reach-button.tsx'
 
 export default function AgentsPanel(): ReactNode {
@@ -31,6 +33,7 @@ export default function AgentsPanel(): ReactNode {
   return (
     <>
       {isPhone() && <OpenItems waiting={waiting} />}
+      <ContinueAll count={roster.filter(({ summary }) => summary?.state === 'interrupted').length} />
       <ul className={styles.list} aria-label="Coding Agents">
         {roster.map(({ id, label, summary, tone, inInbox }) => (
           <li key={id} data-tone={tone}>
@@ -45,6 +48,7 @@ export default function AgentsPanel(): ReactNode {
               {inInbox && !isPhone() && (
                 <IconButton icon={Inbox} label={`Answer ${label}`} onClick={() => setPanel('Inbox')} />
               )}
+              <ContinueButton node={id} label={`Continue ${label}`} />
               <ReachButton id={id} label={label} />
               <IconButton
                 icon={FileDiff}

@@ -16,9 +16,17 @@ const states = {
   failed: { label: 'Failed', tone: 'failed' },
 } as const satisfies Record<MessageState, unknown>
 
+/** In place of Delivered, for a message whose turn did not finish. */
+const unfinished = {
+  interrupted: { label: 'Interrupted', tone: 'neutral' },
+  failed: states.failed,
+} as const
+
 export function MessageRow({ message, onThread }: { message: Message; onThread?(): void }): ReactNode {
   const { canEdit, live } = useWorkspace()
   const { id, sender, state, turn } = message
+  const badge =
+    state === 'delivered' && turn && turn.how !== 'completed' ? unfinished[turn.how] : states[state]
   const recipient = useNode(message.to)
   const [draft, setDraft] = useState<string>()
   const editing = draft !== undefined && state === 'held'
@@ -49,7 +57,7 @@ export function MessageRow({ message, onThread }: { message: Message; onThread?(
       )}
       {turn?.text && <blockquote className={styles.text}>{turn.text}</blockquote>}
       <footer>
-        <Badge tone={states[state].tone}>{states[state].label}</Badge>
+        <Badge tone={badge.tone}>{badge.label}</Badge>
         <span>{remarksOn(message)}</span>
         {onThread && (message.replyTo || (state === 'answered' && !turn?.text)) && (
           <button type="button" onClick={onThread}>

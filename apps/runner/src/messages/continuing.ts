@@ -1,0 +1,51 @@
+// Sets agents going again whose turn a restart or a crash cut short.
+import type { CanvasNode } from '@wireroom/graph'
+import { continueAgent, continueAgents, type Message } from '@wireroom/protocol'
+import { checkDriving, isRefusal, nameOf, type Person, type Refusal, refuse } from '@wireroom/rules'
+import type { Agents } from '../kinds/agent/agents.ts'
+import type { Workspace } from '../workspace/workspace.ts'
+import type { Messages } from './messages.ts'
+
+/** It does not quote the task: that may be a peer's, whose words would then carry the person's authority. */
+const text =
+  'Continue where you left off. A restart cut your last turn short, so first check what became of any ' +
+  'command or tool call that was under way.'
+
+export function serveContinuing(
+  { people, activity, graph }: Workspace,
+  messages: Messages,
+  agents: Agents,
+): void {
+  function send(node: CanvasNode, person: Person): Pick<Message, 'id' | 'state'> | Refusal {
+    if (!agents.isInterrupted(node.id)) return refuse('conflict', `${nameOf(node)} is not Interrupted.`)
+    const letter =
+      checkDriving(graph, person, node.id) ??
+      [...messages.ledger.waitingFor(node.id)].find(
+        (each) => each.sender.type === 'person' && each.text === text,
+      ) ??
+      messages.send({ sender: person, to: node.id, text })
+    const refusal = isRefusal(letter) ? letter : undefined
+    activity.record(person, {
+      action: 'prompt',
+      node: node.id,
+      summary: `told ${nameOf(node)} to continue`,
+      refusal,
+    })
+    return isRefusal(letter) ? letter : { id: letter.id, state: letter.state }
+  }
+
+  people.call(continueAgent, ['agent'], (node, _, { person }) => send(node, person))
+
+  people.router.call(continueAgents, (_, { person }) => {
+    const outcomes = graph
+      .ofKind('agent')
+      .filter(({ id }) => agents.isInterrupted(id))
+      .map((node) => ({ node: node.id, sent: send(node, person) }))
+    return {
+      continued: outcomes.filter(({ sent }) => !isRefusal(sent)).map(({ node }) => node),
+      refused: outcomes.flatMap(({ node, sent }) =>
+        isRefusal(sent) ? [{ node, reason: sent.message }] : [],
+      ),
+    }
+  })
+}
