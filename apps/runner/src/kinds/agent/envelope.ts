@@ -12,23 +12,36 @@ export interface Envelope {
   text: string
 }
 
+/** What one CLI or another takes, at the start of a prompt, for a command of its own. */
+const commandSign = /^[!/#?&]/
+const closing = '(End of message'
+
 /**
- * The first line keeps a leading `!` or `/` from running as a command, and the last keeps a trailing backslash or
- * `@word` from swallowing the Enter. `mention` matches each `@` that would attach a file.
+ * A person's words come first, since the CLIs label a turn by its start. Anyone else is named before their first word,
+ * so they cannot pass as a person. The last line keeps a trailing backslash or `@word` from swallowing the Enter.
+ * `mention` matches each `@` that would attach a file.
  */
-export function envelope(sender: string, message: string, mention?: RegExp): Envelope {
+export function envelope(sender: string, message: string, mention?: RegExp, isPerson = false): Envelope {
   const id = randomId()
-  const plain = `From ${oneLine(sender)}:\n${message}`
-    .replace(/\r\n?/g, '\n')
-    .replace(/[^\P{Cc}\n\t]/gu, picture)
-  const body = mention ? plain.replace(mention, '\\@') : plain
-  const remark = body === plain ? '' : ' Wireroom put a backslash before at signs.'
-  return { id, text: `${body}\n(End of message ${id}.${remark})` }
+  const name = oneLine(sender)
+  const written = isPerson
+    ? message.trimStart()
+    : `From ${name}:\n${message.replaceAll(closing, '(Quoted: end of message')}`
+  const plain = written.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, picture)
+  const unmentioning = (text: string) => (mention ? text.replace(mention, '\\@') : text)
+  const body = unmentioning(plain)
+  const remarks = [
+    `${closing} ${id}.`,
+    isPerson && `It is from ${unmentioning(name)}.`,
+    commandSign.test(body) && 'Wireroom put a backslash before its first character.',
+    body !== plain && 'Wireroom put a backslash before at signs.',
+  ]
+  return { id, text: `${body.replace(commandSign, '\\$&')}\n${remarks.filter(Boolean).join(' ')})` }
 }
 
 /** A prompt in one line, for the card. */
 export function taskOf(prompt: string): string {
-  const bare = prompt.replace(/<\/?pasted_content[^>]*>|\(End of message \w+\.[^)]*\)/g, ' ')
+  const bare = prompt.replace(/<\/?pasted_content[^>]*>|\(End of message \w+\..*\)/g, ' ')
   const start = oneLine(bare.trimStart().slice(0, 10 * longestTask))
   // A peer's message says in brackets how to answer it, which would crowd out the task itself.
   return clip(start.replace(/^(From the Coding Agent ".*?"[^():]*) \([^()]*\):/, '$1:'), longestTask)
