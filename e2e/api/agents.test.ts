@@ -103,7 +103,7 @@ describe('without any CLI', () => {
 
     await agent.is('unknown')
     await agent.prompt('one\ntwo')
-    await agent.shows(/: one two \(End of message/)
+    await agent.shows(/^one two \(End of message/m)
     await wireroom.batch({ op: 'configure', node: agent.id, config: { role: 'You shout.' } })
     await expect.poll(() => live.statuses.get(agent.id)?.restartPending).toContain('role')
 

@@ -23,7 +23,7 @@ const longestLineBytes = 4000
 
 export interface Prompt {
   from: Typist
-  /** How the first line names the sender, such as `Coding Agent "Builder" (id k3f9)`. By default, by name. */
+  /** How the prompt names the sender, such as `Coding Agent "Builder" (id k3f9)`. By default, by name. */
   sender?: string
   text: string
   /** Also types into a custom command whose state is unknown. That can be anything, a shell included. */
@@ -98,7 +98,7 @@ function obstacleOnScreen(run: Run): Obstacle | undefined {
 async function typeAndConfirm(run: Run, { from, sender = from.name, text }: Prompt): Promise<Delivery> {
   const { session, provider } = run
   const failed = (reason: string, typed = true) => ({ outcome: 'failed', reason, typed }) as const
-  const letter = envelope(sender, text, provider?.mention)
+  const letter = envelope(sender, text, provider?.mention, from.type === 'person')
   const takesPastes = provider !== undefined || session.screen.terminal.modes.bracketedPasteMode
   const keys = takesPastes ? bracketed(letter.text) : oneLine(letter.text)
   if (!takesPastes && Buffer.byteLength(keys) > longestLineBytes) {
