@@ -28,7 +28,7 @@ export function hasSecretName(path: string): boolean {
 }
 
 /** A key file under any name. Source code that only mentions a key is none. */
-const privateKey =
+export const privateKey =
   /^\s*(-----BEGIN [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File|\{[\s\S]*"private_key"\s*:\s*"-----BEGIN)/
 const bytesSniffed = 1024
 
