@@ -1,6 +1,7 @@
 // What Wireroom needs to know of an agent CLI. Each adapter beside this file is one CLI's answer.
 import type { InboxQuestion } from '@wireroom/protocol'
 import type { Refusal } from '@wireroom/rules'
+import type { FileChange } from '../kinds/agent/edit-preview.ts'
 import type { Footprint } from '../sandbox/sandbox.ts'
 import type { Environment } from '../sessions/environment.ts'
 import type { Command } from '../sessions/session.ts'
@@ -53,6 +54,8 @@ export interface PermissionRequest {
   /** Completes "Builder asks to…". */
   wish: string
   detail: NonNullable<InboxQuestion['detail']>
+  /** For a CLI that names a change and gives no diff of it. */
+  change?: FileChange
 }
 
 /** How a turn ended, as far as the CLI says. */

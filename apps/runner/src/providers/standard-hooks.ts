@@ -1,5 +1,4 @@
 // The hook format that Claude Code defined. Codex speaks it too, and a custom agent may.
-import { createPatch, OMIT_HEADERS } from 'diff'
 import { z } from 'zod'
 import type { Hooks, PermissionRequest, Signal } from './provider.ts'
 
@@ -99,11 +98,12 @@ function wish(payload: Payload): PermissionRequest {
   if (file_path && diff) return { wish: `change ${file_path}`, detail: { format: 'diff', text: diff } }
   const after = content ?? new_string
   if (file_path && after !== undefined) {
-    const options = { timeout: 500, headerOptions: OMIT_HEADERS }
-    const patch = createPatch(file_path, old_string ?? '', after, '', '', options)
-    const verb =
-      content !== undefined ? 'write all of' : tool_input.replace_all ? 'edit every match in' : 'edit'
-    if (patch) return { wish: `${verb} ${file_path}`, detail: { format: 'diff', text: patch } }
+    const old = content === undefined ? (old_string ?? '') : undefined
+    const change = { path: file_path, old, text: after, everyMatch: tool_input.replace_all === true }
+    const verb = old === undefined ? 'write all of' : change.everyMatch ? 'edit every match in' : 'edit'
+    // Without the file, a diff would have false line numbers, and show an overwrite as a new file.
+    const text = old === undefined ? after : `${old.replace(/^/gm, '-')}\n${after.replace(/^/gm, '+')}`
+    return { wish: `${verb} ${file_path}`, detail: { format: 'code', text }, change }
   }
   return { wish: `use ${tool_name}`, detail: { format: 'code', text: JSON.stringify(tool_input, null, 2) } }
 }

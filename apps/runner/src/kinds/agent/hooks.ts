@@ -8,6 +8,7 @@ import { within } from '../../workspace/within.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import type { Agents } from './agents.ts'
 import { contextFor, instructionsFor } from './context.ts'
+import { previewOf } from './edit-preview.ts'
 import { taskOf } from './envelope.ts'
 import type { Run } from './run.ts'
 
@@ -79,7 +80,11 @@ export function serveHooks(workspace: Workspace, agents: Agents, { app }: Endpoi
       case 'permission': {
         // A worktree's own path is long enough to hide the file's name.
         const wish = signal.request.wish.replaceAll(` ${run.cwd}/`, ' ')
-        const allow = await run.asked({ ...signal.request, wish }, hungUp)
+        const { change, detail } = signal.request
+        const { root } = workspace.checkoutOf(config.worktree)
+        const preview =
+          change && previewOf(change, { cwd: run.cwd, root, dataFolders: workspace.dataFolders })
+        const allow = await run.asked({ ...signal.request, wish, detail: preview ?? detail }, hungUp)
         return allow === undefined ? undefined : { type: 'permission', allow }
       }
       case 'wait':
