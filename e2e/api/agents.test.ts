@@ -115,6 +115,23 @@ describe('without any CLI', () => {
     expect(spawnSync(process.execPath, [hook, 'guard'], { env, input: '{}' }).status).toBe(2)
   })
 
+  test('the inbox shows a write as a diff against the file, unless that looks like a secret', async () => {
+    const { agent, hook } = await addCustom({ kind: 'note' })
+    for (const [file_path, detail] of [
+      ['counted.txt', { format: 'diff', text: '@@ -1,2 +1,2 @@\n one\n-two\n+2\n' }],
+      ['.env', { format: 'code', text: 'one\n2\n' }],
+    ] as const) {
+      wireroom.writeFile(file_path, 'one\ntwo\n')
+      const asked = hook('PermissionRequest', {
+        tool_name: 'Write',
+        tool_input: { file_path, content: 'one\n2\n' },
+      })
+      await expect.poll(() => agent.inbox).toMatchObject([{ detail }])
+      await wireroom.api(`POST W/inbox/${agent.inbox[0]?.id}/answer`, { choice: 'allow' })
+      await asked
+    }
+  })
+
   test('a custom command that calls the hook route has a true state, and bad hooks change nothing', async () => {
     const { agent, post, hook } = await addCustom({ kind: 'note', text: 'Hello.' })
     expect((await post('not JSON')).status).toBe(400)
