@@ -121,9 +121,9 @@ test('people move, rename, work in and delete cards together, and a viewer only 
     const left = async () => Math.round((await boxOf(plan)).x)
     const centred = await left()
     // Not the wheel: on a busy machine, tldraw applies its last turn twice.
-    await guest.mouse.move(emptySpot.x, emptySpot.y)
+    await guest.mouse.move(emptySpot.x + centred - 20, emptySpot.y)
     await guest.mouse.down({ button: 'middle' })
-    await guest.mouse.move(emptySpot.x - (centred - 20), emptySpot.y, { steps: 5 })
+    await guest.mouse.move(emptySpot.x, emptySpot.y, { steps: 5 })
     await guest.mouse.up({ button: 'middle' })
     await expect.poll(left).toBe(20)
     await goTo(guest, 'Plan')
