@@ -60,7 +60,9 @@ export function serveHooks(workspace: Workspace, agents: Agents, { app }: Endpoi
           }
         }
         // A follow-up that could not be taken out of the CLI's queue starts as soon as the turn is interrupted.
-        if (run.interrupting && run.provider && !run.delivering)
+        // What a person has typed since then is a new prompt.
+        const typedAt = run.session.arbiter.lastKeys?.at ?? 0
+        if (run.interrupting && typedAt < run.interrupting.since && run.provider && !run.delivering)
           return { type: 'block', reason: 'A person has stopped this agent. Send this prompt again.' }
         const { ended, joined } = run.prompted(signal.prompt, signal.kind)
         const reach = await catchUp().then((fresh) => contextFor(workspace, current(), !fresh))

@@ -35,7 +35,7 @@ export class Run extends EventEmitter<RunEvents> {
   /** Set while a prompt is on its way in. */
   delivering = false
   /** Set while it is being interrupted. */
-  interrupting: Promise<boolean> | undefined
+  interrupting: { since: number; rested: Promise<boolean> } | undefined
   /** The CLI's notices that were kept from waking its model, which gets them with the next prompt. */
   readonly heldNotices: string[] = []
 

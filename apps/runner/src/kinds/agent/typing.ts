@@ -145,10 +145,13 @@ function holdsDraft(run: Run): boolean {
 
 /** Resolves with whether it is at rest. It presses nothing in an agent that is at rest already. */
 export function interrupt(run: Run, by: Typist): Promise<boolean> {
-  run.interrupting ??= bringToRest(run, by).finally(() => {
-    run.interrupting = undefined
-  })
-  return run.interrupting
+  run.interrupting ??= {
+    since: performance.now(),
+    rested: bringToRest(run, by).finally(() => {
+      run.interrupting = undefined
+    }),
+  }
+  return run.interrupting.rested
 }
 
 async function bringToRest(run: Run, by: Typist): Promise<boolean> {
@@ -193,7 +196,7 @@ async function bringToRest(run: Run, by: Typist): Promise<boolean> {
   // A CLI may put the interrupted prompt back into its input, where it would hold up every later one.
   if (!hadDraft && arbiter.lastKeys === lastKeys && run.look().input === 'draft') {
     arbiter.send(by, '\x03')
-    await until(run, interruptSeconds, () => tracker.sight.input === 'empty')
+    await until(run, interruptSeconds, () => tracker.sight.input === 'empty' || arbiter.lastKeys !== lastKeys)
   }
   return true
 }
