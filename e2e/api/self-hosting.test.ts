@@ -73,7 +73,7 @@ async function prepareHost() {
   return { place, url, ca, certificate, command, send, start }
 }
 
-const canRun = process.platform === 'linux' && needs('nginx', 'openssl')
+const canRun = process.platform === 'linux' && needs('bwrap', 'nginx', 'openssl')
 
 test.runIf(canRun)('a team hosts Wireroom by the manual', { timeout: 240_000 }, async () => {
   const { place, url, ca, certificate, command, send, start } = await prepareHost()

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { accessibilityFaults } from '../support/axe.ts'
 import { coveredWatermark } from '../support/flaws.ts'
 import { git, makeRepository, worktreeFolder } from '../support/git.ts'
+import { needs } from '../support/needs.ts'
 import { card, expect, test } from '../support/page.ts'
 
 const slug = (body) => `export function slug(title) {\n${body}\n}\n`
@@ -13,6 +14,7 @@ test('two people comment on a diff, see a conflict resolved, push and merge', as
   wireroom,
   people,
 }) => {
+  test.skip(!needs('bwrap'), 'Without a sandbox, the guest may not commit.')
   const { project } = wireroom
   const { Builder } = await wireroom.build({ Builder: { kind: 'agent', worktree: 'slugs' } })
   await wireroom.api(`GET W/nodes/${Builder}/review`)

@@ -15,7 +15,10 @@ test('a Claude Code Builder has a Codex Reviewer check its work, and both outliv
   rig,
   people,
 }) => {
-  test.skip(!needs(join(cliFolder, 'claude'), join(cliFolder, 'codex')), 'It needs Claude Code and Codex.')
+  test.skip(
+    !needs('bwrap', join(cliFolder, 'claude'), join(cliFolder, 'codex')),
+    'It needs bubblewrap, Claude Code and Codex.',
+  )
   test.setTimeout(420_000)
   people.tolerate(connectionErrors)
   const { wireroom, model } = rig
