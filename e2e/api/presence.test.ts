@@ -23,7 +23,7 @@ test('a page that reconnects sees who is there, although they have not moved', a
       workspace: sync.workspace,
       epoch,
       persist: false,
-      onDrop() {},
+      checkAccess() {},
       onPastLimit() {},
     })
     onTestFinished(() => replica.close())

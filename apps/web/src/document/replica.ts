@@ -23,8 +23,11 @@ export interface ReplicaOptions {
   epoch: string
   /** Keeps the document in the browser, so that edits made offline survive a reload. */
   persist: boolean
-  /** The socket closed or was refused. A browser cannot see why an upgrade failed, so the owner asks. */
-  onDrop(): void
+  /**
+   * Called when the socket closes or is refused, since a browser cannot see why an upgrade failed, and when it is
+   * back, since a change of rights in between had no socket to close.
+   */
+  checkAccess(): void
   /** Sync refused this page's edits. They are offered again, since this page or another may undo the cause. */
   onPastLimit(reason: string): void
 }
@@ -47,7 +50,7 @@ export class Replica {
   #refusals = 0
   #nextOffer: ReturnType<typeof setTimeout> | undefined
 
-  constructor({ workspace, epoch, persist, onDrop, onPastLimit }: ReplicaOptions) {
+  constructor({ workspace, epoch, persist, checkAccess, onPastLimit }: ReplicaOptions) {
     const { doc, saves } = this
     const provider = new WebsocketProvider(socketUrl(''), socketPaths.document(workspace).slice(1), doc, {
       params: { epoch },
@@ -71,6 +74,7 @@ export class Replica {
       else saves.synced()
       this.#show()
     })
+    let hasDropped = false
     provider.on('connection-close', (event) => {
       saves.dropped()
       // The person may have cleared this site's data, and signed in again in another tab.
@@ -82,9 +86,11 @@ export class Replica {
         this.#nextOffer = setTimeout(() => this.#offerAgain(), pause)
         onPastLimit(event.reason)
       }
-      if (!doc.isDestroyed) onDrop()
+      hasDropped = true
+      if (!doc.isDestroyed) checkAccess()
     })
     provider.on('status', ({ status }) => {
+      if (status === 'connected' && hasDropped) checkAccess()
       if (status !== 'disconnected') return
       // Yjs drops the others but keeps their clocks, and would ignore them until they next change or renew.
       const { meta } = provider.awareness

@@ -65,7 +65,7 @@ function connect(
     workspace,
     epoch,
     persist: canEdit,
-    onDrop: refreshAccount,
+    checkAccess: refreshAccount,
     onPastLimit: (reason) =>
       toastRefusal(refuse('too_large', `${reason} Your edits are saved once you undo or delete the excess.`)),
   })
