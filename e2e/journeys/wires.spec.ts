@@ -84,6 +84,7 @@ test('two people wire, restrict and cut, and the agent gains and loses access as
     const off = popover.getByRole('listitem').filter({ has: owner.getByLabel('Not in force') })
     await expect(off).toHaveText([/^Pre-edit hook/, /^Kernel cannot confine an external agent/])
     await owner.keyboard.press('Escape')
+    await expect(chip(owner, 'Builder', 'Check')).toBeFocused()
   })
 
   await test.step('the keyboard alone wires two agents, grants one direction and cuts', async () => {
