@@ -33,7 +33,10 @@ test("an owner's edits grant what they ask for, and a member is told what they m
     await expect.poll(() => live.statuses.has(node)).toBe(false)
     await owner.keyboard.press('ControlOrMeta+z')
     await expect.poll(runsUnconfined).toBe(true)
-    await (await goTo(guest, 'Terminal')).locator('.xterm-screen').click({ force: true })
+    const terminal = await goTo(guest, 'Terminal')
+    await expect(guest.getByRole('dialog')).toBeHidden()
+    await expect(terminal.locator('.xterm-rows')).toContainText(/\S/)
+    await terminal.locator('.xterm-screen').click()
     await expect(guest.getByText('ask an owner for machine access')).toBeVisible()
   })
 
