@@ -23,15 +23,20 @@ function layOut({ databases }, { data, root }: Wireroom, server: string): void {
   keepActivity(data)
 }
 
-test.each(readdirSync(fixtures))('the data folder in %s opens whole', async (name) => {
+async function startFrom(name: string) {
   const recorded = JSON.parse(readFileSync(join(fixtures, name), 'utf8'))
-  const { ids, tokens } = recorded
   const server = await startDoorbell()
   const wireroom = await startWireroom({
     files: recorded.project,
     prepare: (folders) => layOut(recorded, folders, server.address),
   })
   onTestFinished(() => wireroom.dispose())
+  return { recorded, server, wireroom }
+}
+
+test.each(readdirSync(fixtures))('the data folder in %s opens whole', async (name) => {
+  const { recorded, server, wireroom } = await startFrom(name)
+  const { ids, tokens } = recorded
 
   // An agent for which nobody made a choice is now sandboxed.
   for (const { id, config } of recorded.canvas.nodes) if (id === ids.Plain) config.sandbox = true
@@ -59,14 +64,8 @@ test.each(readdirSync(fixtures))('the data folder in %s opens whole', async (nam
 test.runIf(needs('bwrap'))(
   'what ran outside a sandbox before there were grants goes on, but for an agent with no choice',
   async () => {
-    const recorded = JSON.parse(readFileSync(join(fixtures, 'third.json'), 'utf8'))
+    const { recorded, wireroom } = await startFrom('third.json')
     const { ids, tokens } = recorded
-    const server = await startDoorbell()
-    const wireroom = await startWireroom({
-      files: recorded.project,
-      prepare: (folders) => layOut(recorded, folders, server.address),
-    })
-    onTestFinished(() => wireroom.dispose())
     // The grants that the first start made must be on disk.
     await wireroom.stop()
     await wireroom.start()
