@@ -232,9 +232,7 @@ describe.runIf(needs(join(cliFolder, 'claude')))('in a folder that the user has 
       await first.is('needs-you')
       await expect.poll(() => first.inbox).toMatchObject([{ choices: [] }])
       expect(first.inbox[0]?.detail?.text).toContain('Trust this folder?')
-      await first.press('\x1b[B')
-      await first.shows(/❯ Yes, I trust/)
-      await first.press('\r')
+      await first.choose(/❯ Yes, I trust/)
       await first.is('idle')
       expect(first.inbox).toEqual([])
 

@@ -133,12 +133,12 @@ for (const { provider, settings, otherProject, plugin = [], told } of clis) {
 }
 
 const dialogs = [
-  { provider: 'claude', keys: ['\x1b[B', '\r'], file: '.claude.json' },
-  { provider: 'codex', keys: ['\r'], file: '.codex/config.toml' },
-  { provider: 'gemini', keys: ['\r'], file: '.gemini/trustedFolders.json' },
+  { provider: 'claude', trust: /❯ Yes, I trust/, file: '.claude.json' },
+  { provider: 'codex', trust: /› 1\. (Yes|Trust)/, file: '.codex/config.toml' },
+  { provider: 'gemini', trust: /● 1\. Trust folder/, file: '.gemini/trustedFolders.json' },
 ]
 
-for (const { provider, keys, file } of dialogs) {
+for (const { provider, trust, file } of dialogs) {
   const title = `${provider} asks once in a Workspace whether to trust the project, and the user's settings stay`
   test.runIf(needs('bwrap', join(cliFolder, provider)))(
     title,
@@ -160,11 +160,7 @@ for (const { provider, keys, file } of dialogs) {
       const first = new AgentDriver(wireroom, live, First)
       await first.is('needs-you')
       await first.shows(/trust/i)
-      for (const key of keys) {
-        const before = first.screen.text()
-        await first.press(key)
-        await expect.poll(() => first.screen.text()).not.toBe(before)
-      }
+      await first.choose(trust)
       await first.is('idle')
 
       await first.act('restart')

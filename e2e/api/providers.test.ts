@@ -69,9 +69,7 @@ for (const { provider, escape: escapeKeys, clear, permissionMode } of clis) {
         // The user's own hook is theirs to trust. Wireroom vouches only for those that it adds.
         await agent.is('needs-you')
         await agent.shows('1 hook is new')
-        await agent.press('\x1b[B')
-        await agent.shows('› 2. Trust all')
-        await agent.press('\r')
+        await agent.choose(/› 2\. Trust all/)
       }
       await agent.is('idle')
     })

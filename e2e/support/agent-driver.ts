@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import {
   type ActivityEvent,
   answerInbox,
@@ -40,6 +41,21 @@ export class AgentDriver {
 
   async shows(text: string | RegExp): Promise<void> {
     await vi.waitFor(() => expect(this.screen.text()).toMatch(text), patience)
+  }
+
+  /**
+   * Answers a CLI's own dialog. `pointed` matches the wanted option with the pointer on it. A dialog that has just
+   * opened ignores Enter and puts its pointer back, so the pointer has to stay there first.
+   */
+  async choose(pointed: RegExp): Promise<void> {
+    const isThere = () => expect(this.screen.text()).toMatch(pointed)
+    await vi.waitFor(async () => {
+      if (!pointed.test(this.screen.text())) await this.press('\x1b[B')
+      await vi.waitFor(isThere, 5000)
+      await sleep(1000)
+      isThere()
+    }, patience)
+    await this.press('\r')
   }
 
   /** Waits for a state. A failure shows the terminal, which is where the cause is. */
