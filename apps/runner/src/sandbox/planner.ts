@@ -8,7 +8,6 @@ import { isRefusal, networkOf, type Refusal, refuse } from '@wireroom/rules'
 import type { Egress } from '../network/egress.ts'
 import type { Networks } from '../network/networks.ts'
 import { PrivateNetwork } from '../network/private-network.ts'
-import { tunnelClient } from '../network/tunnel-client.ts'
 import { childEnvironment, type Environment } from '../sessions/environment.ts'
 import { digestOf } from '../store/digest.ts'
 import type { Checkout } from '../workspace/checkouts.ts'
@@ -21,6 +20,7 @@ import { furnishHome } from './home.ts'
 import type { Loans } from './loans.ts'
 import { homeOf, machineMounts, ownCode, ownManifests } from './machine.ts'
 import type { Mounts } from './mounts.ts'
+import { preloadOption, preloadSource } from './preload.ts'
 import { mountRepository, readRepository } from './repository.ts'
 import { type Kernel, Sandbox, type SandboxPlan } from './sandbox.ts'
 import type { Sealing } from './seal-keeper.ts'
@@ -31,9 +31,6 @@ import { addCaches, showToolchains } from './toolchains.ts'
 import { isProxyVariable, proxyVariables } from './variables.ts'
 
 type Able = Exclude<Ability, { system: 'none' }>
-
-/** Before version 9, Husky fails a whole install when it cannot write its hooks, which are sealed. */
-const quietHusky = `if (/\\/husky(-install)?$/.test(process.argv[1])) process.env.HUSKY = '0'\n`
 
 interface Parts {
   loans: Loans
@@ -118,7 +115,11 @@ export class Planner {
     const sandbox = new Sandbox({
       ...{ checkout, project, network, guest, env, variables, terms },
       kernel: await this.#kernelFor(ability, { network, guest, env, checkout, isOpen: terms.isOpen }),
-      proxyVariables: this.#connect(mounts, ability, terms.isOpen ? undefined : proxyUrl, { env, variables }),
+      proxyVariables: this.#connect(mounts, ability, terms.isOpen ? undefined : proxyUrl, {
+        env,
+        variables,
+        checkout,
+      }),
       mounts,
       keep: (sealing, pid) => this.parts.keep(sealing, pid, gitConfig),
       sealed: () => [
@@ -136,9 +137,9 @@ export class Planner {
     mounts: Mounts,
     { system }: Able,
     proxyUrl: string | undefined,
-    { env, variables }: Record<'env' | 'variables', Environment>,
+    { env, variables, checkout }: Pick<SandboxPlan, 'env' | 'variables' | 'checkout'>,
   ): Environment {
-    const tunnel = proxyUrl && this.#files.pathOf(tunnelClient + quietHusky, '.cjs')
+    const tunnel = proxyUrl && this.#files.pathOf(preloadSource, '.cjs')
     if (system === 'linux') replaceSshSettings(mounts, this.#files, tunnel)
     if (!proxyUrl || !tunnel) {
       Object.assign(
@@ -150,7 +151,7 @@ export class Planner {
     mounts.add('read', tunnel)
     if (system === 'linux') replaceResolver(mounts, this.#files)
     return {
-      ...proxyVariables(proxyUrl, tunnel, variables.NODE_OPTIONS),
+      ...proxyVariables(proxyUrl, preloadOption(tunnel, checkout.folder), variables.NODE_OPTIONS),
       ...(system === 'darwin' && {
         GIT_SSH_COMMAND: `ssh -o ${JSON.stringify(`ProxyCommand=${tunnelCommand(tunnel)}`)}`,
       }),

@@ -28,7 +28,7 @@ export function ordinaryVariables(env: Environment): Environment {
 
 export const isProxyVariable = (name: string): boolean => /^(https?|all|no)_proxy$/i.test(name)
 
-/** `preload` is the file that sends Node's own `fetch` through the proxy. */
+/** `preload` is the option that sends Node's own `fetch` through the proxy. */
 export function proxyVariables(url: string, preload: string, nodeOptions: string | undefined): Environment {
   const direct = 'localhost,127.0.0.1,::1'
   return {
@@ -40,6 +40,6 @@ export function proxyVariables(url: string, preload: string, nodeOptions: string
       NO_PROXY: direct,
       no_proxy: direct,
     },
-    NODE_OPTIONS: [`--require ${JSON.stringify(preload)}`, nodeOptions].filter(Boolean).join(' '),
+    NODE_OPTIONS: [preload, nodeOptions].filter(Boolean).join(' '),
   }
 }
