@@ -1,5 +1,5 @@
 // The CLIs under settings that people really have.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { afterAll, beforeAll, expect, test } from 'vitest'
@@ -130,6 +130,33 @@ test.runIf(needs(join(cliFolder, 'claude')))(
     expect(next.requests[0]?.text).toContain('was stopped by the user')
     writeFileSync(join(wireroom.project, 'ping'), '')
     await expect.poll(() => existsSync(join(wireroom.project, 'pong'))).toBe(true)
+  },
+)
+
+test.runIf(needs(join(cliFolder, 'claude')))(
+  "Claude Code's card says so when a list of allowed MCP servers leaves out Wireroom's",
+  async ({ onTestFinished }) => {
+    const folder = join(rig.wireroom.project, '.claude')
+    mkdirSync(folder, { recursive: true })
+    writeFileSync(join(folder, 'settings.json'), '{"allowedMcpServers": [{"serverName": "other"}]}')
+    onTestFinished(() => rmSync(join(folder, 'settings.json')))
+    const ids = await rig.wireroom.build({ Policed: { kind: 'agent', provider: 'claude' } })
+    const agent = new AgentDriver(rig.wireroom, live, ids.Policed)
+    await agent.prompt('Anything')
+    await agent.is('idle', 'MCP policy must allow the server "wireroom"')
+    await rig.wireroom.batch({ op: 'delete', node: ids.Policed })
+  },
+)
+
+test.runIf(needs('bwrap', join(cliFolder, 'codex')))(
+  'Codex, whose launcher is a Node program, starts confined beside a package.json in conflict',
+  async ({ onTestFinished }) => {
+    const manifest = join(rig.wireroom.project, 'package.json')
+    writeFileSync(manifest, '{\n<<<<<<< HEAD\n')
+    onTestFinished(() => rmSync(manifest))
+    const ids = await rig.wireroom.build({ Merger: { kind: 'agent', provider: 'codex' } })
+    await new AgentDriver(rig.wireroom, live, ids.Merger).turn('Resolve it')
+    await rig.wireroom.batch({ op: 'delete', node: ids.Merger })
   },
 )
 

@@ -70,6 +70,18 @@ describe.runIf(needs(join(cliFolder, 'claude')))('a peer and Claude Code', { tim
     expect((await peer.operate(ids.Builder, 'agent_read_output')).text).toContain('There are two.')
   })
 
+  test("a delegation's reply waits for the subagents of its turn", async () => {
+    const input = { description: 'Measure', prompt: 'Measure the wall', subagent_type: 'general-purpose' }
+    rig.model.on('How long is it', { tool: 'Agent', input }, { say: 'I have asked.' }, { say: 'It is 12 m.' })
+    rig.model.on('Measure the wall', () =>
+      claude.shows('Waiting for 1 background').then(() => ({ say: '12 m' })),
+    )
+    const { reply } = await outcomeOf(
+      peer.operate(ids.Builder, 'agent_delegate', { text: 'How long is it?' }),
+    )
+    expect(reply).toBe('It is 12 m.')
+  })
+
   test('an interrupted delegation says so', async () => {
     const script = rig.model.on('Ponder', thinkForever)
     const pondering = outcomeOf(peer.operate(ids.Builder, 'agent_delegate', { text: 'Ponder' }))

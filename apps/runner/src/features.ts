@@ -41,7 +41,6 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint, unconfin
   const sessions = new Sessions(workspace, worktrees, sandboxes)
   batches.isStopped = sessions.isStopped
   serveSessions(workspace, sessions)
-  serveMcp(workspace, gate, endpoint)
   addCanvasTools(workspace, gate, batches)
   addManualTools(gate)
   serveNotes(workspace, gate)
@@ -56,6 +55,7 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint, unconfin
   const terminals = new Terminals(workspace, sessions)
   addTerminalTools(gate, sessions, terminals)
   const agents = serveAgents(workspace, gate, sessions, endpoint)
+  serveMcp(workspace, gate, endpoint, (agent) => agents.runOf(agent)?.connected())
   interruptOnPause(workspace, agents)
   suspendOnPause(workspace, sandboxes, terminals)
   const messages = serveMessages(workspace, gate, agents)

@@ -27,7 +27,12 @@ const instructions =
   'refused, tell the people what it said, and do not retry or work around it.'
 
 /** MCP over streamable HTTP, with one identity for each agent. */
-export function serveMcp({ graph, replica }: Workspace, gate: Gate, { app }: Endpoint): void {
+export function serveMcp(
+  { graph, replica }: Workspace,
+  gate: Gate,
+  { app }: Endpoint,
+  onConnect: (agent: NodeId) => void,
+): void {
   const clients = new Map<string, Client>()
   const generated = (agent: NodeId) =>
     JSON.stringify(gate.tools.generatedFor(agent).map(({ input, ...rest }) => rest))
@@ -50,6 +55,7 @@ export function serveMcp({ graph, replica }: Workspace, gate: Gate, { app }: End
       sessionIdGenerator: randomUUID,
       onsessioninitialized(id) {
         clients.set(id, { agent, server, transport, listed: generated(agent) })
+        onConnect(agent)
         const own = [...clients.values()].filter((client) => client.agent === agent)
         for (const stale of own.slice(0, -clientsPerAgent)) void stale.server.close()
       },

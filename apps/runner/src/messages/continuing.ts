@@ -1,5 +1,5 @@
 // Sets agents going again whose turn a restart or a crash cut short.
-import type { CanvasNode } from '@wireroom/graph'
+import type { CanvasNode, NodeId } from '@wireroom/graph'
 import { continueAgent, continueAgents, type Message } from '@wireroom/protocol'
 import { checkDriving, isRefusal, nameOf, type Person, type Refusal, refuse } from '@wireroom/rules'
 import type { Agents } from '../kinds/agent/agents.ts'
@@ -16,14 +16,22 @@ export function serveContinuing(
   messages: Messages,
   agents: Agents,
 ): void {
+  function delegationCutShort(agent: NodeId): string | undefined {
+    const letter = messages.ledger.latestTurnOf(agent)
+    // The turn that was cut may be a later one, typed in the terminal, or the delegation may have had its reply.
+    if (!letter || letter.turn?.how === 'completed' || letter.state === 'answered') return undefined
+    if (letter.task !== agents.interruptedTurn(agent)?.task) return undefined
+    return letter.continues ?? (letter.kind === 'delegation' ? letter.id : undefined)
+  }
+
   function send(node: CanvasNode, person: Person): Pick<Message, 'id' | 'state'> | Refusal {
-    if (!agents.isInterrupted(node.id)) return refuse('conflict', `${nameOf(node)} is not Interrupted.`)
+    if (!agents.interruptedTurn(node.id)) return refuse('conflict', `${nameOf(node)} is not Interrupted.`)
     const letter =
       checkDriving(graph, person, node.id) ??
       [...messages.ledger.waitingFor(node.id)].find(
         (each) => each.sender.type === 'person' && each.text === text,
       ) ??
-      messages.send({ sender: person, to: node.id, text })
+      messages.send({ sender: person, to: node.id, text, continues: delegationCutShort(node.id) })
     const refusal = isRefusal(letter) ? letter : undefined
     activity.record(person, {
       action: 'prompt',
@@ -39,7 +47,7 @@ export function serveContinuing(
   people.router.call(continueAgents, (_, { person }) => {
     const outcomes = graph
       .ofKind('agent')
-      .filter(({ id }) => agents.isInterrupted(id))
+      .filter(({ id }) => agents.interruptedTurn(id))
       .map((node) => ({ node: node.id, sent: send(node, person) }))
     return {
       continued: outcomes.filter(({ sent }) => !isRefusal(sent)).map(({ node }) => node),

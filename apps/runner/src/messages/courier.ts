@@ -101,11 +101,12 @@ export class Courier {
       blind: isBlind(letter),
     }
     const delivery = await this.agents.deliver(letter.to, prompt)
+    const task = this.agents.runOf(letter.to)?.tracker.task
     store.eventually(() => {
       if (delivery.outcome === 'waiting') messages.ledger.update(letter, { typing: undefined })
       else if (delivery.outcome === 'failed') messages.fail(letter, delivery.reason, delivery.typed)
       else messages.delivered([letter])
-      if (delivery.outcome === 'delivered') messages.ledger.update(letter, { inTurn: true })
+      if (delivery.outcome === 'delivered') messages.ledger.update(letter, { inTurn: true, task })
     })
     if (delivery.outcome !== 'delivered') return
 
@@ -124,9 +125,10 @@ export class Courier {
       ...(forPerson && { state: 'answered' }),
     })
     const recipient = this.workspace.graph.node(letter.to)
-    if (letter.kind !== 'delegation' || ending.how !== 'completed' || !recipient) return
+    const asked = letter.continues ? messages.ledger.get(letter.continues) : ended
+    if (asked?.kind !== 'delegation' || ending.how !== 'completed' || !recipient) return
     const sender = { type: 'agent', id: recipient.id, name: recipient.label } as const
-    messages.send({ sender, to: letter.from, text: text || '(It finished without a word.)', replyTo: ended })
+    messages.send({ sender, to: asked.from, text: text || '(It finished without a word.)', replyTo: asked })
   }
 }
 

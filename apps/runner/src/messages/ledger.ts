@@ -15,6 +15,10 @@ export interface Letter extends Message {
   typing?: boolean
   /** The turn that it started is still running. */
   inTurn?: boolean
+  /** How the agent's card names that turn. */
+  task?: string
+  /** The delegation whose turn it takes up again, and whose sender gets the reply. */
+  continues?: string
 }
 
 /** Keeps a page inside one frame, however long its messages are. */
@@ -50,6 +54,9 @@ export class Ledger extends EventEmitter<{ change: [Letter] }> {
         'SELECT letter FROM messages WHERE recipient = ? AND waiting ORDER BY sequence',
       ),
       inTurn: values<string>(`SELECT letter FROM messages WHERE letter ->> 'inTurn'`),
+      latestTurn: values<string>(
+        `SELECT letter FROM messages WHERE recipient = ? AND letter -> 'turn' NOTNULL ORDER BY sequence DESC`,
+      ),
       count: values<number>('SELECT count(*) FROM messages WHERE recipient = ? AND waiting'),
       recipients: values<NodeId>('SELECT DISTINCT recipient FROM messages WHERE waiting'),
       hops: values<number>('SELECT hops FROM message_chains WHERE agent = ?'),
@@ -83,6 +90,12 @@ export class Ledger extends EventEmitter<{ change: [Letter] }> {
 
   inTurn(): Letter[] {
     return this.#sql.inTurn.all().map(parse)
+  }
+
+  /** The agent's newest message whose turn has ended. */
+  latestTurnOf(agent: NodeId): Letter | undefined {
+    const json = this.#sql.latestTurn.get(agent)
+    return json === undefined ? undefined : parse(json)
   }
 
   countWaiting(agent: NodeId): number {

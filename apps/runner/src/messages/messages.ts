@@ -16,6 +16,7 @@ export interface Sending {
   holdBecause?: string
   /** The recipient starts a new conversation first. */
   fresh?: boolean
+  continues?: Letter['continues']
   /** A last say, just before delivery. A message that has one does not outlast a restart. */
   recheck?(): Promise<Refusal | undefined> | Refusal | undefined
   /** Withdraws it while it waits. */
@@ -84,6 +85,7 @@ export class Messages {
         hops,
         holdable,
         fresh: sending.fresh,
+        continues: sending.continues,
       })
     })
     if (recheck) this.#rechecks.set(id, recheck)

@@ -25,7 +25,7 @@ export function servePeople(
   const { ledger } = messages
 
   function view(letter: Letter): Message {
-    const { hops, holdable, fresh, typing, inTurn, ...message } = letter
+    const { hops, holdable, fresh, typing, inTurn, task, continues, ...message } = letter
     return letter.state === 'queued' ? { ...message, reason: courier.delayOf(letter) } : message
   }
   function page(selection: MessageSelection) {

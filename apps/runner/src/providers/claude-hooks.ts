@@ -5,10 +5,10 @@ import { standardHooks } from './standard-hooks.ts'
 
 const stopSchema = z.object({ background_tasks: z.array(z.object({ type: z.string() })) })
 
-/** It lists only unfinished tasks. A shell does not count, since it may be a server that never ends. */
+/** It lists only unfinished tasks. A shell or a monitor does not count, since it may never end. */
 function awaitsSubagent(payload: unknown): boolean {
   const tasks = stopSchema.safeParse(payload).data?.background_tasks ?? []
-  return tasks.some(({ type }) => type === 'subagent')
+  return tasks.some(({ type }) => type === 'subagent' || type === 'workflow')
 }
 
 export const claudeHooks: Hooks = {

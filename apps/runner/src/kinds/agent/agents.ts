@@ -11,7 +11,7 @@ import type { Sessions } from '../../sessions/sessions.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Conversations } from './conversations.ts'
 import { retireHomes } from './homes.ts'
-import { LastTurns } from './last-turns.ts'
+import { type LastTurn, LastTurns } from './last-turns.ts'
 import { commandFor, folderOf } from './launch.ts'
 import { Run } from './run.ts'
 import { restartPending, summaryOf } from './summary.ts'
@@ -53,11 +53,12 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
     return (this.workspace.statuses.get(agent).summary?.state ?? 'unknown') as AgentState
   }
 
-  /** Whether its last turn was cut short, and it runs again or is about to. */
-  isInterrupted(agent: NodeId): boolean {
+  /** Its last turn, if that was cut short and it runs again or is about to. */
+  interruptedTurn(agent: NodeId): LastTurn | undefined {
     const phase = this.sessions.host(agent)?.state.phase
     const isUp = phase === 'starting' || phase === 'running'
-    return isUp && this.#lastTurns.before(agent, this.runOf(agent))?.how === 'cut'
+    const turn = this.#lastTurns.before(agent, this.runOf(agent))
+    return isUp && turn?.how === 'cut' ? turn : undefined
   }
 
   /** The agent's program, while it runs. */
@@ -75,7 +76,8 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
   /** Types one prompt, if the agent is idle with no dialog open and no draft in its input. It never retries. */
   async deliver(agent: NodeId, prompt: Prompt): Promise<Delivery> {
     const run = this.runOf(agent)
-    return run ? deliver(run, prompt) : { outcome: 'waiting', obstacle: this.#notRunning(agent) }
+    if (!run) return { outcome: 'waiting', obstacle: this.#notRunning(agent) }
+    return deliver(run, { ...prompt, hadHooks: this.#lastTurns.before(agent, run) !== undefined })
   }
 
   /** Ends the agent's turn, if it has one, and resolves once it is at rest. */

@@ -18,6 +18,8 @@ import { Tracker } from './tracker.ts'
 
 const glanceMs = 100
 const keyShowsMs = 1000
+/** How long after it is ready a CLI may take to connect to Wireroom's MCP server. */
+const connectsMs = 10_000
 
 interface RunEvents {
   /** Its state, task or input may have changed. */
@@ -41,6 +43,8 @@ export class Run extends EventEmitter<RunEvents> {
 
   /** A custom command has no adapter, so nothing is known of it unless it calls the hook route. */
   #heardFrom = false
+  #isConnected = false
+  #readyAt: number | undefined
   #lastGlance: { offset: number; sight: Sight } | undefined
   #hadConversation = false
   #told = ''
@@ -87,6 +91,12 @@ export class Run extends EventEmitter<RunEvents> {
     return this.observable ? this.tracker.state : 'unknown'
   }
 
+  /** Whether its CLI has left out Wireroom's MCP server, which settings and policies can make it do silently. */
+  get lacksTools(): boolean {
+    if (!this.provider || this.#isConnected || this.#readyAt === undefined) return false
+    return this.tracker.last?.ending.how === 'completed' || performance.now() - this.#readyAt > connectsMs
+  }
+
   /** Whether a person has pressed a key so lately that the screen may not show it yet. */
   get typedIn(): boolean {
     const { lastKeys } = this.session.arbiter
@@ -103,6 +113,10 @@ export class Run extends EventEmitter<RunEvents> {
   started(): void {
     this.tracker.started()
     this.#heard()
+  }
+
+  connected(): void {
+    this.#isConnected = true
   }
 
   prompted(prompt: string, kind?: PromptKind): { ended: Promise<Ending>; joined: boolean } {
@@ -152,6 +166,7 @@ export class Run extends EventEmitter<RunEvents> {
     if (this.session.exit) return
     const now = performance.now()
     tracker.see(sight, now)
+    if (tracker.ready) this.#readyAt ??= now
     const unbidden = sight.dialog === 'permission' || !tracker.ready || tracker.task !== undefined
     dialogs.follow(sight.dialog, unbidden, now)
     if (sight.input && tracker.ready && tracker.task === undefined) {
@@ -169,6 +184,7 @@ export class Run extends EventEmitter<RunEvents> {
       dialogs.request?.wish,
       sight.input,
       this.typedIn,
+      this.lacksTools,
       this.delivering,
     ])
     if (told === this.#told) return

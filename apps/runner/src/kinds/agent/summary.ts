@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { CanvasNode } from '@wireroom/graph'
 import type { AgentState, StatusSummary } from '@wireroom/protocol'
 import { clip, joined } from '@wireroom/rules'
+import { serverName } from '../../providers/provider.ts'
 import { restingSummary, type SessionState } from '../../sessions/kind.ts'
 import type { Exit } from '../../sessions/session.ts'
 import { oneLine } from './envelope.ts'
@@ -21,6 +22,13 @@ const looks: Record<AgentState, Pick<StatusSummary, 'label' | 'tone'>> = {
   unknown: { label: 'Unknown', tone: 'neutral' },
 }
 
+const withoutTools: StatusSummary = {
+  state: 'idle',
+  label: 'No tools',
+  tone: 'failed',
+  detail: `Its CLI has not connected to Wireroom. Its settings or your organization's MCP policy must allow the server "${serverName}". Then restart it.`,
+}
+
 const endings = { completed: 'Finished', interrupted: 'Interrupted', failed: 'Failed' }
 
 /** `run` is the agent's latest, whether or not it is over. `earlier` is the last turn, if it was before that run. */
@@ -32,6 +40,7 @@ export function summaryOf(session: SessionState, run: Run | undefined, earlier?:
     if (earlier.how === 'cut') return { state: 'interrupted', ...looks.interrupted, detail: earlier.task }
     return { state: 'idle', ...looks.idle, detail: `${endings[earlier.how]}: ${earlier.task}` }
   }
+  if (run.state === 'idle' && run.lacksTools) return withoutTools
   if (!run.observable) return { state: 'unknown', label: 'Running', tone: 'neutral' }
   const detail = runningDetail(run)
   return { state: run.state, ...looks[run.state], detail: detail && clip(oneLine(detail), 300) }

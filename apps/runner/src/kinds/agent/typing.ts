@@ -16,6 +16,7 @@ const enterTakesSeconds = 2
 const enterRepeats = 3
 const pasteShowsSeconds = 10
 const confirmationSeconds = 60
+const firstHookSeconds = 10
 const interruptSeconds = 10
 const unqueueSeconds = 2
 /** A terminal in line mode drops what a line holds beyond 4,095 bytes. */
@@ -28,6 +29,8 @@ export interface Prompt {
   text: string
   /** Also types into a custom command whose state is unknown. That can be anything, a shell included. */
   blind?: boolean
+  /** Whether an earlier run of the agent called hooks, so that this one's first may still come. */
+  hadHooks?: boolean
 }
 
 /** Why a prompt cannot go in now. `reason` is a sentence for people. */
@@ -95,7 +98,10 @@ function obstacleOnScreen(run: Run): Obstacle | undefined {
   return input ? undefined : obstacle('unknown')
 }
 
-async function typeAndConfirm(run: Run, { from, sender = from.name, text }: Prompt): Promise<Delivery> {
+async function typeAndConfirm(
+  run: Run,
+  { from, sender = from.name, text, hadHooks }: Prompt,
+): Promise<Delivery> {
   const { session, provider } = run
   const failed = (reason: string, typed = true) => ({ outcome: 'failed', reason, typed }) as const
   const letter = envelope(sender, text, provider?.mention, from.type === 'person')
@@ -128,6 +134,7 @@ async function typeAndConfirm(run: Run, { from, sender = from.name, text }: Prom
     })
     if (isRefusal(sent)) return { outcome: 'waiting', obstacle: obstacle('draft') }
     if (!sent) return failed('The text did not show in its input, so it was not sent. Check its terminal.')
+    if (hadHooks) await until(run, firstHookSeconds, () => run.observable)
     if (!run.observable) return { outcome: 'typed' }
     await until(run, confirmationSeconds, () => ended !== undefined)
     return ended
