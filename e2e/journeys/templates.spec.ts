@@ -1,5 +1,5 @@
 import { hideClis } from '../support/agent-rig.ts'
-import { expect, openPanel, test } from '../support/page.ts'
+import { card, expect, openPanel, test } from '../support/page.ts'
 
 test.use({ start: { prepare: hideClis } })
 
@@ -38,4 +38,26 @@ test('a template sets nobody to work on a blank title, or once its dialog is dis
   await expect
     .poll(async () => (await wireroom.api('GET W/messages')).messages)
     .toMatchObject([{ text: 'Wait for me' }])
+})
+
+test('a template opens at a size that can be read: whole on a laptop, and else at its lead', async ({
+  people,
+}) => {
+  const page = await people.owner()
+  async function add(title: string, subject: string): Promise<void> {
+    await page.keyboard.press('ControlOrMeta+k')
+    await page.getByRole('option', { name: title }).click()
+    await page.getByRole('dialog', { name: title }).getByRole('textbox').first().fill(subject)
+    await page.getByRole('button', { name: 'Add to the Canvas' }).click()
+  }
+  const legibleZoom = page.getByText(/^[89]\d%$/)
+
+  await add('Specification, Builder, Reviewer, Sticky Note', 'Greeting')
+  await expect(legibleZoom).toBeVisible()
+  for (const label of ['Greeting', 'Builder', 'Reviewer', 'Findings'])
+    await expect(card(page, label)).toBeInViewport({ ratio: 0.99 })
+
+  await add('Parallel investigators', 'Why?')
+  await expect(card(page, 'Investigator 2')).toBeInViewport({ ratio: 0.99 })
+  await expect(legibleZoom).toBeVisible()
 })

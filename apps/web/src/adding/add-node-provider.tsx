@@ -30,7 +30,10 @@ export function AddNodeProvider({ children }: { children: ReactNode }): ReactNod
         ...(also?.({ label, config }) ?? []),
       ])
       const id = isRefusal(result) ? undefined : result.refs.new
-      if (id !== undefined && !at) showNode(id)
+      if (id === undefined) return undefined
+      if (!at) showNode(id)
+      // Left on the button that added it, a space or Enter would add another.
+      canvas?.focusNode(id, { inside: viewOf(kind)?.startsActive === true })
       return id
     },
     [graph, edit, canvas, showNode],

@@ -19,12 +19,20 @@ const margin = 80
 /** Below this zoom a card's text is a strain to read. */
 const workingZoom = 0.75
 
+/** The least zoom for what a person is shown first. */
+const comfortableZoom = 0.8
+
 /** For a maximised card. */
 const largestZoom = 2
 
 export function createHandle(editor: Editor, graph: Graph): CanvasHandle {
   return {
     showNode: (id, options) => showNode(editor, id, options),
+    focusNode(id, { inside }) {
+      editor.getContainer().focus()
+      if (inside) enterNode(editor, id)
+    },
+    showArea: (area, lead) => showArea(editor, Box.From(area), lead),
     zoomToFit: () => zoomToFit(editor),
     maximise: (id) => maximise(editor, id),
     selection: {
@@ -56,6 +64,19 @@ export function showNode(editor: Editor, id: NodeId, { fromAfar = false } = {}):
   const readable = zoom >= (fromAfar ? readableZoom : workingZoom)
   if (readable && uncovered(editor).contains(card)) return
   frame(editor, card, readable ? zoom : 1, glide)
+}
+
+/** Goes to the card, and gives its body the keyboard. */
+export function enterNode(editor: Editor, id: NodeId): void {
+  showNode(editor, id)
+  activeNode.set(id)
+}
+
+function showArea(editor: Editor, area: Box, lead: NodeId | undefined): void {
+  editor.updateViewportScreenBounds(editor.getContainer())
+  const card = lead === undefined ? undefined : editor.getShapePageBounds(cardId(lead))
+  if (!card || fittingZoom(editor, area) >= comfortableZoom) frame(editor, area, 1, glide)
+  else frame(editor, card, comfortableZoom, glide)
 }
 
 /** In screen pixels. A phone has no tools at its side. */
@@ -96,10 +117,14 @@ export function zoomToFit(editor: Editor, motion: Partial<typeof glide> = glide)
   if (bounds) frame(editor, bounds, 1, motion)
 }
 
-function frame(editor: Editor, bounds: Box, targetZoom: number, motion: Partial<typeof glide>): void {
+function fittingZoom(editor: Editor, bounds: Box): number {
   const { w, h } = editor.getViewportScreenBounds()
   const room = (covered: number) => 2 * Math.max(covered + 8, Math.min(margin, w / 16))
-  const fitting = Math.min((w - room(chromeBeside())) / bounds.w, (h - room(chrome)) / bounds.h)
+  return Math.min((w - room(chromeBeside())) / bounds.w, (h - room(chrome)) / bounds.h)
+}
+
+function frame(editor: Editor, bounds: Box, targetZoom: number, motion: Partial<typeof glide>): void {
+  const fitting = fittingZoom(editor, bounds)
   const closest = Math.max(editor.getCameraOptions().zoomSteps[0] ?? 0, Math.min(targetZoom, fitting))
   editor.zoomToBounds(bounds, { targetZoom: closest, inset: 0, ...motion })
 }

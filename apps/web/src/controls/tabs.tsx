@@ -1,5 +1,5 @@
 import { Tabs as Radix } from 'radix-ui'
-import type { ReactNode } from 'react'
+import type { DOMAttributes, ReactNode } from 'react'
 import styles from './tabs.module.css'
 
 export interface TabsProps<Value extends string> {
@@ -9,6 +9,16 @@ export interface TabsProps<Value extends string> {
   tabs: readonly { value: Value; label: ReactNode }[]
   disabled?: boolean
   onChange(value: NoInfer<Value>): void
+}
+
+/** Picked at the press, a tab would take the focus back from a field in the view that it has just shown. */
+const pickOnClick: DOMAttributes<HTMLButtonElement> = {
+  onMouseDown: (event) => event.preventDefault(),
+  onClick({ currentTarget }) {
+    // The focus is what picks it.
+    currentTarget.blur()
+    currentTarget.focus()
+  },
 }
 
 /** A segmented row that picks one of a few views or values. Its user draws the one that is picked. */
@@ -23,7 +33,13 @@ export function Tabs<Value extends string>({
     <Radix.Root asChild value={value} onValueChange={(picked) => onChange(picked as Value)}>
       <Radix.List aria-label={label} className={styles.tabs}>
         {tabs.map((tab) => (
-          <Radix.Trigger key={tab.value} value={tab.value} disabled={disabled} aria-controls={undefined}>
+          <Radix.Trigger
+            key={tab.value}
+            value={tab.value}
+            disabled={disabled}
+            aria-controls={undefined}
+            {...pickOnClick}
+          >
             {tab.label}
           </Radix.Trigger>
         ))}

@@ -31,6 +31,8 @@ export interface KindView<K extends Kind = Kind> {
   icon: LucideIcon
   /** One short line, for the menus that add a Node. */
   description: string
+  /** A new one takes the keyboard, since typing in it is what comes next. */
+  startsActive?: true
   /** Mounted only while its card is on screen and large enough to read. It fills the card below the header. */
   Body: ComponentType<BodyProps<K>>
   /** Small buttons in the card's header. */

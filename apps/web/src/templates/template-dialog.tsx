@@ -2,6 +2,7 @@ import { limits, type Provider, randomId } from '@wireroom/graph'
 import { listWorktreeBases, promptAgent } from '@wireroom/protocol'
 import { type BatchResult, isRefusal } from '@wireroom/rules'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
+import type { Point } from '../canvas/handle.ts'
 import {
   Button,
   Dialog,
@@ -37,27 +38,31 @@ export function TemplateDialog({ template, onClose }: { template: Template; onCl
   )
   const waiting = busy || !known || canBranch === undefined
 
-  function build() {
+  function build(at: Point) {
     const about = subject.trim() || template.subject.example
-    const at = canvas?.freeSpot(template.size) ?? { x: 0, y: 0 }
     const worktree = canBranch && apart ? worktreeFor(about) : undefined
     return edit(
       template.build({ subject: about, details: details.trim() || undefined, providers, worktree, at }),
     )
   }
 
-  const add = (start?: Template['start']) =>
-    run(build, async ({ refs }: BatchResult) => {
-      // The batch cannot be called back, but nobody need be set to work.
-      if (dismissed.current) return void toast('The template was already added. No agent was prompted.')
-      onClose()
-      await replica.catchUp()
-      canvas?.zoomToFit()
-      if (!start) return
-      // A prompt waits in its queue until the agent has started.
-      for (const node of start.agents.flatMap((label) => refs[label] ?? []))
-        toastRefusal(await live.call(promptAgent, { node, text: start.prompt }))
-    })
+  function add(start?: Template['start']) {
+    const at = canvas?.freeSpot(template.size) ?? { x: 0, y: 0 }
+    return run(
+      () => build(at),
+      async ({ refs }: BatchResult) => {
+        // The batch cannot be called back, but nobody need be set to work.
+        if (dismissed.current) return void toast('The template was already added. No agent was prompted.')
+        onClose()
+        await replica.catchUp()
+        canvas?.showArea({ ...at, ...template.size }, refs[template.lead])
+        if (!start) return
+        // A prompt waits in its queue until the agent has started.
+        for (const node of start.agents.flatMap((label) => refs[label] ?? []))
+          toastRefusal(await live.call(promptAgent, { node, text: start.prompt }))
+      },
+    )
+  }
 
   function dismiss() {
     dismissed.current = true

@@ -31,23 +31,40 @@ export interface Template {
   /** Whether its agents change files, and so are offered a worktree. */
   changesFiles: boolean
   size: { w: number; h: number }
+  /** The label of the Node that is shown first on a screen too small for the whole team. */
+  lead: string
   build(choices: Choices): Operation[]
 }
+
+type Place = [x: number, y: number, w: number, h: number]
+
+/** Room for a terminal of 80 by 24, and little more, so that a team can be read whole on a laptop. */
+const agentSize = { w: 670, h: 480 }
 
 /** Makes operations whose refs are their labels, placed relative to the template's corner. */
 function pen({ at, providers, worktree }: Choices) {
   const node = (
     kind: 'agent' | 'note' | 'spec' | 'schedule',
     ref: string,
-    x: number,
-    y: number,
+    [x, y, w, h]: Place,
     config = {},
   ) =>
-    ({ op: 'create', ref, kind, label: ref, box: { x: at.x + x, y: at.y + y }, config }) satisfies Operation
+    ({
+      op: 'create',
+      ref,
+      kind,
+      label: ref,
+      box: { x: at.x + x, y: at.y + y, w, h },
+      config,
+    }) satisfies Operation
   return {
     node,
     agent: (label: string, role: RolePreset, x: number, y: number) =>
-      node('agent', label, x, y, { provider: providers[label], role: rolePresets[role], worktree }),
+      node('agent', label, [x, y, agentSize.w, agentSize.h], {
+        provider: providers[label],
+        role: rolePresets[role],
+        worktree,
+      }),
     wire: (a: string, b: string): Operation => ({ op: 'connect', a: `$${a}`, b: `$${b}` }),
   }
 }
@@ -64,15 +81,16 @@ export const templates: Template[] = [
     start: { agents: ['Builder'], prompt: 'Build the Specification.' },
     agents: { Builder: 'claude', Reviewer: 'codex' },
     changesFiles: true,
-    size: { w: 2000, h: 1220 },
+    size: { w: 1500, h: 830 },
+    lead: 'Builder',
     build(choices) {
       const { node, agent, wire } = pen(choices)
       const { subject, details: body, worktree } = choices
       return [
-        { ...node('spec', 'Specification', 0, 350, { body, worktree }), label: subject },
-        agent('Builder', 'Builder', 700, 0),
-        agent('Reviewer', 'Reviewer', 700, 700),
-        node('note', 'Findings', 1680, 480),
+        { ...node('spec', 'Specification', [200, 0, 530, 240], { body, worktree }), label: subject },
+        agent('Builder', 'Builder', 0, 350),
+        agent('Reviewer', 'Reviewer', 830, 350),
+        node('note', 'Findings', [770, 0, 530, 240]),
         ...['Builder', 'Reviewer'].flatMap((each) => [wire(each, 'Specification'), wire(each, 'Findings')]),
         wire('Builder', 'Reviewer'),
         { op: 'grant', agent: '$Builder', node: '$Reviewer', connectors: ['agent-delegate'] },
@@ -87,15 +105,16 @@ export const templates: Template[] = [
     subject: { label: 'What it does each night', example: 'Run the tests, and fix what has broken' },
     agents: { Maintainer: 'claude' },
     changesFiles: true,
-    size: { w: 1900, h: 520 },
+    size: { w: 1580, h: 480 },
+    lead: 'Maintainer',
     build(choices) {
       const { node, agent, wire } = pen(choices)
       const { timeZone } = Intl.DateTimeFormat().resolvedOptions()
       const schedule = { payload: choices.subject, cron: '0 3 * * *', timeZone, freshConversation: true }
       return [
-        node('schedule', 'Each night', 0, 50, schedule),
-        agent('Maintainer', 'Maintainer', 600, 0),
-        node('note', 'Morning report', 1580, 130),
+        node('schedule', 'Each night', [0, 10, 380, 460], schedule),
+        agent('Maintainer', 'Maintainer', 510, 0),
+        node('note', 'Morning report', [1310, 110, 270, 260]),
         wire('Each night', 'Maintainer'),
         wire('Maintainer', 'Morning report'),
       ]
@@ -109,14 +128,15 @@ export const templates: Template[] = [
     start: { agents: investigators, prompt: 'Look into the Question, and write what you find in Evidence.' },
     agents: Object.fromEntries(investigators.map((label) => [label, 'claude'])),
     changesFiles: false,
-    size: { w: 2040, h: 1640 },
+    size: { w: 1580, h: 1500 },
+    lead: 'Investigator 2',
     build(choices) {
       const { node, agent, wire } = pen(choices)
       return [
-        node('note', 'Question', 0, 690, { text: choices.subject, color: 'blue' }),
-        node('note', 'Evidence', 1720, 690),
+        node('note', 'Question', [0, 600, 290, 300], { text: choices.subject, color: 'blue' }),
+        node('note', 'Evidence', [1280, 600, 300, 300]),
         ...investigators.flatMap((label, index): Operation[] => [
-          agent(label, 'Investigator', 640, index * 560),
+          agent(label, 'Investigator', 450, index * 510),
           wire(label, 'Question'),
           wire(label, 'Evidence'),
           { op: 'guard', agent: `$${label}`, node: '$Question', on: true },

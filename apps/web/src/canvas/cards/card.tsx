@@ -63,7 +63,7 @@ function CardOnScreen({ shown, node }: { shown: Placeholder; node: CanvasNode | 
       onFocus={selectByKeyboard}
     >
       {readable || active ? (
-        <InTurn meanwhile={glance}>
+        <InTurn urgent={active} meanwhile={glance}>
           <CardHeader {...face} node={node} view={view} />
           {node && view ? (
             <CardBody node={node} view={view} active={active} />

@@ -3,7 +3,7 @@ import type { NodeId } from '@wireroom/graph'
 import { type ComponentProps, useEffect, useRef } from 'react'
 import { type Editor, useEditor } from 'tldraw'
 import { isolated } from '../../controls/index.ts'
-import { middleButton } from '../input/gestures.ts'
+import { isWithin, middleButton } from '../input/gestures.ts'
 import { cardId } from '../projection/shapes.ts'
 import { activeNode } from '../state.ts'
 
@@ -56,6 +56,10 @@ export function useBodyInput(id: NodeId, active: boolean): ComponentProps<'div'>
     },
     onPointerDown(event) {
       if (event.button !== middleButton) isolated.onPointerDown(event)
+    },
+    onMouseDown(event) {
+      // The middle button pans. Taking the focus would enter the card, and on Linux the release would paste in it.
+      if (event.button === middleButton && !isWithin(event.nativeEvent, 'a')) event.preventDefault()
     },
     onFocus: () => enter(editor, id),
     onBlur({ relatedTarget, currentTarget }) {

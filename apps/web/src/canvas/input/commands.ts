@@ -1,11 +1,11 @@
 import type { Operation } from '@wireroom/rules'
 import type { Editor, TLShapeId } from 'tldraw'
 import { toast } from '../../controls/index.ts'
-import { showNode } from '../camera.ts'
+import { enterNode, showNode } from '../camera.ts'
 import type { Point } from '../handle.ts'
 import type { Bridge } from '../projection/bridge.ts'
 import { isCard, isGraphId, isWire } from '../projection/shapes.ts'
-import { activeNode, isReadable, openChip, renamedNode } from '../state.ts'
+import { isReadable, openChip, renamedNode } from '../state.ts'
 
 export function travel({ workspace }: Bridge, direction: 'undo' | 'redo'): void {
   if (workspace.history[direction]() !== 'overtaken') return
@@ -62,6 +62,5 @@ export function enterSelection({ editor, workspace }: Bridge): void {
   const shape = editor.getOnlySelectedShape()
   if (isWire(shape)) openChip.set(shape.id)
   if (!isCard(shape) || !workspace.graph.node(shape.props.node)) return
-  showNode(editor, shape.props.node)
-  activeNode.set(shape.props.node)
+  enterNode(editor, shape.props.node)
 }

@@ -17,12 +17,14 @@ interface FilePickerProps {
   markdown?: boolean
   /** Offers to make the file whose path is typed. */
   canCreate?: boolean
+  initialQuery?: string
   onPick(path: string): unknown
 }
 
-export function FilePicker({ worktree, markdown = false, canCreate, onPick }: FilePickerProps): ReactNode {
+export function FilePicker(props: FilePickerProps): ReactNode {
+  const { worktree, markdown = false, canCreate, initialQuery = '', onPick } = props
   const { live } = useWorkspace()
-  const [query, setQuery] = useState('')
+  const [query, setQuery] = useState(initialQuery)
   const [chosen, setChosen] = useState('')
   const [answer, setAnswer] = useState<{ query: string; found: Match[] | Refusal }>()
 

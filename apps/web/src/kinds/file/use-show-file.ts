@@ -1,9 +1,19 @@
-import { kinds } from '@wireroom/graph'
+import { type CanvasNode, type Graph, kinds } from '@wireroom/graph'
 import { isRefusal, writtenSources } from '@wireroom/rules'
 import { useCallback } from 'react'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useFrame } from '../../frame/frame-context.ts'
 import { labelFor } from './paths.ts'
+
+export function nodeShowing(
+  graph: Graph,
+  path: string,
+  worktree: string | undefined,
+): CanvasNode | undefined {
+  return [...graph.ofKind('spec'), ...graph.ofKind('file')].find(
+    ({ config }) => config.path === path && config.worktree === worktree,
+  )
+}
 
 /** Jumps to the Node that shows a file of this checkout, and adds a File if there is none. */
 export function useShowFile(worktree: string | undefined): (path: string) => Promise<void> {
@@ -12,9 +22,7 @@ export function useShowFile(worktree: string | undefined): (path: string) => Pro
   return useCallback(
     async (written) => {
       const { path } = writtenSources.resolve(written)
-      const shown = [...graph.ofKind('spec'), ...graph.ofKind('file')].find(
-        ({ config }) => config.path === path && config.worktree === worktree,
-      )
+      const shown = nodeShowing(graph, path, worktree)
       if (shown) return showNode(shown.id)
       const spot = canvas?.freeSpot(kinds.file.size)
       const box = spot && { x: spot.x, y: spot.y }

@@ -6,13 +6,14 @@ import { useWorkspace } from '../../document/workspace.ts'
 import type { BodyProps } from '../kind-view.ts'
 import styles from './note.module.css'
 import { useNoteText } from './use-note-text.ts'
+import { useWriting } from './use-writing.ts'
 
 export default function NoteBody({ node, active }: BodyProps<'note'>): ReactNode {
   const { doc, awareness, canEdit } = useWorkspace()
   const { text, value } = useNoteText(node.id)
   // Parsing a long note at each of a colleague's keys must not hold up the Canvas.
   const shown = useDeferredValue(value)
-  const editing = active && canEdit
+  const { writing: editing, caret, previewProps } = useWriting(active && canEdit, shown)
   useEffect(() => {
     if (editing) ensureText(doc, node.id)
   }, [editing, doc, node.id])
@@ -23,7 +24,8 @@ export default function NoteBody({ node, active }: BodyProps<'note'>): ReactNode
         <CodeEditor
           prose
           focused
-          cursor="end"
+          cursor={(source) => Math.min(caret?.offset ?? Infinity, source.length)}
+          extensions={caret?.scroll}
           label={`Text of ${node.label}`}
           fileName="note.md"
           placeholder="Write in Markdown"
@@ -31,10 +33,14 @@ export default function NoteBody({ node, active }: BodyProps<'note'>): ReactNode
           text={text}
           awareness={awareness}
         />
-      ) : shown.trim() ? (
-        <Markdown text={shown} className={styles.rendered} />
       ) : (
-        <p className={styles.blank}>{canEdit ? 'Click to write' : 'Nothing written yet'}</p>
+        <div className={styles.preview} {...previewProps}>
+          {shown.trim() ? (
+            <Markdown text={shown} className={styles.rendered} />
+          ) : (
+            <p className={styles.blank}>{canEdit ? 'Click to write' : 'Nothing written yet'}</p>
+          )}
+        </div>
       )}
       {editing && value.length > limits.note * 0.9 && (
         <span className={styles.length}>

@@ -13,8 +13,8 @@ import {
   toastRefusal,
 } from '../../controls/index.ts'
 import { useNode, useWorkspace } from '../../document/workspace.ts'
-import { useShowFile } from '../file/use-show-file.ts'
 import styles from './spec.module.css'
+import { useProjectLinks } from './use-project-links.tsx'
 
 const CommitDialog = lazy(() => import('./commit-dialog.tsx'))
 
@@ -22,7 +22,7 @@ const icons = { commit: GitCommitHorizontal, file: FileText, link: Link }
 
 export function Outputs({ node, outputs }: { node: NodeId; outputs: SpecOutput[] }): ReactNode {
   const { canEdit, live } = useWorkspace()
-  const showFile = useShowFile(useNode(node, 'spec')?.config.worktree)
+  const links = useProjectLinks(useNode(node, 'spec')?.config.worktree)
   const [commit, setCommit] = useState<string>()
   if (!canEdit && outputs.length === 0) return null
 
@@ -44,7 +44,7 @@ export function Outputs({ node, outputs }: { node: NodeId; outputs: SpecOutput[]
               <span>{remark}</span>
             </>
           )
-          const open = () => (type === 'commit' ? setCommit(ref) : showFile(ref))
+          const open = () => (type === 'commit' ? setCommit(ref) : links.open(ref))
           const remove = () => live.call(removeSpecOutput, { node, ref }).then(toastRefusal)
           return (
             <li key={index} title={remark ? `${ref}\n${remark}` : ref}>
@@ -73,6 +73,7 @@ export function Outputs({ node, outputs }: { node: NodeId; outputs: SpecOutput[]
       <Suspense>
         {commit && <CommitDialog node={node} commit={commit} onClose={() => setCommit(undefined)} />}
       </Suspense>
+      {links.dialog}
     </section>
   )
 }

@@ -1,9 +1,11 @@
 import { bodyOf, type SpecStatus, setSpecStatus, specStatuses, specStatusLabels } from '@wireroom/protocol'
 import { ChevronDown, FileQuestion } from 'lucide-react'
-import { type ReactNode, useCallback, useDeferredValue, useState } from 'react'
+import { type MouseEvent, type ReactNode, useCallback, useDeferredValue, useState } from 'react'
 import type * as Y from 'yjs'
 import { Button, EmptyState, Menu, MenuItem, Notice, Tabs, toastRefusal } from '../../controls/index.ts'
 import { Markdown } from '../../controls/markdown.tsx'
+import { decodeLink } from '../../controls/markdown-anchors.ts'
+import { sourceOffsetAt } from '../../controls/markdown-source.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useStatus } from '../../live/hooks.ts'
 import fileStyles from '../file/file.module.css'
@@ -11,10 +13,10 @@ import { FileBar } from '../file/file-bar.tsx'
 import { FileContent } from '../file/file-content.tsx'
 import { folderOf } from '../file/paths.ts'
 import { useSharedFile, useText } from '../file/use-shared-file.ts'
-import { useShowFile } from '../file/use-show-file.ts'
 import type { BodyProps } from '../kind-view.ts'
 import { Outputs } from './outputs.tsx'
 import styles from './spec.module.css'
+import { useProjectLinks } from './use-project-links.tsx'
 
 const views = [
   { value: 'rendered', label: 'Rendered' },
@@ -30,6 +32,8 @@ export default function SpecBody({ node, active }: BodyProps<'spec'>): ReactNode
   const view = useSharedFile(node.id, path, worktree)
   const sheet = useStatus(node.id)?.spec
   const [shown, setShown] = useState<'rendered' | 'source'>('rendered')
+  /** Where in the text below the front matter the editor's caret starts. */
+  const [caret, setCaret] = useState(0)
   if (path === undefined) {
     return (
       <EmptyState icon={FileQuestion} title="This Specification has no file">
@@ -40,7 +44,11 @@ export default function SpecBody({ node, active }: BodyProps<'spec'>): ReactNode
 
   const setStatus = (status: SpecStatus) =>
     live.call(setSpecStatus, { node: node.id, status }).then(toastRefusal)
-  const edit = canEdit ? () => setShown('source') : undefined
+  function editAt(offset: number) {
+    setCaret(offset)
+    setShown('source')
+  }
+  const edit = canEdit ? editAt : undefined
   return (
     <>
       <FileBar path={path} view={view}>
@@ -68,7 +76,7 @@ export default function SpecBody({ node, active }: BodyProps<'spec'>): ReactNode
         worktree={worktree}
         view={view}
         active={active}
-        cursor={(text) => text.length - bodyOf(text).length}
+        cursor={(text) => Math.min(text.length - bodyOf(text).length + caret, text.length)}
         preview={
           shown === 'rendered'
             ? (text) => <Rendered text={text} path={path} worktree={worktree} onEdit={edit} />
@@ -90,19 +98,23 @@ interface RenderedProps {
   text: Y.Text
   path: string
   worktree: string | undefined
-  onEdit?(): void
+  onEdit?(offset: number): void
 }
 
 function Rendered({ text, path, worktree, onEdit }: RenderedProps): ReactNode {
   const body = useDeferredValue(bodyOf(useText(text)))
-  const showFile = useShowFile(worktree)
+  const { open, dialog } = useProjectLinks(worktree)
   const follow = useCallback(
     (href: string) => {
-      const target = decodeURIComponent(href.replace(/[#?].*/, ''))
-      if (target) void showFile(target.startsWith('/') ? target.slice(1) : folderOf(path) + target)
+      const target = decodeLink(href.replace(/[#?].*/, ''))
+      if (target) void open(target.startsWith('/') ? target.slice(1) : folderOf(path) + target)
     },
-    [showFile, path],
+    [open, path],
   )
+  function editAtPointer({ target, currentTarget, clientX, clientY }: MouseEvent) {
+    const onLink = target instanceof Element && target.closest('a')
+    if (!onLink) onEdit?.(sourceOffsetAt(currentTarget, body, clientX, clientY))
+  }
 
   if (body.length > longestRendered)
     return <EmptyState title="Too long to render">Open Source to read it.</EmptyState>
@@ -110,8 +122,9 @@ function Rendered({ text, path, worktree, onEdit }: RenderedProps): ReactNode {
     return <EmptyState title="Nothing written yet">{onEdit && 'Open Source to write.'}</EmptyState>
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: a shortcut to the Source tab
-    <div className={styles.rendered} onDoubleClick={onEdit}>
+    <div className={styles.rendered} onDoubleClick={editAtPointer}>
       <Markdown text={body} onLink={follow} />
+      {dialog}
     </div>
   )
 }

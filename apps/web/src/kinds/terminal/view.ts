@@ -6,6 +6,7 @@ import type { KindView } from '../kind-view.ts'
 export const terminalView: KindView<'terminal'> = {
   icon: SquareTerminal,
   description: 'A real shell that people and agents share',
+  startsActive: true,
   Body: lazy(async () => ({ default: (await import('../../terminal/terminal-view.tsx')).TerminalView })),
   HeaderActions: SessionActions,
   Settings: lazy(() => import('./settings.tsx')),

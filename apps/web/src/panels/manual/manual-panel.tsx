@@ -4,8 +4,9 @@ import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { request } from '../../account/request.ts'
 import { EmptyState, IconButton, Input, toast } from '../../controls/index.ts'
 import { Markdown } from '../../controls/markdown.tsx'
+import { anchorOf } from '../../controls/markdown-anchors.ts'
 import styles from './manual.module.css'
-import { anchorOf, Manual, type Place, type Section } from './manual.ts'
+import { Manual, type Place, type Section } from './manual.ts'
 
 export default function ManualPanel(): ReactNode {
   const [manual, setManual] = useState<Manual | Refusal>()
@@ -80,7 +81,7 @@ function Page({
   }, [anchor])
   return (
     <article ref={article} className={styles.page}>
-      <Markdown text={text} onLink={onLink} />
+      <Markdown text={text} onLink={onLink} onAnchor={onLink} />
     </article>
   )
 }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { anchorOf, Manual } from './manual.ts'
+import { anchorOf } from '../../controls/markdown-anchors.ts'
+import { Manual } from './manual.ts'
 
 test('a search leads to the section, and a comment in a code block is no heading', () => {
   const manual = new Manual({

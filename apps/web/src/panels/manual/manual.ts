@@ -1,5 +1,6 @@
 import { inReadingOrder, sectionsOf } from '@wireroom/protocol/manual'
 import MiniSearch from 'minisearch'
+import { anchorOf } from '../../controls/markdown-anchors.ts'
 
 /** A place in the manual: a file of `docs/`, and perhaps a heading's anchor. */
 export interface Place {
@@ -13,13 +14,6 @@ export interface Section extends Place {
   /** Without its Markdown marks. */
   text: string
 }
-
-/** As GitHub makes them, so that one link works there and here. */
-export const anchorOf = (heading: string): string =>
-  heading
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N} _-]/gu, '')
-    .replaceAll(' ', '-')
 
 export class Manual {
   /** Each page, with its first paragraph of prose. */
