@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { startConversation } from '@wireroom/protocol'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { cliFolder } from '../support/agent-clis.ts'
 import { AgentDriver } from '../support/agent-driver.ts'
@@ -157,6 +158,39 @@ test.runIf(needs('bwrap', join(cliFolder, 'codex')))(
     const ids = await rig.wireroom.build({ Merger: { kind: 'agent', provider: 'codex' } })
     await new AgentDriver(rig.wireroom, live, ids.Merger).turn('Resolve it')
     await rig.wireroom.batch({ op: 'delete', node: ids.Merger })
+  },
+)
+
+test.runIf(needs(join(cliFolder, 'gemini')))(
+  'Gemini CLI keeps a new conversation across a restart',
+  { timeout: 180_000 },
+  async () => {
+    const { wireroom, model } = rig
+    const ids = await wireroom.build({ Renewed: { kind: 'agent', provider: 'gemini' } })
+    const agent = new AgentDriver(wireroom, live, ids.Renewed)
+    await agent.is('idle')
+    expect(await live.peer.call(startConversation, { node: agent.id })).toBeUndefined()
+    await agent.turn('Remember the walnut')
+    await agent.act('restart')
+    const next = model.on('What was it?')
+    await agent.turn('What was it?')
+    expect(next.requests[0]?.prompts.join()).toContain('Remember the walnut')
+    await wireroom.batch({ op: 'delete', node: agent.id })
+  },
+)
+
+test.runIf(needs(join(cliFolder, 'opencode')))(
+  "OpenCode's draft holds prompts back after two Shift+Enter",
+  async () => {
+    const ids = await rig.wireroom.build({ Drafter: { kind: 'agent', provider: 'opencode' } })
+    const agent = new AgentDriver(rig.wireroom, live, ids.Drafter)
+    await agent.is('idle')
+    await agent.press('half a thought')
+    await agent.shows('half a thought')
+    await agent.press('\x1b[13;2u'.repeat(2))
+    await agent.shows(/half a thought.*\n( *┃.*\n){4} *╹/)
+    await expect.poll(() => agent.delayOf('Over the draft')).toContain('half-written')
+    await rig.wireroom.batch({ op: 'delete', node: agent.id })
   },
 )
 
