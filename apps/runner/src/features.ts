@@ -1,5 +1,7 @@
 import { Batches } from './batches/batches.ts'
 import { addCanvasTools } from './batches/tools.ts'
+import { interruptOnPause } from './drivers/pausing.ts'
+import { forwardRequests } from './drivers/requests.ts'
 import { serveProjectFiles } from './files/index.ts'
 import { Gate } from './gate/gate.ts'
 import { serveAgents } from './kinds/agent/index.ts'
@@ -17,13 +19,13 @@ import { addManualTools } from './manual/tools.ts'
 import type { Endpoint } from './mcp/endpoint.ts'
 import { serveMcp } from './mcp/serve.ts'
 import { serveMessages } from './messages/index.ts'
-import { interruptOnPause } from './pause/interrupt.ts'
 import { suspendOnPause } from './pause/suspend.ts'
 import { serveReviews } from './review/index.ts'
 import { serveSandboxes } from './sandbox/index.ts'
 import { serveSchedules } from './schedules/index.ts'
 import { toAgent } from './schedules/to-agent.ts'
 import { toTerminal } from './schedules/to-terminal.ts'
+import { SessionRecords } from './sessions/records.ts'
 import { serveSessions } from './sessions/serve.ts'
 import { Sessions } from './sessions/sessions.ts'
 import type { Workspace } from './workspace/workspace.ts'
@@ -32,14 +34,14 @@ import { serveWorktrees } from './worktrees/index.ts'
 /** Everything that the runner does, and what each part stands on. Nothing here waits, so no call sees half of it. */
 export function serveFeatures(workspace: Workspace, endpoint: Endpoint, unconfined: boolean): void {
   const gate = new Gate(workspace)
-  const batches = new Batches(workspace)
+  const sessionRecords = new SessionRecords(workspace.store)
+  const batches = new Batches(workspace, (agent) => sessionRecords.isStopped(agent))
   const sandboxes = serveSandboxes(workspace, gate, {
     endpointPort: Number(new URL(endpoint.origin).port),
     unconfined,
   })
   const worktrees = serveWorktrees(workspace, sandboxes, batches)
-  const sessions = new Sessions(workspace, worktrees, sandboxes)
-  batches.isStopped = sessions.isStopped
+  const sessions = new Sessions(workspace, sessionRecords, worktrees, sandboxes)
   serveSessions(workspace, sessions)
   addCanvasTools(workspace, gate, batches)
   addManualTools(gate)
@@ -56,6 +58,7 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint, unconfin
   addTerminalTools(gate, sessions, terminals)
   const agents = serveAgents(workspace, gate, sessions, endpoint)
   serveMcp(workspace, gate, endpoint, (agent) => agents.runOf(agent)?.connected())
+  forwardRequests(workspace, agents)
   interruptOnPause(workspace, agents)
   suspendOnPause(workspace, sandboxes, terminals)
   const messages = serveMessages(workspace, gate, agents)

@@ -40,15 +40,17 @@ export class Batches {
   /** Turns a plan's effects into the files' new contents, without writing. Specifications set it. */
   filesFor: (effects: FileEffect[]) => FileWrite[] | Refusal = () =>
     refuse('unavailable', 'This runner cannot write Specification files.')
-  /** Whether a person has stopped the agent, which then leaves room for another. Sessions set it. */
-  isStopped: (agent: NodeId) => boolean = () => false
 
   readonly #journal: Journal
   readonly #reverts: Reverts
   readonly #reveals = new Set<Sink<{ node: NodeId; by: string }>>()
   readonly #inTurn = pLimit(1)
 
-  constructor(private readonly workspace: Workspace) {
+  /** `isStopped` says whether a person has stopped an agent, which then leaves room for another. */
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly isStopped: (agent: NodeId) => boolean,
+  ) {
     const { replica, people } = workspace
     this.#reverts = new Reverts(workspace, (person, batch) => this.apply(person, batch))
     this.#journal = new Journal(workspace.store, (err) =>

@@ -56,6 +56,8 @@ export class Journal {
          PRIMARY KEY (actor, key)) STRICT;
        CREATE INDEX batch_receipts_by_age ON batch_receipts (at)`,
     ])
+    // Updates of a document that is gone, files staged in a project that may have moved, and answers about both.
+    if (store.isRestored) store.db.exec('DELETE FROM batch_journal; DELETE FROM batch_receipts')
   }
 
   receipt(actor: string, key: string): Pick<Receipt, 'hash' | 'result'> | undefined {

@@ -34,6 +34,7 @@ export class Reverts {
       'CREATE TABLE reverts (sequence INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, facts TEXT NOT NULL) STRICT',
       'ALTER TABLE reverts ADD COLUMN outcome TEXT',
     ])
+    if (store.isRestored) store.db.exec('DELETE FROM reverts')
     const outcomes = store.db.prepare<[], string>('SELECT outcome FROM reverts WHERE outcome IS NOT NULL')
     for (const outcome of outcomes.pluck().all()) {
       const revert: Revert = JSON.parse(outcome)

@@ -19,6 +19,8 @@ export class Baselines {
       `CREATE TABLE baselines (
          path TEXT PRIMARY KEY, real TEXT NOT NULL, mode INTEGER, digest TEXT NOT NULL, bytes BLOB) STRICT`,
     ])
+    // Compared with the project as it is now, they would blame an agent for the time in between.
+    if (store.isRestored) store.db.exec('DELETE FROM baselines')
   }
 
   get(place: Place): Baseline | undefined {

@@ -14,6 +14,7 @@ export class AgentTokens {
     store.migrate('agent_tokens', [
       'CREATE TABLE agent_tokens (agent TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE) STRICT',
     ])
+    if (store.isRestored) store.db.exec('DELETE FROM agent_tokens')
     this.#agents = new Map(
       store.db.prepare<[], [string, NodeId]>('SELECT hash, agent FROM agent_tokens').raw().all(),
     )

@@ -2,7 +2,7 @@
 import type { CanvasNode, NodeId } from '@wireroom/graph'
 import { continueAgent, continueAgents, type Message } from '@wireroom/protocol'
 import { checkDriving, isRefusal, nameOf, type Person, type Refusal, refuse } from '@wireroom/rules'
-import type { Agents } from '../kinds/agent/agents.ts'
+import type { Drivers } from '../drivers/driver.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Messages } from './messages.ts'
 
@@ -14,18 +14,19 @@ const text =
 export function serveContinuing(
   { people, activity, graph }: Workspace,
   messages: Messages,
-  agents: Agents,
+  drivers: Drivers,
 ): void {
   function delegationCutShort(agent: NodeId): string | undefined {
     const letter = messages.ledger.latestTurnOf(agent)
     // The turn that was cut may be a later one, typed in the terminal, or the delegation may have had its reply.
     if (!letter || letter.turn?.how === 'completed' || letter.state === 'answered') return undefined
-    if (letter.task !== agents.interruptedTurn(agent)?.task) return undefined
+    if (letter.task !== drivers.of(agent).status().interruptedTask) return undefined
     return letter.continues ?? (letter.kind === 'delegation' ? letter.id : undefined)
   }
 
   function send(node: CanvasNode, person: Person): Pick<Message, 'id' | 'state'> | Refusal {
-    if (!agents.interruptedTurn(node.id)) return refuse('conflict', `${nameOf(node)} is not Interrupted.`)
+    if (drivers.of(node.id).status().interruptedTask === undefined)
+      return refuse('conflict', `${nameOf(node)} is not Interrupted.`)
     const letter =
       checkDriving(graph, person, node.id) ??
       [...messages.ledger.waitingFor(node.id)].find(
@@ -47,7 +48,7 @@ export function serveContinuing(
   people.router.call(continueAgents, (_, { person }) => {
     const outcomes = graph
       .ofKind('agent')
-      .filter(({ id }) => agents.interruptedTurn(id))
+      .filter(({ id }) => drivers.of(id).status().interruptedTask !== undefined)
       .map((node) => ({ node: node.id, sent: send(node, person) }))
     return {
       continued: outcomes.filter(({ sent }) => !isRefusal(sent)).map(({ node }) => node),

@@ -1,7 +1,6 @@
 import { limits, type NodeId } from '@wireroom/graph'
 import { clip } from '@wireroom/rules'
-import type { Agents } from '../kinds/agent/agents.ts'
-import type { Ending } from '../providers/provider.ts'
+import type { Drivers, Ending } from '../drivers/driver.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Letter } from './ledger.ts'
 import type { Messages } from './messages.ts'
@@ -18,12 +17,12 @@ export class Courier {
   constructor(
     private readonly workspace: Workspace,
     private readonly messages: Messages,
-    private readonly agents: Agents,
+    private readonly drivers: Drivers,
   ) {
     const { ledger } = messages
     const visitAll = () => ledger.recipientsWaiting().forEach(this.#visit)
     ledger.on('change', ({ to, typing }) => typing || this.#visit(to))
-    agents.on('change', this.#visit)
+    drivers.on('change', this.#visit)
     workspace.replica.on('online', visitAll)
     workspace.pause.on('resume', visitAll)
     queueMicrotask(visitAll)
@@ -34,7 +33,7 @@ export class Courier {
     if (letter.typing) return 'It is being typed.'
     if (this.workspace.pause.reason) return this.workspace.pause.reason
     if (!this.workspace.replica.online) return 'The sync server is out of reach.'
-    const obstacle = this.agents.obstacle(letter.to, { blind: isBlind(letter) })
+    const obstacle = this.drivers.of(letter.to).obstacle({ blind: isBlind(letter) })
     if (obstacle?.code === 'external') return 'It waits for the agent to call messages_read.'
     return obstacle?.reason ?? 'An earlier message goes first.'
   }
@@ -66,15 +65,15 @@ export class Courier {
 
   /** Moves one message on. Each change to it brings another visit. */
   async #serve(agent: NodeId): Promise<void> {
-    const { messages, agents } = this
+    const { messages, drivers } = this
     const { graph, replica, pause } = this.workspace
     if (!graph.node(agent)) {
       for (const letter of [...messages.ledger.waitingFor(agent)]) messages.admit(letter)
       return
     }
     // A person's prompt can also go into a custom command, past the messages that cannot.
-    const canTake = (letter: Letter) => !agents.obstacle(agent, { blind: isBlind(letter) })
-    if (pause.reason || agents.obstacle(agent, { blind: true })) return
+    const canTake = (letter: Letter) => !drivers.of(agent).obstacle({ blind: isBlind(letter) })
+    if (pause.reason || drivers.of(agent).obstacle({ blind: true })) return
     const next = find(messages.due(agent), canTake)
     if (!next) return
     // A sync server that is only slow never goes offline, so nothing else would bring another visit.
@@ -84,7 +83,7 @@ export class Courier {
     if (pause.reason || letter?.id !== next.id || !messages.admit(letter)) return
 
     if (letter.fresh) {
-      const refusal = await agents.startFresh(agent)
+      const refusal = await drivers.of(agent).startFresh()
       if (refusal) messages.fail(letter, refusal.message)
       else messages.ledger.update(letter, { fresh: undefined })
     } else await this.#type(letter)
@@ -100,8 +99,8 @@ export class Courier {
       text: letter.text,
       blind: isBlind(letter),
     }
-    const delivery = await this.agents.deliver(letter.to, prompt)
-    const task = this.agents.runOf(letter.to)?.tracker.task
+    const delivery = await this.drivers.of(letter.to).prompt(prompt)
+    const task = this.drivers.of(letter.to).status().task
     store.eventually(() => {
       if (delivery.outcome === 'waiting') messages.ledger.update(letter, { typing: undefined })
       else if (delivery.outcome === 'failed') messages.fail(letter, delivery.reason, delivery.typed)

@@ -1,5 +1,5 @@
+import type { Drivers } from '../drivers/driver.ts'
 import type { Gate } from '../gate/gate.ts'
-import type { Agents } from '../kinds/agent/agents.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { serveContinuing } from './continuing.ts'
 import { Courier } from './courier.ts'
@@ -9,13 +9,13 @@ import { addQuestionTool } from './questions.ts'
 import { servePeople } from './serve.ts'
 import { addMessageTools } from './tools.ts'
 
-export function serveMessages(workspace: Workspace, gate: Gate, agents: Agents): Messages {
+export function serveMessages(workspace: Workspace, gate: Gate, drivers: Drivers): Messages {
   const messages = new Messages(workspace)
-  const courier = new Courier(workspace, messages, agents)
+  const courier = new Courier(workspace, messages, drivers)
   serveHolds(workspace, messages)
-  servePeople(workspace, messages, courier, agents)
-  serveContinuing(workspace, messages, agents)
-  addMessageTools(workspace, gate, messages, courier, agents)
+  servePeople(workspace, messages, courier, drivers)
+  serveContinuing(workspace, messages, drivers)
+  addMessageTools(workspace, gate, messages, courier, drivers)
   addQuestionTool(workspace, gate, messages)
   return messages
 }

@@ -41,7 +41,10 @@ export class Messages {
     for (const letter of this.ledger
       .recipientsWaiting()
       .flatMap((agent) => [...this.ledger.waitingFor(agent)])) {
-      if (letter.typing) this.fail(letter, 'Wireroom stopped while it was being typed.', true)
+      // After the backup was made, it may well have gone out.
+      if (workspace.store.isRestored)
+        this.fail(letter, 'It was interrupted by a restore from a backup.', true)
+      else if (letter.typing) this.fail(letter, 'Wireroom stopped while it was being typed.', true)
       else if (letter.sender.type === 'schedule')
         this.fail(letter, 'Wireroom restarted before it was delivered.')
     }

@@ -18,6 +18,8 @@ export class OpenQuestions {
     store.migrate('questions', [
       'CREATE TABLE questions (id TEXT PRIMARY KEY, question TEXT NOT NULL) STRICT',
     ])
+    // They may have been answered since the backup.
+    if (store.isRestored) store.db.exec('DELETE FROM questions')
     this.#sql = {
       all: store.db.prepare<[], string>('SELECT question FROM questions ORDER BY rowid').pluck(),
       add: store.db.prepare('INSERT INTO questions VALUES (?, ?)'),

@@ -8,7 +8,7 @@ import {
   watchMessages,
 } from '@wireroom/protocol'
 import { isRefusal, nameOf } from '@wireroom/rules'
-import type { Agents } from '../kinds/agent/agents.ts'
+import type { Drivers } from '../drivers/driver.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Courier } from './courier.ts'
 import type { Letter } from './ledger.ts'
@@ -20,7 +20,7 @@ export function servePeople(
   { people, activity }: Workspace,
   messages: Messages,
   courier: Courier,
-  agents: Agents,
+  drivers: Drivers,
 ): void {
   const { ledger } = messages
 
@@ -69,7 +69,7 @@ export function servePeople(
     }
     /** A queued message's reason follows its recipient's state. */
     function onAgent(id: NodeId): void {
-      const delay = agents.obstacle(id)?.code
+      const delay = drivers.of(id).obstacle()?.code
       if (delays.has(id) && delays.get(id) === delay) return
       delays.set(id, delay)
       for (const letter of ledger.waitingFor(id)) onLetter(letter)
@@ -77,10 +77,10 @@ export function servePeople(
 
     sink.send(page(selection))
     ledger.on('change', onLetter)
-    agents.on('change', onAgent)
+    drivers.on('change', onAgent)
     signal.addEventListener('abort', () => {
       ledger.off('change', onLetter)
-      agents.off('change', onAgent)
+      drivers.off('change', onAgent)
     })
   })
 }

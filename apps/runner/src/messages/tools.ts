@@ -3,10 +3,10 @@ import { limits, type NodeId } from '@wireroom/graph'
 import { messageText } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { z } from 'zod'
+import type { Drivers } from '../drivers/driver.ts'
 import type { Gate } from '../gate/gate.ts'
 import { firstPage } from '../gate/pages.ts'
 import { nodeArgument, type ToolCall } from '../gate/tool.ts'
-import type { Agents } from '../kinds/agent/agents.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Courier } from './courier.ts'
 import { Delegations } from './delegations.ts'
@@ -22,14 +22,14 @@ export function addMessageTools(
   { tools }: Gate,
   messages: Messages,
   courier: Courier,
-  agents: Agents,
+  drivers: Drivers,
 ): void {
   const { ledger } = messages
   const delegations = new Delegations(messages, pause)
 
   /** The agent as a sender. If a person typed in its terminal since its last message came, its chain ends. */
   function senderOf({ agent, by }: ToolCall) {
-    const typedAt = agents.runOf(agent)?.session.arbiter.lastKeys?.at ?? 0
+    const typedAt = drivers.of(agent).status().typedAt ?? 0
     if (typedAt > messages.lastArrivalAt(agent)) ledger.setHops(agent, 0)
     return by
   }

@@ -1,6 +1,7 @@
 // What Wireroom needs to know of an agent CLI. Each adapter beside this file is one CLI's answer.
 import type { InboxQuestion } from '@wireroom/protocol'
 import type { Refusal } from '@wireroom/rules'
+import type { Ending } from '../drivers/driver.ts'
 import type { FileChange } from '../kinds/agent/edit-preview.ts'
 import type { Footprint } from '../sandbox/sandbox.ts'
 import type { Environment } from '../sessions/environment.ts'
@@ -57,10 +58,6 @@ export interface PermissionRequest {
   /** For a CLI that names a change and gives no diff of it. */
   change?: FileChange
 }
-
-/** How a turn ended, as far as the CLI says. */
-export type Ending =
-  { how: 'completed'; text: string } | { how: 'interrupted' } | { how: 'failed'; reason: string }
 
 /**
  * A `notice` is the CLI's own word to its model that background work has ended, and belongs to any turn that is

@@ -1,5 +1,5 @@
 import { isRefusal, type Refusal, refuse, startsFresh } from '@wireroom/rules'
-import type { Agents } from '../kinds/agent/agents.ts'
+import type { Drivers } from '../drivers/driver.ts'
 import { isWaiting, type Letter } from '../messages/ledger.ts'
 import type { Messages } from '../messages/messages.ts'
 import type { Workspace } from '../workspace/workspace.ts'
@@ -14,7 +14,7 @@ const turnEndings = {
 } as const
 
 /** Queues the prompt as a message, and follows the turn that it starts. */
-export function toAgent({ graph, statuses }: Workspace, messages: Messages, agents: Agents): Courier {
+export function toAgent({ graph, statuses }: Workspace, messages: Messages, drivers: Drivers): Courier {
   return async ({
     schedule,
     target: { id: to },
@@ -50,15 +50,15 @@ export function toAgent({ graph, statuses }: Workspace, messages: Messages, agen
       if (letter.state === 'failed') return refusal ?? { outcome: 'failed', detail: letter.reason }
       if (isWaiting(letter) && !letter.typing) {
         if (isDown()) return notRunning
-        waits(letter.reason ?? agents.obstacle(to)?.reason)
+        waits(letter.reason ?? drivers.of(to).obstacle()?.reason)
         return undefined
       }
 
-      const isAsking = !letter.typing && !letter.turn && agents.stateOf(to) === 'needs-you'
+      const isAsking = !letter.typing && !letter.turn && drivers.of(to).status().state === 'needs-you'
       if (isAsking) needsPerson(statuses.get(to).summary?.detail)
       else delivered()
       if (letter.typing) {
-        observable = agents.runOf(to)?.observable ?? false
+        observable = drivers.of(to).status().reportsTurns
         return undefined
       }
       if (letter.turn) return { ...turnEndings[letter.turn.how], output: letter.turn.text }
@@ -77,10 +77,10 @@ export function toAgent({ graph, statuses }: Workspace, messages: Messages, agen
       const onLetter = (letter: Letter) => letter.id === sent.id && look(letter)
       const onAgent = (id: string) => id === to && look(latest)
       messages.ledger.on('change', onLetter)
-      agents.on('change', onAgent)
+      drivers.on('change', onAgent)
       signal.addEventListener('abort', () => {
         messages.ledger.off('change', onLetter)
-        agents.off('change', onAgent)
+        drivers.off('change', onAgent)
       })
     })
   }

@@ -8,7 +8,7 @@ import type { Worktrees } from '../worktrees/worktrees.ts'
 import { Host, type Hosting } from './host.ts'
 import type { SessionKind, SessionNode } from './kind.ts'
 import { endProcesses } from './processes.ts'
-import { SessionRecords } from './records.ts'
+import type { SessionRecords } from './records.ts'
 
 /** Keeps a program running for each Node that should have one. It knows nothing of any kind. */
 export class Sessions {
@@ -20,11 +20,11 @@ export class Sessions {
 
   constructor(
     private readonly workspace: Workspace,
+    records: SessionRecords,
     worktrees: Worktrees,
     sandboxes: Sandboxes,
   ) {
-    const { graph, store, data } = workspace
-    const records = new SessionRecords(store)
+    const { graph, data } = workspace
     // A data folder has one runner, so whatever carries its mark now was left by one that was killed.
     const owner = `${digestOf(realpathSync(data), 'hex').slice(0, 16)}.`
     this.#hosting = { workspace, worktrees, sandboxes, records, owner, swept: endProcesses(owner) }
@@ -71,8 +71,6 @@ export class Sessions {
   makeWayFor(node: NodeId, until: Promise<unknown>): void {
     for (const [id, { session }] of this.#hosts) if (id !== node) session?.giveWay(until)
   }
-
-  readonly isStopped = (node: NodeId): boolean => this.#hosting.records.isStopped(node)
 
   #remove(id: NodeId): void {
     const host = this.#hosts.get(id)

@@ -14,6 +14,11 @@ export class Store {
   onFault = (cause: unknown): void => {
     throw cause
   }
+  /**
+   * Set while the runner starts after a restore from a backup. The store may then be older or newer than the Canvas,
+   * so each feature drops what would act, or grant access.
+   */
+  isRestored = false
   readonly #waiting: (() => void)[] = []
   #open: { commits: (() => void)[]; rollbacks: (() => void)[] } | undefined
 

@@ -3,27 +3,33 @@ import { rmSync } from 'node:fs'
 import type { CanvasNode, NodeId } from '@wireroom/graph'
 import type { AgentState } from '@wireroom/protocol'
 import { isRefusal, noSuchNode, type Refusal, refuse } from '@wireroom/rules'
+import type {
+  AgentDriver,
+  AgentEvents,
+  AgentStatus,
+  Delivery,
+  Drivers,
+  Obstacle,
+  Prompt,
+  Sender,
+} from '../../drivers/driver.ts'
 import type { Endpoint } from '../../mcp/endpoint.ts'
 import { providers } from '../../providers/index.ts'
-import type { Typist } from '../../sessions/arbiter.ts'
 import type { Around, Launch, SessionState } from '../../sessions/kind.ts'
 import type { Sessions } from '../../sessions/sessions.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Conversations } from './conversations.ts'
 import { retireHomes } from './homes.ts'
-import { type LastTurn, LastTurns } from './last-turns.ts'
+import { LastTurns } from './last-turns.ts'
 import { commandFor, folderOf } from './launch.ts'
 import { Run } from './run.ts'
 import { restartPending, summaryOf } from './summary.ts'
-import { type Delivery, deliver, interrupt, type Obstacle, obstacleIn, type Prompt } from './typing.ts'
+import { deliver, interrupt, obstacleIn } from './typing.ts'
 
 type Agent = CanvasNode<'agent'>
 
-/**
- * The Workspace's Coding Agents, as the rest of the runner sees them. It queues nothing and checks no rule: that
- * is the caller's part. `change` says that an agent's state or obstacle may be different.
- */
-export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
+/** Drives the agents that run as a CLI in a terminal. */
+export class Agents extends EventEmitter<AgentEvents> implements Drivers {
   readonly conversations: Conversations
   /** Each agent's latest run, which may be over. */
   readonly #runs = new Map<NodeId, Run>()
@@ -49,16 +55,14 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
     })
   }
 
-  stateOf(agent: NodeId): AgentState {
-    return (this.workspace.statuses.get(agent).summary?.state ?? 'unknown') as AgentState
-  }
-
-  /** Its last turn, if that was cut short and it runs again or is about to. */
-  interruptedTurn(agent: NodeId): LastTurn | undefined {
-    const phase = this.sessions.host(agent)?.state.phase
-    const isUp = phase === 'starting' || phase === 'running'
-    const turn = this.#lastTurns.before(agent, this.runOf(agent))
-    return isUp && turn?.how === 'cut' ? turn : undefined
+  of(agent: NodeId): AgentDriver {
+    return {
+      status: () => this.#status(agent),
+      startFresh: () => this.#startFresh(agent),
+      obstacle: (prompt) => this.#obstacle(agent, prompt?.blind),
+      prompt: (prompt) => this.#prompt(agent, prompt),
+      interrupt: (by) => this.#interrupt(agent, by),
+    }
   }
 
   /** The agent's program, while it runs. */
@@ -67,29 +71,40 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
     return run && run.session === this.sessions.host(agent)?.session ? run : undefined
   }
 
-  /** Why `deliver` would wait, if it would. */
-  obstacle(agent: NodeId, { blind }: Pick<Prompt, 'blind'> = {}): Obstacle | undefined {
+  #status(agent: NodeId): AgentStatus {
+    const run = this.runOf(agent)
+    const phase = this.sessions.host(agent)?.state.phase
+    const earlier =
+      phase === 'starting' || phase === 'running' ? this.#lastTurns.before(agent, run) : undefined
+    return {
+      state: (this.workspace.statuses.get(agent).summary?.state ?? 'unknown') as AgentState,
+      isRunning: run !== undefined,
+      reportsTurns: run?.observable ?? false,
+      task: run?.tracker.task,
+      interruptedTask: earlier?.how === 'cut' ? earlier.task : undefined,
+      typedAt: run?.session.arbiter.lastKeys?.at,
+    }
+  }
+
+  #obstacle(agent: NodeId, blind?: boolean): Obstacle | undefined {
     const run = this.runOf(agent)
     return run ? obstacleIn(run, blind) : this.#notRunning(agent)
   }
 
-  /** Types one prompt, if the agent is idle with no dialog open and no draft in its input. It never retries. */
-  async deliver(agent: NodeId, prompt: Prompt): Promise<Delivery> {
+  async #prompt(agent: NodeId, prompt: Prompt): Promise<Delivery> {
     const run = this.runOf(agent)
     if (!run) return { outcome: 'waiting', obstacle: this.#notRunning(agent) }
     return deliver(run, { ...prompt, hadHooks: this.#lastTurns.before(agent, run) !== undefined })
   }
 
-  /** Ends the agent's turn, if it has one, and resolves once it is at rest. */
-  async interrupt(agent: NodeId, by: Typist): Promise<Refusal | undefined> {
+  async #interrupt(agent: NodeId, by: Sender): Promise<Refusal | undefined> {
     const run = this.runOf(agent)
     if (!run) return refuse('unavailable', this.#notRunning(agent).reason)
     if (await interrupt(run, by)) return undefined
     return refuse('unavailable', 'Wireroom could not see it stop. Check its terminal.')
   }
 
-  /** Starts the agent in a new conversation, stopped or not. It is `starting` when this resolves. */
-  async startFresh(agent: NodeId): Promise<Refusal | undefined> {
+  async #startFresh(agent: NodeId): Promise<Refusal | undefined> {
     const host = this.sessions.host(agent)
     const node = this.workspace.graph.node(agent, 'agent')
     if (!host || !node) return noSuchNode(agent)
@@ -118,10 +133,11 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
     const { keeper, ...command } = prepared
 
     const started: Launch['started'] = (session) => {
-      const run = new Run(node, session, command.cwd, provider, this.workspace)
+      const run = new Run(node, session, command.cwd, provider)
       this.#runs.set(id, run)
       this.#lastTurns.follow(run)
       run.on('change', () => this.#republish(id))
+      run.on('request', (request) => this.emit('request', id, request))
       run.on('cleared', () => this.conversations.set(id, config.provider, undefined))
       const keeping = keeper?.follow()
       run.once('prompt', () => keeping?.prompted())
@@ -139,7 +155,7 @@ export class Agents extends EventEmitter<{ change: [agent: NodeId] }> {
   #replaceLostConversation({ id, label }: Agent): void {
     const summary = `started "${label}" in a new conversation, because its CLI no longer has the last one`
     this.workspace.activity.record({ type: 'system' }, { action: 'start', node: id, summary })
-    void this.startFresh(id)
+    void this.#startFresh(id)
   }
 
   #republish(id: NodeId): void {

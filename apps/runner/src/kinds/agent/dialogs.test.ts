@@ -1,31 +1,23 @@
-import type { InboxAnswer, InboxQuestion } from '@wireroom/protocol'
 import { expect, test } from 'vitest'
 import { Dialogs } from './dialogs.ts'
 
 /** The dialogs of a CLI that is answered with a key. */
 function keyed() {
-  const open = new Map<InboxQuestion, (answer?: InboxAnswer) => void>()
+  const requests = []
+  const open = () => requests.filter(({ signal }) => !signal.aborted)
   const pressed: boolean[] = []
   const dialogs = new Dialogs({
-    agent: 'builder',
-    label: () => 'Builder',
     screen: () => 'The screen',
     press: (allow) => pressed.push(allow),
-    inbox: {
-      ask: (question, signal) =>
-        new Promise((resolve) => {
-          open.set(question, resolve)
-          signal.addEventListener('abort', () => open.delete(question))
-        }),
-    },
+    request: (request) => requests.push(request),
   })
   return {
     dialogs,
     pressed,
     run: (text: string) => dialogs.announce({ wish: 'run it', detail: { format: 'code', text } }, 0),
-    items: () => [...open.keys()].map(({ detail, choices }) => `${detail?.text}: ${choices.length} choices`),
+    items: () => open().map(({ detail, wish }) => `${detail.text}: ${wish ?? 'in the terminal'}`),
     allow() {
-      for (const answer of open.values()) answer({ choice: 'allow', by: { id: 'o', name: 'Owner' }, at: '' })
+      for (const { answer } of open()) answer(true, { id: 'o', name: 'Owner' })
     },
   }
 }
@@ -36,7 +28,7 @@ test('a request is offered once its dialog shows, and one answer presses one key
   dialogs.follow(undefined, true, 100)
   expect(items()).toEqual([])
   dialogs.follow('permission', true, 200)
-  expect(items()).toEqual(['make: 2 choices'])
+  expect(items()).toEqual(['make: run it'])
   allow()
   expect(await answered).toBe(true)
   expect(pressed).toEqual([true])
@@ -48,7 +40,7 @@ test('with two requests waiting, people are sent to the terminal', () => {
   dialogs.follow('permission', true, 0)
   void run('make clean')
   for (const now of [100, 2000]) dialogs.follow('permission', true, now)
-  expect(items()).toEqual(['The screen: 0 choices'])
+  expect(items()).toEqual(['The screen: in the terminal'])
 })
 
 test('an answer that comes just after a key in the terminal presses nothing', async () => {

@@ -1,34 +1,31 @@
-import type { NodeId } from '@wireroom/graph'
+import type { Request } from '../../drivers/driver.ts'
 import type { PermissionRequest, Sight } from '../../providers/provider.ts'
-import type { Inbox } from '../../workspace/inbox.ts'
 
 /** A request whose dialog has not shown by then was settled by a rule or a hook of the user's. */
 const unshownMs = 10_000
 /** A dialog's hook can come just after the dialog itself. */
 const unannouncedMs = 1000
 
-interface Request extends PermissionRequest {
+interface Pending extends PermissionRequest {
   at: number
   shown: boolean
   /** Keys have reached the terminal since, so the dialog on screen may be another by now. */
   touched: boolean
-  /** Aborts its inbox item. */
+  /** Withdraws it from the people. */
   asking?: AbortController
   settle(allow?: boolean): void
 }
 
 export interface DialogHost {
-  agent: NodeId
-  inbox: Pick<Inbox, 'ask'>
-  label(): string
+  request(request: Request): void
   screen(): string
   /** For a CLI whose dialog is answered with a key. It must press nothing unless that dialog is on screen. */
   press?(allow: boolean, by: { id: string; name: string }): void
 }
 
-/** Keeps the inbox in step with the dialog that an agent's terminal shows. */
+/** Keeps an agent's requests in step with the dialog that its terminal shows. */
 export class Dialogs {
-  readonly #requests = new Set<Request>()
+  readonly #requests = new Set<Pending>()
   /** The item that sends people to the terminal, for a dialog that the inbox cannot answer. */
   #pointer: AbortController | undefined
   #unofferedSince: number | undefined
@@ -53,7 +50,7 @@ export class Dialogs {
         entry.asking?.abort()
         resolve(allow)
       }
-      const entry: Request = { ...request, at: now, shown: false, touched: false, settle }
+      const entry: Pending = { ...request, at: now, shown: false, touched: false, settle }
       this.#requests.add(entry)
       signal?.addEventListener('abort', () => settle())
     })
@@ -71,7 +68,7 @@ export class Dialogs {
     }
     for (const request of this.#requests) {
       const offered = dialog !== undefined && this.#canAnswer(request, dialog)
-      if (offered && !request.asking) void this.#ask(request)
+      if (offered && !request.asking) this.#ask(request)
       else if (!offered) {
         request.asking?.abort()
         request.asking = undefined
@@ -90,30 +87,18 @@ export class Dialogs {
   }
 
   /** A key answers whichever dialog is on screen, so it is pressed only when that can be no other. */
-  #canAnswer(request: Request, dialog: Sight['dialog']): boolean {
+  #canAnswer(request: Pending, dialog: Sight['dialog']): boolean {
     return !this.host.press || (dialog === 'permission' && this.#requests.size === 1 && !request.touched)
   }
 
-  async #ask(request: Request): Promise<void> {
-    const { agent, inbox, label, press } = this.host
+  #ask(request: Pending): void {
     request.asking = new AbortController()
-    const answer = await inbox.ask(
-      {
-        kind: 'permission',
-        nodes: [agent],
-        title: `${label()} asks to ${request.wish}`,
-        detail: request.detail,
-        choices: [
-          { id: 'allow', label: 'Allow once', style: 'primary' },
-          { id: 'deny', label: 'Deny' },
-        ],
-      },
-      request.asking.signal,
-    )
-    if (!answer || !this.#requests.has(request)) return
-    const allow = answer.choice === 'allow'
-    if (this.#canAnswer(request, 'permission')) press?.(allow, answer.by)
-    request.settle(allow)
+    const answer: Request['answer'] = (allow, by) => {
+      if (!this.#requests.has(request)) return
+      if (this.#canAnswer(request, 'permission')) this.host.press?.(allow, by)
+      request.settle(allow)
+    }
+    this.host.request({ wish: request.wish, detail: request.detail, signal: request.asking.signal, answer })
   }
 
   #unpoint(): void {
@@ -123,17 +108,8 @@ export class Dialogs {
 
   #point(): void {
     if (this.#pointer) return
-    const { agent, inbox, label, screen } = this.host
     this.#pointer = new AbortController()
-    void inbox.ask(
-      {
-        kind: 'permission',
-        nodes: [agent],
-        title: `${label()} is waiting for an answer in its terminal`,
-        detail: { format: 'code', text: screen() },
-        choices: [],
-      },
-      this.#pointer.signal,
-    )
+    const detail = { format: 'code', text: this.host.screen() } as const
+    this.host.request({ detail, signal: this.#pointer.signal, answer() {} })
   }
 }

@@ -2,14 +2,13 @@ import { resolve } from 'node:path'
 import type { CanvasNode } from '@wireroom/graph'
 import { decide, refuse } from '@wireroom/rules'
 import type { Endpoint } from '../../mcp/endpoint.ts'
-import type { Ending, HookAnswer, Signal } from '../../providers/provider.ts'
+import type { HookAnswer, Signal } from '../../providers/provider.ts'
 import { standardHooks } from '../../providers/standard-hooks.ts'
 import { within } from '../../workspace/within.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import type { Agents } from './agents.ts'
 import { contextFor, instructionsFor } from './context.ts'
 import { previewOf } from './edit-preview.ts'
-import { taskOf } from './envelope.ts'
 import type { Run } from './run.ts'
 
 type Agent = CanvasNode<'agent'>
@@ -68,10 +67,8 @@ export function serveHooks(workspace: Workspace, agents: Agents, { app }: Endpoi
         const reach = await catchUp().then((fresh) => contextFor(workspace, current(), !fresh))
         const context = [reach, ...run.heldNotices.splice(0)].join('\n\n')
         if (joined && signal.kind === 'notice') return { type: 'prompt', context }
-        const summary = `was prompted: ${taskOf(signal.prompt)}`
-        const data = { prompt: signal.prompt, context }
-        activity.record({ type: 'agent', id }, { action: 'turn_start', node: id, summary, data })
-        if (!joined) void ended.then((ending) => logEnding(id, ending))
+        agents.emit('prompt', id, { text: signal.prompt, context })
+        if (!joined) void ended.then((ending) => agents.emit('turnEnd', id, ending))
         return { type: 'prompt', context }
       }
       case 'edit': {
@@ -109,15 +106,5 @@ export function serveHooks(workspace: Workspace, agents: Agents, { app }: Endpoi
       return verdict.message
     }
     return undefined
-  }
-
-  function logEnding(id: string, ending: Ending): void {
-    const summary =
-      ending.how === 'completed'
-        ? `finished: ${taskOf(ending.text)}`
-        : ending.how === 'failed'
-          ? `failed: ${ending.reason}`
-          : 'was interrupted'
-    activity.record({ type: 'agent', id }, { action: 'turn_end', node: id, summary, data: ending })
   }
 }

@@ -8,6 +8,7 @@ import { Agents } from './agents.ts'
 import { serveHooks } from './hooks.ts'
 import { missingProviders } from './launch.ts'
 import { addPeerOperations } from './operations.ts'
+import { logTurns } from './turn-log.ts'
 
 export function serveAgents(
   workspace: Workspace,
@@ -18,19 +19,20 @@ export function serveAgents(
   const { people, activity, briefs } = workspace
   const agents = new Agents(workspace, sessions, endpoint)
   serveHooks(workspace, agents, endpoint)
+  logTurns(workspace, agents)
   addPeerOperations(gate, sessions, agents)
 
   briefs.agent = (peer, reader) => {
-    const state = `It is ${agents.stateOf(peer.id)}`
+    const state = `It is ${agents.of(peer.id).status().state}`
     // A peer can choose its own task's words, and a hold keeps a peer's words out of the prompt.
-    const task = reader.config.holdMessages ? undefined : agents.runOf(peer.id)?.tracker.task
+    const task = reader.config.holdMessages ? undefined : agents.of(peer.id).status().task
     return task ? `${state}, on: ${JSON.stringify(task)}` : `${state}.`
   }
 
   people.router.call(listMissingProviders, async () => ({ missing: await missingProviders(workspace) }))
 
   people.call(interruptAgent, ['agent'], async (node, _, { person }) => {
-    const refusal = await agents.interrupt(node.id, person)
+    const refusal = await agents.of(node.id).interrupt(person)
     activity.record(person, {
       action: 'interrupt',
       node: node.id,
@@ -41,7 +43,7 @@ export function serveAgents(
   })
 
   people.call(startConversation, ['agent'], async (node, _, { person }) => {
-    const refusal = await agents.startFresh(node.id)
+    const refusal = await agents.of(node.id).startFresh()
     const summary = `started ${nameOf(node)} in a new conversation`
     activity.record(person, { action: 'new_conversation', node: node.id, summary, refusal })
     return refusal

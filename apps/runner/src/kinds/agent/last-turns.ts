@@ -1,5 +1,5 @@
 import type { NodeId } from '@wireroom/graph'
-import type { Ending } from '../../providers/provider.ts'
+import type { Ending } from '../../drivers/driver.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import type { Run } from './run.ts'
 

@@ -1,11 +1,11 @@
 // What one agent may do to another's terminal, with a connector.
 import { limits } from '@wireroom/graph'
 import { z } from 'zod'
+import type { Drivers } from '../../drivers/driver.ts'
 import type { Gate } from '../../gate/gate.ts'
 import type { Sessions } from '../../sessions/sessions.ts'
-import type { Agents } from './agents.ts'
 
-export function addPeerOperations({ tools }: Gate, sessions: Sessions, agents: Agents): void {
+export function addPeerOperations({ tools }: Gate, sessions: Sessions, drivers: Drivers): void {
   tools.addOperation({
     kind: 'agent',
     name: 'agent_read_output',
@@ -13,7 +13,7 @@ export function addPeerOperations({ tools }: Gate, sessions: Sessions, agents: A
     input: z.object({ lines: z.number().int().min(1).max(limits.scrollbackLines).default(100) }),
     summary: (_, peer) => `read the terminal of ${peer}`,
     run: ({ id }, { lines }) => ({
-      state: agents.stateOf(id),
+      state: drivers.of(id).status().state,
       text: sessions.host(id)?.screen?.lines().slice(-lines).join('\n') ?? '',
     }),
   })
@@ -25,7 +25,7 @@ export function addPeerOperations({ tools }: Gate, sessions: Sessions, agents: A
     input: z.object({}),
     summary: (_, peer) => `interrupted ${peer}`,
     async run({ id }, _, { by }) {
-      return (await agents.interrupt(id, by)) ?? { state: agents.stateOf(id) }
+      return (await drivers.of(id).interrupt(by)) ?? { state: drivers.of(id).status().state }
     },
   })
 }

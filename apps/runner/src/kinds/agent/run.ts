@@ -2,16 +2,9 @@ import { EventEmitter } from 'node:events'
 import { isDeepStrictEqual } from 'node:util'
 import type { CanvasNode } from '@wireroom/graph'
 import type { AgentState } from '@wireroom/protocol'
-import type {
-  Ending,
-  PermissionRequest,
-  PromptKind,
-  Provider,
-  Screen,
-  Sight,
-} from '../../providers/provider.ts'
+import type { Ending, Request } from '../../drivers/driver.ts'
+import type { PermissionRequest, PromptKind, Provider, Screen, Sight } from '../../providers/provider.ts'
 import type { Session } from '../../sessions/session.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
 import { Dialogs } from './dialogs.ts'
 import { taskOf } from './envelope.ts'
 import { Tracker } from './tracker.ts'
@@ -28,6 +21,7 @@ interface RunEvents {
   prompt: [prompt: string, ended: Promise<Ending>]
   /** The screen went from a conversation to none. */
   cleared: []
+  request: [Request]
 }
 
 /** One run of an agent's program, and what is known of it. */
@@ -55,15 +49,12 @@ export class Run extends EventEmitter<RunEvents> {
     readonly session: Session,
     readonly cwd: string,
     readonly provider: Provider | undefined,
-    { inbox, graph }: Pick<Workspace, 'inbox' | 'graph'>,
   ) {
     super()
     this.tracker = new Tracker(provider, performance.now())
     const keys = provider?.permissionKeys
     this.dialogs = new Dialogs({
-      agent: node.id,
-      inbox,
-      label: () => (graph.node(node.id) ?? node).label,
+      request: (request) => this.emit('request', request),
       screen: () => session.screen.text().replace(/^\n+/, ''),
       press:
         keys &&

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { AgentState } from '@wireroom/protocol'
-import type { Ending, PromptKind, Provider, Sight } from '../../providers/provider.ts'
+import type { Ending } from '../../drivers/driver.ts'
+import type { PromptKind, Provider, Sight } from '../../providers/provider.ts'
 
 /** How long, in milliseconds, the screen must stay as it is before it is believed. */
 const patience = {

@@ -2,7 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { isRefusal } from '@wireroom/rules'
-import type { Ending, Sight } from '../../providers/provider.ts'
+import type { Delivery, Ending, Obstacle, Prompt } from '../../drivers/driver.ts'
+import type { Sight } from '../../providers/provider.ts'
 import type { Typist } from '../../sessions/arbiter.ts'
 import { bracketed } from '../../sessions/escapes.ts'
 import { envelope, oneLine } from './envelope.ts'
@@ -22,32 +23,10 @@ const unqueueSeconds = 2
 /** A terminal in line mode drops what a line holds beyond 4,095 bytes. */
 const longestLineBytes = 4000
 
-export interface Prompt {
-  from: Typist
-  /** How the prompt names the sender, such as `Coding Agent "Builder" (id k3f9)`. By default, by name. */
-  sender?: string
-  text: string
-  /** Also types into a custom command whose state is unknown. That can be anything, a shell included. */
-  blind?: boolean
+interface Typing extends Prompt {
   /** Whether an earlier run of the agent called hooks, so that this one's first may still come. */
-  hadHooks?: boolean
+  hadHooks: boolean
 }
-
-/** Why a prompt cannot go in now. `reason` is a sentence for people. */
-export interface Obstacle {
-  code: 'external' | 'stopped' | 'starting' | 'working' | 'dialog' | 'draft' | 'typing' | 'unknown'
-  reason: string
-}
-
-export type Delivery =
-  /** Nothing was typed. Try again after a `change`. */
-  | { outcome: 'waiting'; obstacle: Obstacle }
-  /** If `typed`, it may yet arrive, so never send it again unasked. */
-  | { outcome: 'failed'; reason: string; typed: boolean }
-  /** The CLI's prompt hook has seen it. */
-  | { outcome: 'delivered'; ended: Promise<Ending> }
-  /** A `blind` prompt was typed, and no more can be known. */
-  | { outcome: 'typed' }
 
 const obstacles = {
   starting: 'It is starting.',
@@ -70,7 +49,7 @@ export function obstacleIn(run: Run, blind = false): Obstacle | undefined {
   return run.typedIn ? obstacle('typing') : undefined
 }
 
-export async function deliver(run: Run, prompt: Prompt): Promise<Delivery> {
+export async function deliver(run: Run, prompt: Typing): Promise<Delivery> {
   const blocked = obstacleIn(run, prompt.blind)
   if (blocked) return { outcome: 'waiting', obstacle: blocked }
   run.delivering = true
@@ -100,7 +79,7 @@ function obstacleOnScreen(run: Run): Obstacle | undefined {
 
 async function typeAndConfirm(
   run: Run,
-  { from, sender = from.name, text, hadHooks }: Prompt,
+  { from, sender = from.name, text, hadHooks }: Typing,
 ): Promise<Delivery> {
   const { session, provider } = run
   const failed = (reason: string, typed = true) => ({ outcome: 'failed', reason, typed }) as const

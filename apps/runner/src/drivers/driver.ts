@@ -1,0 +1,87 @@
+// All that Messages, Schedules, Pause and the inbox know of a Coding Agent, however it is run.
+import type { EventEmitter } from 'node:events'
+import type { NodeId } from '@wireroom/graph'
+import type { AgentState, InboxQuestion, Message } from '@wireroom/protocol'
+import type { Refusal } from '@wireroom/rules'
+
+/** A person, an agent or a Schedule. */
+export type Sender = Message['sender']
+
+/** How a turn ended. */
+export type Ending =
+  { how: 'completed'; text: string } | { how: 'interrupted' } | { how: 'failed'; reason: string }
+
+export interface Prompt {
+  from: Sender
+  /** How the prompt names the sender, such as `Coding Agent "Builder" (id k3f9)`. By default, by name. */
+  sender?: string
+  text: string
+  /** Also goes into a custom command whose state is unknown. That can be anything, a shell included. */
+  blind?: boolean
+}
+
+/** Why a prompt cannot go in now. `reason` is a sentence for people. */
+export interface Obstacle {
+  code: 'external' | 'stopped' | 'starting' | 'working' | 'dialog' | 'draft' | 'typing' | 'unknown'
+  reason: string
+}
+
+export type Delivery =
+  /** Nothing was sent. Try again after a `change`. */
+  | { outcome: 'waiting'; obstacle: Obstacle }
+  /** If `typed`, it may yet arrive, so never send it again unasked. */
+  | { outcome: 'failed'; reason: string; typed: boolean }
+  /** The agent has confirmed it. */
+  | { outcome: 'delivered'; ended: Promise<Ending> }
+  /** A `blind` prompt was typed, and no more can be known. */
+  | { outcome: 'typed' }
+
+/** Something that the agent cannot go on without. */
+export interface Request {
+  /** Completes "Builder asks to…". Without it, a person has to answer in the agent's own terminal. */
+  wish?: string
+  detail: NonNullable<InboxQuestion['detail']>
+  /** Aborts when it no longer needs an answer. */
+  signal: AbortSignal
+  answer(allow: boolean, by: { id: string; name: string }): void
+}
+
+export interface AgentStatus {
+  state: AgentState
+  isRunning: boolean
+  /** Whether it tells when a turn begins and ends. A custom command may not. */
+  reportsTurns: boolean
+  /** The running turn's prompt, in a line. */
+  task?: string
+  /** The same for its last turn, if a restart or a crash cut that short. */
+  interruptedTask?: string
+  /** When a person last typed to it directly, by `performance.now()`. */
+  typedAt?: number
+}
+
+/** One agent. It queues nothing and checks no rule: that is the caller's part. */
+export interface AgentDriver {
+  status(): AgentStatus
+  /** Starts it in a new conversation, stopped or not. It is `starting` when this resolves. */
+  startFresh(): Promise<Refusal | undefined>
+  /** Why `prompt` would wait, if it would. */
+  obstacle(prompt?: Pick<Prompt, 'blind'>): Obstacle | undefined
+  /** Gives it one prompt, if it can take one now. It never retries. */
+  prompt(prompt: Prompt): Promise<Delivery>
+  /** Ends its turn, if it has one, and resolves once it is at rest. */
+  interrupt(by: Sender): Promise<Refusal | undefined>
+}
+
+export interface AgentEvents {
+  /** Its status or its obstacle may be different. */
+  change: [agent: NodeId]
+  /** It has taken a prompt, from anyone. `context` is what Wireroom told it beside that. */
+  prompt: [agent: NodeId, prompt: { text: string; context: string }]
+  turnEnd: [agent: NodeId, ending: Ending]
+  request: [agent: NodeId, request: Request]
+}
+
+/** The Workspace's Coding Agents. A Node that is gone still has a driver, which is not running. */
+export interface Drivers extends EventEmitter<AgentEvents> {
+  of(agent: NodeId): AgentDriver
+}

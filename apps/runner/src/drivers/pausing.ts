@@ -1,0 +1,19 @@
+import type { Workspace } from '../workspace/workspace.ts'
+import type { Drivers } from './driver.ts'
+
+/** Interrupts all at once, so that an agent that is slow to stop keeps no other going. */
+export function interruptOnPause(
+  { pause, graph, log }: Pick<Workspace, 'pause' | 'graph' | 'log'>,
+  drivers: Drivers,
+): void {
+  pause.on('pause', (by) => {
+    for (const { id } of graph.ofKind('agent')) {
+      const driver = drivers.of(id)
+      if (!driver.status().isRunning) continue
+      driver.interrupt(by).then(
+        (refusal) => refusal && driver.status().isRunning && pause.reportUnstopped(id),
+        (err) => log.error({ err, agent: id }, 'An agent could not be interrupted'),
+      )
+    }
+  })
+}
