@@ -2,16 +2,16 @@
 export const mutations = [
   {
     name: 'A note joins a Terminal',
-    file: 'rules/src/tables/pairs.ts',
-    from: "{ kinds: ['schedule', 'agent'], target: true },",
-    to: "{ kinds: ['schedule', 'agent'], target: true }, { kinds: ['note', 'terminal'] },",
+    file: 'graph/src/kinds/note.ts',
+    from: 'wires: {},',
+    to: "wires: { terminal: 'variable' },",
     caughtBy: 'pairs.test',
   },
   {
     name: 'Reading history allows committing',
-    file: 'rules/src/tables/connectors.ts',
-    from: "'git_diff', 'git_show'",
-    to: "'git_diff', 'git_show', 'git_commit'",
+    file: 'graph/src/kinds/git.ts',
+    from: "git_show: 'reads'",
+    to: "git_show: 'reads', git_commit: 'changes'",
     caughtBy: 'connectors.test',
   },
   {

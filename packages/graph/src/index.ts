@@ -9,7 +9,11 @@ export * from './document/history.ts'
 export * from './document/layout.ts'
 export * from './document/record.ts'
 export * from './id.ts'
-export { noteColors, noteText, type Provider, providers } from './kinds/core.ts'
+export { type Provider, providers } from './kinds/agent.ts'
+export type { Connector, OperationEffect } from './kinds/connectors.ts'
+export * from './kinds/index.ts'
+export type { Manifest } from './kinds/manifest.ts'
+export { noteColors, noteText } from './kinds/note.ts'
 export {
   hostPort,
   networkModes,
@@ -17,8 +21,7 @@ export {
   projectPath,
   wellFormed,
   worktreeName,
-} from './kinds/definition.ts'
-export * from './kinds/index.ts'
+} from './kinds/settings.ts'
 export * from './limits.ts'
 export * from './model/box-index.ts'
 export * from './model/connection.ts'

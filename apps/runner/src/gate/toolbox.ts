@@ -1,10 +1,10 @@
 import { type CanvasNode, type Graph, type Kind, kinds, Multimap, type NodeId } from '@wireroom/graph'
 import {
   connectorsFor,
+  effectOf,
   noSuchNode,
   operationsOf,
   type Refusal,
-  readingOperations,
   refuse,
   refuseInput,
 } from '@wireroom/rules'
@@ -69,7 +69,7 @@ export class Toolbox {
           name: `${name}_${suffix}`,
           description,
           input: operation.input,
-          ...(readingOperations.has(name) && { readOnly: true as const }),
+          ...(effectOf(name) === 'reads' && { readOnly: true as const }),
           node: node.id,
           operation: name,
         }

@@ -1,5 +1,5 @@
 // What each method asks of a person beyond their role: machine access, where it would act as the runner's user.
-import { type CanvasNode, type Graph, pathOf, worktreeOf } from '@wireroom/graph'
+import { type CanvasNode, type Graph, kinds, pathOf, worktreeOf } from '@wireroom/graph'
 import {
   createFile,
   issueMcpToken,
@@ -54,7 +54,11 @@ export function machineCheck(graph: Graph, sources: Sources): MachineCheck {
     }
     if (method === runScheduleNow) return checkDriving(graph, person, targetOf(graph, node.id)?.id ?? '')
     const startsLoose = node.kind === 'agent' && starting.includes(method) && !isSandboxed(graph, node.id)
-    if (startsLoose || driving.includes(method) || (node.kind === 'docker' && method.audience !== 'viewer')) {
+    if (
+      startsLoose ||
+      driving.includes(method) ||
+      (kinds[node.kind].machinePower && method.audience !== 'viewer')
+    ) {
       return checkDriving(graph, person, node.id)
     }
     const path = pathOf(node)

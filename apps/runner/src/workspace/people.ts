@@ -49,12 +49,7 @@ export class People {
       if (refusal) return refusal
       const unsubscribe = graph.subscribe(() => graph.node(node.id) || sink.end(noSuchNode(node.id)))
       asker.signal.addEventListener('abort', unsubscribe)
-      return handler(
-        node,
-        params,
-        'path' in kinds[node.kind].config.shape ? checked(sink, check) : sink,
-        asker,
-      )
+      return handler(node, params, kinds[node.kind].hasProjectPath ? checked(sink, check) : sink, asker)
     })
   }
 

@@ -1,4 +1,4 @@
-import { dormantField, type Kind, kindNames, type NodeId, worktreeOf } from '@wireroom/graph'
+import { dormantField, kindNames, kinds, type NodeId, worktreeOf } from '@wireroom/graph'
 import {
   createWorktree,
   listWorktreeBases,
@@ -14,9 +14,6 @@ import type { Sandboxes } from '../sandbox/sandboxes.ts'
 import { reconcile } from '../workspace/reconcile.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { Worktrees } from './worktrees.ts'
-
-/** These only show files, so when their worktree is removed they go to the main checkout, where a merge put those. */
-const followsTheWork: readonly Kind[] = ['file', 'spec', 'code', 'database']
 
 /** Makes each worktree that a Node names, shows its branch on that Node's card, and serves the picker. */
 export function serveWorktrees(workspace: Workspace, sandboxes: Sandboxes, batches: Batches): Worktrees {
@@ -91,7 +88,7 @@ export function serveWorktrees(workspace: Workspace, sandboxes: Sandboxes, batch
     const away = await replica.barrier()
     if (away) return away
     const users = usersOf(name).flatMap((id) => graph.node(id) ?? [])
-    const user = users.find(({ kind }) => !followsTheWork.includes(kind))
+    const user = users.find(({ kind }) => kinds[kind].checkout === 'works')
     if (user)
       return refuse('conflict', `${nameOf(user)} works in "${name}". Choose another folder for it first.`)
     const [lingering] = [...worktrees.startedIn].flatMap(([id, started]) => {

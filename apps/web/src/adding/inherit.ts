@@ -5,7 +5,7 @@ import type { AddOptions } from './add-node.ts'
 export function inheritedFrom(from: CanvasNode, kind: Kind): AddOptions['inherited'] {
   const worktree = worktreeOf(from)
   return {
-    ...(worktree !== undefined && 'worktree' in kinds[kind].config.shape && { worktree }),
+    ...(worktree !== undefined && kinds[kind].checkout !== 'none' && { worktree }),
     ...(from.kind === 'agent' && kind === 'terminal' && { sandbox: true }),
   }
 }

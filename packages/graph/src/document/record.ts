@@ -77,7 +77,7 @@ export function readRecord(
   for (const name of Object.keys(definition.config.shape)) {
     const stored = isSafetySetting(name) ? safety(name) : fields[settingKey(name)]
     if (stored === undefined) continue
-    const signed = definition.authored?.includes(name) ? authoredValue.safeParse(stored).data : undefined
+    const signed = definition.authored.includes(name) ? authoredValue.safeParse(stored).data : undefined
     settings[name] = signed ? signed.value : stored
     if (signed) authors[name] = signed.by
   }

@@ -1,17 +1,31 @@
 import type { z } from 'zod'
-import { coreKinds } from './core.ts'
-import type { KindDefinition } from './definition.ts'
-import { toolKinds } from './tools.ts'
+import { agent } from './agent.ts'
+import { browser } from './browser.ts'
+import { code } from './code.ts'
+import { database } from './database.ts'
+import { docker } from './docker.ts'
+import { file } from './file.ts'
+import { git } from './git.ts'
+import type { Manifest } from './manifest.ts'
+import { note } from './note.ts'
+import { schedule } from './schedule.ts'
+import { spec } from './spec.ts'
+import { terminal } from './terminal.ts'
 
-const definitions = { ...coreKinds, ...toolKinds }
+/** In the order of the menus and the manual. */
+const manifests = { agent, spec, note, terminal, file, schedule, code, database, git, docker, browser }
+type Manifests = typeof manifests
 
-export type Kind = keyof typeof definitions
-export type ToolKind = keyof typeof toolKinds
-export type Config<K extends Kind> = z.infer<(typeof definitions)[K]['config']>
+export type Kind = keyof Manifests
+/** The kinds whose manifests have these traits. */
+export type KindWith<Traits> = { [K in Kind]: Manifests[K] extends Traits ? K : never }[Kind]
+export type ToolKind = KindWith<{ family: 'tool' }>
+export type Config<K extends Kind> = z.infer<Manifests[K]['config']>
+export type Guardrail = NonNullable<Manifests[Kind]['guardrail']>['name']
 
-export const kinds: Record<Kind, KindDefinition> = definitions
-export const kindNames = Object.keys(definitions) as Kind[]
+export const kinds: Record<Kind, Manifest> = manifests
+export const kindNames = Object.keys(manifests) as Kind[]
 
 export function isKind(name: string): name is Kind {
-  return Object.hasOwn(definitions, name)
+  return Object.hasOwn(manifests, name)
 }

@@ -22,7 +22,7 @@ import {
   readRecord,
 } from '../document/record.ts'
 import { type NodeId, nodeId } from '../id.ts'
-import type { Kind } from '../kinds/index.ts'
+import { type Kind, type KindWith, kinds } from '../kinds/index.ts'
 import { BoxIndex } from './box-index.ts'
 import type { Connection } from './connection.ts'
 import { ConnectionIndex, type Wiring } from './connection-index.ts'
@@ -153,7 +153,7 @@ export class Graph {
 
   /** A dormant Node runs and dials nothing: it came from a file, or its socket has not been granted. */
   isDormant(id: NodeId): boolean {
-    const hasSocket = this.node(id, 'docker')?.config.socket !== undefined
+    const hasSocket = socketOf(this.node(id)) !== undefined
     if (hasSocket && !this.machine.hasGranted(requestKey('socket', id))) return true
     return this.fields(id)?.[dormantField] === true
   }
@@ -304,7 +304,19 @@ export class Graph {
 
 /** The project path that a Node points at, for the kinds that have one. */
 export function pathOf(node: CanvasNode | undefined): string | undefined {
-  return node && 'path' in node.config ? node.config.path : undefined
+  return node && kinds[node.kind].hasProjectPath && 'path' in node.config ? node.config.path : undefined
+}
+
+/** The machine's socket that a Node names, for the kinds that have power over the machine. */
+export function socketOf(node: CanvasNode | undefined): string | undefined {
+  return node && kinds[node.kind].machinePower && 'socket' in node.config ? node.config.socket : undefined
+}
+
+/** Whether the Node has a sandbox, and the settings for one. */
+export function runsPrograms(
+  node: CanvasNode | undefined,
+): node is CanvasNode<KindWith<{ runsPrograms: true }>> {
+  return node !== undefined && kinds[node.kind].runsPrograms
 }
 
 /** The worktree that a Node works in. Nothing for the main checkout. */

@@ -79,8 +79,7 @@ export function create(context: BatchContext, op: Op<'create'>): Outcome {
     isSafetySetting(name) ? name in chosen && `${value}` !== `${initial(name)}` : true,
   )
   storeSettings(context, { id, kind: op.kind }, config, Object.fromEntries(stored))
-  const runsPrograms = op.kind === 'agent' || op.kind === 'terminal'
-  if (agent !== undefined && runsPrograms) draft.setSlot(slots.bound(id), { on: true, to: agent })
+  if (agent !== undefined && definition.runsPrograms) draft.setSlot(slots.bound(id), { on: true, to: agent })
 
   if (ref !== undefined) context.refs.set(ref, id)
   if (!isPositioned(op.box)) context.unplaced.add(id)
@@ -93,7 +92,7 @@ function impliedSettings({ actor, graph }: BatchContext, { kind, config }: Op<'c
   const isEntitled = actor.type === 'person' && hasMachineAccess(actor)
   const mayLeaveLoose = actor.type === 'agent' ? !isSandboxed(graph, actor.id) : isEntitled
   return {
-    ...(worktree !== undefined && 'worktree' in kinds[kind].config.shape && { worktree }),
+    ...(worktree !== undefined && kinds[kind].checkout !== 'none' && { worktree }),
     ...(kind === 'terminal' && { sandbox: !isEntitled }),
     ...(config?.provider === 'external' && !mayLeaveLoose && { sandbox: true }),
   }

@@ -18,14 +18,10 @@ import { checkTimeRule } from '../time/time-rule.ts'
 import type { BatchContext } from './context.ts'
 
 /** What a schema cannot say: rules between a kind's settings. */
-const checks: { [K in Kind]?: (config: Config<K>) => Refusal | undefined } = {
-  schedule: checkTimeRule,
-  agent: ({ provider, command }) =>
-    provider === 'custom' && !command ? refuse('invalid', 'A custom agent needs a command.') : undefined,
-  database: ({ engine, path }) =>
-    engine === 'sqlite' && !path
-      ? refuse('invalid', 'A SQLite Database needs the path of its file.')
-      : undefined,
+function checkTogether(kind: Kind, config: Fields): Refusal | undefined {
+  if (kind === 'schedule') return checkTimeRule(config as Config<'schedule'>)
+  const problem = kinds[kind].check?.(config)
+  return problem === undefined ? undefined : refuse('invalid', problem)
 }
 
 /** The whole configuration after the patch, with defaults filled in and paths tidied. */
@@ -35,7 +31,7 @@ export function mergeSettings(
   current: Fields | undefined,
   patch: Fields,
 ): Fields | Refusal {
-  const { config: schema, title } = kinds[kind]
+  const { config: schema, title, hasProjectPath } = kinds[kind]
   const unknown = Object.keys(patch).find((name) => !Object.hasOwn(schema.shape, name))
   if (unknown !== undefined) {
     const known = Object.keys(schema.shape).join(', ')
@@ -48,7 +44,7 @@ export function mergeSettings(
   const config: Fields = parsed.data
   const worktree = config.worktree as string | undefined
 
-  for (const name of ['path', 'cwd']) {
+  for (const name of hasProjectPath ? ['path', 'cwd'] : ['cwd']) {
     const written = config[name]
     if (!(name in patch) || typeof written !== 'string') continue
     const refusal = name === 'path' ? checkPathChoice(context, written, worktree) : undefined
@@ -59,9 +55,9 @@ export function mergeSettings(
     }
     config[name] = path
   }
-  const problem = checks[kind]?.(config as never)
+  const problem = checkTogether(kind, config)
   // A merge can leave settings at odds. That must not stop anyone from pausing or narrowing the Node.
-  const standing = current && checks[kind]?.(current as never)
+  const standing = current && checkTogether(kind, current)
   return problem && problem.message !== standing?.message ? problem : config
 }
 

@@ -9,9 +9,8 @@ export function checkoutName(worktree: string | undefined): string {
 
 /** Whether the Node works with a checkout's files. A note does not, and neither does a database server. */
 export function hasCheckout(node: CanvasNode): boolean {
-  return node.kind === 'database'
-    ? node.config.engine === 'sqlite'
-    : 'worktree' in kinds[node.kind].config.shape
+  const { checkout, usesCheckout } = kinds[node.kind]
+  return checkout !== 'none' && (usesCheckout?.(node.config) ?? true)
 }
 
 export function areApart(a: CanvasNode, b: CanvasNode): boolean {

@@ -9,13 +9,7 @@ import {
 } from '@wireroom/graph'
 import { type Actor, hasRole, nameOf } from '../actor.ts'
 import { type Refusal, refuse, refuseAgent } from '../refusal.ts'
-import {
-  connectorsFor,
-  operationsFor,
-  promptingOperations,
-  readingOperations,
-  sourceWritingOperations,
-} from '../tables/connectors.ts'
+import { connectorsFor, effectOf, operationsFor } from '../tables/connectors.ts'
 import { guardrailFor } from '../tables/pairs.ts'
 import type { AccessGraph } from './access-graph.ts'
 import { operationsOf } from './grants.ts'
@@ -40,7 +34,7 @@ export type Action =
   | { type: 'write_source'; path: string }
 
 export function isChange(action: Action): boolean {
-  if (action.type === 'operate') return !readingOperations.has(action.operation)
+  if (action.type === 'operate') return effectOf(action.operation) !== 'reads'
   return action.type === 'write' || action.type === 'write_source'
 }
 
@@ -131,7 +125,8 @@ function decideOperation(
   const connection = graph.connection(agent, node.id)
   const held = operationsOf(connection, agent, node.kind).get(operation)
   const isWithheld = (type: 'operation' | 'unasked_operation') =>
-    node.kind === 'docker' && !graph.machine.hasGranted(requestKey(type, agent, node.id, operation))
+    kinds[node.kind].machinePower !== null &&
+    !graph.machine.hasGranted(requestKey(type, agent, node.id, operation))
   if (!held || isWithheld('operation')) {
     const needed = connectorsFor(node.kind).find(({ operations }) => operations.includes(operation))?.name
     const remedy = connection
@@ -144,8 +139,8 @@ function decideOperation(
       node.id,
     )
   }
-  const guarded = sourceWritingOperations.has(operation) && checkNodeGuardrails(graph, agent, node, sources)
-  const prompts = promptingOperations.has(operation) && !isReply
+  const guarded = effectOf(operation) === 'writes_source' && checkNodeGuardrails(graph, agent, node, sources)
+  const prompts = effectOf(operation) === 'prompts' && !isReply
   const askFirst =
     held.askFirst || isWithheld('unasked_operation') || (prompts && asksByDefault(graph, agent, node))
   return guarded || { ok: true, askFirst }

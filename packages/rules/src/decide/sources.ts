@@ -72,7 +72,7 @@ export function checkSandboxedPath(
   return refuseAgent('forbidden', reason, 'make that change, or turn your sandbox off')
 }
 
-const kindsWithPaths = kindNames.filter((kind) => 'path' in kinds[kind].config.shape)
+const kindsWithPaths = kindNames.filter((kind) => kinds[kind].hasProjectPath)
 
 /**
  * Refuses a path that an agent chose and that would give it more than it has: one outside the project, in
@@ -100,7 +100,7 @@ export function checkChosenPath(
     const isTool = kinds[node.kind].family === 'tool'
     if (other === undefined || (!isTool && inReach(node.id))) continue
     const { identity } = sources.in(worktreeOf(node)).resolve(other)
-    if (identity !== source.identity && !(node.kind === 'database' && identity === database)) continue
+    if (identity !== source.identity && !(isTool && identity === database)) continue
     const reason = `"${path}" is the source of ${isTool ? 'a tool Node' : 'a Node outside your reach'}.`
     return refuseAgent('forbidden', reason, isTool ? `tick connectors on ${nameOf(node)}` : remedy)
   }

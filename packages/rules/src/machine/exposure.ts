@@ -1,10 +1,10 @@
 // What a member with no machine access must not drive.
-import { type CanvasNode, type Connection, type NodeId, otherEnd } from '@wireroom/graph'
+import { type CanvasNode, type Connection, kinds, type NodeId, otherEnd } from '@wireroom/graph'
 import { hasMachineAccess, nameOf, type Person } from '../actor.ts'
 import { operationsOf } from '../decide/grants.ts'
 import { type Confinement, goesUnasked, isConfined, runsUnconfined } from '../decide/ways-out.ts'
 import { type Refusal, refuse } from '../refusal.ts'
-import { readingOperations } from '../tables/connectors.ts'
+import { effectOf } from '../tables/connectors.ts'
 
 /** A Graph, or the draft of a batch. */
 export interface Wired extends Confinement {
@@ -24,7 +24,8 @@ export function neighboursOf(graph: Wired, id: NodeId): CanvasNode[] {
 
 /** Why whoever drives this Node acts as the runner's user, if they do. It completes a sentence about the Node. */
 export function exposureOf(graph: Wired, node: CanvasNode): string | undefined {
-  if (node.kind === 'docker') return "controls the machine's containers"
+  const { machinePower } = kinds[node.kind]
+  if (machinePower) return machinePower
   if (runsUnconfined(graph, node)) return 'runs with no sandbox'
   if (node.kind !== 'agent') return undefined
 
@@ -32,8 +33,8 @@ export function exposureOf(graph: Wired, node: CanvasNode): string | undefined {
   const isLoose = !isConfined(graph, node.id)
   const opening =
     neighboursOf(graph, node.id).find((other) =>
-      other.kind === 'docker'
-        ? changesUnasked(graph, node.id, other.id)
+      kinds[other.kind].machinePower
+        ? changesUnasked(graph, node.id, other)
         : runsUnconfined(graph, other) && goesUnasked(graph, node.id, other),
     ) ?? (isLoose ? findInReach(graph, node.id, (other) => runsUnconfined(graph, other)) : undefined)
   return opening && `can use ${nameOf(opening)} without asking`
@@ -46,9 +47,9 @@ export function checkDriving(graph: Wired, person: Person, id: NodeId): Refusal 
   return node && exposure ? needsMachineAccess(`${nameOf(node)} ${exposure}.`, id) : undefined
 }
 
-function changesUnasked(graph: Wired, agent: NodeId, docker: NodeId): boolean {
-  const held = [...operationsOf(graph.connection(agent, docker), agent, 'docker')]
-  return held.some(([operation, { askFirst }]) => !askFirst && !readingOperations.has(operation))
+function changesUnasked(graph: Wired, agent: NodeId, { id, kind }: CanvasNode): boolean {
+  const held = [...operationsOf(graph.connection(agent, id), agent, kind)]
+  return held.some(([operation, { askFirst }]) => !askFirst && effectOf(operation) !== 'reads')
 }
 
 function findInReach(

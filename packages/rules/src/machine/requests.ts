@@ -4,13 +4,16 @@ import {
   type CanvasNode,
   dormantField,
   type Graph,
+  kinds,
   type NodeId,
   parseSlot,
   pathOf,
   type RequestType,
   requestKey,
+  runsPrograms,
   settingKey,
   slots,
+  socketOf,
   worktreeOf,
 } from '@wireroom/graph'
 import { nameOf } from '../actor.ts'
@@ -65,9 +68,9 @@ export function requestsAt(graph: Requesting, sites: Iterable<Site>): MachineReq
 
   return [...sites].flatMap((site) => {
     const node = graph.node(site)
-    if (node?.kind === 'agent' || node?.kind === 'terminal') return confinementRequests(graph, node)
+    if (runsPrograms(node)) return confinementRequests(graph, node)
     if (node?.kind === 'schedule') return scheduleRequests(graph, node, isExposed)
-    if (node?.kind === 'docker') return socketRequests(graph, node)
+    if (node && kinds[node.kind].machinePower) return socketRequests(graph, node)
     const [a, b] = endsOf(graph, site)
     return a && b && graph.connection(a.id, b.id)
       ? [...wireRequests(graph, a, b), ...wireRequests(graph, b, a)]
@@ -90,7 +93,7 @@ export function sitesNear(graph: Requesting, nodes: Iterable<NodeId>, wires: Ite
     for (const { id, kind } of ends) if (kind === 'schedule') sites.add(id)
     // Such a wire can make an agent unconfined in effect, and so make its Schedules need a grant.
     const mayExpose =
-      ends.length === 2 && ends.every(({ kind }) => ['agent', 'terminal', 'docker'].includes(kind))
+      ends.length === 2 && ends.every(({ kind }) => kinds[kind].runsPrograms || kinds[kind].machinePower)
     for (const { id } of mayExpose ? ends : []) targets.add(id)
   }
   for (const target of targets) {
@@ -202,9 +205,9 @@ function lendingRequests(graph: Requesting, agent: CanvasNode<'agent'>, other: C
       withdrawal: { op: 'grant', agent: agent.id, node: other.id, connectors: [], unasked: false, ...kept },
     })
 
-  if (other.kind !== 'docker')
+  if (!kinds[other.kind].machinePower)
     return unasked ? [onWire('unasked', `use ${nameOf(other)} without asking first`, grant)] : []
-  return [...operationsOf(connection, agent.id, 'docker')].flatMap(([operation, { askFirst }]) => {
+  return [...operationsOf(connection, agent.id, other.kind)].flatMap(([operation, { askFirst }]) => {
     const types: RequestType[] = askFirst ? ['operation'] : ['operation', 'unasked_operation']
     return types.map((type) => onWire(type, `use ${operation} on ${nameOf(other)}`, {}, operation))
   })
@@ -260,13 +263,15 @@ function scheduleRequests(
   return paused ? [delivery] : [delivery, active]
 }
 
-function socketRequests(graph: Requesting, { id, config }: CanvasNode<'docker'>): MachineRequest[] {
+function socketRequests(graph: Requesting, node: CanvasNode): MachineRequest[] {
+  const { id } = node
+  const socket = socketOf(node)
   // An imported socket asks for nothing until a person confirms it.
-  if (config.socket === undefined || graph.fields(id)?.[dormantField] === true) return []
+  if (socket === undefined || graph.fields(id)?.[dormantField] === true) return []
   return [
     request(graph, 'socket', id, {
-      terms: config.socket,
-      wish: `connect to ${config.socket}`,
+      terms: socket,
+      wish: `connect to ${socket}`,
       writtenAt: fieldName(id, settingKey('socket')),
       withdrawal: configure(id, { socket: null }),
     }),

@@ -1,14 +1,12 @@
-import { Graph, type Kind, kindNames, kinds } from '@wireroom/graph'
+import { Graph, type Guardrail, type Kind, kindNames, kinds } from '@wireroom/graph'
 import type { Doc } from 'yjs'
 
+export type { Guardrail }
+
 /** Each leaves reading, and blocks changes for one agent. */
-export const guardrails = {
-  specification_read_only: { blocks: 'changes to its status, outputs, Markdown and name' },
-  sticky_note_read_only: { blocks: 'appending to it and replacing it' },
-  terminal_read_only: { blocks: 'changes to its session, process, input and variables' },
-  file_read_only: { blocks: 'changes to its source' },
-} as const
-export type Guardrail = keyof typeof guardrails
+export const guardrails = Object.fromEntries(
+  kindNames.flatMap((kind) => kinds[kind].guardrail ?? []).map((guardrail) => [guardrail.name, guardrail]),
+) as Record<Guardrail, { name: string; blocks: string }>
 
 export interface PairRule {
   kinds: readonly [Kind, Kind]
@@ -21,20 +19,21 @@ export interface PairRule {
 }
 
 /** Every pair that may be wired directly. A pair that is absent is refused. */
-export const pairs: readonly PairRule[] = [
-  { kinds: ['agent', 'spec'], guardrail: 'specification_read_only' },
-  { kinds: ['agent', 'note'], guardrail: 'sticky_note_read_only' },
-  { kinds: ['agent', 'terminal'], guardrail: 'terminal_read_only' },
-  { kinds: ['agent', 'file'], guardrail: 'file_read_only' },
-  { kinds: ['agent', 'agent'], connectors: true },
-  { kinds: ['spec', 'terminal'], env: 'required' },
-  { kinds: ['file', 'terminal'], env: 'required' },
-  { kinds: ['schedule', 'agent'], target: true },
-  { kinds: ['schedule', 'terminal'], target: true },
-  ...kindNames
-    .filter((kind) => kinds[kind].family === 'tool')
-    .map((tool): PairRule => ({ kinds: ['agent', tool], connectors: true })),
-]
+export const pairs: readonly PairRule[] = kindNames.flatMap((kind): PairRule[] => {
+  const { guardrail, connectors, wires } = kinds[kind]
+  const toAgent: PairRule = {
+    kinds: ['agent', kind],
+    ...(guardrail && { guardrail: guardrail.name as Guardrail }),
+    ...(connectors.length > 0 && { connectors: true }),
+  }
+  const others = Object.entries(wires).map(
+    ([other, wire]): PairRule => ({
+      kinds: [kind, other as Kind],
+      ...(wire === 'variable' ? { env: 'required' } : { target: true }),
+    }),
+  )
+  return guardrail || connectors.length > 0 ? [toAgent, ...others] : others
+})
 
 export function pairOf(a: Kind, b: Kind): PairRule | undefined {
   return pairs.find(({ kinds: [x, y] }) => (x === a && y === b) || (x === b && y === a))

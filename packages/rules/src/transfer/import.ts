@@ -6,6 +6,7 @@ import {
   type Fields,
   type Graph,
   isKind,
+  kinds,
   limits,
   type NodeId,
   randomId,
@@ -43,8 +44,6 @@ interface Step {
 
 /** Between what is on the Canvas and what arrives, in Canvas units. */
 const gap = 280
-/** The kinds that would run a program, or dial an address of the file's choosing, with nobody asking. */
-const selfStarting = ['agent', 'terminal', 'browser', 'docker']
 
 /** Nothing that it adds runs until a person starts or resumes it, and it writes no file of the project. */
 export function planImport(graph: Graph, person: Person, written: CanvasFile): ImportPlan | Refusal {
@@ -72,18 +71,20 @@ export function planImport(graph: Graph, person: Person, written: CanvasFile): I
   }
 }
 
-/** The file without what takes machine access: Docker's socket and connectors, and an external agent's freedom. */
+/** The file without what takes machine access: the socket and connectors of a Node with power over it, and an external agent's freedom. */
 function withoutMachine(file: CanvasFile): CanvasFile {
-  const docker = new Set(file.nodes.filter(({ kind }) => kind === 'docker').map(({ id }) => id))
+  const powerful = new Set(
+    file.nodes.filter(({ kind }) => manifestOf(kind)?.machinePower).map(({ id }) => id),
+  )
   return {
     ...file,
     nodes: file.nodes.map((node) => {
       const { socket, ...config } = node.config
-      if (node.kind === 'docker') return { ...node, config }
+      if (powerful.has(node.id)) return { ...node, config }
       return node.kind === 'agent' ? { ...node, config: { ...node.config, sandbox: true } } : node
     }),
     connections: file.connections.map((wire) =>
-      docker.has(wire.a) || docker.has(wire.b) ? { ...wire, grants: [] } : wire,
+      powerful.has(wire.a) || powerful.has(wire.b) ? { ...wire, grants: [] } : wire,
     ),
   }
 }
@@ -138,7 +139,7 @@ function nodeSteps({ nodes }: CanvasFile, dx: number): Step[] {
 /** A file turns no sandbox off, opens no network and starts no Schedule. */
 function harmless(kind: string, config: Fields): Fields {
   if (kind === 'schedule') return { ...config, paused: true }
-  if (kind !== 'agent' && kind !== 'terminal') return config
+  if (!manifestOf(kind)?.runsPrograms) return config
   const { sandbox, network, hosts, ...rest } = config
   const isOurs = config.provider !== 'external'
   return { ...rest, sandbox: isOurs || sandbox === true, ...(network !== 'open' && { network }) }
@@ -177,6 +178,8 @@ function accessSteps({ nodes, connections, guardrails }: CanvasFile): Step[] {
   return [...wires, ...guards]
 }
 
+const manifestOf = (kind: string) => (isKind(kind) ? kinds[kind] : undefined)
+
 const hasConnectors = (kind = '') => isKind(kind) && connectorsFor(kind).length > 0
 
 /** A deleted Node's id still has its Guardrails, and an undo may bring it back. */
@@ -188,7 +191,7 @@ function leftDormant(change: Change): Change {
   if (change.type !== 'create') return change
   // Naming a worktree would make it.
   if (
-    !selfStarting.includes(String(change.fields.kind)) &&
+    !manifestOf(String(change.fields.kind))?.startsByItself &&
     change.fields[settingKey('worktree')] === undefined
   )
     return change

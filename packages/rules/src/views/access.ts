@@ -1,6 +1,6 @@
 // What an agent can do, for people to read. Every answer is `decide`'s own, so the two cannot disagree.
 
-import type { CanvasNode, Graph, Kind, NodeId } from '@wireroom/graph'
+import { type CanvasNode, type Graph, kinds, type Manifest, type NodeId } from '@wireroom/graph'
 import type { Person } from '../actor.ts'
 import type { Op } from '../batch/operations.ts'
 import { planBatch } from '../batch/plan.ts'
@@ -21,7 +21,7 @@ export interface Ability {
 }
 
 /** Something that can act for the agent, beyond what its wires bind. */
-export type Exit = 'shell' | 'looser_shell' | 'peer' | 'docker'
+export type Exit = NonNullable<Manifest['exit']>['type'] | 'looser_shell'
 
 export interface NodeAccess {
   node: NodeId
@@ -35,12 +35,6 @@ export interface AccessShift {
   agent: NodeId
   gains: Pick<NodeAccess, 'node' | 'abilities'>[]
   losses: Pick<NodeAccess, 'node' | 'abilities'>[]
-}
-
-const exits: Partial<Record<Kind, { exit: Exit; through: string[] }>> = {
-  terminal: { exit: 'shell', through: ['write'] },
-  agent: { exit: 'peer', through: ['agent_send'] },
-  docker: { exit: 'docker', through: ['docker_create_container', 'docker_compose'] },
 }
 
 export function abilitiesOf(graph: AccessGraph, agent: NodeId, { id: node, kind }: CanvasNode): Ability[] {
@@ -90,9 +84,9 @@ export function accessOf(graph: Graph, agent: NodeId, sandboxOf?: SandboxOf): No
     const node = graph.node(id)
     if (!node || id === agent) return []
     const abilities = abilitiesOf(graph, agent, node)
-    const way = exits[node.kind]
+    const way = kinds[node.kind].exit
     const isOpen = way && abilities.some(({ name }) => way.through.includes(name))
-    const exit = isOpen && (way.exit === 'shell' ? shellExit(graph, agent, node, sandboxOf) : way.exit)
+    const exit = isOpen && (way.type === 'shell' ? shellExit(graph, agent, node, sandboxOf) : way.type)
     return { node: id, path, abilities, ...(exit && { exit }) }
   })
 }

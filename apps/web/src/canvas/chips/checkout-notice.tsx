@@ -1,4 +1,4 @@
-import { type CanvasNode, pathOf, worktreeOf } from '@wireroom/graph'
+import { type CanvasNode, pathOf, runsPrograms, worktreeOf } from '@wireroom/graph'
 import { findFiles } from '@wireroom/protocol'
 import { checkoutName, isRefusal } from '@wireroom/rules'
 import { GitBranch } from 'lucide-react'
@@ -45,7 +45,7 @@ function Move({ node, to }: { node: CanvasNode; to: CanvasNode }): ReactNode {
         </span>
       </Button>
       {path !== undefined && <IfMissing path={path} worktree={worktree} />}
-      {(node.kind === 'agent' || node.kind === 'terminal') && <p>It works there once it is restarted.</p>}
+      {runsPrograms(node) && <p>It works there once it is restarted.</p>}
     </div>
   )
 }

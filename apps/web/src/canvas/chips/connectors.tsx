@@ -1,5 +1,5 @@
 import type { CanvasNode } from '@wireroom/graph'
-import { asksByDefault, connectorsFor, grantOf, promptingOperations } from '@wireroom/rules'
+import { asksByDefault, connectorsFor, effectOf, grantOf } from '@wireroom/rules'
 import { Hand } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button, Checkbox } from '../../controls/index.ts'
@@ -33,7 +33,7 @@ export function Connectors({ holder, target }: { holder: CanvasNode; target: Can
       </h3>
       {connectorsFor(target.kind).map(({ name, allows, given, operations }) => {
         const ticked = given === 'reach' || connectors.includes(name)
-        const isDefault = byDefault && operations.some((operation) => promptingOperations.has(operation))
+        const isDefault = byDefault && operations.some((operation) => effectOf(operation) === 'prompts')
         const asks = isDefault || askFirst.includes(name)
         return (
           <div key={name}>

@@ -1,16 +1,5 @@
+// The settings, and types of setting, that kinds share.
 import { z } from 'zod'
-
-export interface KindDefinition {
-  title: string
-  /** A core Node is open to every agent that reaches it. A tool Node is closed without a connector. */
-  family: 'core' | 'tool'
-  size: { w: number; h: number }
-  config: z.ZodObject
-  /** Settings that only give a new Node its first content, and are not kept in its configuration. */
-  seed?: z.ZodObject
-  /** Settings stored with their author, because what an agent set stays bound by that agent's access. */
-  authored?: readonly string[]
-}
 
 /** As every other replica will read it: half a surrogate pair does not survive UTF-8. */
 export const wellFormed = (text: string): string => text.replace(/\p{Cs}/gu, '\uFFFD')

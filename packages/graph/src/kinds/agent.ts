@@ -1,0 +1,42 @@
+import { z } from 'zod'
+import { limits } from '../limits.ts'
+import { single, withFullAccess } from './connectors.ts'
+import type { Manifest } from './manifest.ts'
+import { confinementSettings, plainText } from './settings.ts'
+
+export const providers = ['claude', 'codex', 'gemini', 'opencode', 'custom', 'external'] as const
+export type Provider = (typeof providers)[number]
+
+export const agent = {
+  title: 'Coding Agent',
+  size: { w: 760, h: 520 },
+  config: z.object({
+    provider: z.enum(providers).default('claude'),
+    role: plainText(limits.message).default(''),
+    allowEditing: z.boolean().default(false),
+    holdMessages: z.boolean().default(false),
+    model: plainText(200).min(1).optional(),
+    permissionMode: plainText(200).min(1).optional(),
+    command: plainText(4096).min(1).optional(),
+    args: z.array(plainText(limits.message)).max(200).optional(),
+    ...confinementSettings,
+  }),
+  check: ({ provider, command }) =>
+    provider === 'custom' && !command ? 'A custom agent needs a command.' : undefined,
+  authored: [],
+  family: 'core',
+  connectors: withFullAccess('agent', [
+    single('agent-send', 'prompts', 'Send it messages', 'reach'),
+    single('agent-read-output', 'reads', 'Read its terminal'),
+    single('agent-delegate', 'prompts', 'Send it a task and wait for the reply'),
+    single('agent-interrupt', 'changes', 'Interrupt its turn'),
+  ]),
+  guardrail: null,
+  wires: {},
+  startsByItself: true,
+  runsPrograms: true,
+  machinePower: null,
+  exit: { type: 'peer', through: ['agent_send'] },
+  hasProjectPath: false,
+  checkout: 'works',
+} as const satisfies Manifest

@@ -1,0 +1,20 @@
+import { z } from 'zod'
+import type { Manifest } from './manifest.ts'
+import { checkoutSettings, projectPath } from './settings.ts'
+
+export const file = {
+  title: 'File',
+  size: { w: 560, h: 420 },
+  config: z.object({ path: projectPath, ...checkoutSettings }),
+  authored: ['path'],
+  family: 'core',
+  connectors: [],
+  guardrail: { name: 'file_read_only', blocks: 'changes to its source' },
+  wires: { terminal: 'variable' },
+  startsByItself: false,
+  runsPrograms: false,
+  machinePower: null,
+  exit: null,
+  hasProjectPath: true,
+  checkout: 'shows',
+} as const satisfies Manifest

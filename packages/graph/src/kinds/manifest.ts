@@ -1,0 +1,53 @@
+import type { z } from 'zod'
+import type { Connector } from './connectors.ts'
+
+/**
+ * All that the rules, the runner and the page know of a kind of Node without naming it. Every trait that bears on
+ * safety is required, so that a new kind cannot be unsafe by leaving one out.
+ */
+export interface Manifest {
+  title: string
+  size: { w: number; h: number }
+
+  config: z.ZodObject
+  /** What is wrong between settings that the schema has passed, if anything. */
+  check?(config: Record<string, unknown>): string | undefined
+  /** Settings that only give a new Node its first content, and are not kept in its configuration. */
+  seed?: z.ZodObject
+  /** Settings stored with their author, because what an agent set stays bound by that agent's access. */
+  authored: readonly string[]
+
+  /**
+   * Every agent that reaches a core Node can read it, and agents can add one. Only people add a tool Node, and it is
+   * closed without a connector.
+   */
+  family: 'core' | 'tool'
+  /** What a person can let an agent do with a directly wired Node, from the narrowest to the widest. */
+  connectors: readonly Connector[]
+  /** What stops one agent from changing it. Without one, agents change it only through connectors. */
+  guardrail: { name: string; blocks: string } | null
+  /**
+   * Its wires, beyond the one to an agent that a Guardrail or connectors bring. A `variable` wire exports its path
+   * to that kind. A `target` wire chooses whom it delivers to, and it takes only one.
+   */
+  wires: Readonly<Record<string, 'variable' | 'target'>>
+
+  /** Whether it runs a program, or dials an address, with nobody asking. If so, an imported one waits. */
+  startsByItself: boolean
+  /** Whether it runs the project's programs. If so, it has a sandbox, and is bound by an agent that adds it. */
+  runsPrograms: boolean
+  /** What it does as the runner's user, outside any sandbox. If anything, using it takes machine access. */
+  machinePower: string | null
+  /** How it can act for an agent beyond that agent's wires, and the abilities that let it. */
+  exit: { type: 'shell' | 'peer' | 'docker'; through: readonly string[] } | null
+
+  /** Whether its `path` setting is a place in the project, which Guardrails and sandboxes must then watch. */
+  hasProjectPath: boolean
+  /**
+   * What it does in its checkout. One that only `shows` files moves to the main checkout when its worktree is
+   * removed. One that `works` there keeps the worktree from being removed.
+   */
+  checkout: 'none' | 'shows' | 'works'
+  /** For a kind that uses its checkout only with some settings. */
+  usesCheckout?(config: Record<string, unknown>): boolean
+}

@@ -1,0 +1,29 @@
+import { z } from 'zod'
+import { limits } from '../limits.ts'
+import type { Manifest } from './manifest.ts'
+import { commonSettings, plainText } from './settings.ts'
+
+export const schedule = {
+  title: 'Schedule',
+  size: { w: 380, h: 460 },
+  config: z.object({
+    payload: plainText(limits.message).default(''),
+    cron: z.string().max(200).optional(),
+    at: z.string().max(64).optional(),
+    timeZone: z.string().max(64).default('UTC'),
+    paused: z.boolean().default(true),
+    freshConversation: z.boolean().default(false),
+    ...commonSettings,
+  }),
+  authored: ['payload', 'cron', 'at', 'timeZone', 'paused', 'freshConversation'],
+  family: 'core',
+  connectors: [],
+  guardrail: null,
+  wires: { agent: 'target', terminal: 'target' },
+  startsByItself: false,
+  runsPrograms: false,
+  machinePower: null,
+  exit: null,
+  hasProjectPath: false,
+  checkout: 'none',
+} as const satisfies Manifest

@@ -1,0 +1,22 @@
+import { z } from 'zod'
+import { limits } from '../limits.ts'
+import type { Manifest } from './manifest.ts'
+import { checkoutSettings, projectPath } from './settings.ts'
+
+export const spec = {
+  title: 'Specification',
+  size: { w: 480, h: 520 },
+  config: z.object({ path: projectPath.optional(), ...checkoutSettings }),
+  seed: z.object({ body: z.string().max(limits.editableFileBytes).optional() }),
+  authored: ['path'],
+  family: 'core',
+  connectors: [],
+  guardrail: { name: 'specification_read_only', blocks: 'changes to its status, outputs, Markdown and name' },
+  wires: { terminal: 'variable' },
+  startsByItself: false,
+  runsPrograms: false,
+  machinePower: null,
+  exit: null,
+  hasProjectPath: true,
+  checkout: 'shows',
+} as const satisfies Manifest
