@@ -45,6 +45,28 @@ export const corpus: Record<string, Entry[]> = {
     ['read', 'SELECT * FROM lit, named'],
     ['read', 'SELECT "id" FROM lamp WHERE s IN ("off", "on", "off")'],
     ['count', 'DELETE FROM lamp WHERE id IN (SELECT max(id) FROM lit)'],
+    ['read', `SELECT "on" FROM (SELECT "on" FROM (SELECT 7 AS "on")) UNION ALL SELECT "on"`],
+    [
+      'run',
+      `CREATE TABLE said (what, "on");
+      CREATE TRIGGER saying AFTER UPDATE ON lamp WHEN new.s <> "off" BEGIN
+        INSERT INTO said ("on", what) VALUES (new.id, "on"); UPDATE said SET what = what || "on" WHERE what = 'on'; END;
+      CREATE TRIGGER echoing AFTER INSERT ON said BEGIN INSERT INTO log SELECT "it's" FROM lit; END;
+      CREATE TRIGGER guarding BEFORE UPDATE ON lamp WHEN new.s = "dim" BEGIN SELECT RAISE(ABORT, "Too dim"); END;
+      CREATE TRIGGER lighting INSTEAD OF INSERT ON lit BEGIN INSERT INTO lamp VALUES (new.id, "on"); END`,
+    ],
+    ['count', 'UPDATE lamp SET s = "on"'],
+    ['fail', 'UPDATE lamp SET s = "dim"'],
+    [
+      'run',
+      'BEGIN; CREATE TABLE brief (x); INSERT INTO lit (id) VALUES (8); UPDATE lamp SET id = id; ROLLBACK',
+    ],
+    ['last', 'INSERT INTO lit (id) VALUES (9); UPDATE lamp SET id = id; SELECT changes() AS changed'],
+    ['read', 'SELECT *, (SELECT group_concat(id) FROM log) AS log FROM said'],
+    ['read', "SELECT hex(sql) FROM sqlite_schema WHERE type IN ('trigger', 'view')"],
+    ['run', 'CREATE TABLE draft (x); ALTER TABLE draft RENAME TO kept; ALTER TABLE kept RENAME x TO y'],
+    ['count', 'UPDATE lamp SET s = "on"'],
+    ['read', 'SELECT * FROM said, lit'],
     ['read', 'pragma journal_mode'],
     ['last', 'PRAGMA journal_mode = WAL'],
     ['read', 'PRAGMA main.journal_mode;'],

@@ -14,6 +14,7 @@ import {
 import { exactBytes, exactFloat, exactInteger, Rows } from './rows.ts'
 import type { SqliteRequest } from './sqlite.ts'
 import { isAboutQuotes, withSingleQuotes, withViewsRequoted } from './sqlite-quotes.ts'
+import { requoteForAlter, requoteForVacuum, requoteInMemory } from './sqlite-stored-quotes.ts'
 import { conditionOf, expressionOf, outlineOf, statementsOf } from './sqlite-text.ts'
 
 type Raw = bigint | number | string | Buffer | null
@@ -70,9 +71,10 @@ function write(db: Database.Database, statements: string[], rows: Rows): Refusal
   const tables = () =>
     db.prepare<[], string>("SELECT name FROM pragma_table_list WHERE name NOT GLOB 'sqlite_*'").pluck().all()
   for (const sql of statements) {
-    const total = numberOf('SELECT total_changes()')
+    let total = 0
     const earlier = fillsNewTable.test(outlineOf(sql)) ? tables() : undefined
     const { readonly } = withPrepared(db, sql, (statement) => {
+      total = numberOf('SELECT total_changes()')
       // A write with RETURNING has made all of its changes before it gives its first row.
       if (statement.reader) collect(statement, rows)
       else db.exec(statement.source)
@@ -92,14 +94,20 @@ function withPrepared<Result>(
   sql: string,
   use: (statement: Database.Statement) => Result,
 ): Result {
-  const prepare = (text: string) => db.prepare(text)
-  const attempt = () => use(prepare(withSingleQuotes(sql, prepare)))
+  const prepare = () => db.prepare(withSingleQuotes(sql, (text) => db.prepare(text)))
+  const attempt = () => use(prepare())
   try {
     return attempt()
   } catch (error) {
     if (!isAboutQuotes(error)) throw error
-    return withViewsRequoted(db, attempt)
   }
+  // The double quotes are in something that the file stores.
+  const [verb] = outlineOf(sql).split(' ')
+  if (db.readonly || verb === 'select') return withViewsRequoted(db, attempt)
+  if (verb === 'alter') requoteForAlter(db, () => prepare().run())
+  else if (verb === 'vacuum') requoteForVacuum(db)
+  else requoteInMemory(db, prepare)
+  return attempt()
 }
 
 function collect(statement: Database.Statement, rows: Rows): undefined {

@@ -9,7 +9,7 @@ type Attempt = (sql: string) => unknown
 
 /** The text in double quotes that an error is about. */
 const stringIn = (error: unknown): string | undefined =>
-  /^no such column: "(.*)" - should this be a string literal/s.exec((error as Error).message)?.[1]
+  /no such column: "(.*)" - should this be a string literal/s.exec((error as Error).message)?.[1]
 
 export const isAboutQuotes = (error: unknown): boolean => stringIn(error) !== undefined
 
@@ -22,20 +22,24 @@ function obstacleTo(attempt: Attempt, sql: string): string | undefined {
   }
 }
 
-/** The same name may also be a column elsewhere in the SQL, so SQLite is asked about each use. */
-export function withSingleQuotes(sql: string, attempt: Attempt): string {
-  const text = sql.includes('"') ? obstacleTo(attempt, sql) : undefined
-  if (text === undefined) return sql
-  const literal = `'${text.replaceAll("'", "''")}'`
-  const requoted = (tokens: Token[]) =>
-    tokens.reduceRight((all, { from, to }) => all.slice(0, from) + literal + all.slice(to), sql)
-  const uses = tokensOf(sql).filter((token) => token.text === doubleQuoted(text))
-  // Then it is in a view or a trigger that the SQL uses.
-  if (obstacleTo(attempt, requoted(uses)) === text) return sql
-  const strings = uses.filter(
-    (use) => obstacleTo(attempt, requoted(uses.filter((each) => each !== use))) === text,
-  )
-  return strings.length > 0 ? withSingleQuotes(requoted(strings), attempt) : sql
+/**
+ * The same name may also be a column elsewhere in the SQL, so SQLite is asked about each use. Backquotes mean the
+ * same as double quotes and only change the error's words, which shows the use that the error is about.
+ */
+export function withSingleQuotes(written: string, attempt: Attempt): string {
+  for (let sql = written; ; ) {
+    const text = sql.includes('"') ? obstacleTo(attempt, sql) : undefined
+    if (text === undefined) return sql
+    const requoted = ({ from, to }: Token, quote: string) =>
+      sql.slice(0, from) + quote + text.replaceAll(quote, quote + quote) + quote + sql.slice(to)
+    const uses = tokensOf(sql).filter((token) => token.text === doubleQuoted(text))
+    // SQLite goes through most lists from the start, and through a compound SELECT from its end.
+    const likeliestFirst = [...uses.slice(0, 1), ...uses.slice(1).reverse()]
+    const string = likeliestFirst.find((use) => obstacleTo(attempt, requoted(use, '`')) === undefined)
+    // Then it is in a view or a trigger that the SQL uses.
+    if (!string) return sql
+    sql = requoted(string, "'")
+  }
 }
 
 /** Does some work while temporary copies with single quotes hide the stored views. The file stays as it is. */
