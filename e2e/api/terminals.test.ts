@@ -65,6 +65,39 @@ for (const shell of ['bash', 'zsh']) {
       }
     })
 
+    test('nor does a file that is sourced, or an `exit` on the way, and what they define lasts', async () => {
+      const { run } = await openTerminal(shell)
+      wireroom.writeFile(
+        '../home/activate',
+        [
+          'export ADDED="a\n\'b" PATH=/added:$PATH; PLAIN=plain; unset GONE; PS1="(env) $PS1"',
+          'typeset -a LIST=(one "t wo"); typeset -A MAP; MAP[key]=value',
+          'alias hi="echo hi"; unalias greet; deactivate() { unset ADDED; echo off; }; unset -f old',
+        ].join('\n'),
+      )
+      await run('sleep 600 & JOB=$!; export GONE=1; old() { :; }')
+      const file = (text: string) => `printf '${text}\\n' > ~/file.sh; `
+      const cases: [command: string, output: string | RegExp, exitCode: number][] = [
+        [`${file('set \\055e\\nEARLY=1\\nfalse\\necho late')}source ~/file.sh`, '', 1],
+        [`${file('set \\055eu\\ntrap "echo bye" EXIT\\necho $MISSING')}. ~/file.sh`, /MISSING/, 1],
+        [`${file('echo early\\nexit 4')}cd . && . ~/file.sh; echo late`, 'early\n', 4],
+        [`${file('exec echo replaced')}if . ~/file.sh; then :; fi`, 'replaced\n', 0],
+        [`${file('exit 5')}eval "$(cat ~/file.sh)"`, '', 5],
+        ['cd absent 2>&- || exit 6; echo late', /^(?!.*late)/s, 6],
+        ['if true; then\n  exit 7\nfi', '', 7],
+        ['true && exec echo replaced', 'replaced\n', 0],
+        ['source ~/activate', '', 0],
+        [`echo "$ADDED" $PLAIN $EARLY \${GONE-gone} \${PATH%%:*}`, "a\n'b plain 1 gone /added\n", 0],
+        [`printf "%s," "\${LIST[@]}" "\${MAP[key]}"; hi; deactivate`, 'one,t wo,value,hi\noff\n', 0],
+        ['type greet old >/dev/null 2>&1', '', 1],
+        ['echo $?; . /dev/null; kill -0 $JOB', '1\n', 0],
+      ]
+      for (const [command, output, exitCode] of cases) {
+        const expected = typeof output === 'string' ? output : expect.stringMatching(output)
+        expect(await run(command), command).toMatchObject({ output: expected, exitCode })
+      }
+    })
+
     test("a command gives exactly its own output and exit code, in the user's own shell", async () => {
       const { run, agent, call, node } = await openTerminal(shell)
       const cases: [command: string, output: string, exitCode?: number][] = [

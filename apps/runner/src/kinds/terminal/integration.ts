@@ -2,6 +2,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import type { Environment } from '../../sessions/environment.ts'
+import { script } from './script.ts'
+import { bashSubshell, zshSubshell } from './subshell.ts'
 
 /**
  * A mark is `ESC ] 133 ; TYPE ; KEY [; DETAIL] BEL`. The key is the session's own, so that a mark in a file
@@ -18,22 +20,6 @@ export const marks = {
 /** How a mark starts in the program's output. */
 export const markOpening = (type: string, key: string): string => `\x1b]133;${type};${key}`
 
-/** Shell source, in which `#{` stands for the `${` that JavaScript would take for its own. */
-const script = (source: TemplateStringsArray) => source.raw.join('').replaceAll('#{', '${')
-
-/** Runs a command in a subshell, and takes over the folder and the exported variables that it ends with. */
-const subshell = script`
-wireroom_subshell() {
-  # Not local, since bash drops a function's variables before it runs the trap.
-  __wireroom_file=$(command mktemp) || __wireroom_file=/dev/null
-  (trap '__wireroom_state >|"$__wireroom_file"' EXIT; eval "$1")
-  local __wireroom_code=$?
-  . "$__wireroom_file" 2>/dev/null
-  [[ -f $__wireroom_file ]] && command rm -f "$__wireroom_file"
-  return "$__wireroom_code"
-}
-`
-
 const bashrc = script`
 __wireroom_key=$WIREROOM_SHELL_KEY
 unset WIREROOM_SHELL_KEY
@@ -46,13 +32,6 @@ __wireroom_end() {
   builtin printf '\e]133;D;%s;%s\a' "$__wireroom_key" "$code"
   return "$code"
 }
-
-__wireroom_state() {
-  set +eux
-  local name IFS=$'\n'
-  builtin printf 'builtin cd -- %q\n' "$PWD"
-  for name in $(compgen -e); do builtin printf 'export %s=%q\n' "$name" "#{!name}"; done
-} 2>/dev/null
 
 # Themes rebuild the prompts each time, so the marks are put back each time.
 __wireroom_prompt() {
@@ -93,12 +72,6 @@ unset __wireroom_zdotdir __wireroom_folder
 
 # A file that was sourced may have left "set -e" on, and the next failure would end the shell.
 __wireroom_end() { builtin printf '\e]133;D;%s;%s\a' "$__wireroom_key" "$?"; set +e }
-__wireroom_state() {
-  emulate -L zsh
-  local name
-  builtin printf 'builtin cd -q -- %q\n' "$PWD"
-  for name in #{(k)parameters[(R)scalar*export*]}; do builtin printf 'export %s=%q\n' "$name" "#{(P)name}"; done
-}
 __wireroom_start() { builtin printf '\e]133;C;%s;%s\a' "$__wireroom_key" "#{#{1:0:200}//[[:cntrl:]]/ }" }
 
 # Themes rebuild the prompts each time, so the marks are put back each time.
@@ -119,9 +92,9 @@ preexec_functions+=(__wireroom_start)
 export function writeIntegration(folder: string): void {
   mkdirSync(folder, { recursive: true })
   for (const [name, text] of Object.entries({
-    bashrc: bashrc + subshell,
+    bashrc: bashrc + bashSubshell,
     '.zshenv': zshenv,
-    '.zshrc': zshrc + subshell,
+    '.zshrc': zshrc + zshSubshell,
   })) {
     writeFileSync(join(folder, name), text)
   }

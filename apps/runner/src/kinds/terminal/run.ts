@@ -4,7 +4,7 @@ import { bracketed, withoutControls } from '../../sessions/escapes.ts'
 import type { Exit } from '../../sessions/session.ts'
 import { prepareCut } from './cut.ts'
 import type { Shell } from './shell.ts'
-import { inSubshell, subshellNote } from './strict.ts'
+import { inSubshell } from './strict.ts'
 import { Transcript } from './transcript.ts'
 import { checkKeys, halfWritten, isQuiet, looksReady, running } from './turns.ts'
 
@@ -46,7 +46,7 @@ export function runCommand(
     return refuse('busy', 'The shell has not shown its prompt. terminal_read shows what it is doing.')
   }
   const apart = inSubshell(shell, command)
-  const line = observed ? asOneLine(apart ?? command) : withoutControls(apart ?? command)
+  const line = observed ? asOneLine(apart?.line ?? command) : withoutControls(apart?.line ?? command)
   const pastes = session.screen.terminal.modes.bracketedPasteMode
   if (!pastes && !observed && line.split('\n').some((each) => Buffer.byteLength(each) > plainLineBytes)) {
     return refuse(
@@ -57,9 +57,8 @@ export function runCommand(
 
   const result = follow(shell, observed, by, signal)
   shell.enter(pastes ? bracketed(line) : line, command, by)
-  return apart
-    ? result.then((outcome) => (isRefusal(outcome) ? outcome : { note: subshellNote, ...outcome }))
-    : result
+  const note = apart?.note
+  return note ? result.then((outcome) => (isRefusal(outcome) ? outcome : { note, ...outcome })) : result
 }
 
 /**
