@@ -277,6 +277,21 @@ test('a push never forces and never asks, and a rejection gives the reason', asy
   expect(existsSync(`${dialog}.opened`)).toBe(false)
 })
 
+test('a merge or a push goes only to the branch and the remote that were seen', async () => {
+  const agent = await addAgent('aimed')
+  agent.commit('aimed.txt', '1\n')
+  onTestFinished(() => void git(project, 'remote', 'set-url', 'origin', remote))
+  for (const change of [
+    ['switch', '--create', 'release'],
+    ['remote', 'set-url', 'origin', `${remote}/`],
+  ]) {
+    const { version } = await agent.review()
+    git(agent.folder, ...change)
+    for (const action of ['push', 'merge'])
+      expect(await agent.post(action, { version })).toEqual(refused('conflict', 'is another than'))
+  }
+})
+
 test('in the main checkout, a review holds what is not committed, or not pushed', async () => {
   const agent = await addAgent()
   agent.write('loose.txt', '1\n')

@@ -13,6 +13,7 @@ import {
 } from '@wireroom/rules'
 import { commitOf, currentBranch, git, withGitIn } from '../kinds/git/git.ts'
 import type { Sandboxes } from '../sandbox/sandboxes.ts'
+import { digestOf } from '../store/digest.ts'
 import { reconcile } from '../workspace/reconcile.ts'
 import { Survey } from '../workspace/survey.ts'
 import type { Workspace } from '../workspace/workspace.ts'
@@ -109,7 +110,11 @@ export class Reviews {
       ? await this.confined(agent, () => dirtySubmodules(root))
       : undefined
     if (isRefusal(dirty)) return dirty
-    return { ...review, dirtySubmodules: dirty, remote: branch && (await remoteFor(root, branch)) }
+    const remote = branch && (await remoteFor(root, branch))
+    const url = remote && (await git(root, ['remote', 'get-url', '--push', '--all', '--', remote]))
+    const destination = digestOf(JSON.stringify([branch, worktree && base.name, remote, url]), 'hex')
+    const version = `${review.version}.${destination.slice(0, 16)}`
+    return { ...review, version, dirtySubmodules: dirty, remote }
   }
 
   /** Where the worktree's own base has gone, or was no branch, the main checkout's branch stands in. */

@@ -16,6 +16,11 @@ export async function settle(
   const [seen, now] = [partsOfVersion(version), partsOfVersion(review.version)]
   if (seen.head !== now.head || seen.mergeBase !== now.mergeBase)
     return refuse('conflict', 'The branch has moved since you looked. Review its latest changes first.')
+  if (seen.destination !== now.destination)
+    return refuse(
+      'conflict',
+      'The branch, its base or its remote is another than when you looked. Look again.',
+    )
   if (uncommitted === 'leave') return { head: seen.head }
   if (seen.tree !== now.tree)
     return refuse('conflict', 'Files have changed since you looked. Review the latest changes first.')

@@ -66,14 +66,15 @@ export interface ReviewComment {
   message?: string
 }
 
-const version = z
-  .string()
-  .regex(/^([0-9a-f]{40,64}\.){2}[0-9a-f]{40,64}$/, 'must be the "version" of a review')
+const version = z.string().regex(/^([0-9a-f]{40,64}\.){3}[0-9a-f]{16}$/, 'must be the "version" of a review')
 
-/** A version is the merge base, the last commit, and a tree of the files as they were on disk. */
-export function partsOfVersion(name: string): { mergeBase: string; head: string; tree: string } {
-  const [mergeBase = '', head = '', tree = ''] = name.split('.')
-  return { mergeBase, head, tree }
+/**
+ * A version is the merge base, the last commit, a tree of the files as they were on disk, and a digest of where a merge
+ * or a push would take them.
+ */
+export function partsOfVersion(name: string): Record<'mergeBase' | 'head' | 'tree' | 'destination', string> {
+  const [mergeBase = '', head = '', tree = '', destination = ''] = name.split('.')
+  return { mergeBase, head, tree, destination }
 }
 
 const onVersion = onNode.extend({ version })
