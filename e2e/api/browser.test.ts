@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { pipeline } from 'node:stream'
 import { answerInbox, browserNavigate, drivePage, watchPicture } from '@wireroom/protocol'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { Asker } from '../support/asker.ts'
 import { Running } from '../support/command.ts'
 import { checkConnectors } from '../support/connectors.ts'
 import { freePort } from '../support/free-port.ts'
@@ -184,6 +185,18 @@ describe.runIf(needs('chromium'))('Browser', () => {
       status: 200,
     })
     await expect.poll(live.openItems).toEqual([])
+  })
+
+  test("an approval to answer one dialog does not answer the page's next", async () => {
+    await web.call('navigate', { url: site.url })
+    await web.call('evaluate', { script: "answers = [confirm('Save?'), confirm('Delete all?')]" })
+    const asker = await Asker.of(wireroom, { id: web.node }, 'browser-interact')
+    const { title, approve } = await asker.ask('browser_dialog', { accept: true })
+    expect(title).toContain(`("Save?" at ${site.url}`)
+    await web.call('dialog', { accept: true })
+    expect((await approve()).error.message).toContain('no longer points')
+    await web.call('dialog', { accept: false })
+    expect(await web.evaluate('answers')).toEqual([true, false])
   })
 
   test('a page that asks as it loads holds up no start', async () => {

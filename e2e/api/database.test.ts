@@ -5,6 +5,7 @@ import { readQueryResult, startQuery, testDatabase, watchQueries } from '@wirero
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { checkConnectors } from '../support/connectors.ts'
 import { openLive } from '../support/live-client.ts'
+import { needs } from '../support/needs.ts'
 import { startWireroom, type Wireroom } from '../support/wireroom.ts'
 import { dialects } from './database-dialects.ts'
 
@@ -117,37 +118,18 @@ test('a secret outlasts a crash, and an endless query does not', async () => {
   live.close()
 })
 
-test('a question of Ask first names its target, and goes when the Node is pointed elsewhere', async () => {
-  const configure = (config) => (node) => wireroom.batch({ op: 'configure', node, config })
-  // Sockets in an empty folder, so that nothing is dialled.
-  const enter = (user) => (node) =>
-    wireroom.api(`POST W/nodes/${node}/secret`, { value: `postgres://${user}@/shop?host=${wireroom.home}` })
-  const socket = join(wireroom.home, 'engine.sock')
-  const query = ['db_run_query', { sql: 'CREATE TABLE made (x int)' }]
-  const cases = [
-    [{ kind: 'database', engine: 'sqlite', path: 'a.db' }, query, 'a.db', configure({ path: 'b.db' })],
-    [{ kind: 'database', engine: 'postgres' }, query, 'localhost:5432/shop', enter('other'), enter('owner')],
-    [{ kind: 'docker', socket }, ['docker_list'], socket, configure({ socket: `${socket}2` })],
-    [{ kind: 'git', path: 'one' }, ['git_status'], 'one', configure({ path: 'two' })],
-    [
-      { kind: 'browser', url: 'http://me:secret@localhost:1/a' },
-      ['browser_read'],
-      'http://localhost:1/a',
-      configure({ url: 'localhost:1/b' }),
-    ],
-  ]
-  const items = async () => (await wireroom.api('GET W/inbox')).items
-  for (const [Tool, [operation, args], name, move, prepare] of cases) {
-    const ids = await wireroom.build({ Asker: 'agent', Tool }, 'Asker - Tool')
-    await prepare?.(ids.Tool)
-    const connectors = [`${operation.split('_')[0]}-full-access`]
-    await wireroom.batch({ op: 'grant', agent: ids.Asker, node: ids.Tool, connectors, askFirst: connectors })
-    const waiting = (await wireroom.actAs(ids.Asker)).operate(ids.Tool, operation, args)
-    await expect.poll(items).toMatchObject([{ title: expect.stringContaining(`(${name})`) }])
-    await wireroom.batch({ op: 'rename', node: ids.Tool, label: 'Renamed' })
-    expect(await items()).toHaveLength(1)
-    await move(ids.Tool)
-    expect((await waiting).error, name).toMatchObject({ code: 'conflict' })
-    expect(await items()).toEqual([])
+test.runIf(needs('sqlite3'))('a file whose tables hold strings in double quotes can be rebuilt', async () => {
+  const schema = `CREATE TABLE lamp (id INTEGER PRIMARY KEY AUTOINCREMENT, s CHECK (s <> "broken"));
+    CREATE INDEX lit ON lamp (id) WHERE s = "on"; CREATE VIRTUAL TABLE words USING fts5 (text);
+    INSERT INTO lamp (s) VALUES ("on")`
+  for (const [index, sql] of ['VACUUM', 'ALTER TABLE lamp RENAME TO light'].entries()) {
+    const sqlite3 = (sql) =>
+      execFileSync('sqlite3', [join(wireroom.project, `old-${index}.db`), sql]).toString()
+    sqlite3(schema)
+    const { run } = await addDatabase(`old-${index}.db`)
+    expect(await run(sql), sql).toMatchObject({ changed: 0 })
+    const table = index === 0 ? 'lamp' : 'light'
+    expect((await run(`INSERT INTO ${table} (s) VALUES ('broken')`)).error.message).toContain('CHECK')
+    expect(sqlite3(`PRAGMA integrity_check; SELECT * FROM ${table}`)).toBe('ok\n1|on\n')
   }
 })

@@ -5,6 +5,7 @@ import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { dockerExec, followLogs, watchDockerJobs, watchEngine } from '@wireroom/protocol'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { Asker } from '../support/asker.ts'
 import { checkConnectors } from '../support/connectors.ts'
 import { ContainerEngine, enginePrograms, idleAfter, testImage } from '../support/container-engine.ts'
 import { type LiveClient, openLive } from '../support/live-client.ts'
@@ -140,6 +141,20 @@ describe.runIf(needs(...enginePrograms, 'docker-registry', 'docker-compose'))('D
     expect(await call('control', { container: 'web', action: 'stop' })).toEqual({ state: 'exited' })
     expect(await call('control', { container: 'web', action: 'remove' })).toEqual({ state: 'removed' })
     expect(await engine.podman('ps', '--all', '--format={{.Names}}')).not.toMatch(/^web$/m)
+  })
+
+  test('an approval dies with its container, though another takes the name', async () => {
+    const { node, call } = await addDocker()
+    const create = () =>
+      call('create_container', { image: testImage, name: 'twin', command: 'true', start: false })
+    await create()
+    const asker = await Asker.of(wireroom, { id: node }, 'docker-control')
+    const { approve } = await asker.ask('docker_control', { container: 'twin', action: 'remove' })
+    await call('control', { container: 'twin', action: 'remove' })
+    await create()
+    expect((await approve()).error.message).toContain('no longer points')
+    const again = await asker.ask('docker_control', { container: 'twin', action: 'remove' })
+    expect(await again.approve()).not.toHaveProperty('error')
   })
 
   test("a cut wire ends an agent's command with all that it started, and nothing else", async () => {

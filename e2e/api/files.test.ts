@@ -299,7 +299,7 @@ describe('a Code Node', () => {
     const { id, title } = asked()
     await client.operate(node, 'code_open_file', { path: 'deploy.sh' })
     await live.peer.call(answerInbox, { item: id, choice: 'approve' })
-    expect(await writing).toMatchObject(refused('conflict', /another path/))
+    expect(await writing).toMatchObject(refused('conflict', /no longer points at draft.txt/))
     expect([read('draft.txt'), read('deploy.sh')]).toEqual(['draft', 'deploy'])
     expect(title).toContain('draft.txt')
   })

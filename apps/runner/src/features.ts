@@ -63,5 +63,6 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint, unconfin
   suspendOnPause(workspace, sandboxes, terminals)
   const messages = serveMessages(workspace, gate, agents)
   serveReviews(workspace, worktrees, sandboxes, messages)
-  serveSchedules(workspace, { terminal: toTerminal(terminals), agent: toAgent(workspace, messages, agents) })
+  const couriers = { terminal: toTerminal(terminals), agent: toAgent(workspace, messages, agents) }
+  serveSchedules(workspace, couriers, gate.targets)
 }

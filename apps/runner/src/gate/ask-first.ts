@@ -1,36 +1,28 @@
-import { type Action, type Refusal, refuse, refuseAgent, wayOutThrough, wayOutWording } from '@wireroom/rules'
+import { type Action, type Refusal, refuseAgent, wayOutThrough, wayOutWording } from '@wireroom/rules'
 import { loggable } from '../link/activity.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Targets } from './targets.ts'
 import type { Tool, ToolCall } from './tool.ts'
 
 /**
- * Shows people the call's exact arguments and its target. Resolves with nothing once one approves, if the rules still
- * allow it and the target has stayed the same.
+ * Shows people the call's exact arguments and its target. Once one approves, resolves with the call to run, if the
+ * rules still allow it and the target has stayed the same. Its `recheck` looks at the target too.
  */
 export async function askFirst(
   { graph, inbox }: Workspace,
   targets: Targets,
   tool: Tool,
-  args: object,
+  args: Record<string, unknown>,
   action: Action,
   call: ToolCall,
-): Promise<Refusal | undefined> {
+): Promise<ToolCall | Refusal> {
   const nodes = [call.agent, ...('node' in action ? [action.node] : [])]
   const [asker, target] = nodes.map((id) => graph.node(id)?.label)
   const node = graph.node(nodes[1] ?? '')
-  const asked = node && targets.of(node, tool.name)
-  const moved = new AbortController()
-  function compare(): void {
-    const now = node && graph.node(node.id)
-    if (!now || targets.of(now, tool.name).key === asked?.key) return
-    const message = `"${target}" now points at another path, server or page than when you asked, so nothing was done.`
-    moved.abort(refuse('conflict', message, { node: now.id }))
-  }
-  const unwatch = node && targets.watch(node.id, compare)
-  const signal = AbortSignal.any([call.signal, moved.signal])
+  const asked = node && (await targets.pin(node, { asker: call.agent, operation: tool.name, args }))
+  const signal = asked ? AbortSignal.any([call.signal, asked.moved]) : call.signal
   const wayOut = node && wayOutThrough(graph, call.agent, node)
-  const answer = await inbox.ask(
+  const asking = inbox.ask(
     {
       kind: 'ask_first',
       nodes,
@@ -44,12 +36,12 @@ export async function askFirst(
     signal,
     textOf(loggable(args, tool.unlogged)),
   )
-  unwatch?.()
+  const answer = await (asked?.watchDuring(asking) ?? asking)
   if (!answer) return signal.reason as Refusal
   if (answer.choice === 'approve') {
-    const refusal = await call.recheck()
-    compare()
-    return refusal ?? (moved.signal.reason as Refusal | undefined)
+    // The signal tells of access that was lost during the look.
+    const recheck = async () => (await call.recheck()) ?? (await asked?.check()) ?? signal.reason
+    return (await recheck()) ?? { ...call, recheck }
   }
   const reason = `${answer.by.name} refused this call, which is set to Ask first on "${target}".`
   return refuseAgent('forbidden', reason, 'ask you to call it again', nodes[1])

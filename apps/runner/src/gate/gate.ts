@@ -24,7 +24,7 @@ export class Gate {
 
   constructor(private readonly workspace: Workspace) {
     this.#flights = new Flights(workspace)
-    this.targets = new Targets(workspace.graph)
+    this.targets = new Targets(workspace)
     this.tools = new Toolbox(workspace.graph)
     this.tools.add({
       name: 'wait',
@@ -91,11 +91,11 @@ export class Gate {
       agent,
       action,
       askFirst: verdict.askFirst,
-      run: async (call) => {
-        const withheld = verdict.askFirst
-          ? await askFirst(this.workspace, this.targets, tool, args, action, call)
-          : undefined
-        if (withheld) return withheld
+      run: async (unasked) => {
+        const call = verdict.askFirst
+          ? await askFirst(this.workspace, this.targets, tool, args, action, unasked)
+          : unasked
+        if (isRefusal(call)) return call
         log()
         return tool.run(args, call)
       },

@@ -1,7 +1,10 @@
-import { EventEmitter } from 'node:events'
-import { type CanvasNode, type Graph, type Kind, type NodeId, pathOf, worktreeOf } from '@wireroom/graph'
+import { resolve } from 'node:path'
+import { type CanvasNode, type Kind, type NodeId, pathOf, worktreeOf } from '@wireroom/graph'
+import { type Refusal, refuse } from '@wireroom/rules'
+import { realPathOf } from '../workspace/sources.ts'
+import type { Workspace } from '../workspace/workspace.ts'
 
-/** What is behind a Node at one moment, such as a file, a server or a page. */
+/** What is behind a Node at one moment, such as a file, a branch, a server or a page. */
 export interface Target {
   /** For people, so it holds no credential. Empty if the Node's label says it all. */
   name: string
@@ -9,41 +12,72 @@ export interface Target {
   key: string
 }
 
+/** What waits for approval. */
+export interface Use {
+  /** An agent or a Schedule. */
+  asker: NodeId
+  operation: string
+  args: Record<string, unknown>
+}
+
 /** What a kind knows of its target, beyond the Node's path and checkout. */
-type Locator<K extends Kind> = (node: CanvasNode<K>, operation: string) => Partial<Target> | undefined
+type Locator<K extends Kind> = (node: CanvasNode<K>, use: Use) => Located | Promise<Located>
+type Located = Partial<Target> | undefined
+
+/** A target as it was when people were asked about it. */
+export interface PinnedTarget {
+  name: string
+  /** Aborts with a refusal once the target is seen to have changed. */
+  moved: AbortSignal
+  /** Looks again now, and refuses if it has changed. */
+  check(): Promise<Refusal | undefined>
+  /** Also looks again by itself, for as long as `waiting` takes. */
+  watchDuring<T>(waiting: Promise<T>): Promise<T>
+}
+
+/** Nothing announces a switch of branch, a `cd` or a new container. */
+const lookEveryMs = 1000
 
 /** A Node keeps its id when it is pointed elsewhere, so an approval is tied to its target instead. */
 export class Targets {
   readonly #locators = new Map<Kind, Locator<Kind>>()
-  readonly #changes = new EventEmitter().setMaxListeners(0)
 
-  constructor(graph: Graph) {
-    graph.subscribe(({ nodes }) => {
-      for (const id of nodes) this.mayHaveChanged(id)
-    })
-  }
+  constructor(private readonly workspace: Pick<Workspace, 'graph' | 'checkoutOf'>) {}
 
   locate<K extends Kind>(kind: K, locator: Locator<K>): void {
     this.#locators.set(kind, locator as Locator<Kind>)
   }
 
-  of(node: CanvasNode, operation: string): Target {
-    const own = this.#locators.get(node.kind)?.(node, operation)
-    const path = own?.name ?? pathOf(node)
-    const worktree = worktreeOf(node)
-    const name = [path, worktree && `in the worktree ${worktree}`].filter(Boolean).join(' ')
-    return { name, key: JSON.stringify([path, worktree, own?.key]) }
+  async pin(node: CanvasNode, use: Use): Promise<PinnedTarget> {
+    const asked = await this.#targetOf(node, use)
+    const moved = new AbortController()
+    const check = async () => {
+      // The rules refuse a Node that has been deleted.
+      const now = this.workspace.graph.node(node.id)
+      if (now && (await this.#targetOf(now, use)).key !== asked.key) {
+        const was = asked.name ? `at ${asked.name} as it did` : 'where it did'
+        const message = `"${now.label}" no longer points ${was} when approval was asked for, so nothing was done.`
+        moved.abort(refuse('conflict', message, { node: now.id }))
+      }
+      return moved.signal.reason as Refusal | undefined
+    }
+    function watchDuring<T>(waiting: Promise<T>): Promise<T> {
+      // One look at a time. One that fails is tried again, and at the latest before the call runs.
+      const timer: NodeJS.Timeout = setTimeout(async () => {
+        await check().catch(() => {})
+        timer.refresh()
+      }, lookEveryMs)
+      return waiting.finally(() => clearTimeout(timer))
+    }
+    return { name: asked.name, moved: moved.signal, check, watchDuring }
   }
 
-  /** For a change that the graph does not show. */
-  mayHaveChanged(id: NodeId): void {
-    // By then, whatever else follows the graph has caught up.
-    if (this.#changes.listenerCount(id) > 0) queueMicrotask(() => this.#changes.emit(id))
-  }
-
-  /** Answers with the way to stop watching. */
-  watch(id: NodeId, listener: () => void): () => void {
-    this.#changes.on(id, listener)
-    return () => this.#changes.off(id, listener)
+  async #targetOf(node: CanvasNode, use: Use): Promise<Target> {
+    const own = await this.#locators.get(node.kind)?.(node, use)
+    const [path, worktree] = [pathOf(node), worktreeOf(node)]
+    // The path may be a link.
+    const real = path && realPathOf(resolve(this.workspace.checkoutOf(worktree).folder, path))
+    const name = [own?.name ?? path, worktree && `in the worktree ${worktree}`].filter(Boolean).join(' ')
+    return { name, key: JSON.stringify([name, real, own?.key]) }
   }
 }

@@ -1,6 +1,7 @@
 import type { CanvasNode, NodeId } from '@wireroom/graph'
 import type { Attempt } from '@wireroom/protocol'
 import { decideDelivery, isRefusal, nameOf, type Refusal, refuse, targetOf } from '@wireroom/rules'
+import type { PinnedTarget, Targets } from '../gate/targets.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Couriers, Ending } from './courier.ts'
 import type { ScheduleRecords } from './records.ts'
@@ -13,7 +14,8 @@ interface Flight {
   schedule: Schedule
   attempt: Attempt
   delivered: boolean
-  approved: boolean
+  /** What a person has approved it for. */
+  approved?: PinnedTarget
   aborter: AbortController
 }
 
@@ -34,6 +36,7 @@ export class Attempts {
     private readonly workspace: Workspace,
     private readonly records: ScheduleRecords,
     private readonly couriers: Couriers,
+    private readonly targets: Targets,
   ) {
     for (const { node, id, outcome } of records.open()) {
       records.amend(node, id, { ...cutShort(outcome !== 'waiting'), endedAt: new Date().toISOString() })
@@ -118,7 +121,9 @@ export class Attempts {
         const again = await this.#decide(flight)
         if (!again.ok) return again
         const unasked = again.askFirst && !flight.approved
-        return unasked ? refuse('forbidden', 'Ask first was turned on while this waited.') : undefined
+        return unasked
+          ? refuse('forbidden', 'Ask first was turned on while this waited.')
+          : flight.approved?.check()
       },
       waits: (detail) => this.#report(flight, 'waiting', detail),
       delivered: () => this.#report(flight, 'running'),
@@ -144,21 +149,25 @@ export class Attempts {
   async #askFirst(flight: Flight, target: CanvasNode): Promise<Refusal | undefined> {
     const { schedule, aborter } = flight
     const isCommand = target.kind === 'terminal'
-    const answer = await this.workspace.inbox.ask(
+    const asked = await this.targets.pin(target, { asker: schedule.id, operation: 'deliver', args: {} })
+    const asking = this.workspace.inbox.ask(
       {
         kind: 'ask_first',
         nodes: [schedule.id, target.id],
-        title: `${schedule.label}, which an agent set up, asks to ${isCommand ? 'run a command in' : 'prompt'} ${target.label}`,
+        title: `${schedule.label}, which an agent set up, asks to ${isCommand ? 'run a command in' : 'prompt'} ${target.label}${asked.name && ` (${asked.name})`}`,
         detail: { format: isCommand ? 'code' : 'text', text: schedule.config.payload },
         choices: [
           { id: 'approve', label: 'Approve', style: 'primary' },
           { id: 'refuse', label: 'Refuse' },
         ],
       },
-      aborter.signal,
+      AbortSignal.any([aborter.signal, asked.moved]),
     )
-    flight.approved = answer?.choice === 'approve'
-    return flight.approved ? undefined : refuse('forbidden', `${answer?.by.name} refused it.`)
+    const answer = await asked.watchDuring(asking)
+    if (answer?.choice !== 'approve')
+      return asked.moved.reason ?? refuse('forbidden', `${answer?.by.name} refused it.`)
+    flight.approved = asked
+    return asked.check()
   }
 
   #open(schedule: Schedule, at: number, by?: string): Flight {
@@ -169,7 +178,7 @@ export class Attempts {
       by,
       target,
     })
-    const flight = { schedule, attempt, delivered: false, approved: false, aborter: new AbortController() }
+    const flight = { schedule, attempt, delivered: false, aborter: new AbortController() }
     this.#flights.set(schedule.id, this.#flightsOf(schedule.id).add(flight))
     // What was not stored is not delivered.
     this.workspace.store.afterRollback(() => {

@@ -1,6 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { listAttempts, runScheduleNow, watchAttempts } from '@wireroom/protocol'
 import { nameOf, noTarget, targetOf } from '@wireroom/rules'
+import type { Targets } from '../gate/targets.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { Attempts, noPayload } from './attempts.ts'
 import type { Couriers } from './courier.ts'
@@ -9,14 +10,14 @@ import { historyOf, report } from './reports.ts'
 import { Timetable } from './timetable.ts'
 
 /** Fires Schedules when they are due, and serves Run now and their history. */
-export function serveSchedules(workspace: Workspace, couriers: Couriers): void {
+export function serveSchedules(workspace: Workspace, couriers: Couriers, targets: Targets): void {
   const { graph, people, activity, store } = workspace
   const records = new ScheduleRecords(store)
   // A deleted Schedule keeps its history until the next start, in case the deletion is undone.
   workspace.store.together(() => {
     for (const id of records.standings.keys()) if (!graph.boxes.has(id)) records.forget(id)
   })
-  const attempts = new Attempts(workspace, records, couriers)
+  const attempts = new Attempts(workspace, records, couriers, targets)
   new Timetable(workspace, records, attempts)
   report(workspace, records)
 

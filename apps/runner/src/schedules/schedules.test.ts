@@ -6,6 +6,7 @@ import { answerInbox, listAttempts, runScheduleNow } from '@wireroom/protocol'
 import { refuse } from '@wireroom/rules'
 import { asAgent, mustApply, owner, sketch } from '@wireroom/rules/sketch'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
+import { Targets } from '../gate/targets.ts'
 import { Pause } from '../pause/pause.ts'
 import { Store } from '../store/store.ts'
 import { Inbox } from '../workspace/inbox.ts'
@@ -115,7 +116,7 @@ async function runnerAt(time: string, config: object, drawing = 'schedule - term
       replica: { barrier: async () => (runner.online ? undefined : refuse('unavailable', 'Away')) },
       people,
     }
-    serveSchedules(workspace, { terminal: courier, agent: courier })
+    serveSchedules(workspace, { terminal: courier, agent: courier }, new Targets(workspace))
     return pass()
   }
   await start()

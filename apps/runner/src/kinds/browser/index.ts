@@ -40,10 +40,7 @@ export function serveBrowsers(workspace: Workspace, gate: Gate, networks: Networ
         each.retryAt(host)
       }
     })
-    const page = new SharedPage(workspace, id, network, (now) => {
-      statuses.set(id, 'summary', summaryOf(now))
-      gate.targets.mayHaveChanged(id)
-    })
+    const page = new SharedPage(workspace, id, network, (now) => statuses.set(id, 'summary', summaryOf(now)))
     return page
   }
 
@@ -63,10 +60,15 @@ export function serveBrowsers(workspace: Workspace, gate: Gate, networks: Networ
     worktreeOf(graph.node(agent)),
   )
 
-  gate.targets.locate('browser', (node, operation) => {
-    // Where a page goes is in the call's arguments.
-    const url = operation === 'browser_navigate' ? undefined : parseAddress(pageOf(node).address ?? '')
-    return url instanceof URL ? { name: clip(withoutSignIn(url.href), 200), key: url.href } : undefined
+  gate.targets.locate('browser', (node, { operation, args }) => {
+    // An address to open is the same from any page.
+    if (operation === 'browser_navigate' && args.url !== undefined) return undefined
+    const { address = '', dialogs } = pageOf(node)
+    const url = parseAddress(address)
+    if (!(url instanceof URL)) return undefined
+    const dialog = operation === 'browser_dialog' ? dialogs.current : undefined
+    const question = dialog ? `${JSON.stringify(clip(dialog.message, 200))} at ` : ''
+    return { name: question + clip(withoutSignIn(url.href), 200), key: `${dialog?.id} ${url.href}` }
   })
 
   people.stream(watchPage, on, (node, _, sink, { signal }) => pageOf(node).survey.watch(sink, signal))

@@ -108,7 +108,6 @@ export function serveDatabases(workspace: Workspace, { tools, targets }: Gate): 
     const current = workspace.graph.node(node.id, 'database')
     if (!current) return noSuchNode(node.id)
     secrets.set(node.id, href)
-    targets.mayHaveChanged(node.id)
     const summary = `${url ? 'set' : 'forgot'} the URL of ${nameOf(node)}${url && unencrypted ? ', which may be unencrypted' : ''}`
     activity.record(person, { action: 'set_secret', node: node.id, summary })
     void follow(current).retry()

@@ -49,7 +49,15 @@ export function serveDocker(workspace: Workspace, gate: Gate, worktrees: Worktre
   /** An imported socket counts once a person has confirmed it. */
   const socketOf = ({ id, config }: CanvasNode<'docker'>) => (graph.isDormant(id) ? undefined : config.socket)
 
-  gate.targets.locate('docker', (node) => ({ name: socketOf(node) }))
+  gate.targets.locate('docker', async (node, { args: { container } }) => {
+    const name = socketOf(node)
+    if (typeof container !== 'string') return { name }
+    // Another container can take the name.
+    const found = await withEngine(name, { seconds: 20 }, ({ docker, abortSignal }) =>
+      docker.getContainer(container).inspect({ abortSignal }),
+    )
+    return { name, key: isRefusal(found) ? undefined : found.Id }
+  })
 
   function stationOf(node: CanvasNode<'docker'>): Station {
     const { id } = node

@@ -37,6 +37,7 @@ import { git, withGitIn } from './git.ts'
 import { diff, log, type Reader, show } from './history.ts'
 import { Repositories } from './repositories.ts'
 import { statusOf } from './status.ts'
+import { targetIn } from './target.ts'
 
 interface RepositoryOperation<Args, Result> extends Wording<Args> {
   /** Whether this call changes the repository. By default, it does if only editors may make it. */
@@ -125,6 +126,11 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
       decide(graph, { type: 'agent', id: agent }, { type: 'write_source', path: join(root, path) }, there)
     return (await recheck()) ?? paths.map(mayWrite).find(isRefusal)
   }
+
+  gate.targets.locate('git', async (node) => {
+    const root = await repositories.rootOf(node)
+    return isRefusal(root) ? undefined : targetIn(root, node.config.path)
+  })
 
   people.stream(watchRepository, ['git'], ({ id }, _, sink, { signal }) =>
     repositories.surveyOf(id).watch(sink, signal),

@@ -70,6 +70,11 @@ export class Shell extends EventEmitter<ShellEvents> {
     return program === this.name ? undefined : { command: program, by: this.#job.by }
   }
 
+  /** As of its last prompt. Empty in a shell without marks. */
+  get folder(): string {
+    return this.#folder
+  }
+
   /** A command has ended, or none has run yet, and the prompt is still to come. */
   get awaitsPrompt(): boolean {
     return this.#phase === 'between'

@@ -2,6 +2,7 @@ import { basename, join } from 'node:path'
 import { type CanvasNode, type NodeId, randomId } from '@wireroom/graph'
 import type { Answer, StatusSummary } from '@wireroom/protocol'
 import { clip, type Refusal, refuse } from '@wireroom/rules'
+import type { Target, Use } from '../../gate/targets.ts'
 import type { Typist } from '../../sessions/arbiter.ts'
 import { type Environment, userShell } from '../../sessions/environment.ts'
 import { type Launch, restingSummary } from '../../sessions/kind.ts'
@@ -11,6 +12,7 @@ import { integrate, writeIntegration } from './integration.ts'
 import { type RunResult, runCommand } from './run.ts'
 import { differenceOf, type Setup, setupOf } from './setup.ts'
 import { Shell } from './shell.ts'
+import { targetIn } from './target.ts'
 import { isUnsettled, settle } from './turns.ts'
 
 export interface Errand {
@@ -59,6 +61,15 @@ export class Terminals {
    */
   run(node: NodeId, command: string, errand: Errand): Promise<RunResult | Refusal> {
     return this.withShell(node, errand, (shell) => runCommand(shell, command, errand.by, errand.signal))
+  }
+
+  /** Waits for a shell that is starting, since only its prompt tells its folder. */
+  async targetOf(node: NodeId, use: Use): Promise<Target | undefined> {
+    const host = this.sessions.host(node)
+    if (host?.state.phase === 'starting') await host.settled
+    const shell = this.#running.get(node)?.shell
+    if (shell) await settle(shell)
+    return shell && targetIn(shell, use)
   }
 
   /** Whether what runs in the foreground is an agent's, which nobody has typed into since. */

@@ -21,8 +21,10 @@ const keys = {
 } as const
 const keyName = z.enum(Object.keys(keys) as (keyof typeof keys)[])
 
-export function addTerminalTools({ tools }: Gate, sessions: Sessions, terminals: Terminals): void {
+export function addTerminalTools({ tools, targets }: Gate, sessions: Sessions, terminals: Terminals): void {
   const write = ({ node }: { node: string }) => ({ type: 'write', node, kind: 'terminal' }) as const
+
+  targets.locate('terminal', ({ id }, use) => terminals.targetOf(id, use))
 
   /** Types, and answers with the screen once the program has had a moment to respond. */
   function press(node: string, call: ToolCall, check: typeof checkKeys, keysFor: (shell: Shell) => string) {
