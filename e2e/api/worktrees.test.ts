@@ -171,3 +171,52 @@ test('a renamed project is told where its Canvas is, and gets it back with its w
   await expect.poll(listed).toContainEqual(expect.objectContaining({ name: 'work', state: 'ready' }))
   expect(changesIn(worktreeFolder(renamed, 'work'))).toBe(before)
 })
+
+test.runIf(needs('bwrap', 'git-crypt'))(
+  "where the data folder's path has a space, a new worktree's has none, and git-crypt works in it",
+  async () => {
+    const spaced = new Wireroom()
+    onTestFinished(() => spaced.dispose())
+    const { project, root, home, data: first } = spaced
+    spaced.writeFile('.gitattributes', 'hidden.txt filter=git-crypt diff=git-crypt\n')
+    makeRepository(spaced)
+    git(project, 'crypt', 'init')
+    spaced.writeFile('hidden.txt', 'plain\n')
+    git(project, 'add', '--all')
+    git(project, 'commit', '--message=Hide a file')
+    await spaced.start()
+    await spaced.api('POST W/worktrees', { name: 'old' })
+    await spaced.stop()
+    const data = join(home, 'Application Support')
+    renameSync(first, data)
+    await Object.assign(spaced, { data }).start()
+
+    const { Agent, Shell } = await spaced.build(
+      {
+        Agent: { kind: 'agent', worktree: 'new' },
+        Shell: { kind: 'terminal', sandbox: true, worktree: 'new' },
+      },
+      'Agent - Shell',
+    )
+    const command =
+      'echo more >> hidden.txt && git commit -qam More && echo last >> hidden.txt && cat hidden.txt'
+    const ran = await (await spaced.actAs(Agent)).call('terminal_run', { node: Shell, command })
+    expect(ran).toEqual({ output: 'plain\nmore\nlast\n', exitCode: 0 })
+    expect(git(project, 'cat-file', 'blob', 'wireroom/new:hidden.txt')).toContain('GITCRYPT')
+    const [old, fresh] = ['old', 'new'].map((name) => worktreeFolder(project, name))
+    expect([old.startsWith(data), fresh]).toEqual([true, expect.stringMatching(/^\S+$/)])
+
+    const file = join(root, 'backup.tar.gz')
+    expect(await run(spaced, 'backup', file, '--data', data)).toMatchObject({ code: 0, stderr: '' })
+    await spaced.stop()
+    renameSync(data, `${data}.old`)
+    await run(spaced, 'restore', file, '--data', data)
+    await spaced.start()
+    const find = async () => (await listed(spaced)).find(({ name }) => name === 'new')
+    await expect.poll(find).toMatchObject({ state: 'ready', path: expect.stringMatching(/^\S+$/) })
+    const { path } = await find()
+    expect(path).not.toBe(fresh)
+    for (const folder of [path, fresh])
+      expect(readFileSync(join(folder, 'hidden.txt'), 'utf8')).toBe(ran.output)
+  },
+)

@@ -47,6 +47,8 @@ export const runnerFiles = {
   /** There while the store has come out of a backup, and no runner has opened it yet. */
   restoredMark: 'restored',
   worktrees: 'worktrees',
+  /** A link to where new worktrees are, if the runner's folder has a space in its path. */
+  outerWorktrees: 'outer-worktrees',
   /** Holds the work that a backup has saved of each worktree, until that is made again. */
   savedWork: 'saved-work',
 } as const

@@ -3,7 +3,7 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { worktreeName } from '@wireroom/graph'
 import { runnerFiles, type SavedWorktrees, savedWorkFile } from '@wireroom/protocol'
-import { realPathOf } from '../workspace/sources.ts'
+import { worktreeRoots } from '../worktrees/places.ts'
 import { recordNamedBy } from '../worktrees/records.ts'
 import { saveWork } from '../worktrees/saved-work.ts'
 
@@ -13,8 +13,11 @@ const report: SavedWorktrees = { saved: [], failed: [] }
 
 const isName = (name: string) => worktreeName.safeParse(name).success
 
-for (const name of namesIn(runnerFiles.worktrees).filter(isName)) {
-  const root = realPathOf(join(data, runnerFiles.worktrees, name))
+const rootOf = worktreeRoots(data)
+const names = [runnerFiles.worktrees, runnerFiles.outerWorktrees].flatMap(namesIn).filter(isName)
+
+for (const name of new Set(names)) {
+  const root = rootOf(name)
   const record = recordNamedBy(root)
   // git writes the index last. Until then, the files that are still to come would count as deleted.
   if (!record || (existsSync(record) && !existsSync(join(record, 'index')))) continue

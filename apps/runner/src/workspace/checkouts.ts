@@ -1,8 +1,7 @@
-import { join, resolve } from 'node:path'
-import { runnerFiles } from '@wireroom/protocol'
+import { resolve } from 'node:path'
 import { isRefusal } from '@wireroom/rules'
 import { git } from '../kinds/git/git.ts'
-import { realPathOf } from './sources.ts'
+import { worktreeRoots } from '../worktrees/places.ts'
 
 /** Where a Node works: the main checkout or a worktree. Its paths are real, and need not exist yet. */
 export interface Checkout {
@@ -16,14 +15,13 @@ export interface Checkout {
 
 export type CheckoutOf = (worktree: string | undefined) => Checkout
 
-/** Worktrees live in the runner's folder, so the project's stays as it was. */
 export async function locateCheckouts(project: string, data: string): Promise<CheckoutOf> {
   // The project may be a folder inside its repository.
   const prefix = await git(project, ['rev-parse', '--show-prefix'])
-  const worktrees = realPathOf(resolve(data, runnerFiles.worktrees))
+  const rootOf = worktreeRoots(data)
   return (worktree) => {
     if (worktree === undefined) return { root: project, folder: project }
-    const root = join(worktrees, worktree)
+    const root = rootOf(worktree)
     return { worktree, root, folder: resolve(root, isRefusal(prefix) ? '' : prefix) }
   }
 }

@@ -15,6 +15,7 @@ import { Pause } from '../pause/pause.ts'
 import { distrust } from '../sessions/environment.ts'
 import { setDamagedAside } from '../store/damaged.ts'
 import { CannotStart, Store } from '../store/store.ts'
+import { outerWorktrees, prepareOuterWorktrees } from '../worktrees/places.ts'
 import { CheckedRouter } from './checked-router.ts'
 import { locateCheckouts } from './checkouts.ts'
 import { serveDeeds } from './deeds.ts'
@@ -40,10 +41,12 @@ export async function openWorkspace(
   }
   const { log } = dialling
   const project = realpathSync.native(launch.project)
-  distrust(project, realPathOf(launch.data))
   if (!lockFolder(launch.data, handoverMs)) {
     throw new CannotStart(`Another runner uses ${launch.data}. Stop it first.`)
   }
+  prepareOuterWorktrees(launch.data, project)
+  const ownFolders = [realPathOf(launch.data), outerWorktrees(launch.data) ?? []].flat()
+  distrust(project, ...ownFolders)
   const damaged = setDamagedAside(launch.data)
   for (const { report } of damaged) log.error(report)
   const store = new Store(join(launch.data, runnerFiles.store))
@@ -74,7 +77,7 @@ export async function openWorkspace(
     project,
     checkoutOf,
     data: launch.data,
-    dataFolders: [launch.data, ...(launch.otherData ?? [])].map((folder) => realPathOf(folder)),
+    dataFolders: [...ownFolders, ...(launch.otherData ?? [])].map((folder) => realPathOf(folder)),
     syncUrls: () => [launch.sync, welcome.url ?? launch.sync],
     ports: new OwnPorts(launch.sharedData ?? launch.data),
     settings: welcome.settings,

@@ -1,6 +1,6 @@
 // Husky and its like point `core.hooksPath` at a folder in the checkout that git ignores. A worktree starts without
 // it, and git would then skip every hook there.
-import { constants, copyFileSync, existsSync, mkdirSync } from 'node:fs'
+import { constants, copyFileSync, existsSync, mkdirSync, watch } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { isInside } from '@wireroom/protocol/paths'
 import { isRefusal } from '@wireroom/rules'
@@ -38,4 +38,18 @@ export async function copyIgnoredHooks(root: string, main: string): Promise<void
       // The worktree has a file where the main checkout has a folder, so these hooks are not its own.
     }
   }
+}
+
+/** Husky writes its hooks just after it has named their folder. */
+const installMs = 1000
+
+/** Calls `onInstalled` when hooks may have been installed, until `signal` aborts. */
+export function watchForHooks(gitFolder: string, signal: AbortSignal, onInstalled: () => void): void {
+  let timer: NodeJS.Timeout | undefined
+  const watcher = watch(gitFolder, { signal, persistent: false }, (_, file) => {
+    if (file !== 'config') return
+    clearTimeout(timer)
+    timer = setTimeout(() => signal.aborted || onInstalled(), installMs).unref()
+  })
+  watcher.on('error', () => watcher.close())
 }

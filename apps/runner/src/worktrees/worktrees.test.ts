@@ -201,6 +201,7 @@ test('submodules are checked out with no network, and block removal only while t
 
 test('hooks in an ignored folder run there too, and other ignored files go only when asked', async () => {
   const { project, worktrees } = await open()
+  const earlier = await worktrees.folderOf('earlier')
   mkdirSync(join(project, '.husky/_'), { recursive: true })
   writeFileSync(join(project, '.husky/_/.gitignore'), '*')
   writeFileSync(join(project, '.husky/_/pre-commit'), '#!/bin/sh\necho Lint failed; exit 1', { mode: 0o755 })
@@ -208,6 +209,7 @@ test('hooks in an ignored folder run there too, and other ignored files go only 
   writeFileSync(join(project, '.git/info/exclude'), '.env')
   const folder = await worktrees.folderOf('fix')
   expect(() => git(folder, 'commit', '--allow-empty', '-m', 'Try')).toThrow('Lint failed')
+  await expect.poll(() => existsSync(join(earlier, '.husky/_/pre-commit')), { timeout: 15_000 }).toBe(true)
 
   writeFileSync(join(folder, '.env'), 'KEY=1')
   expect(await worktrees.remove('fix', { dryRun: true })).toEqual({ ignored: ['.env'] })

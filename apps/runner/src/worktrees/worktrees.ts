@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events'
 import { type FSWatcher, mkdirSync, watch } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import type { NodeId } from '@wireroom/graph'
 import { savedWorkFile, Turns, type Worktree } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
@@ -12,6 +12,7 @@ import { digestOf } from '../store/digest.ts'
 import { Board } from '../workspace/board.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Checkout } from './checkouts.ts'
+import { watchForHooks } from './ignored-hooks.ts'
 import { findCheckout, makeCheckout, setSavedWorkAside, shareHooks } from './making.ts'
 import { type Recipe, Recipes } from './recipes.ts'
 import { recordOf, wasCutShort } from './records.ts'
@@ -39,6 +40,7 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   readonly #watchers = new Map<string, FSWatcher>()
   readonly #failedInSandbox = new Set<string>()
   readonly #stopping = new AbortController()
+  #followsHooks = false
 
   constructor(
     private readonly workspace: Pick<Workspace, 'project' | 'data' | 'checkoutOf' | 'store' | 'onStop'>,
@@ -211,6 +213,7 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
       const problem = 'Its folder has gone. It is made again when a Node needs it.'
       return this.#publish(name, { name, base, state: 'failed', problem })
     }
+    this.#followHooks(dirname(dirname(gitFolder)))
     const watcher = watch(gitFolder, (_, file) => {
       if (file === 'HEAD') void this.#turns.take(name, () => this.#look(name))
     })
@@ -221,6 +224,18 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
     const problem = [recipe.lacks, recipe.problem].filter(Boolean).join('\n') || undefined
     const state = pending ? 'preparing' : problem ? 'setup-failed' : 'ready'
     this.#publish(name, { name, base, state, problem, branch: await currentBranch(checkout.root) })
+  }
+
+  /** Hooks that are installed in the main checkout later reach the worktrees that exist by then. */
+  #followHooks(commonFolder: string): void {
+    if (this.#followsHooks) return
+    this.#followsHooks = true
+    watchForHooks(commonFolder, this.#stopping.signal, () => {
+      for (const { name } of this.#recipes.all()) {
+        const checkout = this.#checkout(name)
+        void this.#turns.take(name, async () => recordOf(checkout.root) && shareHooks(checkout))
+      }
+    })
   }
 
   #publish(name: string, worktree: Worktree | undefined): void {

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
 import { runnerFiles, type SavedWorktrees } from '@wireroom/protocol'
+import { nodePath } from '@wireroom/protocol/node-path'
 import type { Contents } from './archive.ts'
 
 /** The runner's own program does it, as seen from a bundle in `apps/sync/dist`. */
@@ -19,8 +20,9 @@ export async function saveWorktrees(
   const failed: SavedWorktrees['failed'] = []
   for (const runner of runners) {
     const [from, to] = [join(data, 'runners', runner), join(scratch, 'runners', runner)]
-    if (![runnerFiles.worktrees, runnerFiles.savedWork].some((name) => existsSync(join(from, name)))) continue
-    const { stdout } = await promisify(execFile)(process.execPath, [program, from, to])
+    const folders = [runnerFiles.worktrees, runnerFiles.outerWorktrees, runnerFiles.savedWork]
+    if (!folders.some((name) => existsSync(join(from, name)))) continue
+    const { stdout } = await promisify(execFile)(nodePath, [program, from, to])
     const report: SavedWorktrees = JSON.parse(stdout)
     worktrees.push(...report.saved.map((name) => ({ runner, name })))
     failed.push(...report.failed)
