@@ -11,6 +11,7 @@ import { join } from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { readPause, resumeAgents } from '@wireroom/protocol'
 import Database from 'better-sqlite3'
+import { Client } from 'pg'
 import { create, extract } from 'tar'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { keepActivity } from '../releases/keep-activity.ts'
@@ -291,5 +292,47 @@ describe.skipIf(!needs(...postgresPrograms))('with PostgreSQL', () => {
     await back.start()
     expect(await back.canvas()).toEqual(canvas)
     expect(await back.activity()).toEqual(activity)
+  })
+
+  test('a server backs its database up by itself, and a damaged Canvas there is named', async () => {
+    const postgres = await startPostgres()
+    onTestFinished(() => postgres.dispose())
+    const database = ['--database', postgres.url]
+    const server = elsewhere(new SyncServer(database))
+    // Only the wait for the first automatic backup is shortened.
+    const hurry = `const timers = require('node:timers/promises'), { setTimeout } = timers
+      timers.setTimeout = (ms, ...rest) => setTimeout(ms === 60000 ? 1 : ms, ...rest)`
+    server.writeFile('../hurry.cjs', hurry)
+    await server.start()
+    await server.build({ Kept: 'note' })
+    await server.stop()
+    server.env.NODE_OPTIONS = `--require=${join(server.root, 'hurry.cjs')}`
+    await server.start()
+    const folder = join(server.data, 'backups')
+    const automatic = () =>
+      (existsSync(folder) ? readdirSync(folder) : []).find((name) => /^auto-/.test(name))
+    await expect.poll(automatic).toBeDefined()
+    expect((await run(server, 'doctor', '--data', server.data)).stdout).toMatch(/ok +Stores/)
+    await server.stop()
+
+    const client = new Client(postgres.url)
+    await client.connect()
+    await client.query(
+      `update updates set data = decode(repeat('00', 40), 'hex') where sequence = (select max(sequence) from updates)`,
+    )
+    await client.end()
+    const named = expect.stringMatching(/Canvas .* is damaged .*row \d+/)
+    expect(await run(server, 'doctor', ...database)).toMatchObject({ code: 1, stdout: named })
+    const refused = await run(server, 'backup', join(server.root, 'damaged.tar.gz'), ...database)
+    expect(refused).toMatchObject({ code: 1, stderr: named })
+    await server.start()
+    expect((await server.request('GET W/canvas')).body.error.message).toEqual(named)
+    expect(await run(server, 'doctor', '--data', server.data)).toMatchObject({ code: 1, stdout: named })
+    await expect.poll(() => server.log).toContain('The automatic backup failed')
+
+    const back = elsewhere(new SyncServer())
+    await succeed(back, 'restore', join(folder, automatic()), '--data', back.data)
+    await back.start()
+    expect((await back.canvas()).nodes).toMatchObject([{ label: 'Kept' }])
   })
 })

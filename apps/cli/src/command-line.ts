@@ -71,6 +71,7 @@ program
   .command('doctor')
   .description('check this machine and the server, and say how to mend what is wrong')
   .addOption(dataOption())
+  .addOption(backendOption('database', 'the PostgreSQL database to check for damage'))
   .addOption(portOption())
   .addOption(hostOption())
   .option('--sync <url>', "check that server and WIREROOM_RUNNER_TOKEN, in place of this machine's", originOf)

@@ -28,17 +28,15 @@ export async function backup(name: string, options: Options, command: Command): 
   const file = resolve(name)
   if (isFolder(file)) throw new Failure(`${file} is a folder, so name a file in it.`)
   if (!isFolder(dirname(file))) throw new Failure(`There is no folder ${dirname(file)}, so create it first.`)
-  const place = placeOf(options, command)
-  const summary = await work<BackupSummary>({ type: 'backup', file, release: version, ...place })
+  const summary = await writeBackup(placeOf(options, command), file)
   for (const { path, problem } of summary.worktreesLeftOut ?? [])
     tell(`The work in ${path} is not in the backup, so copy that folder yourself. ${problem}`)
   const held = `${counted(summary.workspaces.length, 'Workspace')} and the data of ${counted(summary.runners, 'runner')}`
   console.log(options.json ? JSON.stringify({ file, ...summary }) : `Wrote ${file}, with ${held}.`)
 }
 
-/** For the automatic backups. */
-export const backUpFolder = (data: string, file: string): Promise<BackupSummary> =>
-  work({ type: 'backup', file, release: version, data })
+export const writeBackup = (place: DataPlace, file: string): Promise<BackupSummary> =>
+  work({ type: 'backup', file, release: version, ...place })
 
 export async function restore(
   name: string,

@@ -4,6 +4,7 @@ import { examineData, examineRemote, examineServer, examineStores } from '../doc
 
 interface DoctorOptions {
   data: string
+  database?: string
   port?: number
   host?: string
   sync?: string
@@ -13,13 +14,15 @@ interface DoctorOptions {
 
 /** Says what this machine has and lacks. Exits with 1 if Wireroom cannot run as asked. */
 export async function doctor(options: DoctorOptions): Promise<void> {
+  // Takes the arguments, with any password in them, out of the list of processes.
+  if (options.database) process.title = 'wireroom doctor'
   const programs: { findings: Finding[] } = await import(
     new URL('../../runner/dist/doctor.js', import.meta.url).href
   )
   const findings = [
     ...examineInstallation(),
     examineData(options.data),
-    await examineStores(options.data),
+    await examineStores(options),
     await (options.sync
       ? examineRemote({ url: options.sync, fingerprint: options.fingerprint })
       : examineServer(options)),

@@ -4,12 +4,13 @@ import { once } from 'node:events'
 import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { dirname, resolve } from 'node:path'
-import type { Finding } from '@wireroom/protocol'
+import type { DataPlace, Finding } from '@wireroom/protocol'
 import { goBack } from '@wireroom/protocol/damage'
+import { isRefusal, type Refusal } from '@wireroom/rules'
 import { z } from 'zod'
 import { ask, identifyRunner, runnerToken } from '../remote.ts'
 import type { Remote } from '../send.ts'
-import { dialServer, getStatus, granted } from '../server/control.ts'
+import { dialServer, getDatabase, getStatus, granted } from '../server/control.ts'
 import { defaultPort } from '../server/host.ts'
 import { readRecord } from '../server/record.ts'
 
@@ -39,15 +40,25 @@ export function examineData(path: string): Finding {
   return { check, status: 'ok', found: folder === data ? data : `${data}, which the first start makes` }
 }
 
-export function examineStores(data: string): Promise<Finding> {
+/** Without `database`, it takes that of the server that runs on the data folder, if that has one. */
+export function examineStores(options: { data: string; database?: string }): Promise<Finding> {
   const check = 'Stores'
   return attempt(check, async () => {
-    const { damageIn }: { damageIn(data: string): string[] } = await import(
+    const { damageIn }: { damageIn(place: DataPlace): Promise<string[] | Refusal> } = await import(
       new URL('../../sync/dist/damage.js', import.meta.url).href
     )
-    const found = damageIn(resolve(data)).join(' ')
+    const database = options.database ?? (await databaseOfServer(options.data))
+    const found = (await granted(damageIn({ data: resolve(options.data), database }))).join(' ')
     return found ? { check, status: 'fail', found, fix: goBack } : { check, status: 'ok', found: 'No damage' }
   })
+}
+
+async function databaseOfServer(data: string): Promise<string | undefined> {
+  const server = await dialServer(data)
+  const answer = await server?.peer.call(getDatabase, {})
+  server?.close()
+  // A server that cannot say is reported by the check of the server.
+  return isRefusal(answer) ? undefined : answer?.database
 }
 
 export function examineServer(options: { data: string; port?: number; host?: string }): Promise<Finding> {

@@ -38,6 +38,9 @@ export interface Claim {
 
 export const getStatus = method('control.status', 'link', z.object({})).returns<ServerStatus>()
 
+/** The URL of the server's PostgreSQL database, if it has one. It is no part of the status, which gets printed. */
+export const getDatabase = method('control.database', 'link', z.object({})).returns<{ database?: string }>()
+
 /** The claim lasts as long as the connection, or until `dropClaim`. */
 export const claimFolder = method(
   'control.claim',

@@ -28,6 +28,7 @@ import {
   type Connection,
   claimFolder,
   dropClaim,
+  getDatabase,
   getStatus,
   granted,
   listenForCommands,
@@ -106,8 +107,7 @@ export class Host {
     const ports = new OwnPorts(this.data)
     for (const port of [ready.port, ready.metricsPort, control.port]) if (port) ports.note(port)
     writeRecord(this.data, { port: ready.port, control })
-    // PostgreSQL has its own backups.
-    if (!this.#launch.database) void keepBackups(this.data, this.until)
+    void keepBackups({ data: this.data, database: this.#launch.database }, this.until)
     return ready
   }
 
@@ -148,6 +148,7 @@ export class Host {
       return loan
     })
     router.call(stopServer, () => this.stop())
+    router.call(getDatabase, () => ({ database: this.#launch.database }))
     router.call(getStatus, () => ({
       url: ready.url,
       localUrl: ready.localUrl,

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, statfsSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { backUpFolder } from '../commands/backups.ts'
+import { writeBackup } from '../commands/backups.ts'
 import { tell } from '../failure.ts'
 
 /** A start is busy enough, and a new Canvas is empty. */
@@ -12,10 +12,13 @@ const daysKept = 7
 const leastFreeBytes = 500 * 2 ** 20
 const automatic = /^auto-\d{4}-\d\d-\d\d\.tar\.gz$/
 
-/** Backs a data folder up each hour, until `signal` aborts. */
-export async function keepBackups(data: string, signal: AbortSignal): Promise<void> {
+/** Backs a server up each hour, until `signal` aborts. PostgreSQL's replicas would only copy a damaged row. */
+export async function keepBackups(
+  place: { data: string; database?: string },
+  signal: AbortSignal,
+): Promise<void> {
   for (let ms = firstMs; await sleep(ms, true, { signal, ref: false }).catch(() => false); ms = everyMs) {
-    await rollBackups(join(data, 'backups'), (file) => backUpFolder(data, file)).catch(
+    await rollBackups(join(place.data, 'backups'), (file) => writeBackup(place, file)).catch(
       ({ message }: Error) =>
         signal.aborted || tell(`The automatic backup failed, and the earlier ones stay. ${message}`),
     )

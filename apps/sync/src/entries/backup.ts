@@ -15,7 +15,8 @@ for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(ev
 
 /** A backup of damage could replace one that is sound. */
 async function backUpIfSound(job: BackupJob): Promise<BackupSummary | Refusal> {
-  const damage = job.data === undefined ? [] : damageIn(job.data, [runnerFiles.store])
+  const damage = await damageIn(job, [runnerFiles.store])
+  if (isRefusal(damage)) return damage
   return damage.length > 0 ? refuse('conflict', `${damage.join(' ')} No backup was written.`) : backUp(job)
 }
 

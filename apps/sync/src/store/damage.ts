@@ -1,12 +1,14 @@
 // Finding damage in what is stored, before anything relies on it.
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { runnerFiles } from '@wireroom/protocol'
+import { type DataPlace, runnerFiles } from '@wireroom/protocol'
 import { damageOf } from '@wireroom/protocol/damage'
+import { isRefusal, type Refusal } from '@wireroom/rules'
 import Sqlite from 'better-sqlite3'
 import { createDecoder, hasContent } from 'lib0/decoding'
 import * as Y from 'yjs'
-import type { StoredUpdate } from './updates.ts'
+import type { Sql } from './database.ts'
+import { readUpdates, type StoredUpdate } from './updates.ts'
 
 /** It is never opened without the damaged part, which may have been what cut a wire or set a Guardrail. */
 export class DamagedCanvas extends Error {}
@@ -34,36 +36,58 @@ function applyWhole(doc: Y.Doc, update: Uint8Array): boolean {
   }
 }
 
-/** A sentence for each damaged store or Canvas in a data folder. Its servers may be running. */
-export function damageIn(
-  data: string,
+/** A sentence for each damaged store or Canvas. Their servers may be running. */
+export async function damageIn(
+  { data, database }: DataPlace,
   runnerStores: string[] = [runnerFiles.store, runnerFiles.outbox, runnerFiles.secrets],
-): string[] {
-  const [store, runners] = [join(data, 'sync/sync.db'), join(data, 'runners')]
-  const folders = existsSync(runners)
-    ? readdirSync(runners, { withFileTypes: true }).filter((entry) => entry.isDirectory())
-    : []
-  const others = folders.flatMap(({ name }) => runnerStores.map((file) => join(runners, name, file)))
-  return [damageOf(store) ?? damagedCanvases(store), ...others.map((path) => damageOf(path) ?? [])].flat()
+): Promise<string[] | Refusal> {
+  const inRunners = runnerFolders(data).flatMap((folder) =>
+    runnerStores.flatMap((file) => damageOf(join(folder, file)) ?? []),
+  )
+  const inSync =
+    database !== undefined
+      ? await damageInPostgres(database)
+      : await damageInSqlite(join(data ?? '', 'sync/sync.db'))
+  return isRefusal(inSync) ? inSync : [...inSync, ...inRunners]
 }
 
-function damagedCanvases(path: string): string[] {
-  if (!existsSync(path)) return []
+function runnerFolders(data: string | undefined): string[] {
+  const runners = data && join(data, 'runners')
+  const entries = runners && existsSync(runners) ? readdirSync(runners, { withFileTypes: true }) : []
+  return entries.filter((entry) => entry.isDirectory()).map(({ parentPath, name }) => join(parentPath, name))
+}
+
+async function damageInSqlite(path: string): Promise<string[]> {
+  const damage = damageOf(path)
+  if (damage || !existsSync(path)) return damage ? [damage] : []
   const file = new Sqlite(path, { readonly: true })
+  const sql: Sql = async (text, ...values) => file.prepare(text.join('?')).all(...values) as never[]
+  return damagedCanvases(sql, path).finally(() => file.close())
+}
+
+/** PostgreSQL checks its own pages as they are read. Nothing is migrated. */
+async function damageInPostgres(url: string): Promise<string[] | Refusal> {
+  const { connectPostgres, sqlOn } = await import('./postgres.ts')
+  const connected = await connectPostgres(url)
+  if (isRefusal(connected)) return connected
+  const sql = sqlOn(connected.client)
   try {
-    const updates = file.prepare<[string], StoredUpdate>(
-      'select sequence, data from updates where workspace = ? order by sequence',
-    )
-    const workspaces = file.prepare<[], { id: string; name: string }>('select id, name from workspaces').all()
-    return workspaces.flatMap(({ id, name }) => {
-      try {
-        readStored(updates.all(id))
-        return []
-      } catch (error) {
-        return `The Canvas of "${name}" in ${path} is damaged (${(error as Error).message}).`
-      }
-    })
+    const [table] = await sql<{ name: string | null }>`select to_regclass('workspaces') as name`
+    return table?.name ? await damagedCanvases(sql, 'the PostgreSQL database') : []
   } finally {
-    file.close()
+    await connected.client.end()
   }
+}
+
+async function damagedCanvases(sql: Sql, place: string): Promise<string[]> {
+  const found: string[] = []
+  for (const { id, name } of await sql<{ id: string; name: string }>`select id, name from workspaces`) {
+    const stored = await readUpdates(sql, id)
+    try {
+      readStored(stored)
+    } catch (error) {
+      found.push(`The Canvas of "${name}" in ${place} is damaged (${(error as Error).message}).`)
+    }
+  }
+  return found
 }

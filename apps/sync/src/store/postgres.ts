@@ -108,7 +108,7 @@ export async function openPostgres(url: string): Promise<Database | Refusal> {
   }
 }
 
-function sqlOn(connection: Pool | PoolClient): Sql {
+export function sqlOn(connection: Pool | PoolClient | Client): Sql {
   return async <Row>(text: TemplateStringsArray, ...values: Value[]) => {
     const statement = text.reduce((before, part, index) => `${before}$${index}${part}`)
     return (await connection.query(statement, values.map(storable))).rows as Row[]
