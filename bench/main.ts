@@ -4,6 +4,7 @@ import { activity } from './activity.ts'
 import { canvasSize } from './canvas-size.ts'
 import { confinement } from './confinement.ts'
 import { database } from './database.ts'
+import { fileSearch } from './file-search.ts'
 import { firstCanvas } from './first-canvas.ts'
 import { frames, framesFromAfar } from './frames.ts'
 import { idleMemory } from './idle-memory.ts'
@@ -28,6 +29,7 @@ const benchmarks: Record<string, Benchmark> = {
   'canvas-size': canvasSize,
   confinement,
   database,
+  'file-search': fileSearch,
   'first-canvas': firstCanvas,
   frames,
   'frames-from-afar': framesFromAfar,

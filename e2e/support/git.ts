@@ -15,7 +15,7 @@ export function makeRepository({ project }: { project: string }): void {
   git(project, 'config', 'user.name', 'Owner')
   git(project, 'config', 'user.email', 'owner@example.com')
   git(project, 'add', '--all')
-  git(project, 'commit', '--allow-empty', '--message=Start the project')
+  git(project, 'commit', '--quiet', '--allow-empty', '--message=Start the project')
 }
 
 /** The folder of a named worktree that Wireroom has made. */
