@@ -8,8 +8,9 @@ import {
   setGuardrail,
   startWire,
   wire,
+  zoomToFit,
 } from '../support/canvas.ts'
-import { card, connectionErrors, expect, expectSaveState, test } from '../support/page.ts'
+import { card, connectionErrors, expect, expectSaveState, openPanel, test } from '../support/page.ts'
 
 test.use({ start: { files: { 'db/check.sql': 'select 1;\n' } } })
 
@@ -50,6 +51,17 @@ test('two people wire, restrict and cut, and the agent gains and loses access as
     expect(await writePlan()).toBe('unreachable')
   })
 
+  await test.step('what a wire would change stays in the window, also at its edge', async () => {
+    await zoomToFit(owner)
+    const { x, y, width, height } = await boxOf(card(owner, 'Repo'))
+    await startWire(owner, 'Builder', { x: x + width - 4, y: y + height - 4 })
+    const preview = owner.getByRole('list', { name: 'Changes in access' })
+    await expect(preview).toContainText('Builder gains Repo')
+    await expect(preview).toBeInViewport({ ratio: 0.99 })
+    await owner.keyboard.press('Escape')
+    await owner.mouse.up()
+  })
+
   await test.step('a Guardrail outlives its wire as a tether, until a person lifts it', async () => {
     await wire(owner, 'Plan', 'Builder')
     await expect(chip(guest, 'Builder', 'Plan')).toHaveText('read-write')
@@ -57,13 +69,22 @@ test('two people wire, restrict and cut, and the agent gains and loses access as
     await setGuardrail(owner, 'Builder', 'Plan', true)
     await expect(chip(guest, 'Builder', 'Plan')).toHaveText('read-only')
     expect(await writePlan()).toBe('guardrail')
+    const access = await openPanel(guest, 'Access')
+    await access.getByLabel('Agent').selectOption({ label: 'Builder' })
+    await expect(access.getByRole('region', { name: 'In reach' })).toContainText(/Plan.*Read-only Guardrail/)
 
     const [plan, middle] = [await boxOf(card(owner, 'Plan')), await centreOf(chip(owner, 'Builder', 'Plan'))]
     await owner.mouse.click(plan.x + plan.width + 32, middle.y)
     await owner.keyboard.press('Delete')
     await expect(chip(guest, 'Builder', 'Plan')).toHaveAccessibleName(/^Guardrail between/)
     expect(await writePlan()).toBe('unreachable')
-    await setGuardrail(guest, 'Builder', 'Plan', false)
+    await expect(access.getByRole('region', { name: 'Out of reach' })).toContainText(
+      /Plan.*Read-only Guardrail/,
+    )
+    await access.getByRole('button', { name: 'Close Access' }).click()
+    const tether = await openChip(guest, 'Builder', 'Plan')
+    await expect(tether).toContainText('Builder cannot reach Plan')
+    await tether.getByRole('switch').click()
     await expect(chip(owner, 'Builder', 'Plan')).toHaveCount(0)
   })
 
@@ -74,6 +95,12 @@ test('two people wire, restrict and cut, and the agent gains and loses access as
     await expect(name).toHaveValue('CHECK_SQL')
     await name.fill('TERM')
     await expect(owner.getByRole('dialog').getByRole('alert')).toContainText('TERM is reserved')
+    await name.fill('PATH')
+    await name.press('Enter')
+    const connect = owner.getByRole('button', { name: 'Connect', exact: true })
+    await expect(connect).toBeDisabled()
+    await owner.getByRole('checkbox', { name: 'Replace PATH all the same' }).click()
+    await expect(connect).toBeEnabled()
     await name.fill('$QUERY')
     await name.press('Enter')
     await expect(chip(guest, 'Check', 'Shell')).toHaveText('$QUERY')

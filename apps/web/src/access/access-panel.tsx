@@ -1,13 +1,15 @@
 import type { NodeId } from '@wireroom/graph'
-import { accessOf, isSandboxed } from '@wireroom/rules'
+import { accessOf, guardrailsOf, isSandboxed } from '@wireroom/rules'
 import { KeyRound } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { EmptyState, Field, Select } from '../controls/index.ts'
 import { useGraph, useNode, useWorkspace } from '../document/workspace.ts'
 import { useFrame, useSelectedNode } from '../frame/frame-context.ts'
+import { NodeLink } from '../panels/node-link.tsx'
 import { useCell } from '../state/use-cell.ts'
 import styles from './access.module.css'
 import { AccessRow } from './access-row.tsx'
+import { GuardrailLine } from './guardrail-line.tsx'
 import { useAccess } from './use-access.ts'
 
 /** Shows the agent that was selected last, so that a jump to one of its Nodes keeps the list. */
@@ -70,11 +72,38 @@ function Reach({ agent }: { agent: NodeId }): ReactNode {
           </ul>
         </section>
       ))}
+      <GuardedOutOfReach agent={agent} />
       <p className={styles.remark}>
         {sandboxed
           ? "In its sandbox, the agent's own commands write only in its checkout, and see and dial only what the sandbox allows."
           : "Wires bind what goes through Wireroom. With no sandbox, the agent's own commands can do whatever its user can."}
       </p>
     </>
+  )
+}
+
+/** A Guardrail outlives its wire, and still binds the agent. */
+function GuardedOutOfReach({ agent }: { agent: NodeId }): ReactNode {
+  const title = 'Out of reach, and still guarded'
+  const guarded = useGraph((graph) =>
+    guardrailsOf(graph, agent)
+      .map(({ node }) => node.id)
+      .filter((id) => !graph.reaches(agent, id)),
+  )
+  if (guarded.length === 0) return null
+  return (
+    <section aria-label={title} className={styles.section}>
+      <h3>{title}</h3>
+      <ul>
+        {guarded.map((id) => (
+          <li key={id} className={styles.row}>
+            <div>
+              <NodeLink id={id} />
+            </div>
+            <GuardrailLine agent={agent} node={id} guarded={id} />
+          </li>
+        ))}
+      </ul>
+    </section>
   )
 }

@@ -7,6 +7,7 @@ import { useGraph, useNode, useWorkspace } from '../document/workspace.ts'
 import { usePaused } from '../live/hooks.ts'
 import { NodeLink } from '../panels/node-link.tsx'
 import styles from './access.module.css'
+import { GuardrailLine } from './guardrail-line.tsx'
 import { endsReachHint } from './passing-reach.tsx'
 import { Shifts } from './shifts.tsx'
 import { useShifts } from './use-access.ts'
@@ -44,6 +45,7 @@ export function AccessRow({ agent, access }: RowProps): ReactNode {
       </div>
       <p className={styles.abilities}>{describeAbilities(node.kind, access.abilities, paused)}</p>
       <p>{route}</p>
+      {access.guardedBy && <GuardrailLine agent={agent} node={node.id} guarded={access.guardedBy} />}
       {!node.config.passesReach && <p>Reach ends here.</p>}
       {access.exit && access.exit !== 'peer' && <p>{exitWarnings[access.exit]}</p>}
     </li>

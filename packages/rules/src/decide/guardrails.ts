@@ -26,6 +26,40 @@ export function guardrailsOf(graph: AccessGraph, agent: NodeId): GuardrailInForc
   return [...found.values()]
 }
 
+/** The Guardrail on the Node, or on one that shares its source. */
+export function guardrailOver(
+  graph: AccessGraph,
+  agent: NodeId,
+  node: CanvasNode,
+  sources: Sources,
+): GuardrailInForce | undefined {
+  const guardrail = guardrailFor(node.kind)
+  const setOn = [...lineageOf(graph, agent)].find((each) => graph.guardsOf(each).has(node.id))
+  if (guardrail && setOn !== undefined) return { node, guardrail, setOn }
+  const path = pathOf(node)
+  return path === undefined
+    ? undefined
+    : guardrailOverSource(graph, agent, path, sources.in(worktreeOf(node)))
+}
+
+/**
+ * A Guardrail also covers the file's copies in the checkout of `sources` and in the main one, since a merge
+ * carries a change across.
+ */
+function guardrailOverSource(
+  graph: AccessGraph,
+  agent: NodeId,
+  path: string,
+  sources: Sources,
+): GuardrailInForce | undefined {
+  const { identity } = sources.resolve(path)
+  return guardrailsOf(graph, agent).find(({ node }) => {
+    const guarded = pathOf(node)
+    const checkouts = [sources, sources.in(worktreeOf(node)), sources.in(undefined)]
+    return guarded !== undefined && checkouts.some((each) => each.resolve(guarded).identity === identity)
+  })
+}
+
 /** Refuses a change to a Node that is guarded, or that shares its source with one that is. */
 export function checkNodeGuardrails(
   graph: AccessGraph,
@@ -33,31 +67,17 @@ export function checkNodeGuardrails(
   node: CanvasNode,
   sources: Sources,
 ): Refusal | undefined {
-  const guardrail = guardrailFor(node.kind)
-  const setOn = [...lineageOf(graph, agent)].find((each) => graph.guardsOf(each).has(node.id))
-  if (guardrail && setOn !== undefined) return refusal(agent, { node, guardrail, setOn })
-  const path = pathOf(node)
-  return path === undefined
-    ? undefined
-    : checkSourceGuardrails(graph, agent, path, sources.in(worktreeOf(node)))
+  const guard = guardrailOver(graph, agent, node, sources)
+  return guard && refusal(agent, guard)
 }
 
-/**
- * A Guardrail also covers the file's copies in the checkout of `sources` and in the main one, since a merge
- * carries a change across.
- */
 export function checkSourceGuardrails(
   graph: AccessGraph,
   agent: NodeId,
   path: string,
   sources: Sources,
 ): Refusal | undefined {
-  const { identity } = sources.resolve(path)
-  const guard = guardrailsOf(graph, agent).find(({ node }) => {
-    const guarded = pathOf(node)
-    const checkouts = [sources, sources.in(worktreeOf(node)), sources.in(undefined)]
-    return guarded !== undefined && checkouts.some((each) => each.resolve(guarded).identity === identity)
-  })
+  const guard = guardrailOverSource(graph, agent, path, sources)
   return guard && refusal(agent, guard)
 }
 

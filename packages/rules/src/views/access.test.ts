@@ -132,3 +132,13 @@ test("cutting one of a Schedule's two targets is foreseen to give it to the othe
   expect(graph.reaches('reviewer', 'schedule')).toBe(false)
   expect(previewAll(graph).gains).toContain('reviewer schedule read')
 })
+
+test('a Node that a Guardrail covers names the Node that it is set on', () => {
+  const path = 'check.sql'
+  const graph = sketch('builder -ro- file, builder - file2, builder - note', {
+    file: { path },
+    file2: { path },
+  })
+  const guarded = Object.fromEntries(accessOf(graph, 'builder').map((each) => [each.node, each.guardedBy]))
+  expect(guarded).toEqual({ file: 'file', file2: 'file', note: undefined })
+})

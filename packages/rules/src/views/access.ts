@@ -6,7 +6,9 @@ import type { Op } from '../batch/operations.ts'
 import { planBatch } from '../batch/plan.ts'
 import type { AccessGraph } from '../decide/access-graph.ts'
 import { type Action, decide, isChange } from '../decide/decide.ts'
+import { guardrailOver } from '../decide/guardrails.ts'
 import { isSandboxed } from '../decide/lineage.ts'
+import { writtenSources } from '../decide/sources.ts'
 import { wayOutThrough } from '../decide/ways-out.ts'
 import { isRefusal } from '../refusal.ts'
 import { operationsFor } from '../tables/connectors.ts'
@@ -29,6 +31,8 @@ export interface NodeAccess {
   path: NodeId[]
   abilities: Ability[]
   exit?: Exit
+  /** The guarded Node whose Guardrail keeps the agent from changing this one: itself, or one on the same file. */
+  guardedBy?: NodeId
 }
 
 export interface AccessShift {
@@ -87,7 +91,8 @@ export function accessOf(graph: Graph, agent: NodeId, sandboxOf?: SandboxOf): No
     const way = kinds[node.kind].exit
     const isOpen = way && abilities.some(({ name }) => way.through.includes(name))
     const exit = isOpen && (way.type === 'shell' ? shellExit(graph, agent, node, sandboxOf) : way.type)
-    return { node: id, path, abilities, ...(exit && { exit }) }
+    const guardedBy = guardrailOver(graph, agent, node, writtenSources)?.node.id
+    return { node: id, path, abilities, ...(exit && { exit }), ...(guardedBy && { guardedBy }) }
   })
 }
 

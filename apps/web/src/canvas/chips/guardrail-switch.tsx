@@ -18,7 +18,12 @@ export function GuardrailSwitch({ agent: id, node, guardrail, tether }: Guardrai
   const { edit } = useWorkspace()
   const agent = useNode(id, 'agent')
   const setOn = useGraph((graph) => guardedThrough(graph, id, node.id))
+  const inReach = useGraph((graph) => graph.reaches(id, node.id))
   if (!agent) return null
+  const { blocks } = guardrails[guardrail]
+  const hint = inReach
+    ? `${agent.label} can still read ${node.label}${tether ? ', by another path' : ''}. Blocks ${blocks}, by any route.`
+    : `${agent.label} cannot reach ${node.label}, not even to read it. Blocks ${blocks}, by any route.`
   const release = (
     <Button size="sm" onClick={() => edit([{ op: 'release', agent: id }])}>
       Release
@@ -28,7 +33,7 @@ export function GuardrailSwitch({ agent: id, node, guardrail, tether }: Guardrai
     <section>
       <Switch
         label="Read-only Guardrail"
-        hint={`${agent.label} can still read ${node.label}. Blocks ${guardrails[guardrail].blocks}, by any route.`}
+        hint={hint}
         checked={setOn.includes(id)}
         onChange={(on) => edit([{ op: 'guard', agent: id, node: node.id, on }])}
       />

@@ -1,7 +1,8 @@
 import type { Operation } from '@wireroom/rules'
 import { type ReactNode, useState } from 'react'
-import { Button, Field, Form, FormActions, Input } from '../../controls/index.ts'
+import { Button, Checkbox, Field, Form, FormActions, Input } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
+import { hazardOf } from '../wires/variable-name.ts'
 import { refusalOf } from '../wires/wiring.ts'
 
 interface VariableFormProps {
@@ -15,8 +16,12 @@ export function VariableForm({ initial, action, opFor, onDone }: VariableFormPro
   const workspace = useWorkspace()
   const [typed, setTyped] = useState(initial)
   // The chip writes the name with a dollar sign, so people do too.
-  const op = opFor(typed.trim().replace(/^\$/, ''))
+  const name = typed.trim().replace(/^\$/, '')
+  const op = opFor(name)
+  const [confirmed, setConfirmed] = useState<string>()
+  const hazard = name === initial ? undefined : hazardOf(name)
   const refusal = workspace.canEdit ? refusalOf(workspace, op) : undefined
+  const isBlocked = refusal !== undefined || (hazard !== undefined && confirmed !== name)
   const submit = () => {
     void workspace.edit([op])
     onDone()
@@ -30,8 +35,16 @@ export function VariableForm({ initial, action, opFor, onDone }: VariableFormPro
       >
         <Input mono value={typed} onChange={({ target }) => setTyped(target.value)} />
       </Field>
+      {hazard && !refusal && (
+        <Checkbox
+          label={`Replace ${name} all the same`}
+          hint={hazard}
+          checked={confirmed === name}
+          onChange={(on) => setConfirmed(on ? name : undefined)}
+        />
+      )}
       <FormActions>
-        <Button type="submit" size="sm" variant="primary" disabled={refusal !== undefined}>
+        <Button type="submit" size="sm" variant="primary" disabled={isBlocked}>
           {action}
         </Button>
       </FormActions>

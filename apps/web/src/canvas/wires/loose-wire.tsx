@@ -1,6 +1,6 @@
 import { type Box, type CanvasNode, type Kind, kinds, slots } from '@wireroom/graph'
 import { findRoom, pairOf, takesOneConnection } from '@wireroom/rules'
-import type { ReactNode } from 'react'
+import { type ReactNode, useLayoutEffect, useRef } from 'react'
 import { useEditor, useValue } from 'tldraw'
 import { WirePreview } from '../../access/shifts.tsx'
 import { useAddNode } from '../../adding/add-node.ts'
@@ -12,6 +12,7 @@ import { showNode } from '../camera.ts'
 import { VariableForm } from '../chips/variable-form.tsx'
 import { wireId } from '../projection/shapes.ts'
 import { type LooseWire, looseWire, openChip } from '../state.ts'
+import { offsetBeside } from './beside.ts'
 import { cornerFor, curveBetween } from './curve.ts'
 import styles from './wire.module.css'
 import { Line } from './wire-shape.tsx'
@@ -38,8 +39,9 @@ function Draft({ wire }: { wire: LooseWire }): ReactNode {
     <>
       {wire.needs !== 'target' && <Line curve={curve} tone={refusal ? 'refused' : 'lit'} />}
       <div className={styles.tip} style={{ left: wire.at.x, top: wire.at.y }}>
-        {!wire.needs && refusal && <p>{refusal.message}</p>}
-        {!wire.needs && op && !refusal && <WirePreview edit={op} />}
+        {!wire.needs && op && (
+          <Callout at={wire.at}>{refusal ? <p>{refusal.message}</p> : <WirePreview edit={op} />}</Callout>
+        )}
         {(wire.needs === 'kind' || wire.needs === 'target') && <Picker wire={wire} from={from} />}
         {wire.needs === 'variable' && op && (
           <Popover open label="Name the variable" onOpenChange={() => drop(wire)} trigger={anchor}>
@@ -53,6 +55,23 @@ function Draft({ wire }: { wire: LooseWire }): ReactNode {
         )}
       </div>
     </>
+  )
+}
+
+/** Words beside the wire's loose end, kept within the Canvas. */
+function Callout({ at, children }: { at: LooseWire['at']; children: ReactNode }): ReactNode {
+  const editor = useEditor()
+  const ref = useRef<HTMLDivElement>(null)
+  useLayoutEffect(() => {
+    if (!ref.current) return
+    const { offsetWidth: w, offsetHeight: h, style } = ref.current
+    const { x, y } = offsetBeside(editor.pageToViewport(at), { w, h }, editor.getViewportScreenBounds())
+    style.translate = `${x}px ${y}px`
+  })
+  return (
+    <div ref={ref} className={styles.callout}>
+      {children}
+    </div>
   )
 }
 

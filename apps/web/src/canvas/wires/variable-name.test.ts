@@ -7,6 +7,8 @@ test.each([
   ['db/check.sql', 'CHECK_SQL'],
   ['docs/Résumé du plan.md', 'RESUME_DU_PLAN_MD'],
   ['bin/path', 'PATH_FILE'],
+  ['bash.env', 'FILE_BASH_ENV'],
+  ['ld.preload', 'FILE_LD_PRELOAD'],
   ['.env', 'ENV_FILE'],
   ['2026-report.csv', 'FILE_2026_REPORT_CSV'],
   ['wireroom.json', 'FILE_WIREROOM_JSON'],
