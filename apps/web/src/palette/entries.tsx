@@ -1,5 +1,7 @@
-import { kinds } from '@wireroom/graph'
+import { type CanvasNode, kinds, pathOf, textOf } from '@wireroom/graph'
 import { Eye, FileDiff, Scan, Settings, SunMoon } from 'lucide-react'
+import { useMemo } from 'react'
+import type { Doc } from 'yjs'
 import { useAddNode } from '../adding/add-node.ts'
 import { useGraph, useWorkspace } from '../document/workspace.ts'
 import { useFrame } from '../frame/frame-context.ts'
@@ -13,6 +15,7 @@ import { settingsPage } from '../settings/state.ts'
 import { toggleTheme } from '../state/theme.ts'
 import { templates } from '../templates/templates.ts'
 import { useTransferCommands } from '../transfer/commands.tsx'
+import { contentsOf } from './contents.ts'
 import type { Entry, Group } from './search.ts'
 
 /** All that the palette offers, one line for each group. */
@@ -20,9 +23,9 @@ export function useGroups(): Group[] {
   const { canEdit } = useWorkspace()
   const forEditors = (entries: Entry[]) => (canEdit ? entries : [])
   return [
-    { heading: 'Add', entries: forEditors(useKinds()) },
-    { heading: 'Templates', entries: forEditors(useTemplates()) },
-    { heading: 'Go to', entries: useNodes() },
+    { heading: 'Add', does: 'add', entries: forEditors(useKinds()) },
+    { heading: 'Templates', does: 'add', entries: forEditors(useTemplates()) },
+    { heading: 'Go to', does: 'find', entries: useNodes() },
     { heading: 'Review', entries: useReviews() },
     { heading: 'View', entries: useViews() },
   ]
@@ -52,13 +55,28 @@ function useTemplates(): Entry[] {
 
 function useNodes(): Entry[] {
   const { showNode } = useFrame()
-  return useGraph((graph) => [...graph.nodes.values()]).map(({ id, kind, label }) => ({
+  const { doc, graph } = useWorkspace()
+  const nodes = useGraph((graph) =>
+    [...graph.nodes.values()].map(({ id, kind, label }) => ({ id, kind, label })),
+  )
+  const contents = useMemo(
+    () => new Map(nodes.map(({ id }) => [id, contentsOf(textIn(doc, graph.node(id)))])),
+    [nodes, doc, graph],
+  )
+  return nodes.map(({ id, kind, label }) => ({
     id,
     icon: <KindIcon kind={kind} />,
     title: label,
     detail: kinds[kind].title,
+    contents: contents.get(id),
     run: () => showNode(id),
   }))
+}
+
+/** What a Node is found by besides its label: a note's text, a Schedule's prompt or command, or a path. */
+function textIn(doc: Doc, node: CanvasNode | undefined): string {
+  if (node?.kind === 'note') return textOf(doc, node.id)?.toString() ?? ''
+  return node?.kind === 'schedule' ? node.config.payload : (pathOf(node) ?? '')
 }
 
 function useReviews(): Entry[] {

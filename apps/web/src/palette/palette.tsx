@@ -21,7 +21,9 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
           <Command.Input placeholder={title} value={query} onValueChange={setQuery} />
         </div>
         <Command.List className={styles.list}>
-          <Command.Empty>Nothing matches. Try a Node's label, or a kind such as Terminal.</Command.Empty>
+          <Command.Empty>
+            Nothing matches. Try a Node's label, words in a note, or a kind such as Terminal.
+          </Command.Empty>
           {groups.map(({ heading, entries }) => (
             <Command.Group key={heading} heading={heading}>
               {entries.map(({ id, icon, title, detail, run }) => (

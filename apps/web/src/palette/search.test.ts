@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { search } from './search.ts'
+import { contentsOf } from './contents.ts'
+import { type Group, search } from './search.ts'
 
 const group = (heading: string, ...titles: string[]) => ({
   heading,
@@ -19,4 +20,25 @@ test('case, accents, spaces and the order of words do not matter', () => {
   expect(found(' RESUME ')).toEqual(['Résumé'])
   expect(found('terminal  test')).toEqual(['Test terminal'])
   expect(found('')).toHaveLength(5)
+})
+
+const text = 'Monday\nAsk whether we should add a Café near the terminal\nBuy milk'
+const [plan, second] = group('', 'Plan', 'Terminal 2').entries
+const canvas: Group[] = [
+  { ...group('Add', 'Terminal'), does: 'add' },
+  { heading: 'Go to', does: 'find', entries: [{ ...plan, contents: contentsOf(text) }, second] },
+]
+const listed = (query: string) =>
+  search(canvas, query).flatMap(({ entries }) => entries.map(({ title, detail }) => detail ?? title))
+
+test('a Node that is there comes before adding one, unless that is asked for', () => {
+  expect(listed('terminal')).toEqual(['Terminal 2', '…near the terminal', 'Terminal'])
+  expect(listed('add terminal')[0]).toBe('Terminal')
+  expect(listed('')[0]).toBe('Terminal')
+})
+
+test('words inside a note find it, and are shown', () => {
+  expect(listed('CAFE')).toEqual(['…add a Café near the terminal'])
+  expect(listed('plan milk')).toEqual(['Buy milk'])
+  expect(listed('milk tea')).toEqual([])
 })
