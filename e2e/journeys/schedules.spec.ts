@@ -33,6 +33,7 @@ test('a Schedule runs the tests each weekday, and its history shows what happene
     await schedule.getByLabel('Cron').fill('30 25 * * 1-5')
     await schedule.getByLabel('Cron').press('Enter')
     await expect(schedule.getByRole('alert')).toContainText('hour')
+    await expect(schedule.getByRole('button', { name: 'Resume' })).toBeDisabled()
     await expect.poll(stored).toMatchObject({ config: { cron: '30 7 * * 1-5', timeZone: 'Europe/Berlin' } })
     await schedule.getByLabel('Cron').fill('45 6 * * 1-5')
     await expect(schedule.getByLabel('At', { exact: true })).toHaveValue('06:45')
@@ -44,6 +45,10 @@ test('a Schedule runs the tests each weekday, and its history shows what happene
       .poll(stored)
       .toMatchObject({ config: { cron: '45 6 * * 1-5', timeZone: 'Europe/Lisbon', paused: false } })
     await expect(schedule.getByText('Active', { exact: true }).first()).toBeVisible()
+    await schedule.getByLabel('Cron').fill('45 6 * *')
+    await expect(schedule.getByRole('alert')).toContainText('the last valid rule runs')
+    await expect(next.first()).toContainText('6:45')
+    await schedule.getByLabel('Cron').fill('45 6 * * 1-5')
   })
 
   await test.step('a failure shows in the history and the inbox, until a run succeeds', async () => {

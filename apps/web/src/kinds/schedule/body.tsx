@@ -9,6 +9,7 @@ import type { BodyProps } from '../kind-view.ts'
 import { History } from './history.tsx'
 import styles from './schedule.module.css'
 import { Setup } from './setup.tsx'
+import { useScheduleForm } from './use-schedule-form.ts'
 
 const tabs = [
   { value: 'setup', label: 'Setup' },
@@ -16,12 +17,16 @@ const tabs = [
 ] as const
 
 export default function ScheduleBody({ node }: BodyProps<'schedule'>): ReactNode {
-  const { canEdit, edit, live, replica } = useWorkspace()
+  const { canEdit, live, replica } = useWorkspace()
   const [tab, setTab] = useState<'setup' | 'history'>('setup')
   const [history, setHistory] = useState<ScheduleHistory>()
   const { busy, run } = useAction()
   const away = useStream(watchAttempts, { node: node.id }, (item) => setHistory(item))
-  const { paused, cron, at } = node.config
+  const form = useScheduleForm(node)
+  const { paused, cron, at } = form.config
+  const problem = form.fault.zone ?? form.fault.rule
+  // What is on show is not stored while it is wrong, so resuming would run the rule from before.
+  const canResume = !problem && (cron !== undefined || at !== undefined)
 
   async function runNow() {
     // The command that was just typed travels on another socket, and must get there first.
@@ -42,8 +47,9 @@ export default function ScheduleBody({ node }: BodyProps<'schedule'>): ReactNode
               size="sm"
               variant={paused ? 'primary' : 'default'}
               icon={paused ? CirclePlay : CirclePause}
-              disabled={paused && cron === undefined && at === undefined}
-              onClick={() => edit([{ op: 'configure', node: node.id, config: { paused: !paused } }])}
+              title={problem}
+              disabled={paused && !canResume}
+              onClick={() => form.save({ paused: !paused })}
             >
               {paused ? 'Resume' : 'Pause'}
             </Button>
@@ -51,7 +57,7 @@ export default function ScheduleBody({ node }: BodyProps<'schedule'>): ReactNode
         )}
       </div>
       {tab === 'setup' ? (
-        <Setup node={node} pausedBecause={history?.pausedBecause} />
+        <Setup node={node} form={form} pausedBecause={history?.pausedBecause} />
       ) : away ? (
         <EmptyState icon={CloudOff} title="The history is on the runner">
           {away.message}

@@ -7,16 +7,16 @@ import { useGraph, useWorkspace } from '../../document/workspace.ts'
 import styles from './schedule.module.css'
 import { TimeFields } from './time-fields.tsx'
 import { Upcoming } from './upcoming.tsx'
-import { useScheduleForm } from './use-schedule-form.ts'
+import type { ScheduleForm } from './use-schedule-form.ts'
 
 interface SetupProps {
   node: CanvasNode<'schedule'>
+  form: ScheduleForm
   pausedBecause: string | undefined
 }
 
-export function Setup({ node, pausedBecause }: SetupProps): ReactNode {
+export function Setup({ node, form, pausedBecause }: SetupProps): ReactNode {
   const { canEdit } = useWorkspace()
-  const form = useScheduleForm(node)
   const { config, fault } = form
   const target = useGraph((graph) => {
     const found = targetOf(graph, node.id)
@@ -49,7 +49,12 @@ export function Setup({ node, pausedBecause }: SetupProps): ReactNode {
           />
         </Field>
         <TimeFields form={form} />
-        {problem ? <Notice tone="failed">{problem}</Notice> : <Upcoming {...config} />}
+        {problem && (
+          <Notice tone="failed">
+            {problem} {!config.paused && 'Until that is mended, the last valid rule runs.'}
+          </Notice>
+        )}
+        {!(problem && config.paused) && <Upcoming {...(problem ? node.config : config)} />}
         {prompts && (
           <Switch
             label="Start a fresh conversation each time"
