@@ -151,6 +151,19 @@ withServer(
       await expect(result).toContainText('19,995 rows changed')
     })
 
+    await test.step('the rows that a person asked for stay, however many queries others run', async () => {
+      await goTo(page, 'Shop')
+      await run('SELECT 6 * 7 AS mine')
+      await expect(result.getByRole('gridcell', { name: '42' })).toBeVisible()
+      await page.keyboard.press('Shift+Escape')
+      await expect(database).toHaveAttribute('data-active', 'false')
+      for (let count = 0; count < 21; count++) await call('db_read_query', `SELECT ${count} AS theirs`)
+      await expect(card(guest, 'Shop')).toContainText('SELECT 20 AS theirs')
+      await expect(result).toContainText(/20 newer.*SELECT 6 \* 7.*42/)
+      await result.getByRole('button', { name: '20 newer' }).click()
+      await expect(result).toContainText('SELECT 20 AS theirs')
+    })
+
     await test.step("Delete on the wire takes the running agent's tools", async () => {
       await zoomToFit(page)
       const changes = analyst.listChanges

@@ -51,7 +51,7 @@ export function RunView({ node, queries }: NodeProps<'database'> & { queries: Qu
   }
 
   const result = isRefusal(answer) || !answer?.columns.length ? undefined : answer
-  const newer = runs.indexOf(run)
+  const newer = runs.includes(run) ? runs.indexOf(run) : runs.length
   const Icon = icons[run.by.type]
   return (
     <section className={`${panes.pane} ${styles.run}`} aria-label="Result">

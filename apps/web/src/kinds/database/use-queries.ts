@@ -15,21 +15,29 @@ export interface Queries {
   cancel(run: string): Promise<Refusal | undefined>
 }
 
-/** The card follows the newest query, but never takes the rows away from a person who is working in it. */
+const hasRows = ({ ending }: QueryRun) => ending !== undefined && 'rows' in ending && ending.isQuery
+
+/** The card follows the newest query, but never takes away rows that this person asked for or clicked into. */
 export function useQueries(node: NodeId, active: boolean): Queries {
   const { live } = useWorkspace()
   const runs = useBoard(watchQueries, { node }).sort((a, b) => b.order - a.order)
-  const [picked, pick] = useState<string>()
   const [newest] = runs
+  const [picked, pick] = useState<string>()
+  // The runner lists only the latest queries, and a busy agent soon pushes out the one on show.
+  const [last, setLast] = useState<QueryRun>()
+  const shown = [...runs, last].find((run) => run && run.id === picked) ?? newest
+  if (shown !== last) setLast(shown)
+  if (active && picked === undefined && shown && hasRows(shown)) pick(shown.id)
+
   const [followed, setFollowed] = useState(newest?.id)
   if (newest?.id !== followed) {
     setFollowed(newest?.id)
-    if (!active) pick(undefined)
+    if (!active && shown?.ending && !hasRows(shown)) pick(undefined)
   }
 
   return {
     runs,
-    shown: runs.find(({ id }) => id === picked) ?? newest,
+    shown,
     pick,
     async start(sql: string, writes = false) {
       const started = toastRefusal(await live.call(startQuery, { node, sql, writes }))
