@@ -19,7 +19,7 @@ const audiences = {
     git.log git.show git.status git.watch inbox.list inbox.watch messages.list messages.watch pause.read pause.watch
     review.comments review.diff review.read review.watch review.watchComments runner.watch schedule.attempts
     sandbox.read sandbox.watch
-    schedule.watch session.screen status.read status.watch worktrees.list worktrees.watch`,
+    schedule.watch session.screen status.read status.watch workspace.watchName worktrees.list worktrees.watch`,
   editor: `
     agent.continue agent.continue_all
     agent.fresh agent.interrupt agent.mcp agent.missing agent.prompt browser.drive browser.navigate canvas.apply

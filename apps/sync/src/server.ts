@@ -20,6 +20,7 @@ import { routeUpgrades } from './sockets/upgrade.ts'
 import { lastingId } from './store/facts.ts'
 import { openStore } from './store/open.ts'
 import { Webhooks } from './webhook/webhooks.ts'
+import { Names } from './workspaces/names.ts'
 
 export interface SyncServer extends Services {
   /** Resolves once every edit that was received is on disk. */
@@ -66,6 +67,7 @@ async function serve(launch: SyncLaunch, pageFolder: string): Promise<SyncServer
   const site = new Site(launch, port, serverId)
   const rooms = new Rooms(database, activity, cluster)
   const webhooks = new Webhooks(database, site, rooms)
+  const names = new Names(database, cluster)
   const services: Services = {
     database,
     cluster,
@@ -77,7 +79,8 @@ async function serve(launch: SyncLaunch, pageFolder: string): Promise<SyncServer
     rateLimits: new RateLimits(launch.trustProxy),
     sockets: new Sockets(cluster),
     rooms,
-    relay: new Relay(database, activity, attendance, webhooks, site.url, cluster),
+    names,
+    relay: new Relay(database, activity, attendance, names, webhooks, site.url, cluster),
   }
   const app = createApp(services, pageFolder)
   http.on('request', getRequestListener(app.fetch))

@@ -9,6 +9,7 @@ import type { Rooms } from './rooms/rooms.ts'
 import type { Sockets } from './sockets/sockets.ts'
 import type { Database } from './store/database.ts'
 import type { Webhooks } from './webhook/webhooks.ts'
+import type { Names } from './workspaces/names.ts'
 
 /** The parts of a running server, as its routes see them. */
 export interface Services {
@@ -21,6 +22,7 @@ export interface Services {
   sockets: Sockets
   rooms: Rooms
   relay: Relay
+  names: Names
   activity: ActivityLog
   retention: Retention
   webhooks: Webhooks

@@ -6,17 +6,16 @@ import { Hono } from 'hono'
 import type { Services } from '../services.ts'
 import type { Visitor } from '../sockets/client.ts'
 import { deleteWorkspace, foundWorkspace } from '../workspaces/ownership.ts'
-import { renameWorkspace } from '../workspaces/workspaces.ts'
 import { does } from './does.ts'
 import { createGuards } from './guards.ts'
 import { respond } from './respond.ts'
 
 export function lifecycleRoutes(services: Services) {
-  const { database, sockets, relay, activity } = services
+  const { database, sockets, relay, activity, names } = services
   const { person, member } = createGuards(services)
 
   async function rename(by: Visitor, name: string) {
-    await renameWorkspace(database.sql, by.workspace, name)
+    await names.rename(by.workspace, name)
     await activity.record(by.workspace, by, [{ action: 'settings', summary: `named the Workspace ${name}` }])
     return { id: by.workspace, name }
   }

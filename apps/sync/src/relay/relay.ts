@@ -7,6 +7,7 @@ import {
   settingsChanged,
   type WorkspaceSettings,
   watchActivity,
+  watchName,
   watchRunner,
 } from '@wireroom/protocol'
 import { isRefusal, type Person, type Refusal } from '@wireroom/rules'
@@ -19,6 +20,7 @@ import { logFault } from '../log.ts'
 import type { Client, Visitor } from '../sockets/client.ts'
 import type { Database } from '../store/database.ts'
 import type { Webhooks } from '../webhook/webhooks.ts'
+import type { Names } from '../workspaces/names.ts'
 import { FarLinks } from './far-links.ts'
 import { forward, type Link, peerOf, peerOn } from './link.ts'
 import { NearLinks } from './near-links.ts'
@@ -33,6 +35,7 @@ export class Relay {
     database: Database,
     private readonly activity: ActivityLog,
     private readonly attendance: Attendance,
+    private readonly names: Names,
     webhooks: Webhooks,
     url: string,
     private readonly cluster?: Cluster,
@@ -91,6 +94,7 @@ export class Relay {
       signal.addEventListener('abort', () => this.#changes.off(workspace, tell))
       tell()
     })
+    router.stream(watchName, (_, sink, { signal }) => this.names.watch(workspace, sink.send, signal))
     router.stream(watchActivity, (_, sink, { signal }) => this.activity.watch(workspace, sink.send, signal))
     router.stream(attend, async (_, sink, { signal }) =>
       sink.send(await this.attendance.arrive(client.who, signal)),

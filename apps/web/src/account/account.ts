@@ -34,6 +34,13 @@ export async function refreshAccount(): Promise<void> {
   else if (account.get() === 'loading') account.set('unreachable')
 }
 
+/** Reads the account again if it knows the Workspace by another name. */
+export function hearName({ id, name }: Pick<Membership, 'id' | 'name'>): void {
+  const me = account.get()
+  if (typeof me === 'object' && me.workspaces.some((each) => each.id === id && each.name !== name))
+    void refreshAccount()
+}
+
 /** Asks for a change to a name that the account holds. */
 export async function changeAccount(method: string, path: string, body: object): Promise<Refusal | true> {
   const answer = await request(method, path, body)

@@ -9,12 +9,14 @@ import {
   type Stream,
   watchDeeds,
   watchInbox,
+  watchName,
   watchPause,
   watchRunner,
   watchStatus,
 } from '@wireroom/protocol'
 import { type Refusal, refuse } from '@wireroom/rules'
 import type { z } from 'zod'
+import { hearName } from '../account/account.ts'
 import { keyProtocols } from '../account/browser-key.ts'
 import { Cell } from '../state/cell.ts'
 
@@ -61,6 +63,7 @@ export class Live {
       signal: this.#closer.signal,
       onEnd: () => this.runnerOnline.set(undefined),
     })
+    this.follow(watchName, {}, hearName, { signal: this.#closer.signal })
     this.#mirror(watchInbox, this.inbox)
     if (inboxOnly) return
     this.#mirror(watchStatus, this.statuses)

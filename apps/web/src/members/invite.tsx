@@ -1,6 +1,6 @@
-import type { Invite, NetworkState } from '@wireroom/protocol'
+import type { Invite, NetworkState, PendingInvite } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
-import { UserPlus } from 'lucide-react'
+import { Plus, UserPlus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { request, workspaceApi } from '../account/request.ts'
 import { useResource } from '../account/use-resource.ts'
@@ -45,15 +45,22 @@ function InviteForm({ onCreated }: InviteProps): ReactNode {
   const { id } = useWorkspace()
   const [level, setLevel] = useState<LevelName>('editor')
   // By level, so that a link is never shown beside rights that it does not give.
-  const [links, setLinks] = useState<Partial<Record<LevelName, string>>>({})
+  const [made, setMade] = useState<Partial<Record<LevelName, Invite>>>({})
   const { rights, summary } = levels[level]
   const network = useResource<NetworkState>(`${workspaceApi(id)}/network`)
+  const pending = useResource<{ invites: PendingInvite[] }>(`${workspaceApi(id)}/invites`)
+  const invite = made[level]
+  const isSpent = invite && !pending.refusal && pending.value?.invites.every(({ id }) => id !== invite.id)
   // A link that was already made follows the server when it is opened to a network.
-  const link = links[level]?.replace(/^https?:\/\/[^/]+/, (origin) => network.value?.url ?? origin)
+  const link = isSpent
+    ? undefined
+    : invite?.url.replace(/^https?:\/\/[^/]+/, (origin) => network.value?.url ?? origin)
 
   async function create() {
-    const invite = toastRefusal(await request<Invite>('POST', `${workspaceApi(id)}/invites`, rights))
-    if (!isRefusal(invite)) setLinks((others) => ({ ...others, [level]: invite.url }))
+    const fresh = toastRefusal(await request<Invite>('POST', `${workspaceApi(id)}/invites`, rights))
+    // Or the list from before would make the new link look spent.
+    await pending.reload()
+    if (!isRefusal(fresh)) setMade((others) => ({ ...others, [level]: fresh }))
     onCreated?.()
   }
 
@@ -68,16 +75,22 @@ function InviteForm({ onCreated }: InviteProps): ReactNode {
           you trust with that.
         </Notice>
       )}
+      {isSpent && <Notice>That link has been used or revoked. Each person needs one of their own.</Notice>}
       {link ? (
         <Field label="Invitation link" hint={hintFor(link, network.value?.canShare)}>
           <div className={styles.link}>
             <Input mono readOnly value={link} onFocus={({ target }) => target.select()} />
-            <CopyButton autoFocus variant="primary" text={link} />
+            <CopyButton key={invite?.id} autoFocus variant="primary" text={link} />
           </div>
         </Field>
       ) : (
         <Button type="submit" variant="primary">
           Create link
+        </Button>
+      )}
+      {link && (
+        <Button icon={Plus} onClick={create}>
+          Another link
         </Button>
       )}
       {link && network.value && <Fingerprint {...network.value} />}

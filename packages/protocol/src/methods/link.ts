@@ -56,3 +56,9 @@ export const settingsChanged = method('link.settings', 'link', workspaceSettings
 
 /** Answered by sync: the state now, then each change. */
 export const watchRunner = method('runner.watch', 'viewer', z.object({})).streams<{ online: boolean }>()
+
+/** Answered by sync: the Workspace's name now, then after each renaming. */
+export const watchName = method('workspace.watchName', 'viewer', z.object({})).streams<{
+  id: string
+  name: string
+}>()
