@@ -28,8 +28,12 @@ test('a guest is invited, watches, is made an editor, and is removed', async ({ 
     await form.getByRole('button', { name: 'Create link' }).click()
     const link = await form.getByLabel('Invitation link').inputValue()
 
-    // As on plain HTTP.
-    await owner.evaluate(() => Reflect.deleteProperty(Navigator.prototype, 'clipboard'))
+    // As on plain HTTP, and in a Safari that copies only while something is selected.
+    await owner.evaluate(() => {
+      Reflect.deleteProperty(Navigator.prototype, 'clipboard')
+      const execute = document.execCommand.bind(document)
+      document.execCommand = (command) => String(getSelection()) !== '' && execute(command)
+    })
     await form.getByRole('button', { name: 'Copy' }).click()
     await owner.keyboard.press('Escape')
     await expect(form).toBeHidden()
@@ -53,7 +57,34 @@ test('a guest is invited, watches, is made an editor, and is removed', async ({ 
     await guest.keyboard.press('Escape')
   })
 
+  await test.step('search looks inside notes, and lists what is there before what can be added', async () => {
+    await owner.keyboard.press('ControlOrMeta+k')
+    const [query, options] = [owner.getByPlaceholder('Add or find anything'), owner.getByRole('option')]
+    await query.fill('ship it')
+    await expect(options.first()).toHaveText('PlanShip it')
+    await query.fill('sticky note')
+    await expect(options).toContainText(['Plan', 'Sticky Note'])
+    await expect(options.first()).toHaveAttribute('aria-selected', 'true')
+    await owner.keyboard.press('Escape')
+  })
+
+  await test.step('a link that was used is no longer offered', async () => {
+    await owner.getByRole('button', { name: 'Invite' }).click()
+    const form = owner.getByRole('dialog', { name: 'Invite someone' })
+    await form.getByRole('button', { name: 'Create link' }).click()
+    const spent = await form.getByLabel('Invitation link').inputValue()
+    const [{ id }] = (await wireroom.api('GET W/invites')).invites
+    await wireroom.api(`DELETE W/invites/${id}`)
+    await expect(form).toContainText('That link has been used or revoked')
+    await form.getByRole('button', { name: 'Create link' }).click()
+    await expect(form.getByLabel('Invitation link')).not.toHaveValue(spent)
+    await owner.keyboard.press('Escape')
+  })
+
   await test.step('a new name shows at once', async () => {
+    await wireroom.api(`PATCH /api/workspaces/${wireroom.workspace}`, { name: 'Shop' })
+    await expect(guest.getByRole('banner').getByRole('button', { name: 'Shop' })).toBeVisible()
+    await expect(guest).toHaveTitle('Shop · Wireroom')
     await guest.getByRole('button', { name: 'Your account' }).click()
     await guest.getByRole('menuitem', { name: 'Account settings' }).click()
     await guest.getByLabel('Your name', { exact: true }).fill('Reviewer')
@@ -116,6 +147,6 @@ test('a guest is invited, watches, is made an editor, and is removed', async ({ 
     await expect(owner.getByRole('heading')).toHaveText('This Workspace was restored from a backup')
     const download = owner.waitForEvent('download')
     await owner.getByRole('button', { name: 'Download this copy' }).click()
-    expect((await download).suggestedFilename()).toBe('project.json')
+    expect((await download).suggestedFilename()).toBe('Shop.json')
   })
 })

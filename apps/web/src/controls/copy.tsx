@@ -4,15 +4,38 @@ import { Button, type ButtonProps } from './button.tsx'
 
 /** Call it from a click or a key. A page on plain HTTP has no `navigator.clipboard`, but it has this. */
 export function copyText(text: string): boolean {
+  let isSupplied = false
   const supply = (event: ClipboardEvent) => {
     event.clipboardData?.setData('text/plain', text)
     event.preventDefault()
     event.stopImmediatePropagation()
+    isSupplied = true
   }
   addEventListener('copy', supply, true)
-  const copied = document.execCommand('copy')
+  document.execCommand('copy')
+  // Older Safari copies only while something is selected.
+  if (!isSupplied) whileSelected(text, () => document.execCommand('copy'))
   removeEventListener('copy', supply, true)
-  return copied
+  return isSupplied
+}
+
+/** Selects the text out of sight, and afterwards puts the caret back. */
+function whileSelected(text: string, act: () => void): void {
+  const { activeElement } = document
+  const selection = getSelection()
+  const caret = selection?.rangeCount ? selection.getRangeAt(0) : undefined
+  const holder = document.body.appendChild(document.createElement('pre'))
+  holder.textContent = text
+  holder.style.cssText = 'position: fixed; top: 0; clip-path: inset(50%); -webkit-user-select: text'
+  selection?.selectAllChildren(holder)
+  act()
+  selection?.removeAllRanges()
+  holder.remove()
+  if (!(activeElement instanceof HTMLElement)) return
+  // A field keeps its own caret, and shows it again once it has the focus anew.
+  if (activeElement.matches('input, textarea')) activeElement.blur()
+  else if (caret) selection?.addRange(caret)
+  activeElement.focus({ preventScroll: true })
 }
 
 export function CopyButton({ text, children = 'Copy', ...props }: ButtonProps & { text: string }): ReactNode {
