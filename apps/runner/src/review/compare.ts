@@ -36,7 +36,7 @@ export async function compare(
     entriesOf(root, version),
     countCommits(root, head, tipsOf(base)),
     upstreamIn(root, head, base),
-    git(root, ['diff-tree', '-r', '-z', '--name-only', head, tree, '--']),
+    git(root, ['diff-tree', '-r', '-M', '-z', '--name-only', head, tree, '--']),
     unmergeable || mergeBase === base.tip ? undefined : tryMerge(root, base.tip, head),
   ])
   if (isRefusal(entries)) return entries

@@ -47,7 +47,8 @@ const blobOf = (mode: string, id: string) =>
   mode === modes.absent || mode === modes.submodule ? undefined : id
 
 function noteOn(oldMode: string, newMode: string, newId: string): string | undefined {
-  if (newMode === modes.submodule) return `A submodule or nested repository, now at ${newId.slice(0, 10)}.`
+  if (newMode === modes.submodule)
+    return `A submodule, now at its commit ${newId.slice(0, 10)}. Its own files are not shown.`
   if (newMode === modes.link) return 'A symbolic link. Its line is where it points.'
   if (oldMode === newMode || oldMode === modes.absent || newMode === modes.absent) return undefined
   return `Its mode changed from ${oldMode} to ${newMode}.`

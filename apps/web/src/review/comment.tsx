@@ -2,21 +2,11 @@ import type { NodeId } from '@wireroom/graph'
 import { deleteComment, editComment, type ReviewComment } from '@wireroom/protocol'
 import { Pencil, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import {
-  Badge,
-  Button,
-  Form,
-  FormActions,
-  IconButton,
-  isSendKey,
-  Notice,
-  TextArea,
-  TimeAgo,
-  useAction,
-} from '../controls/index.ts'
+import { Badge, IconButton, Notice, TimeAgo, useAction } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { showHidden } from '../panels/inbox/show-hidden.ts'
 import { useTabText } from '../state/use-tab-text.ts'
+import { CommentForm } from './comment-form.tsx'
 import styles from './review.module.css'
 
 interface CommentProps {
@@ -61,13 +51,7 @@ export function Comment({ node, comment, quoted, fixed }: CommentProps): ReactNo
         </pre>
       )}
       {isEditing ? (
-        <CommentForm
-          draft={id}
-          initial={text}
-          action="Save comment"
-          save={(reworded) => live.call(editComment, { node, comment: id, text: reworded })}
-          onClose={() => setEditing(false)}
-        />
+        <EditForm node={node} comment={comment} onClose={() => setEditing(false)} />
       ) : (
         <p>{text}</p>
       )}
@@ -76,51 +60,25 @@ export function Comment({ node, comment, quoted, fixed }: CommentProps): ReactNo
   )
 }
 
-interface CommentFormProps {
-  /** Names what is typed, which is kept until it is saved or cancelled. */
-  draft: string
-  initial?: string
-  action: string
-  save(text: string): Promise<unknown>
-  onClose(): void
-}
-
-export function CommentForm({ draft, initial = '', action, save, onClose }: CommentFormProps): ReactNode {
-  const [kept, keep] = useTabText(`review.${draft}`)
-  const [text, setText] = useState(kept || initial)
-  const { busy, problem, run } = useAction()
-  function discard(): void {
-    keep('')
-    onClose()
-  }
-  const submit = () => text.trim() && run(() => save(text), discard)
-
+function EditForm({ node, comment, onClose }: CommentProps & { onClose(): void }): ReactNode {
+  const { live } = useWorkspace()
+  const [kept, keep] = useTabText(`review.${comment.id}`)
+  const [text, setText] = useState(kept || comment.text)
   return (
-    <Form className={styles.form} onSubmit={submit}>
-      <TextArea
-        autoFocus
-        rows={2}
-        aria-label="Comment"
-        placeholder="What should change?"
-        value={text}
-        onChange={({ target }) => {
-          setText(target.value)
-          keep(target.value)
-        }}
-        onKeyDown={(event) => {
-          if (event.key === 'Escape') onClose()
-          if (isSendKey(event)) void submit()
-        }}
-      />
-      {problem && <Notice tone="failed">{problem}</Notice>}
-      <FormActions>
-        <Button size="sm" variant="ghost" onClick={discard}>
-          Cancel
-        </Button>
-        <Button size="sm" variant="primary" type="submit" busy={busy} disabled={!text.trim()}>
-          {action}
-        </Button>
-      </FormActions>
-    </Form>
+    <CommentForm
+      autoFocus
+      text={text}
+      action="Save comment"
+      save={() => live.call(editComment, { node, comment: comment.id, text })}
+      onType={(typed) => {
+        setText(typed)
+        keep(typed)
+      }}
+      onLeave={onClose}
+      onDone={() => {
+        keep('')
+        onClose()
+      }}
+    />
   )
 }

@@ -1,7 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { addComment, type ReviewComment, reviewDiff } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
-import { type ReactNode, useMemo, useState } from 'react'
+import { type ReactNode, useMemo } from 'react'
 import { type DiffLine, readDiff } from '../controls/diff-lines.ts'
 import { DiffView, linesAtOnce } from '../controls/diff-view.tsx'
 import { Badge, EmptyState, Notice } from '../controls/index.ts'
@@ -9,17 +9,14 @@ import { useWorkspace } from '../document/workspace.ts'
 import { useRunnerOnline } from '../live/hooks.ts'
 import { useAnswer } from '../live/use-answer.ts'
 import { showHidden } from '../panels/inbox/show-hidden.ts'
-import { Comment, CommentForm } from './comment.tsx'
+import { type Spot, spotOf } from './begun-comments.ts'
+import { Comment } from './comment.tsx'
+import { CommentForm } from './comment-form.tsx'
 import { Counts, type Page } from './file-list.tsx'
 import { readable } from './readable.ts'
 import styles from './review.module.css'
+import { type PlacedComment, useBegunComments } from './use-begun-comments.ts'
 
-type Spot = Pick<ReviewComment, 'side' | 'line'>
-
-function spotOf({ before, after }: DiffLine): Spot | undefined {
-  if (after !== undefined) return { side: 'new', line: after }
-  return before === undefined ? undefined : { side: 'old', line: before }
-}
 const keyOf = (spot?: Spot) => spot && `${spot.side}${spot.line}`
 
 /** Moves the focus to the next or previous line, and says whether there was one. */
@@ -37,19 +34,41 @@ export function FilePane({ node, version, page }: { node: NodeId; version: strin
   const answer = useAnswer(reviewDiff, file ? { node, version, path } : null, useRunnerOnline())
   const hunks = isRefusal(answer) ? undefined : answer
   const diff = useMemo(() => readable(hunks?.diff ?? ''), [hunks])
-  const drawn = useMemo(() => new Set(readDiff(diff).slice(0, linesAtOnce).map(spotOf).map(keyOf)), [diff])
-  // A line's number means another line in another version, so the form closes with its own.
-  const [opened, setOpened] = useState<Spot & { version: string }>()
-  const writingAt = opened?.version === version ? opened : undefined
+  const lines = useMemo(() => readDiff(diff), [diff])
+  const drawn = useMemo(() => new Set(lines.slice(0, linesAtOnce).map(spotOf).map(keyOf)), [lines])
+  const begun = useBegunComments(node, path, lines)
 
   const isInline = (comment: ReviewComment) => !comment.outdated && drawn.has(keyOf(comment))
   const inline = comments.filter(isInline)
   const isLoading = file && !answer
   const [firstSpot] = [...drawn].filter(Boolean)
 
-  function closeForm(): void {
-    document.querySelector<HTMLElement>(`[data-spot="${keyOf(writingAt)}"]`)?.focus()
-    setOpened(undefined)
+  function form({ id, text, place, anchor }: PlacedComment) {
+    const toLine = () =>
+      document.querySelector<HTMLElement>(`[data-spot="${keyOf(place) ?? firstSpot}"]`)?.focus()
+    const close = () => {
+      toLine()
+      begun.discard(id)
+    }
+    return (
+      <div key={id} className={styles.comment}>
+        {!place && (
+          <pre>
+            <small>Its line has changed. Choose the line that it belongs to now.</small>
+            {showHidden(anchor?.quote ?? '')}
+          </pre>
+        )}
+        <CommentForm
+          autoFocus={id === begun.current}
+          text={text}
+          action="Add comment"
+          save={place && (() => live.call(addComment, { node, path, version, ...place, text }))}
+          onType={(typed) => begun.type(id, typed)}
+          onLeave={text ? toLine : close}
+          onDone={close}
+        />
+      </div>
+    )
   }
   function gutter(line: DiffLine) {
     const spot = spotOf(line)
@@ -61,7 +80,7 @@ export function FilePane({ node, version, page }: { node: NodeId; version: strin
         data-spot={keyOf(spot)}
         tabIndex={keyOf(spot) === firstSpot ? 0 : -1}
         aria-label={`Comment on ${spot.side === 'old' ? 'removed ' : ''}line ${spot.line}`}
-        onClick={() => setOpened({ ...spot, version })}
+        onClick={() => begun.begin(line)}
       />
     )
   }
@@ -74,16 +93,7 @@ export function FilePane({ node, version, page }: { node: NodeId; version: strin
           .map((comment) => (
             <Comment key={comment.id} node={node} comment={comment} />
           ))}
-        {writingAt && keyOf(writingAt) === key && (
-          <div className={styles.comment}>
-            <CommentForm
-              draft={`${node}.${path}`}
-              action="Add comment"
-              save={(text) => live.call(addComment, { node, path, ...writingAt, text })}
-              onClose={closeForm}
-            />
-          </div>
-        )}
+        {begun.comments.filter(({ place }) => place && keyOf(place) === key).map(form)}
       </>
     )
   }
@@ -109,6 +119,7 @@ export function FilePane({ node, version, page }: { node: NodeId; version: strin
           .filter((comment) => !isInline(comment))
           .map((comment) => <Comment key={comment.id} node={node} comment={comment} quoted />)
       )}
+      {!isLoading && begun.comments.filter(({ place, text }) => !place && text).map(form)}
       {diff && <DiffView diff={diff} gutter={gutter} below={below} />}
     </section>
   )

@@ -1,14 +1,13 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { counted } from '@wireroom/rules'
-import { CircleCheck, FileDiff, GitMerge, KeyRound, Send, Upload, X } from 'lucide-react'
+import { CircleCheck, FileDiff, GitMerge, Send, Upload, X } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import { Button, Dialog, EmptyState, IconButton, Notice } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
-import { secretsNote } from '../kinds/git/secrets-note.ts'
-import { showHidden } from '../panels/inbox/show-hidden.ts'
 import { Conflicts } from './conflicts.tsx'
 import { FileList, FileStepper, pagesOf } from './file-list.tsx'
 import { FilePane, stepLine } from './file-pane.tsx'
+import { LeftOutSecrets, LeftOutSubmodules } from './left-out.tsx'
 import styles from './review.module.css'
 import { SendDialog } from './send-dialog.tsx'
 import { ShipDialog } from './ship-dialog.tsx'
@@ -35,6 +34,13 @@ export default function ReviewDialog({
   const page = pages.find(({ path }) => path === picked) ?? pages[0]
   const drafts = comments.filter(({ message }) => !message)
   const title = `Review of ${agent.label}`
+
+  // Merge is off with no change to show, but a file that only looks like a secret may be the whole of the work.
+  const mergeSecrets = canEdit && review?.worktree && review.files.length === 0 && (
+    <Button size="sm" onClick={() => setStep('merge')}>
+      Include…
+    </Button>
+  )
 
   const turn = (by: number) => page && pick((pages[pages.indexOf(page) + by] ?? page).path)
   function finish(outcome?: string): void {
@@ -75,7 +81,7 @@ export default function ReviewDialog({
               <Button
                 variant="primary"
                 icon={GitMerge}
-                disabled={review.commits + review.uncommitted === 0 && !review.secrets}
+                disabled={review.files.length === 0}
                 onClick={() => setStep('merge')}
               >
                 Merge
@@ -110,17 +116,12 @@ export default function ReviewDialog({
               There are newer changes.
             </Notice>
           )}
-          {review?.secrets && <Notice icon={KeyRound}>{secretsNote('Left out', review.secrets)}</Notice>}
+          {review && <LeftOutSecrets review={review} action={mergeSecrets} />}
+          {review && <LeftOutSubmodules review={review} />}
           {review?.upstream && (
             <Notice>
               It also holds {counted(review.upstream.commits, 'commit')} of {review.upstream.name} that{' '}
               {review.base} lacks. A merge brings those along, and they are not shown here.
-            </Notice>
-          )}
-          {review?.dirtySubmodules && (
-            <Notice tone="attention">
-              Left out, as it is not committed in its submodule: work in{' '}
-              {showHidden(review.dirtySubmodules.join(', '))}
             </Notice>
           )}
           {review && <Conflicts agent={agent} review={review} onAsked={finish} />}

@@ -18,6 +18,7 @@ import { hookPatience } from '../kinds/git/repository.ts'
 import { showHidden } from '../panels/inbox/show-hidden.ts'
 import { suggestCommitMessage } from './commit-message.ts'
 import { Conflicts } from './conflicts.tsx'
+import { LeftOutSubmodules } from './left-out.tsx'
 import styles from './review.module.css'
 
 interface ShipDialogProps {
@@ -73,7 +74,8 @@ export function ShipDialog({ how, agent, review, onShip, onClose }: ShipDialogPr
   const commits = (wantsCommit && review.uncommitted > 0) || include.length > 0
   const isInConflict = how === 'merge' && review.conflicts.length > 0
   // What is not committed yet may be what resolves the conflict.
-  const isBlocked = obstacle !== undefined || (commits ? !message.trim() : isInConflict)
+  const isEmpty = how === 'merge' && review.commits === 0
+  const isBlocked = obstacle !== undefined || (commits ? !message.trim() : isInConflict || isEmpty)
 
   function ship(): void {
     const asked: Shipping = { node: agent.id, version: review.version }
@@ -101,7 +103,9 @@ export function ShipDialog({ how, agent, review, onShip, onClose }: ShipDialogPr
             hint={
               commits
                 ? 'With exactly the changes that this review shows.'
-                : 'Uncommitted work stays behind. Only commits go, which may differ from what this review shows.'
+                : isEmpty
+                  ? 'Without them there is nothing to merge.'
+                  : 'Uncommitted work stays behind. Only commits go, which may differ from what this review shows.'
             }
             checked={wantsCommit}
             onChange={setWantsCommit}
@@ -120,6 +124,7 @@ export function ShipDialog({ how, agent, review, onShip, onClose }: ShipDialogPr
             ))}
           </fieldset>
         )}
+        {!obstacle && <LeftOutSubmodules review={review} />}
         {!obstacle && commits && (
           <Field label="Commit message">
             <Input value={message} onChange={({ target }) => setMessage(target.value)} />
