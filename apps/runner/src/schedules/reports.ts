@@ -39,7 +39,7 @@ export function report({ graph, statuses, inbox, briefs }: Workspace, records: S
         kind: 'schedule_failed',
         nodes: target === undefined ? [id] : [id, target],
         title: `${label} failed. ${detail ?? ''}`.trim(),
-        detail: output?.trim() ? { format: 'code', text: output } : undefined,
+        detail: output?.trim() ? { format: 'code', text: output, fromEnd: true } : undefined,
         choices: [{ id: 'dismiss', label: 'Dismiss' }],
       },
       aborter.signal,

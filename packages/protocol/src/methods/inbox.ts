@@ -28,8 +28,8 @@ export interface InboxQuestion {
   /** The Nodes concerned, the one that is waiting first. */
   nodes: NodeId[]
   title: string
-  /** The exact command, statement, message or diff. */
-  detail?: { format: 'text' | 'code' | 'diff'; text: string }
+  /** The exact command, statement, message or diff. `fromEnd`: what matters comes last, as in a terminal's output. */
+  detail?: { format: 'text' | 'code' | 'diff'; text: string; fromEnd?: true }
   choices: InboxChoice[]
   /** `reply`: a field for free text. `edit`: the detail's text can be changed before choosing. */
   input?: 'reply' | 'edit'

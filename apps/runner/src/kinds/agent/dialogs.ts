@@ -1,5 +1,6 @@
 import type { Request } from '../../drivers/driver.ts'
 import type { PermissionRequest, Sight } from '../../providers/provider.ts'
+import { wordsOn } from './screen-text.ts'
 
 /** A request whose dialog has not shown by then was settled by a rule or a hook of the user's. */
 const unshownMs = 10_000
@@ -109,7 +110,7 @@ export class Dialogs {
   #point(): void {
     if (this.#pointer) return
     this.#pointer = new AbortController()
-    const detail = { format: 'code', text: this.host.screen() } as const
+    const detail = { format: 'code', text: wordsOn(this.host.screen()), fromEnd: true } as const
     this.host.request({ detail, signal: this.#pointer.signal, answer() {} })
   }
 }

@@ -55,7 +55,7 @@ export class Run extends EventEmitter<RunEvents> {
     const keys = provider?.permissionKeys
     this.dialogs = new Dialogs({
       request: (request) => this.emit('request', request),
-      screen: () => session.screen.text().replace(/^\n+/, ''),
+      screen: () => session.screen.text(),
       press:
         keys &&
         ((allow, by) => {

@@ -177,10 +177,10 @@ export function AnsweredItem({ item, answer }: { item: InboxItem; answer: InboxA
   )
 }
 
-function Detail({ format, text }: NonNullable<InboxItem['detail']>): ReactNode {
+function Detail({ format, text, fromEnd }: NonNullable<InboxItem['detail']>): ReactNode {
   const shown = showHidden(text)
   return (
-    <Scroller className={styles.detail} label="In full" data-format={format}>
+    <Scroller className={styles.detail} label="In full" data-format={format} data-from-end={fromEnd}>
       {format === 'diff' ? <DiffView diff={shown} /> : shown}
     </Scroller>
   )
