@@ -1,8 +1,9 @@
 import { ChevronDown, ChevronUp, X } from 'lucide-react'
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { IconButton, Input } from '../controls/index.ts'
 import type { Theme } from '../state/theme.ts'
 import type { Display } from './display.ts'
+import { countMatches, type Matches } from './matches.ts'
 import styles from './terminal.module.css'
 
 const highlights = {
@@ -21,19 +22,22 @@ interface SearchBarProps {
 export function SearchBar({ display, theme, onClose }: SearchBarProps): ReactNode {
   const { search, terminal, events } = display
   const [text, setText] = useState('')
-  const [{ resultIndex, resultCount }, setResults] = useState({ resultIndex: -1, resultCount: 0 })
+  const field = useRef<HTMLInputElement>(null)
+  const [{ count, position }, setMatches] = useState<Matches>({ count: 0 })
   const options = { decorations: { ...highlights[theme], ...noRuler } }
   // The newest output is at the bottom, so a search goes upwards.
   const older = (term = text) => search.findPrevious(term, options)
   const newer = () => search.findNext(text, options)
 
   useEffect(() => {
-    const listener = search.onDidChangeResults(setResults)
+    const listener = search.onDidChangeResults(() =>
+      setMatches(countMatches(terminal, field.current?.value ?? '')),
+    )
     return () => {
       listener.dispose()
       search.clearDecorations()
     }
-  }, [search])
+  }, [search, terminal])
 
   const searchAfresh = useEffectEvent(() => {
     search.clearDecorations()
@@ -54,11 +58,13 @@ export function SearchBar({ display, theme, onClose }: SearchBarProps): ReactNod
     terminal.clearSelection()
     terminal.focus()
   }
-  const count = resultIndex < 0 ? `${resultCount} found` : `${resultIndex + 1} of ${resultCount}`
+  const total = count.toLocaleString('en')
+  const tally = position ? `${position.toLocaleString('en')} of ${total}` : `${total} found`
 
   return (
     <search className={styles.search}>
       <Input
+        ref={field}
         autoFocus
         aria-label="Find in terminal"
         placeholder="Find"
@@ -73,7 +79,7 @@ export function SearchBar({ display, theme, onClose }: SearchBarProps): ReactNod
           if (event.key === 'Escape') close()
         }}
       />
-      <output>{text && count}</output>
+      <output>{text && tally}</output>
       <IconButton size="sm" icon={ChevronUp} label="Older match" shortcut="Enter" onClick={() => older()} />
       <IconButton size="sm" icon={ChevronDown} label="Newer match" shortcut="Shift+Enter" onClick={newer} />
       <IconButton size="sm" icon={X} label="Close search" shortcut="Esc" onClick={close} />

@@ -55,7 +55,7 @@ export function SessionBar({
       </Bar>
     )
   }
-  // Only once they have clicked in to type, since the bar covers some of the screen.
+  // Only once they have clicked in to type, since the bar takes room from the screen.
   if (exposure && active) {
     return <Bar icon={Lock}>This {exposure}. To type here, ask an owner for machine access.</Bar>
   }

@@ -1,12 +1,11 @@
 import '@xterm/xterm/css/xterm.css'
 import './symbols.css'
-import { Search } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { useExposure } from '../access/use-exposure.ts'
-import { IconButton } from '../controls/index.ts'
 import type { BodyProps } from '../kinds/kind-view.ts'
 import { useTheme } from '../state/theme.ts'
-import { onApple } from './keys.ts'
+import { useCell } from '../state/use-cell.ts'
+import { searchedNode } from './find-button.tsx'
 import { SearchBar } from './search-bar.tsx'
 import { SessionBar } from './session-bar.tsx'
 import styles from './terminal.module.css'
@@ -19,7 +18,11 @@ import { useTyping } from './use-typing.ts'
 export function TerminalView({ node, active }: BodyProps): ReactNode {
   const { session, canEdit } = useSession(node.id)
   const canType = useExposure(node.id) === undefined && canEdit
-  const [searching, setSearching] = useState(false)
+  const searching = useCell(searchedNode) === node.id
+  // The search field's focus enters the card, and leaving the card ends the search.
+  useEffect(() => {
+    if (active) return () => void (searchedNode.get() === node.id && searchedNode.set(undefined))
+  }, [active, node.id])
   const pageTheme = useTheme()
   // Viewers share one program, which is told of a dark screen, and the agent CLIs paint whole rows to match it.
   const theme = node.kind === 'agent' ? 'dark' : pageTheme
@@ -36,7 +39,7 @@ export function TerminalView({ node, active }: BodyProps): ReactNode {
     terminal,
     active,
     enabled: running && canType,
-    onSearch: () => setSearching(true),
+    onSearch: () => searchedNode.set(node.id),
     modify,
   })
 
@@ -45,24 +48,12 @@ export function TerminalView({ node, active }: BodyProps): ReactNode {
       <div ref={room} className={styles.room}>
         <div ref={root} className={styles.grid} />
       </div>
+      <SessionBar node={node.id} active={active} onReady={() => active && terminal?.focus()} />
       {active && terminal && running && canType && (
         <TouchKeys terminal={terminal} ctrl={ctrl} onCtrl={setCtrl} />
       )}
-      <div className={styles.corner}>
-        {active && display && searching && (
-          <SearchBar display={display} theme={theme} onClose={() => setSearching(false)} />
-        )}
-        <SessionBar node={node.id} active={active} onReady={() => active && terminal?.focus()} />
-      </div>
-      {active && !searching && (
-        <IconButton
-          className={styles.find}
-          size="sm"
-          icon={Search}
-          label="Find"
-          shortcut={onApple() ? 'Ctrl+F' : 'Ctrl+Shift+F'}
-          onClick={() => setSearching(true)}
-        />
+      {display && searching && (
+        <SearchBar display={display} theme={theme} onClose={() => searchedNode.set(undefined)} />
       )}
     </div>
   )

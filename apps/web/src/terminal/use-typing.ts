@@ -75,7 +75,7 @@ export function useTyping(
     if (!terminal?.textarea) return
     terminal.textarea.tabIndex = active ? 0 : -1
     if (!active) return
-    terminal.focus()
+    if (!document.activeElement?.closest('search')) terminal.focus()
     const release = () => void (canEdit && live.call(releaseKeyboard, { node }))
     addEventListener('pagehide', release)
     return () => {

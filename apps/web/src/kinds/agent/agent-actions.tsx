@@ -4,6 +4,7 @@ import type { ReactNode } from 'react'
 import { IconButton } from '../../controls/index.ts'
 import { useStatus } from '../../live/hooks.ts'
 import { reviewedAgent } from '../../review/state.ts'
+import { FindButton } from '../../terminal/find-button.tsx'
 import { SessionActions } from '../../terminal/session-actions.tsx'
 import { useSession } from '../../terminal/use-session.ts'
 import type { NodeProps } from '../kind-view.ts'
@@ -26,6 +27,7 @@ export function AgentActions({ node }: NodeProps<'agent'>): ReactNode {
   )
   return (
     <>
+      <FindButton node={node} />
       <ContinueButton node={node.id} size="sm" label="Continue" />
       {offered && state === 'working' && button(CirclePause, 'Interrupt', interruptAgent, true)}
       {offered && button(MessageSquarePlus, 'New conversation', startConversation, !inTurn)}
