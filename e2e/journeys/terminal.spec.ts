@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Locator, Page } from '@playwright/test'
 import { gridOf } from '@wireroom/protocol'
 import { accessibilityFaults } from '../support/axe.ts'
+import { boxOf } from '../support/canvas.ts'
 import { card, expect, goTo, test } from '../support/page.ts'
 
 test.use({ start: { files: { '../home/.bashrc': `PS1='$ '`, 'check.sql': 'select 1;' } } })
@@ -157,10 +158,10 @@ test('two people and an agent share a Terminal', async ({ wireroom, people }) =>
   })
 
   await test.step('search reaches scrollback that comes only after the text was typed', async () => {
-    await enter(page, 'echo needle-$((6 * 7)); seq 2000')
-    await expect(row(mine, '2000')).toBeVisible()
+    await enter(page, 'echo needle-$((6 * 7)); seq -f n%g 2000')
+    await expect(row(mine, 'n2000')).toBeVisible()
     await page.reload()
-    await expect(row(await goTo(page, 'Shell'), '2000')).toBeVisible()
+    await expect(row(await goTo(page, 'Shell'), 'n2000')).toBeVisible()
     await mine.locator('.xterm-screen').click()
     await wireroom.whilePaused('runner', async () => {
       await page.keyboard.press('ControlOrMeta+Shift+f')
@@ -169,6 +170,18 @@ test('two people and an agent share a Terminal', async ({ wireroom, people }) =>
     })
     await expect(row(mine, 'needle-42')).toBeVisible()
     await expect(mine.getByText('1 of 1')).toBeVisible()
+    await page.keyboard.press('Escape')
+
+    const find = mine.getByRole('button', { name: 'Find', exact: true })
+    const [button, screen] = [await boxOf(find), await boxOf(mine.locator('.xterm-screen'))]
+    expect(button.y + button.height).toBeLessThan(screen.y)
+    await find.click()
+    await expect(card(page, 'Shell')).toHaveAttribute('data-active', 'true')
+    await expect(mine.getByLabel('Find in terminal')).toBeFocused()
+    await page.keyboard.type('n1')
+    await expect(mine.getByText('1,111 of 1,111')).toBeVisible()
+    await page.keyboard.press('Enter')
+    await expect(mine.getByText('1,110 of 1,111')).toBeVisible()
     await page.keyboard.press('Escape')
   })
 
@@ -179,6 +192,10 @@ test('two people and an agent share a Terminal', async ({ wireroom, people }) =>
     )
     const bar = mine.getByRole('status')
     await expect(bar).toContainText('Restart pending: $CHECK_SQL changed')
+    await expect(async () => {
+      const screen = await boxOf(mine.locator('.xterm-screen'))
+      expect(screen.y + screen.height).toBeLessThanOrEqual((await boxOf(bar)).y)
+    }).toPass()
     await bar.getByRole('button', { name: 'Restart' }).click()
     await expect(bar).toBeHidden()
     await expect(mine.locator('textarea')).toBeFocused()
@@ -202,6 +219,12 @@ test('on a phone, a maximised Terminal can be read, swiped and typed in, and kee
     hasTouch: true,
     isMobile: true,
   })
+  await expect(phone.locator('[data-save-state="saved"]')).toBeInViewport()
+  for (const button of await phone.getByRole('banner').getByRole('button').all()) {
+    const { width, height } = await boxOf(button)
+    expect(Math.min(width, height)).toBeGreaterThanOrEqual(44)
+    await expect(button).toBeInViewport({ ratio: 0.99 })
+  }
   await goTo(phone, 'Shell')
   await phone.getByRole('button', { name: 'Maximise' }).tap()
   const sheet = phone.getByRole('dialog', { name: 'Shell' })

@@ -42,7 +42,9 @@ export function TopBar(): ReactNode {
         {me.role === 'owner' && <InviteButton labelClassName={styles.wide} />}
         {canEdit && <PauseButton />}
         {canEdit && <span className={styles.divider} />}
-        <PanelButtons />
+        <div className={styles.panels}>
+          <PanelButtons />
+        </div>
         <PersonMenu />
       </div>
     </header>

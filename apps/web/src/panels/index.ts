@@ -11,15 +11,13 @@ export interface Panel {
   /** Drawn on the panel's button in the top bar. */
   Marker?: ComponentType
   width?: number
-  /** A phone's top bar has no room for its button. */
-  deskOnly?: boolean
 }
 
 /** One line for each panel, in the order of their buttons. */
 export const panels: Panel[] = [
   { title: 'Inbox', icon: Inbox, Body: lazy(() => import('./inbox/inbox-panel.tsx')), Marker: InboxCount },
   { title: 'Agents', icon: Bot, Body: lazy(() => import('./agents/agents-panel.tsx')) },
-  { title: 'Access', icon: KeyRound, Body: lazy(() => import('../access/access-panel.tsx')), deskOnly: true },
+  { title: 'Access', icon: KeyRound, Body: lazy(() => import('../access/access-panel.tsx')) },
   { title: 'Messages', icon: MessagesSquare, Body: lazy(() => import('./messages/messages-panel.tsx')) },
   {
     title: 'Activity',

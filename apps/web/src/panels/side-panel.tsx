@@ -7,13 +7,12 @@ import styles from './side-panel.module.css'
 
 export function PanelButtons(): ReactNode {
   const { panel, setPanel } = useFrame()
-  return panels.map(({ title, icon, Marker, deskOnly }) => (
+  return panels.map(({ title, icon, Marker }) => (
     <IconButton
       key={title}
       icon={icon}
       label={title}
       className={styles.button}
-      data-desk-only={deskOnly}
       aria-pressed={panel === title}
       onClick={() => setPanel(panel === title ? undefined : title)}
     >
