@@ -25,4 +25,7 @@ test("a phone's inbox shows the question that a CLI's dialog asks, without its b
     return text.getBoundingClientRect().bottom - box.getBoundingClientRect().bottom
   })
   expect(hiddenBelow).toBeLessThanOrEqual(0)
+
+  await phone.getByRole('button', { name: 'Answer on the Canvas' }).tap()
+  await expect(phone.getByRole('dialog', { name: 'Builder' }).getByText('Yes, I trust')).toBeInViewport()
 })

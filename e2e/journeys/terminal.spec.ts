@@ -29,6 +29,14 @@ async function pointAt(terminal: Locator, column: number, line: number): Promise
   return [x + (column * width) / cols, y + (line * height) / rows]
 }
 
+async function expectBelowScreen(terminal: Locator, bar: Locator): Promise<void> {
+  const overlap = async () => {
+    const screen = await boxOf(terminal.locator('.xterm-screen'))
+    return screen.y + screen.height - (await boxOf(bar)).y
+  }
+  await expect.poll(overlap).toBeLessThanOrEqual(0)
+}
+
 test('two people and an agent share a Terminal', async ({ wireroom, people }) => {
   const ids = await wireroom.build({ Shell: 'terminal', Builder: 'agent' }, 'Builder - Shell')
   const agent = await wireroom.actAs(ids.Builder)
@@ -182,6 +190,7 @@ test('two people and an agent share a Terminal', async ({ wireroom, people }) =>
     await expect(mine.getByText('1,111 of 1,111')).toBeVisible()
     await page.keyboard.press('Enter')
     await expect(mine.getByText('1,110 of 1,111')).toBeVisible()
+    await expectBelowScreen(mine, mine.getByRole('search'))
     await page.keyboard.press('Escape')
   })
 
@@ -192,10 +201,7 @@ test('two people and an agent share a Terminal', async ({ wireroom, people }) =>
     )
     const bar = mine.getByRole('status')
     await expect(bar).toContainText('Restart pending: $CHECK_SQL changed')
-    await expect(async () => {
-      const screen = await boxOf(mine.locator('.xterm-screen'))
-      expect(screen.y + screen.height).toBeLessThanOrEqual((await boxOf(bar)).y)
-    }).toPass()
+    await expectBelowScreen(mine, bar)
     await bar.getByRole('button', { name: 'Restart' }).click()
     await expect(bar).toBeHidden()
     await expect(mine.locator('textarea')).toBeFocused()

@@ -52,12 +52,8 @@ export function FilePane({ node, version, page }: { node: NodeId; version: strin
     }
     return (
       <div key={id} className={styles.comment}>
-        {!place && (
-          <pre>
-            <small>Its line has changed. Choose the line that it belongs to now.</small>
-            {showHidden(anchor?.quote ?? '')}
-          </pre>
-        )}
+        {!place && <p>Its line has changed. Choose the line that it belongs to now.</p>}
+        {!place && anchor && <pre>{showHidden(anchor.quote)}</pre>}
         <CommentForm
           autoFocus={id === begun.current}
           text={text}

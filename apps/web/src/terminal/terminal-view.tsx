@@ -48,12 +48,12 @@ export function TerminalView({ node, active }: BodyProps): ReactNode {
       <div ref={room} className={styles.room}>
         <div ref={root} className={styles.grid} />
       </div>
+      {display && searching && (
+        <SearchBar display={display} theme={theme} onClose={() => searchedNode.set(undefined)} />
+      )}
       <SessionBar node={node.id} active={active} onReady={() => active && terminal?.focus()} />
       {active && terminal && running && canType && (
         <TouchKeys terminal={terminal} ctrl={ctrl} onCtrl={setCtrl} />
-      )}
-      {display && searching && (
-        <SearchBar display={display} theme={theme} onClose={() => searchedNode.set(undefined)} />
       )}
     </div>
   )

@@ -1,4 +1,4 @@
-import { limits } from '@wireroom/graph'
+import { limits, type NodeId } from '@wireroom/graph'
 import { answerInbox, type InboxAnswer, type InboxItem } from '@wireroom/protocol'
 import { joined } from '@wireroom/rules'
 import { ArrowUpRight } from 'lucide-react'
@@ -16,8 +16,9 @@ import {
   useAction,
 } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
-import { useFrame } from '../../frame/frame-context.ts'
+import { isPhone, useFrame } from '../../frame/frame-context.ts'
 import { nodePage } from '../../navigation/node-links.ts'
+import { fullScreenNode } from '../../navigation/state.ts'
 import linkStyles from '../node-link.module.css'
 import { NodeLink } from '../node-link.tsx'
 import styles from './inbox.module.css'
@@ -105,6 +106,12 @@ function AnswerForm({ item, source }: ItemProps): ReactNode {
   const text = typed ?? (item.input === 'edit' ? item.detail?.text : undefined)
   const answer = (choice?: string) =>
     run(() => source.live.call(answerInbox, { item: item.id, choice, text }).then(toastRefusal))
+  function goTo(node: NodeId): void {
+    if (!isHere) location.assign(nodePage(source.id, node))
+    // A phone's card is too small to read a dialog in.
+    else if (isPhone()) fullScreenNode.set(node)
+    else showNode(node)
+  }
 
   return (
     <>
@@ -121,11 +128,7 @@ function AnswerForm({ item, source }: ItemProps): ReactNode {
       )}
       <div className={styles.choices}>
         {!item.input && item.choices.length === 0 && waiting && (
-          <Button
-            onClick={() => (isHere ? showNode(waiting) : location.assign(nodePage(source.id, waiting)))}
-          >
-            Answer on the Canvas
-          </Button>
+          <Button onClick={() => goTo(waiting)}>Answer on the Canvas</Button>
         )}
         {item.choices.map(({ id, label, style, needs }) => (
           <Button
