@@ -259,7 +259,15 @@ test('on a phone, a maximised Terminal can be read, swiped and typed in, and kee
   await expect(rowsOf(sheet)).toHaveCount(rows)
 
   await sheet.getByRole('button', { name: 'Back to the Canvas' }).tap()
-  await expect(card(phone, 'Shell').locator('.xterm-rows')).toContainText('far')
+  const shell = card(phone, 'Shell')
+  await expect(shell.locator('.xterm-rows')).toContainText('far')
+
+  // A tap near the bottom enters the card, and Ctrl comes up under the finger.
+  const { x, y, height } = await boxOf(shell)
+  await phone.touchscreen.tap(x + 20, y + height - 16)
+  await expect(shell.getByRole('button', { name: 'Ctrl' })).toHaveAttribute('aria-pressed', 'false')
+  await phone.keyboard.type('echo whole')
+  await expect(row(shell, /\$ echo whole/)).toBeVisible()
 })
 
 test("matches take the screen's theme: the page's in a Terminal, and dark in an agent", async ({

@@ -51,10 +51,11 @@ export function TerminalView({ node, active }: BodyProps): ReactNode {
       {display && searching && (
         <SearchBar display={display} theme={theme} onClose={() => searchedNode.set(undefined)} />
       )}
-      <SessionBar node={node.id} active={active} onReady={() => active && terminal?.focus()} />
       {active && terminal && running && canType && (
         <TouchKeys terminal={terminal} ctrl={ctrl} onCtrl={setCtrl} />
       )}
+      {/* Last, so that its button stays under the finger whose press brings up the keys. */}
+      <SessionBar node={node.id} active={active} onReady={() => active && terminal?.focus()} />
     </div>
   )
 }

@@ -1,5 +1,5 @@
 import type { Terminal } from '@xterm/xterm'
-import type { MouseEvent, ReactNode } from 'react'
+import { type MouseEvent, type ReactNode, useRef } from 'react'
 import { Button } from '../controls/index.ts'
 import styles from './terminal.module.css'
 
@@ -28,8 +28,21 @@ const keepFocus = (event: MouseEvent) => event.preventDefault()
 export function TouchKeys({ terminal, ctrl, onCtrl }: TouchKeysProps): ReactNode {
   const press = (key: string) =>
     terminal.input(terminal.modes.applicationCursorKeysMode ? key.replace('[', 'O') : key)
+  // The tap that enters the card brings up this row, and its click then lands on whichever key is under the finger.
+  const isPressedHere = useRef(false)
+  function ignoreStrayClick(event: MouseEvent): void {
+    const isByKeyboard = event.detail === 0
+    if (!isPressedHere.current && !isByKeyboard) event.stopPropagation()
+    isPressedHere.current = false
+  }
   return (
-    <div className={styles.keys}>
+    <div
+      className={styles.keys}
+      onPointerDownCapture={() => {
+        isPressedHere.current = true
+      }}
+      onClickCapture={ignoreStrayClick}
+    >
       <Button
         variant={ctrl ? 'primary' : 'default'}
         aria-pressed={ctrl}
