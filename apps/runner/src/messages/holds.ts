@@ -28,6 +28,7 @@ export function serveHolds({ inbox, graph, people, activity }: Workspace, { ledg
         nodes: [letter.from, letter.to],
         title: `${letter.sender.name} writes to ${graph.node(letter.to)?.label}. ${letter.reason}`,
         detail: { format: 'text', text: letter.text },
+        message: letter.id,
         input: 'edit',
         choices: [
           { id: 'approve', label: 'Approve', style: 'primary' },

@@ -1,6 +1,7 @@
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { clearDocument } from 'y-indexeddb'
 import { type Copy, databaseOf, isCurrent, keptCopies, predatesRestore } from '../document/copies.ts'
+import { clearDrafts } from '../state/drafts.ts'
 import { account } from './account.ts'
 import { request } from './request.ts'
 
@@ -16,10 +17,11 @@ export async function doubtfulCopies(): Promise<Copy[]> {
   return others.filter((_, index) => answers[index] !== false)
 }
 
-/** Revokes this browser's token, and leaves no Canvas behind in it for its next user, but those to `keep`. */
+/** Revokes this browser's token, and leaves no draft or Canvas behind in it for its next user, but those to `keep`. */
 export async function signOut(keep: Copy[]): Promise<Refusal | undefined> {
   const answer = await request('POST', '/api/signout')
   if (isRefusal(answer)) return answer
+  clearDrafts()
   const spared = new Set(keep.map(databaseOf))
   const unwanted = (await keptCopies()).map(databaseOf).filter((name) => !spared.has(name))
   await Promise.allSettled(unwanted.map(clearDocument))

@@ -5,9 +5,11 @@ import { type Membership, refreshAccount } from '../account/account.ts'
 import { toastRefusal } from '../controls/toast.ts'
 import { Live } from '../live/live.ts'
 import { socketUrl } from '../live/socket-url.ts'
+import { adoptTabDrafts } from '../state/drafts.ts'
 import { createEdit } from './edit.ts'
 import { GrantSender } from './grants.ts'
 import { Replica } from './replica.ts'
+import { draftKey } from './use-kept-draft.ts'
 import type { Workspace } from './workspace.ts'
 
 /** Holds a Workspace's two sockets open. Mount it anew when the person's role changes. */
@@ -23,6 +25,8 @@ export function useOpenWorkspace(person: Me['person'], membership: Membership): 
     setSockets(opened)
     return opened.close
   }, [id, epoch, canEdit])
+
+  useEffect(() => adoptTabDrafts((name) => draftKey(person.id, id, name)), [person.id, id])
 
   const me = useMemo<Workspace['me']>(
     () => ({ type: 'person', id: person.id, name: person.name, color: person.color, role, machineAccess }),

@@ -30,14 +30,16 @@ export interface FollowOptions {
 }
 
 const offline = refuse('unavailable', 'Wireroom cannot be reached. Try again when the connection is back.')
+/** What a mirrored stream holds while it is down, as opposed to when it has nothing to tell. */
+export const unheard: ReadonlyMap<string, never> = new Map<string, never>()
 const backoffMs = (attempt: number) => Math.min(100 * 2 ** attempt, 3000)
 
 /** The page's calls and streams, on one socket that dials again by itself. */
 export class Live {
   /** Undefined while sync has not said, as when the page is offline. */
   readonly runnerOnline = new Cell<boolean | undefined>(undefined)
-  readonly statuses = new Cell<ReadonlyMap<NodeId, NodeStatus>>(new Map())
-  readonly inbox = new Cell<ReadonlyMap<string, InboxItem>>(new Map())
+  readonly statuses = new Cell<ReadonlyMap<NodeId, NodeStatus>>(unheard)
+  readonly inbox = new Cell<ReadonlyMap<string, InboxItem>>(unheard)
   /** Each agent's last. */
   readonly latestDeeds = new Cell<ReadonlyMap<NodeId, AgentDeed>>(new Map())
   /** Those that came last. Subscribe to hear of deeds as they happen. */
@@ -163,8 +165,7 @@ export class Live {
       }
       cell.set(values)
     }
-    const none = cell.get()
-    this.follow(method, {}, merge, { signal: this.#closer.signal, onEnd: () => cell.set(none) })
+    this.follow(method, {}, merge, { signal: this.#closer.signal, onEnd: () => cell.set(unheard) })
   }
 
   readonly #takeDeeds: OnItem<AgentDeed[]> = (deeds, first) => {

@@ -3,9 +3,9 @@ import { deleteComment, editComment, type ReviewComment } from '@wireroom/protoc
 import { Pencil, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Badge, IconButton, Notice, TimeAgo, useAction } from '../controls/index.ts'
+import { useKeptDraft } from '../document/use-kept-draft.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { showHidden } from '../panels/inbox/show-hidden.ts'
-import { useTabText } from '../state/use-tab-text.ts'
 import { CommentForm } from './comment-form.tsx'
 import styles from './review.module.css'
 
@@ -62,21 +62,17 @@ export function Comment({ node, comment, quoted, fixed }: CommentProps): ReactNo
 
 function EditForm({ node, comment, onClose }: CommentProps & { onClose(): void }): ReactNode {
   const { live } = useWorkspace()
-  const [kept, keep] = useTabText(`review.${comment.id}`)
-  const [text, setText] = useState(kept || comment.text)
+  const { text = comment.text, keep, discard } = useKeptDraft(`review.${comment.id}`)
   return (
     <CommentForm
       autoFocus
       text={text}
       action="Save comment"
       save={() => live.call(editComment, { node, comment: comment.id, text })}
-      onType={(typed) => {
-        setText(typed)
-        keep(typed)
-      }}
+      onType={keep}
       onLeave={onClose}
       onDone={() => {
-        keep('')
+        discard()
         onClose()
       }}
     />

@@ -13,8 +13,8 @@ import {
   TextArea,
   useAction,
 } from '../controls/index.ts'
+import { useKeptDraft } from '../document/use-kept-draft.ts'
 import { useWorkspace } from '../document/workspace.ts'
-import { useTabText } from '../state/use-tab-text.ts'
 import { Comment } from './comment.tsx'
 import styles from './review.module.css'
 
@@ -26,13 +26,13 @@ interface SendDialogProps {
 
 export function SendDialog({ agent: { id: node, label }, drafts, onClose }: SendDialogProps): ReactNode {
   const { live } = useWorkspace()
-  const [note, setNote] = useTabText(`review.${node}`)
+  const { text: note = '', keep, sent } = useKeptDraft(`review.${node}`)
   const { busy, problem, run } = useAction()
   const send = () =>
     run(
       () => live.call(sendComments, { node, note, comments: drafts.map(({ id }) => id) }),
       () => {
-        setNote('')
+        sent()
         onClose(`Sent ${counted(drafts.length, 'comment')} to ${label} as one message.`)
       },
     )
@@ -48,7 +48,7 @@ export function SendDialog({ agent: { id: node, label }, drafts, onClose }: Send
           <TextArea
             rows={2}
             value={note}
-            onChange={({ target }) => setNote(target.value)}
+            onChange={({ target }) => keep(target.value)}
             onKeyDown={(event) => isSendKey(event) && send()}
           />
         </Field>

@@ -1,7 +1,7 @@
 import { type NodeId, randomId } from '@wireroom/graph'
 import { useRef, useState } from 'react'
 import type { DiffLine } from '../controls/diff-lines.ts'
-import { useTabText } from '../state/use-tab-text.ts'
+import { useKeptDraft } from '../document/use-kept-draft.ts'
 import { anchorOf, type BegunComment, placeOf, readBegun, type Spot, writeBegun } from './begun-comments.ts'
 
 export type PlacedComment = BegunComment & { place: Spot | undefined }
@@ -17,7 +17,7 @@ export interface BegunComments {
 
 /** Each comment stays on the line where it was begun, until it is added or cancelled. */
 export function useBegunComments(node: NodeId, path: string, lines: DiffLine[]): BegunComments {
-  const [kept, keep] = useTabText(`review.${node}.${path}`)
+  const { text: kept = '', keep } = useKeptDraft(`review.${node}.${path}`)
   const [current, setCurrent] = useState<string>()
   const begun = readBegun(kept)
   const comments = begun.map((comment) => ({ ...comment, place: placeOf(comment, lines) }))

@@ -18,6 +18,7 @@ import {
   useAction,
 } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
+import { useKeptDraft } from '../document/use-kept-draft.ts'
 import { useFrame } from '../frame/frame-context.ts'
 import { useProviders } from '../kinds/agent/use-providers.ts'
 import type { Template } from './templates.ts'
@@ -25,8 +26,9 @@ import type { Template } from './templates.ts'
 export function TemplateDialog({ template, onClose }: { template: Template; onClose(): void }): ReactNode {
   const { edit, replica, live } = useWorkspace()
   const { canvas } = useFrame()
-  const [subject, setSubject] = useState('')
-  const [details, setDetails] = useState('')
+  const subjectDraft = useKeptDraft(`template.${template.title}.subject`)
+  const detailsDraft = useKeptDraft(`template.${template.title}.details`)
+  const [subject, details] = [subjectDraft.text ?? '', detailsDraft.text ?? '']
   const [chosen, setChosen] = useState<Record<string, Provider>>({})
   const [apart, setApart] = useState(true)
   const { busy, run } = useAction()
@@ -51,6 +53,8 @@ export function TemplateDialog({ template, onClose }: { template: Template; onCl
     return run(
       () => build(at),
       async ({ refs }: BatchResult) => {
+        subjectDraft.sent()
+        detailsDraft.sent()
         // The batch cannot be called back, but nobody need be set to work.
         if (dismissed.current) return void toast('The template was already added. No agent was prompted.')
         onClose()
@@ -81,12 +85,12 @@ export function TemplateDialog({ template, onClose }: { template: Template; onCl
             placeholder={template.subject.example}
             maxLength={limits.label}
             value={subject}
-            onChange={({ target }) => setSubject(target.value)}
+            onChange={({ target }) => subjectDraft.keep(target.value)}
           />
         </Field>
         {template.detailsHint && (
           <Field label="Details" hint={template.detailsHint}>
-            <TextArea value={details} onChange={({ target }) => setDetails(target.value)} />
+            <TextArea value={details} onChange={({ target }) => detailsDraft.keep(target.value)} />
           </Field>
         )}
         {Object.entries(providers).map(([label, provider]) => (

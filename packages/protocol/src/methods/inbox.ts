@@ -33,6 +33,8 @@ export interface InboxQuestion {
   choices: InboxChoice[]
   /** `reply`: a field for free text. `edit`: the detail's text can be changed before choosing. */
   input?: 'reply' | 'edit'
+  /** The id of the held message that it is about. Unlike the item's own, it outlasts a restart. */
+  message?: string
   /** Who may answer at all, by a choice or in words, where being an editor is not enough. */
   needs?: InboxChoice['needs']
 }

@@ -4,6 +4,7 @@ import { RotateCw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { CreatorNotice } from '../../access/creator-notice.tsx'
 import { Button, Field, Form, Input, Notice, Select, Switch, useDraft } from '../../controls/index.ts'
+import { useKeptDraft } from '../../document/use-kept-draft.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { SandboxSettings } from '../../sandbox/sandbox-settings.tsx'
 import { useSession } from '../../terminal/use-session.ts'
@@ -32,7 +33,7 @@ export default function AgentSettings({ node }: NodeProps<'agent'>): ReactNode {
     if (!incomplete && next !== config.provider) configure(switchTo(next))
   }
 
-  const role = useDraft(config.role, (text) => configure({ role: text }))
+  const role = useDraft(config.role, (text) => configure({ role: text }), useKeptDraft(`role.${node.id}`))
   const model = useDraft(config.model ?? '', (text) => configure({ model: text.trim() || null }))
   const command = useDraft(config.command ?? '', (text) => {
     if (!text.trim()) return

@@ -1,6 +1,7 @@
 import { limits, type Provider } from '@wireroom/graph'
 import { type ReactNode, useState } from 'react'
 import { Button, Field, Form, FormActions, Input, Select } from '../../controls/index.ts'
+import { useKeptDraft } from '../../document/use-kept-draft.ts'
 import type { CreateProps } from '../kind-view.ts'
 import { WorktreePicker } from '../worktree/worktree-picker.tsx'
 import { CommandField } from './command-field.tsx'
@@ -14,13 +15,19 @@ export default function CreateAgent({ worktree: inherited, onCreate, onCancel }:
   const [chosen, setProvider] = useState<Provider>()
   const provider = chosen ?? suggest('claude')
   const [command, setCommand] = useState('')
-  const [role, setRole] = useState('')
+  const { text: role = '', keep: setRole, discard } = useKeptDraft('new-agent.role')
   const [worktree, setWorktree] = useState(inherited)
-  const create = () =>
-    onCreate({
+  async function create() {
+    const added = await onCreate({
       label: label.trim() || undefined,
       config: { provider, role, worktree, ...(provider === 'custom' && { command: command.trim() }) },
     })
+    if (added !== undefined) discard()
+  }
+  function cancel() {
+    discard()
+    onCancel()
+  }
 
   return (
     <Form onSubmit={create}>
@@ -54,7 +61,7 @@ export default function CreateAgent({ worktree: inherited, onCreate, onCancel }:
       />
       <WorktreePicker value={worktree} onChange={(name) => setWorktree(name ?? undefined)} />
       <FormActions>
-        <Button onClick={onCancel}>Cancel</Button>
+        <Button onClick={cancel}>Cancel</Button>
         <Button type="submit" variant="primary">
           Add agent
         </Button>

@@ -7,7 +7,7 @@ import { Play } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import { CodeEditor } from '../../controls/code-editor.tsx'
 import { Button, Checkbox, Kbd } from '../../controls/index.ts'
-import { useTabText } from '../../state/use-tab-text.ts'
+import { useKeptDraft } from '../../document/use-kept-draft.ts'
 import panes from '../panes.module.css'
 import styles from './database.module.css'
 import type { EngineName } from './engines.ts'
@@ -22,7 +22,7 @@ interface QueryEditorProps {
 const dialects = { postgres: PostgreSQL, mysql: MySQL, sqlite: SQLite }
 
 export function QueryEditor({ node, engine, tables, onRun }: QueryEditorProps): ReactNode {
-  const [draft, setDraft] = useTabText(node)
+  const { text: draft = '', keep: setDraft } = useKeptDraft(node)
   const [selection, setSelection] = useState('')
   const [writes, setWrites] = useState(false)
   const extensions = useMemo(

@@ -1,8 +1,8 @@
 import { gitCommit } from '@wireroom/protocol'
 import { type ReactNode, useState } from 'react'
 import { Button, isSendKey, Notice, TextArea, useAction } from '../../controls/index.ts'
+import { useKeptDraft } from '../../document/use-kept-draft.ts'
 import { useWorkspace } from '../../document/workspace.ts'
-import { useTabText } from '../../state/use-tab-text.ts'
 import styles from './git.module.css'
 import { hookPatience, type RepositoryProps, toastWarning } from './repository.ts'
 import { toastLeftOut } from './secrets-note.ts'
@@ -10,7 +10,7 @@ import { toastLeftOut } from './secrets-note.ts'
 export function CommitForm({ node, repository }: RepositoryProps): ReactNode {
   const { files, head, branch, unfinished } = repository
   const { live } = useWorkspace()
-  const [message, setMessage] = useTabText(node)
+  const { text: message = '', keep, sent } = useKeptDraft(node)
   const { busy, problem, run } = useAction()
   // A refusal stays while people mend the files that it names, and goes once that work is committed or put away.
   const place = `${branch} ${head} ${files.length > 0}`
@@ -24,7 +24,7 @@ export function CommitForm({ node, repository }: RepositoryProps): ReactNode {
     void run(
       () => live.call(gitCommit, { node, message }, hookPatience),
       (made) => {
-        setMessage('')
+        sent()
         toastLeftOut(made)
         toastWarning(made)
       },
@@ -43,7 +43,7 @@ export function CommitForm({ node, repository }: RepositoryProps): ReactNode {
         aria-label="Commit message"
         placeholder="Commit message"
         value={message}
-        onChange={({ target }) => setMessage(target.value)}
+        onChange={({ target }) => keep(target.value)}
         onKeyDown={(event) => isSendKey(event) && commit()}
       />
       <Button variant="primary" busy={busy} disabled={!isReady} onClick={commit}>

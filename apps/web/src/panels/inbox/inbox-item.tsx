@@ -15,12 +15,14 @@ import {
   toastRefusal,
   useAction,
 } from '../../controls/index.ts'
+import { useKeptDraft } from '../../document/use-kept-draft.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { isPhone, useFrame } from '../../frame/frame-context.ts'
 import { nodePage } from '../../navigation/node-links.ts'
 import { fullScreenNode } from '../../navigation/state.ts'
 import linkStyles from '../node-link.module.css'
 import { NodeLink } from '../node-link.tsx'
+import { answerDraft } from '../unsent-answer.tsx'
 import styles from './inbox.module.css'
 import { showHidden } from './show-hidden.ts'
 import type { Waiting } from './waiting.ts'
@@ -94,7 +96,7 @@ function OpenItem({ item, source, position }: ItemProps & { position: number }):
 
 function AnswerForm({ item, source }: ItemProps): ReactNode {
   const isHere = source.id === useWorkspace().id
-  const [typed, setTyped] = useState<string>()
+  const { text: typed, keep, discard } = useKeptDraft(answerDraft(item.message ?? item.id), source.id)
   const { busy, run } = useAction()
   const { showNode } = useFrame()
   const [waiting] = item.nodes
@@ -105,7 +107,7 @@ function AnswerForm({ item, source }: ItemProps): ReactNode {
   const replying = input === 'reply'
   const text = typed ?? (item.input === 'edit' ? item.detail?.text : undefined)
   const answer = (choice?: string) =>
-    run(() => source.live.call(answerInbox, { item: item.id, choice, text }).then(toastRefusal))
+    run(() => source.live.call(answerInbox, { item: item.id, choice, text }).then(toastRefusal), discard)
   function goTo(node: NodeId): void {
     if (!isHere) location.assign(nodePage(source.id, node))
     // A phone's card is too small to read a dialog in.
@@ -122,7 +124,7 @@ function AnswerForm({ item, source }: ItemProps): ReactNode {
           className={styles.input}
           maxLength={limits.message}
           value={text ?? ''}
-          onChange={({ target }) => setTyped(target.value)}
+          onChange={({ target }) => keep(target.value)}
           onKeyDown={(event) => replying && isSendKey(event) && answer()}
         />
       )}

@@ -5,6 +5,7 @@ import { EmptyState, Notice } from '../../controls/index.ts'
 import { useInbox, useRunnerOnline } from '../../live/hooks.ts'
 import styles from './inbox.module.css'
 import { AnsweredItem, OpenItems } from './inbox-item.tsx'
+import { UnsentAnswers } from './unsent-answers.tsx'
 import { mostWatched, useWaiting } from './waiting.ts'
 
 export default function InboxPanel(): ReactNode {
@@ -33,6 +34,7 @@ export default function InboxPanel(): ReactNode {
         </Notice>
       )}
       <OpenItems waiting={waiting} />
+      <UnsentAnswers />
       {waiting.length === 0 && (
         <div className={answered.length > 0 ? undefined : styles.alone}>
           <EmptyState icon={Inbox} title="Nothing needs you">

@@ -1,8 +1,9 @@
 import { limits } from '@wireroom/graph'
 import { promptAgent } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useEffectEvent } from 'react'
 import { Button, Form, isSendKey, Kbd, TextArea, toastRefusal, useAction } from '../../controls/index.ts'
+import { useKeptDraft } from '../../document/use-kept-draft.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import styles from './messages.module.css'
 
@@ -15,11 +16,16 @@ interface Props {
 /** Prompts one agent or several. */
 export function Composer({ agents, suggested }: Props): ReactNode {
   const { live } = useWorkspace()
-  const [picked, setPicked] = useState<string[]>()
-  const [text, setText] = useState('')
+  const { text = '', keep, sent } = useKeptDraft('prompt')
+  const chosen = useKeptDraft('prompt.recipients')
+  const picked = chosen.text?.split(' ')
+  const setPicked = (ids: string[]) => chosen.keep(ids.join(' '))
   const { busy, run } = useAction()
   const ids = agents.map(({ value }) => value)
   const recipients = ids.filter((id) => picked?.includes(id) ?? (id === suggested || ids.length === 1))
+  // With nothing written, an earlier choice gives way to the suggestion.
+  const dropStaleChoice = useEffectEvent(() => text || chosen.discard())
+  useEffect(() => void dropStaleChoice(), [suggested])
   const toAll = recipients.length === ids.length
   const ready = recipients.length > 0 && text.trim() !== '' && !busy
 
@@ -27,9 +33,15 @@ export function Composer({ agents, suggested }: Props): ReactNode {
     const answers = await Promise.all(recipients.map((node) => live.call(promptAgent, { node, text })))
     // The text stays for those who did not get it, and only for them.
     const missed = recipients.filter((_, index) => isRefusal(answers[index]))
-    if (missed.length === 0) return setText('')
+    if (missed.length === 0) return sent()
     setPicked(missed)
     toastRefusal(answers.find(isRefusal))
+  }
+
+  function write(typed: string) {
+    // A prompt that comes back must be for the agents that it was written to.
+    if (!text && recipients.length > 0) setPicked(recipients)
+    keep(typed)
   }
 
   const send = () => ready && run(promptAll)
@@ -60,7 +72,7 @@ export function Composer({ agents, suggested }: Props): ReactNode {
         placeholder={recipients.length > 0 ? 'Write a prompt' : 'Pick an agent above, and write a prompt'}
         maxLength={limits.message}
         value={text}
-        onChange={({ target }) => setText(target.value)}
+        onChange={({ target }) => write(target.value)}
         onKeyDown={(event) => isSendKey(event) && send()}
       />
       <div className={styles.send}>

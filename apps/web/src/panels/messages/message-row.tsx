@@ -1,10 +1,13 @@
 import { limits } from '@wireroom/graph'
 import { approveMessage, type Message, type MessageState, rejectMessage } from '@wireroom/protocol'
+import { isRefusal } from '@wireroom/rules'
 import { ArrowRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Badge, Button, TextArea, TimeAgo, toastRefusal } from '../../controls/index.ts'
+import { useKeptDraft } from '../../document/use-kept-draft.ts'
 import { useNode, useWorkspace } from '../../document/workspace.ts'
 import { NodeLink } from '../node-link.tsx'
+import { answerDraft, UnsentAnswer } from '../unsent-answer.tsx'
 import styles from './messages.module.css'
 
 const states = {
@@ -28,10 +31,16 @@ export function MessageRow({ message, onThread }: { message: Message; onThread?(
   const badge =
     state === 'delivered' && turn && turn.how !== 'completed' ? unfinished[turn.how] : states[state]
   const recipient = useNode(message.to)
-  const [draft, setDraft] = useState<string>()
-  const editing = draft !== undefined && state === 'held'
-  const approve = async () => toastRefusal(await live.call(approveMessage, { message: id, text: draft }))
-  const reject = async () => toastRefusal(await live.call(rejectMessage, { message: id }))
+  const { text: draft, keep, discard } = useKeptDraft(answerDraft(id))
+  const [askedToEdit, setAskedToEdit] = useState(false)
+  const editing = canEdit && draft !== undefined && state === 'held'
+  const settle = (outcome: unknown) => isRefusal(toastRefusal(outcome)) || discard()
+  const approve = () => live.call(approveMessage, { message: id, text: draft }).then(settle)
+  const reject = () => live.call(rejectMessage, { message: id }).then(settle)
+  function beginEditing() {
+    setAskedToEdit(true)
+    keep(message.text)
+  }
 
   return (
     <article
@@ -47,10 +56,10 @@ export function MessageRow({ message, onThread }: { message: Message; onThread?(
       {editing ? (
         <TextArea
           aria-label="Text to send"
-          autoFocus
+          autoFocus={askedToEdit}
           maxLength={limits.message}
           value={draft}
-          onChange={({ target }) => setDraft(target.value)}
+          onChange={({ target }) => keep(target.value)}
         />
       ) : (
         <p className={styles.text}>{message.text}</p>
@@ -70,12 +79,17 @@ export function MessageRow({ message, onThread }: { message: Message; onThread?(
           </button>
         )}
       </footer>
+      {state !== 'held' && <UnsentAnswer name={answerDraft(id)} sent={message.text} />}
       {canEdit && state === 'held' && (
         <div className={styles.decisions}>
           <Button variant="primary" disabled={draft?.trim() === ''} onClick={approve}>
             Approve
           </Button>
-          {!editing && <Button onClick={() => setDraft(message.text)}>Edit</Button>}
+          {editing ? (
+            <Button onClick={discard}>Discard edit</Button>
+          ) : (
+            <Button onClick={beginEditing}>Edit</Button>
+          )}
           <Button onClick={reject}>Reject</Button>
         </div>
       )}
