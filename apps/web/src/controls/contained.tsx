@@ -1,11 +1,17 @@
 import { CircleAlert, CloudOff } from 'lucide-react'
-import { Component, type ReactNode } from 'react'
+import { Component, type ReactNode, useEffect, useEffectEvent } from 'react'
 import { Button } from './button.tsx'
 import { EmptyState } from './empty-state.tsx'
+import { arrivedViews, loadMissingViews } from './lazy-view.tsx'
+import { toast } from './toast.ts'
+
+const retryMs = 3000
 
 interface ContainedProps {
   /** Shows nothing after a fault, where there is no room to explain it. */
   quiet?: boolean
+  /** Gives the explanation a place, for a view that brings its own, as a dialog does. */
+  around?(explanation: ReactNode): ReactNode
   children: ReactNode
 }
 
@@ -18,22 +24,51 @@ export class Contained extends Component<ContainedProps, { fault?: Error }> {
   }
 
   override render(): ReactNode {
-    if (this.state.fault === undefined) return this.props.children
-    if (this.props.quiet) return null
-    // React never asks again for code that failed to load.
-    if (this.state.fault.name === 'ChunkLoadError') {
-      const reload = <Button onClick={() => location.reload()}>Reload</Button>
-      return (
-        <EmptyState icon={CloudOff} title="This could not be loaded" action={reload}>
-          The connection was down, or Wireroom was updated. Reload once it can be reached.
-        </EmptyState>
-      )
-    }
-    const retry = <Button onClick={() => this.setState({ fault: undefined })}>Try again</Button>
-    return (
-      <EmptyState icon={CircleAlert} title="This could not be shown" action={retry}>
-        {this.state.fault.message} If it happens again, reload the page.
-      </EmptyState>
+    const { fault } = this.state
+    const { quiet, around = (explanation) => explanation, children } = this.props
+    if (fault === undefined) return children
+    const retry = () => this.setState({ fault: undefined })
+    if (fault.name === 'ChunkLoadError')
+      return <AwaitingCode onArrival={retry}>{!quiet && around(notLoaded)}</AwaitingCode>
+    if (quiet) return null
+    return around(
+      <EmptyState
+        icon={CircleAlert}
+        title="This could not be shown"
+        action={<Button onClick={retry}>Try again</Button>}
+      >
+        {fault.message} If it happens again, reload the page.
+      </EmptyState>,
     )
   }
+}
+
+/** Offline, a reload would lose a page that still works. */
+async function reloadIfReachable(): Promise<void> {
+  const answer = await fetch('/', { method: 'HEAD' }).catch(() => undefined)
+  if (answer?.ok) location.reload()
+  else toast.error('Wireroom still cannot be reached.', { id: 'reload' })
+}
+
+const notLoaded = (
+  <EmptyState
+    icon={CloudOff}
+    title="This could not be loaded"
+    action={<Button onClick={reloadIfReachable}>Reload</Button>}
+  >
+    It opens by itself once Wireroom can be reached. If Wireroom was updated meanwhile, reload the page.
+  </EmptyState>
+)
+
+function AwaitingCode({ onArrival, children }: { onArrival(): void; children: ReactNode }): ReactNode {
+  const retry = useEffectEvent(onArrival)
+  useEffect(() => {
+    const timer = setInterval(() => loadMissingViews().then((isWhole) => isWhole && retry()), retryMs)
+    const stop = arrivedViews.subscribe(retry)
+    return () => {
+      clearInterval(timer)
+      stop()
+    }
+  }, [])
+  return children
 }

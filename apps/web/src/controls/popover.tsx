@@ -1,6 +1,7 @@
 import clsx from 'clsx'
 import { Popover as Radix } from 'radix-ui'
 import { type ReactElement, type ReactNode, Suspense } from 'react'
+import { Contained } from './contained.tsx'
 import styles from './overlay.module.css'
 import { edgeRoom, isolated, overlayProps, overlayRoot } from './overlay.ts'
 import { Spinner } from './spinner.tsx'
@@ -41,7 +42,9 @@ export function Popover({
           className={clsx(styles.floating, styles.popover, props.className)}
           style={{ width }}
         >
-          <Suspense fallback={<Spinner />}>{children}</Suspense>
+          <Contained>
+            <Suspense fallback={<Spinner />}>{children}</Suspense>
+          </Contained>
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>

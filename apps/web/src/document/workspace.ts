@@ -45,6 +45,11 @@ export function useGraph<T>(select: (graph: Graph) => T): T {
   return useSelection(useGraphSource(), () => select(graph))
 }
 
+/** False from when the page loses the server until it has it again. */
+export function useIsOnline(): boolean {
+  return useSelection(useWorkspace().replica.saves.state, (state) => state !== 'offline')
+}
+
 /** The other open pages. Without `select`, this renders again at each move of a pointer. */
 export function usePresence(): Visitor[]
 export function usePresence<T>(select: (visitors: Visitor[]) => T): T

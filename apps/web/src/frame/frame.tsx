@@ -9,7 +9,6 @@ import type { CanvasHandle } from '../canvas/handle.ts'
 import { toast } from '../controls/index.ts'
 import { Toaster } from '../controls/toaster.tsx'
 import { useWorkspace } from '../document/workspace.ts'
-import { loadNoteBody } from '../kinds/note/view.ts'
 import { useStream } from '../live/hooks.ts'
 import { Navigation } from '../navigation/navigation.tsx'
 import { linkedNode } from '../navigation/node-links.ts'
@@ -27,6 +26,7 @@ import styles from './frame.module.css'
 import { FrameContext, type FrameControls, isPhone } from './frame-context.ts'
 import { FullScreenNode } from './full-screen-node.tsx'
 import { TopBar } from './top-bar.tsx'
+import { useViewsAhead } from './use-views-ahead.ts'
 
 const StillCanvas = memo(Canvas)
 
@@ -66,10 +66,7 @@ export function Frame(): ReactNode {
     return () => removeEventListener('keydown', toggle, true)
   }, [])
 
-  useEffect(() => {
-    if (canvas) void loadNoteBody()
-  }, [canvas])
-
+  useViewsAhead(canvas !== undefined)
   useOtherInboxes()
 
   useStream(watchReveals, {}, async ({ node: id, by }) => {

@@ -1,12 +1,14 @@
 import type { Call } from '@wireroom/protocol'
-import type { Refusal } from '@wireroom/rules'
-import { useEffect, useState } from 'react'
+import { isRefusal, type Refusal } from '@wireroom/rules'
+import { useEffect, useEffectEvent, useState } from 'react'
 import type { z } from 'zod'
 import { useWorkspace } from '../document/workspace.ts'
+import { useRunnerOnline } from './hooks.ts'
 
 /**
  * The answer to a call that only reads, undefined until it comes. A new `version` asks again, and the old answer
- * stays meanwhile. With null `params` nothing is asked.
+ * stays meanwhile. With null `params` nothing is asked. One that could not get through is asked again when the
+ * runner is back.
  */
 export function useAnswer<Params extends z.ZodType, Result>(
   method: Call<Params, Result>,
@@ -17,6 +19,15 @@ export function useAnswer<Params extends z.ZodType, Result>(
   const [latest, setLatest] = useState<{ json: string; answer: Result | Refusal }>()
   const json = params === null ? null : JSON.stringify(params)
 
+  const [attempt, setAttempt] = useState(0)
+  const isReachable = useRunnerOnline() === true
+  const retryIfCutOff = useEffectEvent(() => {
+    if (isRefusal(latest?.answer) && latest.answer.code === 'unavailable') setAttempt(attempt + 1)
+  })
+  useEffect(() => {
+    if (isReachable) retryIfCutOff()
+  }, [isReachable])
+
   useEffect(() => {
     if (json === null) return
     const aborter = new AbortController()
@@ -25,6 +36,6 @@ export function useAnswer<Params extends z.ZodType, Result>(
       .call(method, JSON.parse(json), { signal })
       .then((answer) => signal.aborted || setLatest({ json, answer }))
     return () => aborter.abort()
-  }, [live, method, json, version])
+  }, [live, method, json, version, attempt])
   return latest?.json === json ? latest?.answer : undefined
 }

@@ -1,5 +1,6 @@
 import { Activity, BookOpen, Bot, Inbox, KeyRound, type LucideIcon, MessagesSquare } from 'lucide-react'
-import { type ComponentType, lazy } from 'react'
+import type { ComponentType } from 'react'
+import { lazyView } from '../controls/index.ts'
 import { MissedMarker } from './activity/missed.tsx'
 import { InboxCount } from './inbox/inbox-count.tsx'
 
@@ -15,15 +16,25 @@ export interface Panel {
 
 /** One line for each panel, in the order of their buttons. */
 export const panels: Panel[] = [
-  { title: 'Inbox', icon: Inbox, Body: lazy(() => import('./inbox/inbox-panel.tsx')), Marker: InboxCount },
-  { title: 'Agents', icon: Bot, Body: lazy(() => import('./agents/agents-panel.tsx')) },
-  { title: 'Access', icon: KeyRound, Body: lazy(() => import('../access/access-panel.tsx')) },
-  { title: 'Messages', icon: MessagesSquare, Body: lazy(() => import('./messages/messages-panel.tsx')) },
+  {
+    title: 'Inbox',
+    icon: Inbox,
+    Body: lazyView(() => import('./inbox/inbox-panel.tsx')),
+    Marker: InboxCount,
+  },
+  { title: 'Agents', icon: Bot, Body: lazyView(() => import('./agents/agents-panel.tsx')) },
+  { title: 'Access', icon: KeyRound, Body: lazyView(() => import('../access/access-panel.tsx')) },
+  { title: 'Messages', icon: MessagesSquare, Body: lazyView(() => import('./messages/messages-panel.tsx')) },
   {
     title: 'Activity',
     icon: Activity,
-    Body: lazy(() => import('./activity/activity-panel.tsx')),
+    Body: lazyView(() => import('./activity/activity-panel.tsx')),
     Marker: MissedMarker,
   },
-  { title: 'Manual', icon: BookOpen, Body: lazy(() => import('./manual/manual-panel.tsx')), width: 560 },
+  {
+    title: 'Manual',
+    icon: BookOpen,
+    Body: lazyView(() => import('./manual/manual-panel.tsx'), { onDemand: true }),
+    width: 560,
+  },
 ]

@@ -1,11 +1,11 @@
 import type { NodeId } from '@wireroom/graph'
 import { ArrowUpRight, ShieldAlert, ShieldCheck, ShieldOff } from 'lucide-react'
-import { lazy, type ReactNode } from 'react'
-import { Badge, isolated, Popover } from '../controls/index.ts'
+import type { ReactNode } from 'react'
+import { Badge, isolated, lazyView, Popover } from '../controls/index.ts'
 import { useStatus } from '../live/hooks.ts'
 import styles from './sandbox.module.css'
 
-const SandboxPanel = lazy(() => import('./sandbox-panel.tsx'))
+const SandboxPanel = lazyView(() => import('./sandbox-panel.tsx'))
 const portsShown = 3
 
 /** Marks a card whose program really runs in a sandbox, whatever its settings say by now, and links its open ports. */

@@ -1,19 +1,16 @@
-import { lazy, type ReactNode, Suspense } from 'react'
-import { Contained } from '../controls/index.ts'
+import type { ReactNode } from 'react'
+import { LazyDialog, lazyView } from '../controls/index.ts'
 import { useCell } from '../state/use-cell.ts'
 import { settingsPage } from './state.ts'
 
-const SettingsDialog = lazy(() => import('./settings-dialog.tsx'))
+const SettingsDialog = lazyView(() => import('./settings-dialog.tsx'))
 
-/** The settings dialog, which loads when it is first opened. */
 export function Settings(): ReactNode {
   const page = useCell(settingsPage)
   if (!page) return null
   return (
-    <Contained quiet>
-      <Suspense>
-        <SettingsDialog page={page} />
-      </Suspense>
-    </Contained>
+    <LazyDialog title="Settings" onClose={() => settingsPage.set(undefined)}>
+      <SettingsDialog page={page} />
+    </LazyDialog>
   )
 }

@@ -1,13 +1,13 @@
 import { Bot } from 'lucide-react'
-import { lazy } from 'react'
+import { lazyView } from '../../controls/index.ts'
 import type { KindView } from '../kind-view.ts'
 import { AgentActions } from './agent-actions.tsx'
 
 export const agentView: KindView<'agent'> = {
   icon: Bot,
   description: 'Claude Code, Codex, Gemini CLI, OpenCode or your own',
-  Body: lazy(() => import('./agent-body.tsx')),
+  Body: lazyView(() => import('./agent-body.tsx'), { onDemand: true }),
   HeaderActions: AgentActions,
-  Settings: lazy(() => import('./agent-settings.tsx')),
-  Create: lazy(() => import('./create-agent.tsx')),
+  Settings: lazyView(() => import('./agent-settings.tsx')),
+  Create: lazyView(() => import('./create-agent.tsx')),
 }

@@ -1,11 +1,11 @@
 import { CodeXml } from 'lucide-react'
-import { lazy } from 'react'
+import { lazyView } from '../../controls/index.ts'
 import type { KindView } from '../kind-view.ts'
 
 export const codeView: KindView<'code'> = {
   icon: CodeXml,
   description: "An editor with the project's tree, which an agent can work in",
-  Body: lazy(() => import('./code-body.tsx')),
-  Settings: lazy(() => import('./code-settings.tsx')),
-  Create: lazy(() => import('./create-code.tsx')),
+  Body: lazyView(() => import('./code-body.tsx'), { onDemand: true }),
+  Settings: lazyView(() => import('./code-settings.tsx')),
+  Create: lazyView(() => import('./create-code.tsx')),
 }

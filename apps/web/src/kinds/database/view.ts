@@ -1,11 +1,11 @@
 import { Database } from 'lucide-react'
-import { lazy } from 'react'
+import { lazyView } from '../../controls/index.ts'
 import type { KindView } from '../kind-view.ts'
 
 export const databaseView: KindView<'database'> = {
   icon: Database,
   description: 'SQLite, PostgreSQL or MySQL, with a query grid',
-  Body: lazy(() => import('./database-body.tsx')),
-  Settings: lazy(() => import('./database-settings.tsx')),
-  Create: lazy(() => import('./create-database.tsx')),
+  Body: lazyView(() => import('./database-body.tsx'), { onDemand: true }),
+  Settings: lazyView(() => import('./database-settings.tsx')),
+  Create: lazyView(() => import('./create-database.tsx')),
 }

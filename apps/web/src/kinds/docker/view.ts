@@ -1,10 +1,10 @@
 import { Container } from 'lucide-react'
-import { lazy } from 'react'
+import { lazyView } from '../../controls/index.ts'
 import type { KindView } from '../kind-view.ts'
 
 export const dockerView: KindView<'docker'> = {
   icon: Container,
   description: 'Containers, images, logs and Compose',
-  Body: lazy(() => import('./docker-body.tsx')),
-  Settings: lazy(() => import('./docker-settings.tsx')),
+  Body: lazyView(() => import('./docker-body.tsx'), { onDemand: true }),
+  Settings: lazyView(() => import('./docker-settings.tsx')),
 }

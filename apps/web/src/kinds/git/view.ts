@@ -1,10 +1,10 @@
 import { GitBranch } from 'lucide-react'
-import { lazy } from 'react'
+import { lazyView } from '../../controls/index.ts'
 import type { KindView } from '../kind-view.ts'
 
 export const gitView: KindView<'git'> = {
   icon: GitBranch,
   description: 'Changes, history, commits and branches',
-  Body: lazy(() => import('./git-body.tsx')),
-  Settings: lazy(() => import('./git-settings.tsx')),
+  Body: lazyView(() => import('./git-body.tsx'), { onDemand: true }),
+  Settings: lazyView(() => import('./git-settings.tsx')),
 }

@@ -1,7 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { addSpecOutput, outputType, removeSpecOutput, type SpecOutput } from '@wireroom/protocol'
 import { FileText, GitCommitHorizontal, Link, Plus, X } from 'lucide-react'
-import { lazy, type ReactNode, Suspense, useState } from 'react'
+import { type ReactNode, Suspense, useState } from 'react'
 import {
   Button,
   Field,
@@ -9,6 +9,7 @@ import {
   FormActions,
   IconButton,
   Input,
+  lazyView,
   Popover,
   toastRefusal,
 } from '../../controls/index.ts'
@@ -16,7 +17,7 @@ import { useNode, useWorkspace } from '../../document/workspace.ts'
 import styles from './spec.module.css'
 import { useProjectLinks } from './use-project-links.tsx'
 
-const CommitDialog = lazy(() => import('./commit-dialog.tsx'))
+const CommitDialog = lazyView(() => import('./commit-dialog.tsx'), { onDemand: true })
 
 const icons = { commit: GitCommitHorizontal, file: FileText, link: Link }
 

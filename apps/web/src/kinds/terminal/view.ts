@@ -1,5 +1,5 @@
 import { SquareTerminal } from 'lucide-react'
-import { lazy } from 'react'
+import { lazyView } from '../../controls/index.ts'
 import type { KindView } from '../kind-view.ts'
 import { TerminalActions } from './actions.tsx'
 
@@ -7,7 +7,9 @@ export const terminalView: KindView<'terminal'> = {
   icon: SquareTerminal,
   description: 'A real shell that people and agents share',
   startsActive: true,
-  Body: lazy(async () => ({ default: (await import('../../terminal/terminal-view.tsx')).TerminalView })),
+  Body: lazyView(async () => ({ default: (await import('../../terminal/terminal-view.tsx')).TerminalView }), {
+    onDemand: true,
+  }),
   HeaderActions: TerminalActions,
-  Settings: lazy(() => import('./settings.tsx')),
+  Settings: lazyView(() => import('./settings.tsx')),
 }

@@ -5,16 +5,20 @@ import { request } from '../../account/request.ts'
 import { EmptyState, IconButton, Input, toast } from '../../controls/index.ts'
 import { Markdown } from '../../controls/markdown.tsx'
 import { anchorOf } from '../../controls/markdown-anchors.ts'
+import { useIsOnline } from '../../document/workspace.ts'
 import styles from './manual.module.css'
 import { Manual, type Place, type Section } from './manual.ts'
 
 export default function ManualPanel(): ReactNode {
   const [manual, setManual] = useState<Manual | Refusal>()
+  const isOnline = useIsOnline()
+  const isRead = manual instanceof Manual
   useEffect(() => {
+    if (isRead) return
     request<Manual['files']>('GET', '/manual.json').then((files) =>
       setManual(isRefusal(files) ? files : new Manual(files)),
     )
-  }, [])
+  }, [isRead, isOnline])
   if (!manual) return <EmptyState loading title="Loading" />
   if (!isRefusal(manual)) return <Reader manual={manual} />
   return (
