@@ -1,6 +1,6 @@
 // What a person does on the Canvas. Nodes are named by their labels.
 import type { Locator, Page } from '@playwright/test'
-import { card, expect } from './page.ts'
+import { card, expect, goTo } from './page.ts'
 
 export interface Point {
   x: number
@@ -95,4 +95,15 @@ export async function cut(page: Page, a: string, b: string): Promise<void> {
   const popover = await openChip(page, a, b)
   await popover.getByRole('button', { name: 'Cut wire' }).click()
   await expect(popover).toBeHidden()
+}
+
+/** Types at the end of a Sticky Note, and leaves it. */
+export async function writeIn(page: Page, label: string, text: string): Promise<void> {
+  const note = await goTo(page, label)
+  await note.locator('[data-card-body]').click()
+  await expect(note.getByRole('textbox')).toBeFocused()
+  await page.keyboard.press('ControlOrMeta+End')
+  await page.keyboard.type(text)
+  await page.keyboard.press('Shift+Escape')
+  await expect(note.getByRole('textbox')).toBeHidden()
 }

@@ -13,6 +13,8 @@ interface ArbiterEvents {
   /** Just before the keys reach the program. */
   input: [keys: string, by: Typist]
   holder: []
+  /** Someone has typed for the first time. */
+  typists: []
 }
 
 /** A person who has not typed for this long no longer holds the keyboard. */
@@ -23,6 +25,8 @@ export class Arbiter extends EventEmitter<ArbiterEvents> {
   /** Follows everyone's keys. A kind that sees an empty prompt on the screen may clear it. */
   readonly draft = new Draft()
   holder: Typist | undefined
+  /** The name of each who has typed, by id. */
+  readonly typists = new Map<string, string>()
   /** The latest keys from a person. */
   lastKeys: { by: Typist; at: number } | undefined
 
@@ -67,6 +71,9 @@ export class Arbiter extends EventEmitter<ArbiterEvents> {
     this.draft.follow(keys)
     this.emit('input', keys, by)
     this.write(keys)
+    if (this.typists.has(by.id)) return
+    this.typists.set(by.id, by.name)
+    this.emit('typists')
   }
 
   /**

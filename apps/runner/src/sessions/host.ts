@@ -63,6 +63,10 @@ export class Host {
     })
   }
 
+  get scrollback(): string | undefined {
+    return this.#screen?.history() ?? this.hosting.records.history(this.node.id)
+  }
+
   /** Resolves when the starts and stops asked for so far are over. */
   get settled(): Promise<unknown> {
     return this.#turns
@@ -212,7 +216,7 @@ export class Host {
     session.arbiter.once('input', () => {
       this.#isUntouched = false
     })
-    session.arbiter.on('holder', () => this.#publish())
+    session.arbiter.on('holder', () => this.#publish()).on('typists', () => this.#publish())
     session.on('folder', (path) => this.#record(() => records.setLastFolder(id, configured, path)))
     session.once('exit', (exit) => exit.asked || this.#enter({ phase: 'exited', exit }))
     this.state = { phase: 'running', session }
@@ -234,7 +238,8 @@ export class Host {
     const { phase } = state
     const holder = this.session?.arbiter.holder
     const keyboard = holder && { id: holder.id, name: holder.name }
-    const status = phase === 'none' ? undefined : { phase, detail: detailOf(state), keyboard }
+    const typists = this.session && [...this.session.arbiter.typists].map(([id, name]) => ({ id, name }))
+    const status = phase === 'none' ? undefined : { phase, detail: detailOf(state), keyboard, typists }
     this.hosting.workspace.statuses.set(node.id, 'session', status)
     this.kind.changed(node, state)
   }

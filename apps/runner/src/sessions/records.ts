@@ -41,6 +41,11 @@ export class SessionRecords {
     this.#db.prepare('REPLACE INTO scrollback VALUES (?, ?)').run(node, history)
   }
 
+  /** As `setHistory`, for when a full disk must not throw. */
+  restoreHistory(node: NodeId, history: string): void {
+    this.store.eventually(() => this.setHistory(node, history))
+  }
+
   /** Where the session last was, unless the Node has been given another folder since it started. */
   lastFolder(node: NodeId, configured: string): string | undefined {
     const sql = 'SELECT path FROM last_folders WHERE node = ? AND configured = ?'

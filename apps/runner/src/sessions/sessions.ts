@@ -5,6 +5,7 @@ import { digestOf } from '../store/digest.ts'
 import { reconcile } from '../workspace/reconcile.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
+import { DeletedSessions } from './deleted.ts'
 import { Host, type Hosting } from './host.ts'
 import type { SessionKind, SessionNode } from './kind.ts'
 import { endProcesses } from './processes.ts'
@@ -16,6 +17,7 @@ export class Sessions {
   /** Deleted Nodes whose processes are still ending. */
   readonly #closing = new Set<Promise<void>>()
   readonly #hosting: Hosting
+  readonly #deleted: DeletedSessions
   #stopping = false
 
   constructor(
@@ -25,6 +27,7 @@ export class Sessions {
     sandboxes: Sandboxes,
   ) {
     const { graph, data } = workspace
+    this.#deleted = new DeletedSessions(records)
     // A data folder has one runner, so whatever carries its mark now was left by one that was killed.
     const owner = `${digestOf(realpathSync(data), 'hex').slice(0, 16)}.`
     this.#hosting = { workspace, worktrees, sandboxes, records, owner, swept: endProcesses(owner) }
@@ -56,6 +59,7 @@ export class Sessions {
         this.#remove(id)
         return kind.removed?.(id)
       }
+      this.#deleted.restore(id)
       const host = this.#hosts.get(id) ?? new Host(node, kind, this.#hosting)
       this.#hosts.set(id, host)
       host.follow(node)
@@ -76,7 +80,7 @@ export class Sessions {
     const host = this.#hosts.get(id)
     if (!host) return
     this.#hosts.delete(id)
-    this.#hosting.records.forget(id)
+    this.#deleted.add(id, host.scrollback)
     const closing = host.close({ keep: false }).finally(() => this.#closing.delete(closing))
     this.#closing.add(closing)
   }

@@ -10,6 +10,7 @@ import styles from './canvas.module.css'
 import { editorProps, prepare } from './editor-setup.ts'
 import type { CanvasHandle } from './handle.ts'
 import { watchClipboard } from './input/clipboard.ts'
+import { watchDeletedUnderneath } from './input/deleted-underneath.ts'
 import { useFileDrop } from './input/file-drop.ts'
 import { watchGestures } from './input/gestures.ts'
 import { watchKeys } from './input/shortcuts.ts'
@@ -53,6 +54,7 @@ export function Canvas({ onReady }: CanvasProps): ReactNode {
       publishPresence(editor, workspace.awareness),
       shareView(editor, workspace),
       showPulses(workspace.graph, workspace.live.freshDeeds),
+      watchDeletedUnderneath(workspace),
       watchGestures(bridge),
       watchKeys(bridge),
       watchClipboard(editor),

@@ -4,7 +4,24 @@ import { applyChanges, type Change } from './changes.ts'
 import { joinSteps, Reverser, type Step } from './reverser.ts'
 
 /** `overtaken`: someone else has since changed part of the step, and that part was left alone. */
-export type UndoOutcome = 'done' | 'overtaken' | 'empty'
+export type StepOutcome = 'done' | 'overtaken' | 'empty'
+
+/** `spared`: the step was left alone, since it would have deleted this Node, which has changed or is in use. */
+export type UndoOutcome = StepOutcome | { spared: NodeId }
+
+export type Direction = 'undo' | 'redo'
+
+/** A step that reverses itself, such as typing in a note. If it answers `empty`, the next step is taken. */
+export type OwnStep = (direction: Direction) => StepOutcome
+
+export type HistoryStep = Step | OwnStep
+
+export interface TravelOptions {
+  /** What the document cannot tell, such as that a Terminal is running a command. */
+  isInUse?(node: NodeId): boolean
+  /** An earlier `latest`, to take in place of the last step. */
+  step?: HistoryStep
+}
 
 const stepsKept = 200
 
@@ -13,8 +30,7 @@ const stepsKept = 200
  * writes, so it neither overwrites a colleague's edit nor returns access that a colleague took away.
  */
 export class History {
-  readonly #undo: Step[] = []
-  readonly #redo: Step[] = []
+  readonly #steps: Record<Direction, HistoryStep[]> = { undo: [], redo: [] }
   readonly #reverser: Reverser
   #gesture: unknown
   #travelling = false
@@ -28,9 +44,14 @@ export class History {
     return this.#travelling
   }
 
+  /** The step that undo would take back. */
+  get latest(): HistoryStep | undefined {
+    return this.#steps.undo.at(-1)
+  }
+
   /** Applies changes as one step. Consecutive calls with the same `gesture`, such as a drag, share a step. */
   apply(changes: readonly Change[], gesture?: unknown): void {
-    if (changes.length > 0) this.#push(this.#write(changes), gesture)
+    if (changes.length > 0) this.#join(this.#write(changes), gesture)
   }
 
   /**
@@ -42,31 +63,55 @@ export class History {
     const step = reversalsOf(changes.filter(({ type }) => type === 'field'))
     return (created) => {
       joinSteps(step, reversalsOf(created.map((node) => ({ type: 'create', node, fields: {} }))))
-      if (step.size > 0) this.#push(step, gesture)
+      if (step.size > 0) this.#join(step, gesture)
     }
   }
 
-  #push(step: Step, gesture: unknown): void {
-    const open = gesture !== undefined && gesture === this.#gesture ? this.#undo.at(-1) : undefined
-    if (open) joinSteps(open, step)
-    else if (this.#undo.push(step) > stepsKept) this.#undo.shift()
-    this.#gesture = gesture
-    this.#redo.length = 0
-  }
-
-  undo(): UndoOutcome {
-    return this.#travel(this.#undo, this.#redo)
-  }
-
-  redo(): UndoOutcome {
-    return this.#travel(this.#redo, this.#undo)
-  }
-
-  #travel(from: Step[], to: Step[]): UndoOutcome {
-    const step = from.pop()
-    if (!step) return 'empty'
+  /** Notes something that the person has just done. */
+  add(step: HistoryStep): void {
+    const { undo, redo } = this.#steps
+    if (step !== this.latest && undo.push(step) > stepsKept) undo.shift()
+    redo.length = 0
     this.#gesture = undefined
+  }
+
+  undo(options?: TravelOptions): UndoOutcome {
+    return this.#travel('undo', options)
+  }
+
+  redo(options?: TravelOptions): UndoOutcome {
+    return this.#travel('redo', options)
+  }
+
+  #join(step: Step, gesture: unknown): void {
+    const open = gesture !== undefined && gesture === this.#gesture ? this.latest : undefined
+    if (open instanceof Map) {
+      joinSteps(open, step)
+      this.#reverser.noteContents(open)
+    }
+    this.add(open ?? step)
+    this.#gesture = gesture
+  }
+
+  #travel(direction: Direction, options: TravelOptions = {}): UndoOutcome {
+    const [from, to] = [this.#steps[direction], this.#steps[direction === 'undo' ? 'redo' : 'undo']]
+    const step = options.step ?? from.at(-1)
+    if (!step || !from.includes(step)) return 'empty'
+    from.splice(from.lastIndexOf(step), 1)
+    this.#gesture = undefined
+    if (step instanceof Map) return this.#reverse(step, to, options)
+    const outcome = step(direction)
+    if (outcome === 'done') to.push(step)
+    return outcome === 'empty' ? this.#travel(direction, options) : outcome
+  }
+
+  #reverse(step: Step, to: HistoryStep[], { isInUse }: TravelOptions): UndoOutcome {
     const reversals = [...step.values()].filter((reversal) => this.#reverser.stillOurs(reversal))
+    // Nodes that were added together belong together, so none goes if one must stay.
+    for (const each of reversals) {
+      if (each.type !== 'creation') continue
+      if (this.#reverser.hasChanged(each) || isInUse?.(each.node)) return { spared: each.node }
+    }
     const changes = this.#reverser.changesFor(reversals)
     this.#travelling = true
     if (changes.length > 0) to.push(this.#write(changes))

@@ -11,16 +11,19 @@ import type { Fields } from './record.ts'
 type ValueChange = Change & { type: 'field' | 'annotation' }
 type Entry = [id: string, value: unknown]
 
+/** `contents` is what the Node held when the step ended. Its place is no part of that. */
+type Creation = { type: 'creation'; node: NodeId; contents?: unknown }
+
 /** How to take back one change, and what must still be true for that to touch nobody else's work. */
 type Reversal = { about: NodeId[] } & (
   | { type: 'value'; change: ValueChange; wrote: unknown }
   | { type: 'slot'; slot: string; wrote: string[]; before: Entry[] }
-  | { type: 'creation'; node: NodeId }
+  | Creation
   | {
       type: 'deletion'
       node: NodeId
       fields: Fields
-      text?: string
+      text: { latest: string | undefined }
       lives: string[]
       wires: string[]
       wrote: string[]
@@ -45,7 +48,19 @@ export class Reverser {
     for (const reversal of step.values()) {
       if (reversal.type === 'deletion') reversal.wrote = this.graph.slots.ids(slots.life(reversal.node))
     }
+    this.noteContents(step)
     return step
+  }
+
+  /** Remembers what the Nodes that a step created hold now. */
+  noteContents(step: Step): void {
+    for (const each of step.values())
+      if (each.type === 'creation') each.contents = this.#contentsOf(each.node)
+  }
+
+  /** The person's own later steps have been undone by now, so any difference is someone else's work. */
+  hasChanged({ node, contents }: Creation): boolean {
+    return !equalityDeep(contents, this.#contentsOf(node))
   }
 
   stillOurs(reversal: Reversal): boolean {
@@ -80,7 +95,7 @@ export class Reverser {
       const life = randomId()
       for (const old of lives) this.#successors.set(`${node}@${old}`, `${node}@${life}`)
       // A note's text is written anew, since sync removes the old one, and may be doing so now.
-      const text = textOf(this.graph.doc, node)?.toString() ?? reversal.text
+      const text = textOf(this.graph.doc, node)?.toString() ?? reversal.text.latest
       changes.push({ type: 'create', node, fields, text })
       changes.push({ type: 'access', slot: slots.life(node), entries: { [life]: restored } })
       // The wires return as they are now, which keeps any cut or narrowing made since. Only this end is
@@ -118,7 +133,12 @@ export class Reverser {
         const wires = [...graph.uncutWiresOf(node)].filter((slot) =>
           graph.holdsAt(node, slot, readWires(graph.slots.values(slot))),
         )
-        const text = textOf(graph.doc, node)?.toString()
+        const shared = textOf(graph.doc, node)
+        const text = { latest: shared?.toString() }
+        // What others wrote before they heard of the deletion arrives later, and must come back too.
+        shared?.observe(() => {
+          text.latest = shared.toString()
+        })
         return { type: 'deletion', node, fields, text, lives, wires, wrote: [], about: [node] }
       }
       case 'access': {
@@ -139,6 +159,13 @@ export class Reverser {
         }
       }
     }
+  }
+
+  #contentsOf(id: NodeId): unknown {
+    const node = this.graph.node(id)
+    return (
+      node && { label: node.label, config: node.config, text: textOf(this.graph.doc, id)?.toString() ?? '' }
+    )
   }
 
   #rewrite(slot: string, replaced: Entry[]): Change {

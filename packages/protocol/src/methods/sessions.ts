@@ -30,6 +30,8 @@ export interface SessionStatus {
   detail?: string
   /** The person who holds the keyboard. */
   keyboard?: { id: string; name: string }
+  /** The people, agents and Schedules that have typed in it. */
+  typists?: { id: string; name: string }[]
 }
 
 /** A line that an agent or a Schedule typed, `above` lines over the cursor. */

@@ -161,3 +161,54 @@ test("undoing an agent's creation leaves the agents that it created in its sandb
   me.undo()
   expect([me.graph.node(lead.id), isSandboxed(me.graph, refs.child)]).toEqual([undefined, true])
 })
+
+test.each([
+  ['written in', (graph, id) => textOf(graph.doc, id).insert(0, 'Mine')],
+  ['renamed', (graph, node) => mustApply(graph, [{ op: 'rename', node, label: 'Mine' }])],
+  ['configured', (graph, node) => mustApply(graph, [{ op: 'configure', node, config: { color: 'green' } }])],
+])('undo deletes none of the Nodes of a step once someone has %s one', (_, change) => {
+  const me = person(sketch('builder'))
+  me.edit(['First', 'Second'].map((label) => ({ op: 'create', kind: 'note', label })))
+  const [{ id }] = me.graph.ofKind('note')
+  change(me.graph, id)
+  expect([me.undo(), me.graph.ofKind('note').length, me.undo()]).toEqual([{ spared: id }, 2, 'empty'])
+})
+
+test("a Node's creation is undone after a move by anyone, and after settings made in the same gesture", () => {
+  const me = person(sketch('builder'))
+  me.edit([{ op: 'create', kind: 'note', label: 'New' }], 'adding')
+  const [{ id }] = me.graph.ofKind('note')
+  me.edit([{ op: 'configure', node: id, config: { color: 'green' } }], 'adding')
+  mustApply(me.graph, move(id, 5000))
+  expect([me.undo(), me.graph.node(id)]).toEqual(['done', undefined])
+})
+
+test('redo does not delete a note again that someone has written in since it came back', () => {
+  const me = person(sketch('note'))
+  me.edit(remove('note'))
+  me.undo()
+  textOf(me.graph.doc, 'note').insert(0, 'Mine')
+  expect(me.redo()).toEqual({ spared: 'note' })
+})
+
+test('a note comes back with what someone wrote before they heard of its deletion', () => {
+  const me = person(sketch('note', { note: { text: 'Kept' } }))
+  const other = fork(me.graph)
+  me.edit(remove('note'))
+  textOf(other.doc, 'note').insert(4, ' too')
+  merge(me.graph, other)
+  // As sync does, once the text is in Recently deleted.
+  rootsOf(me.graph.doc).texts.delete('note')
+  me.undo()
+  expect(textOf(me.graph.doc, 'note').toString()).toBe('Kept too')
+})
+
+test('an earlier step is undone by itself, and only once', () => {
+  const graph = sketch('builder, note')
+  const history = new History(graph)
+  history.apply(planBatch(graph, owner, remove('note')).changes)
+  const step = history.latest
+  history.apply(planBatch(graph, owner, move('builder', 5000)).changes)
+  expect([history.undo({ step }), history.undo({ step })]).toEqual(['done', 'empty'])
+  expect([graph.nodes.size, graph.node('builder').box.x]).toEqual([2, 5000])
+})

@@ -6,6 +6,7 @@ import { useEditor, useValue } from 'tldraw'
 import { EndsReachBadge, EndsReachItem } from '../../access/passing-reach.tsx'
 
 import { Badge, Contained, IconButton, isolated, Menu, MenuItem, Popover } from '../../controls/index.ts'
+import { requestDeletion } from '../../document/deleting.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { KindView } from '../../kinds/kind-view.ts'
 import { BranchBadge } from '../../kinds/worktree/branch-badge.tsx'
@@ -71,7 +72,9 @@ export function CardHeader({ id, label, icon: Icon, summary, node, view }: CardH
 
 function CardMenu({ id, node }: { id: NodeId; node: CanvasNode | undefined }): ReactNode {
   const editor = useEditor()
-  const { id: workspace, edit } = useWorkspace()
+  const workspace = useWorkspace()
+  const remove = () =>
+    requestDeletion(workspace, { nodes: [id], apply: () => workspace.edit([{ op: 'delete', node: id }]) })
   const rename = useRef(false)
   // The field appears once the menu has let go of the focus, which would otherwise end the renaming.
   const afterClosing = (event: Event) => {
@@ -99,11 +102,11 @@ function CardMenu({ id, node }: { id: NodeId; node: CanvasNode | undefined }): R
       <MenuItem icon={Maximize2} shortcut="M" onSelect={() => maximise(editor, id)}>
         Maximise
       </MenuItem>
-      <MenuItem icon={Link} shortcut="L" onSelect={() => copyNodeLink(workspace, id)}>
+      <MenuItem icon={Link} shortcut="L" onSelect={() => copyNodeLink(workspace.id, id)}>
         Copy link
       </MenuItem>
       {node && <EndsReachItem node={node} />}
-      <MenuItem icon={Trash2} shortcut="Del" danger onSelect={() => edit([{ op: 'delete', node: id }])}>
+      <MenuItem icon={Trash2} shortcut="Del" danger onSelect={remove}>
         Delete
       </MenuItem>
     </Menu>

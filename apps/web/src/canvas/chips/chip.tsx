@@ -5,6 +5,7 @@ import { type KeyboardEvent, memo, type ReactNode, useEffect } from 'react'
 import { type TLShapeId, useEditor, useValue } from 'tldraw'
 import { WirePreview } from '../../access/shifts.tsx'
 import { Button, Popover } from '../../controls/index.ts'
+import { offerUndo } from '../../document/undo.ts'
 import { useGraph, useNode, useWorkspace } from '../../document/workspace.ts'
 import { openChip } from '../state.ts'
 import { CheckoutNotice } from './checkout-notice.tsx'
@@ -80,15 +81,15 @@ function close(id: TLShapeId): void {
 }
 
 function ChipPanel({ pair, tether, onDone }: { pair: Pair; tether: boolean; onDone(): void }): ReactNode {
-  const { canEdit, edit } = useWorkspace()
+  const workspace = useWorkspace()
+  const { canEdit, edit } = workspace
   const { rule, first, second } = pair
   const ends = { a: first.id, b: second.id }
   const variable = useGraph((graph) => graph.connection(first.id, second.id)?.env ?? '')
   const canCut = canEdit && !tether
-  const cut = () => edit([{ op: 'disconnect', ...ends }])
+  const cut = () => offerUndo(workspace, 'Cut the wire', () => edit([{ op: 'disconnect', ...ends }]))
   const cutOnDelete = ({ key, target }: KeyboardEvent) => {
-    if (canCut && (key === 'Delete' || key === 'Backspace') && !(target instanceof HTMLInputElement))
-      void cut()
+    if (canCut && (key === 'Delete' || key === 'Backspace') && !(target instanceof HTMLInputElement)) cut()
   }
 
   return (

@@ -1,16 +1,12 @@
 import type { Operation } from '@wireroom/rules'
 import type { Editor, TLShapeId } from 'tldraw'
 import { toast } from '../../controls/index.ts'
+import { requestDeletion } from '../../document/deleting.ts'
 import { enterNode, showNode } from '../camera.ts'
 import type { Point } from '../handle.ts'
 import type { Bridge } from '../projection/bridge.ts'
 import { isCard, isGraphId, isWire } from '../projection/shapes.ts'
 import { isReadable, openChip, renamedNode } from '../state.ts'
-
-export function travel({ workspace }: Bridge, direction: 'undo' | 'redo'): void {
-  if (workspace.history[direction]() !== 'overtaken') return
-  toast(`Someone has changed that since, so their change was kept and your ${direction} left it alone.`)
-}
 
 /** Deletes Nodes and drawings, and cuts wires, as one step. */
 export function deleteSelection(bridge: Bridge): void {
@@ -25,8 +21,19 @@ export function deleteSelection(bridge: Bridge): void {
     .filter(isWire)
     .filter(({ props: { a, b, tether } }) => !tether && !nodes.has(a) && !nodes.has(b))
     .map(({ props: { a, b } }): Operation => ({ op: 'disconnect', a, b }))
-  editor.deleteShapes(shapes.filter(({ id }) => !isGraphId(id)))
-  bridge.edit([...cuts, ...[...nodes].map((node): Operation => ({ op: 'delete', node }))])
+  const drawings = shapes.filter(({ id }) => !isGraphId(id))
+  requestDeletion(bridge.workspace, {
+    nodes: [...nodes],
+    others: { wires: cuts.length, drawings: drawings.length },
+    apply() {
+      // While the person was asked, someone else may have deleted some of it.
+      const { graph } = bridge.workspace
+      const left = [...nodes].filter((node) => graph.boxes.has(node))
+      editor.deleteShapes(drawings)
+      bridge.edit([...cuts, ...left.map((node): Operation => ({ op: 'delete', node }))])
+      bridge.beginGesture()
+    },
+  })
 }
 
 /** A copy of a Node would be a second session or a second claim on access, so only drawings are copied. */

@@ -1,7 +1,8 @@
+import { travel } from '../../document/undo.ts'
 import { zoom, zoomToFit } from '../camera.ts'
 import { pickTool, tools } from '../drawing/tools.ts'
 import type { Bridge } from '../projection/bridge.ts'
-import { deleteSelection, duplicateSelection, enterSelection, renameSelection, travel } from './commands.ts'
+import { deleteSelection, duplicateSelection, enterSelection, renameSelection } from './commands.ts'
 import { canvasHasKeyboard, isWithin } from './gestures.ts'
 
 interface Shortcut {
@@ -13,8 +14,8 @@ interface Shortcut {
 
 /** tldraw's tools add the arrow keys, Space and Escape. */
 const shortcuts: Shortcut[] = [
-  { keys: ['mod+z'], edits: true, run: (bridge) => travel(bridge, 'undo') },
-  { keys: ['mod+shift+z', 'mod+y'], edits: true, run: (bridge) => travel(bridge, 'redo') },
+  { keys: ['mod+z'], edits: true, run: ({ workspace }) => travel(workspace, 'undo') },
+  { keys: ['mod+shift+z', 'mod+y'], edits: true, run: ({ workspace }) => travel(workspace, 'redo') },
   { keys: ['delete', 'backspace'], edits: true, run: deleteSelection },
   { keys: ['mod+d'], edits: true, run: ({ editor }) => duplicateSelection(editor) },
   { keys: ['f2'], edits: true, run: ({ editor }) => renameSelection(editor) },

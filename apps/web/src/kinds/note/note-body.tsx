@@ -1,11 +1,12 @@
 import { ensureText, limits } from '@wireroom/graph'
-import { type ReactNode, useDeferredValue, useEffect } from 'react'
+import { type ReactNode, useDeferredValue, useEffect, useMemo } from 'react'
 import { CodeEditor } from '../../controls/code-editor.tsx'
 import { Markdown } from '../../controls/markdown.tsx'
 import { useWorkspace } from '../../document/workspace.ts'
 import type { BodyProps } from '../kind-view.ts'
 import styles from './note.module.css'
 import { useNoteText } from './use-note-text.ts'
+import { useNoteUndo } from './use-note-undo.ts'
 import { useWriting } from './use-writing.ts'
 
 export default function NoteBody({ node, active }: BodyProps<'note'>): ReactNode {
@@ -14,6 +15,8 @@ export default function NoteBody({ node, active }: BodyProps<'note'>): ReactNode
   // Parsing a long note at each of a colleague's keys must not hold up the Canvas.
   const shown = useDeferredValue(value)
   const { writing: editing, caret, previewProps } = useWriting(active && canEdit, shown)
+  const undoKeys = useNoteUndo(node.id, editing)
+  const extensions = useMemo(() => [undoKeys, caret?.scroll ?? []], [undoKeys, caret])
   useEffect(() => {
     if (editing) ensureText(doc, node.id)
   }, [editing, doc, node.id])
@@ -25,13 +28,13 @@ export default function NoteBody({ node, active }: BodyProps<'note'>): ReactNode
           prose
           focused
           cursor={(source) => Math.min(caret?.offset ?? Infinity, source.length)}
-          extensions={caret?.scroll}
           label={`Text of ${node.label}`}
           fileName="note.md"
           placeholder="Write in Markdown"
           maxLength={limits.note}
           text={text}
           awareness={awareness}
+          extensions={extensions}
         />
       ) : (
         <div className={styles.preview} {...previewProps}>

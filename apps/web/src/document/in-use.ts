@@ -1,0 +1,29 @@
+// What deleting a Node would cut short, which the document cannot tell.
+import type { NodeId } from '@wireroom/graph'
+import { clip } from '@wireroom/rules'
+import type { Workspace } from './workspace.ts'
+
+const busyStates = ['running', 'working', 'needs-you']
+
+/** What goes on in a Node just now, to follow its name: "is running npm test". */
+export function activityIn({ graph, live, replica, me }: Workspace, node: NodeId): string | undefined {
+  const { summary, session } = live.statuses.get().get(node) ?? {}
+  if (session?.phase === 'running' && summary && busyStates.includes(summary.state)) {
+    return summary.state === 'running'
+      ? `is running ${clip(summary.detail ?? 'a command', 60)}`
+      : 'is in the middle of a turn'
+  }
+  const colleague = replica.visitors.get().find(({ inside, user }) => inside === node && user.id !== me.id)
+  if (colleague) return `is being used by ${colleague.user.name}`
+
+  const runsProgram = graph.node(node, 'terminal') ?? graph.node(node, 'agent')
+  const isCutOff = replica.saves.state.get() === 'offline' || live.runnerOnline.get() === false
+  return runsProgram && isCutOff ? 'may be busy, which this page cannot tell just now' : undefined
+}
+
+/** As `activityIn`, and also for a session that rests but holds someone else's work. */
+export function workIn(workspace: Workspace, node: NodeId): string | undefined {
+  const { typists = [] } = workspace.live.statuses.get().get(node)?.session ?? {}
+  const other = typists.find(({ id }) => id !== workspace.me.id)
+  return activityIn(workspace, node) ?? (other && `has been used by ${other.name}`)
+}
