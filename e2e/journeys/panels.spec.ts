@@ -58,16 +58,23 @@ test('a person reads the log and the manual, picks a theme, and sees the runner 
     await expect(desk.locator('html')).toHaveAttribute('data-theme', 'dark')
   })
 
-  await test.step('a panel whose code did not arrive offers a reload, which mends it', async () => {
+  await test.step('a panel whose code did not arrive offers a reload, which waits for the server', async () => {
     people.tolerate(connectionErrors)
     people.tolerate(/ChunkLoadError/)
     await opened(desk)
+    // As after an update, which leaves none of the old code on the server.
     await desk.route('**/_next/**', (route) => route.abort())
-    const messages = await openPanel(desk, 'Messages')
-    await expect(messages).toContainText('This could not be loaded')
-    await desk.unrouteAll()
-    await Promise.all([desk.waitForEvent('load'), messages.getByRole('button', { name: 'Reload' }).click()])
-    await expect(await openPanel(await opened(desk), 'Messages')).toContainText('No messages yet')
+    await desk.route('/', (route) => route.abort(), { times: 1 })
+    const manual = await openPanel(desk, 'Manual')
+    await expect(manual).toContainText('This could not be loaded')
+    await manual.getByRole('button', { name: 'Reload' }).click()
+    await expect(desk.getByText('Wireroom still cannot be reached.')).toBeVisible()
+    await desk.route(desk.url(), async (route) => {
+      await desk.unroute('**/_next/**')
+      await route.continue()
+    })
+    await Promise.all([desk.waitForEvent('load'), manual.getByRole('button', { name: 'Reload' }).click()])
+    await expect((await openPanel(await opened(desk), 'Manual')).getByRole('searchbox')).toBeVisible()
   })
 
   await test.step('the page says when the runner is away', async () => {

@@ -50,8 +50,12 @@ export function socketRoutes(services: Services) {
         const mayWrite = who.type === 'runner' || hasRole(who.role, 'editor')
         return accept(c, who, mayWrite ? firstSyncBytes : limits.frameBytes, (client) => {
           // Said in a close code, because a browser cannot read why an upgrade was refused.
-          if ((c.req.query('epoch') ?? epoch) === epoch) serveDocument(client, room, mayWrite)
-          else client.close(closeCodes.staleEpoch, 'This Workspace was restored from a backup.')
+          if ((c.req.query('epoch') ?? epoch) !== epoch)
+            client.close(closeCodes.staleEpoch, 'This Workspace was restored from a backup.')
+          // A page that still takes itself for an editor's would hear its barriers answered, and say "Saved".
+          else if (who.type === 'person' && (c.req.query('role') ?? who.role) !== who.role)
+            client.close(closeCodes.roleChanged, 'Your role has changed.')
+          else serveDocument(client, room, mayWrite)
         })
       },
     )

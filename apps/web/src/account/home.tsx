@@ -3,9 +3,11 @@ import type { Me } from '@wireroom/protocol'
 import dynamic from 'next/dynamic'
 import { type ReactNode, useEffect, useRef } from 'react'
 import { useLeftCopy } from '../document/copies.ts'
+import { removeEndedCopies } from '../document/ended-copies.ts'
 import { useCell } from '../state/use-cell.ts'
 import { account, refreshAccount } from './account.ts'
 import { keyItem } from './browser-key.ts'
+import { LostEdits } from './lost-edits.tsx'
 import { workspacePage } from './request.ts'
 import { HowToSignIn, Loading, Screen } from './screen.tsx'
 
@@ -27,6 +29,7 @@ export function Home(): ReactNode {
   useEffect(() => {
     if (typeof me === 'object') wasSignedIn.current = true
     if (me === 'loading') refreshAccount()
+    else if (me !== 'unreachable') removeEndedCopies(me)
     if (me !== 'unreachable') return
     const timer = setInterval(refreshAccount, retryMs)
     return () => clearInterval(timer)
@@ -50,6 +53,7 @@ export function Home(): ReactNode {
     return (
       <Screen title={wasSignedIn.current ? 'You no longer have access' : 'You are signed out'}>
         <HowToSignIn />
+        <LostEdits />
       </Screen>
     )
   }
@@ -73,6 +77,7 @@ function ChosenWorkspace({ me }: { me: Me }): ReactNode {
           Open {name}
         </a>
       ))}
+      <LostEdits workspace={asked ?? undefined} />
     </Screen>
   )
 }

@@ -1,15 +1,16 @@
 import { History, isTooNew, rootsOf } from '@wireroom/graph'
 import { closeCodes, documentMessage, encodeBarrier, type Presence, socketPaths } from '@wireroom/protocol'
-import { openGraph } from '@wireroom/rules'
+import { hasRole, openGraph, type Role } from '@wireroom/rules'
 import { readVarUint } from 'lib0/decoding'
-import { IndexeddbPersistence } from 'y-indexeddb'
 import type { Awareness } from 'y-protocols/awareness'
 import { WebsocketProvider } from 'y-websocket'
 import * as Y from 'yjs'
 import { keyProtocols } from '../account/browser-key.ts'
 import { socketUrl } from '../live/socket-url.ts'
 import { Cell } from '../state/cell.ts'
-import { databaseOf } from './copies.ts'
+import type { Copy } from './copies.ts'
+import { endCopy } from './ended-copies.ts'
+import { keepCopy } from './kept-copy.ts'
 import { SaveTracker } from './save-tracker.ts'
 
 /** `restored` and `too-new` are final: the replica has stopped syncing and must not be edited. */
@@ -21,8 +22,10 @@ export type Visitor = Presence & { client: number }
 export interface ReplicaOptions {
   workspace: string
   epoch: string
-  /** Keeps the document in the browser, so that edits made offline survive a reload. */
-  persist: boolean
+  /** Sync serves the page only while this is still the person's role. An editor's page keeps a copy in the browser. */
+  role: Role
+  /** Another tab has removed that copy. This replica has stopped, and a new one must take its place. */
+  onOutdated(): void
   /**
    * Called when the socket closes or is refused, since a browser cannot see why an upgrade failed, and when it is
    * back, since a change of rights in between had no socket to close.
@@ -44,16 +47,16 @@ export class Replica {
   readonly visitors = new Cell<Visitor[]>([])
   readonly saves = new SaveTracker((barrier) => this.#provider.ws?.send(encodeBarrier(barrier)))
   readonly #provider: WebsocketProvider
-  readonly #storage: IndexeddbPersistence | undefined
+  readonly #copy: Copy | undefined
   #dismissed = false
   /** How many times in a row sync has refused this page's edits. */
   #refusals = 0
   #nextOffer: ReturnType<typeof setTimeout> | undefined
 
-  constructor({ workspace, epoch, persist, checkAccess, onPastLimit }: ReplicaOptions) {
+  constructor({ workspace, epoch, role, checkAccess, onOutdated, onPastLimit }: ReplicaOptions) {
     const { doc, saves } = this
     const provider = new WebsocketProvider(socketUrl(''), socketPaths.document(workspace).slice(1), doc, {
-      params: { epoch },
+      params: { epoch, role },
       protocols: keyProtocols(),
       connect: false,
       // Tabs that talked to each other directly would get around roles and epochs.
@@ -107,8 +110,11 @@ export class Replica {
     })
     provider.awareness.on('change', () => this.visitors.set(this.#readVisitors()))
 
-    this.#storage = persist ? new IndexeddbPersistence(databaseOf({ workspace, epoch }), doc) : undefined
-    void this.#start()
+    this.#copy = hasRole(role, 'editor') ? { workspace, epoch } : undefined
+    void this.#start(() => {
+      provider.disconnect()
+      onOutdated()
+    })
   }
 
   get awareness(): Awareness {
@@ -130,16 +136,15 @@ export class Replica {
 
   /** A person whom sync turned out keeps no copy in their browser. */
   close(): void {
-    if (this.#dismissed) void this.#storage?.clearData()
+    if (this.#dismissed && this.#copy) endCopy(this.#copy, 'no-access')
     clearTimeout(this.#nextOffer)
     this.doc.destroy()
     this.#provider.destroy()
   }
 
   // Loading first means that only what the server lacks is sent.
-  async #start(): Promise<void> {
-    // A browser that refuses storage still works online.
-    await this.#storage?._db.then(() => this.#storage?.whenSynced).catch(() => {})
+  async #start(onCopyRemoved: () => void): Promise<void> {
+    if (this.#copy) await keepCopy(this.#copy, this.graph, this.saves, onCopyRemoved)
     if (this.doc.isDestroyed || this.phase.get() === 'too-new') return
     if (rootsOf(this.doc).meta.size > 0) this.#show()
     this.#provider.connect()

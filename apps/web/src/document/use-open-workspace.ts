@@ -8,7 +8,7 @@ import { socketUrl } from '../live/socket-url.ts'
 import { adoptTabDrafts } from '../state/drafts.ts'
 import { createEdit } from './edit.ts'
 import { GrantSender } from './grants.ts'
-import { Replica } from './replica.ts'
+import { Replica, type ReplicaOptions } from './replica.ts'
 import { draftKey } from './use-kept-draft.ts'
 import type { Workspace } from './workspace.ts'
 
@@ -20,11 +20,14 @@ export function useOpenWorkspace(person: Me['person'], membership: Membership): 
   const [epoch] = useState(membership.epoch)
   const [sockets, setSockets] = useState<ReturnType<typeof connect>>()
 
+  const [opening, setOpening] = useState(0)
+
   useEffect(() => {
-    const opened = connect(id, epoch, canEdit)
+    const onOutdated = () => refreshAccount().then(() => setOpening(opening + 1))
+    const opened = connect({ workspace: id, epoch, role, onOutdated })
     setSockets(opened)
     return opened.close
-  }, [id, epoch, canEdit])
+  }, [id, epoch, role, opening])
 
   useEffect(() => adoptTabDrafts((name) => draftKey(person.id, id, name)), [person.id, id])
 
@@ -59,16 +62,15 @@ export function useOpenWorkspace(person: Me['person'], membership: Membership): 
   }, [sockets, id, name, me, canEdit])
 }
 
-function connect(
-  workspace: string,
-  epoch: string,
-  canEdit: boolean,
-): { replica: Replica; live: Live; grants: GrantSender; close: () => void } {
-  // A viewer keeps no copy: one from their time as an editor could hold edits that sync now refuses.
+function connect(options: Omit<ReplicaOptions, 'checkAccess' | 'onPastLimit'>): {
+  replica: Replica
+  live: Live
+  grants: GrantSender
+  close: () => void
+} {
+  const { workspace } = options
   const replica = new Replica({
-    workspace,
-    epoch,
-    persist: canEdit,
+    ...options,
     checkAccess: refreshAccount,
     onPastLimit: (reason) =>
       toastRefusal(refuse('too_large', `${reason} Your edits are saved once you undo or delete the excess.`)),

@@ -22,9 +22,11 @@ import { TemplateDialog } from '../templates/template-dialog.tsx'
 import type { Template } from '../templates/templates.ts'
 import { ImportDialog } from '../transfer/import-dialog.tsx'
 import { ConnectionBanner } from './connection.tsx'
+import { DeletionDialog } from './deletion-dialog.tsx'
 import styles from './frame.module.css'
 import { FrameContext, type FrameControls, isPhone } from './frame-context.ts'
 import { FullScreenNode } from './full-screen-node.tsx'
+import { LostEditsBanner } from './lost-edits-banner.tsx'
 import { TopBar } from './top-bar.tsx'
 import { useViewsAhead } from './use-views-ahead.ts'
 
@@ -85,6 +87,7 @@ export function Frame(): ReactNode {
         <div className={styles.frame}>
           <TopBar />
           <ConnectionBanner />
+          <LostEditsBanner />
           <PauseBanner />
           <div className={styles.work}>
             <main className={styles.stage}>
@@ -105,6 +108,7 @@ export function Frame(): ReactNode {
         {paletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}
         {template && <TemplateDialog template={template} onClose={() => setTemplate(undefined)} />}
         <ImportDialog />
+        <DeletionDialog />
       </AddNodeProvider>
     </FrameContext>
   )

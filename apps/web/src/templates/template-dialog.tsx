@@ -17,8 +17,8 @@ import {
   toastRefusal,
   useAction,
 } from '../controls/index.ts'
-import { useWorkspace } from '../document/workspace.ts'
 import { useKeptDraft } from '../document/use-kept-draft.ts'
+import { useWorkspace } from '../document/workspace.ts'
 import { useFrame } from '../frame/frame-context.ts'
 import { useProviders } from '../kinds/agent/use-providers.ts'
 import type { Template } from './templates.ts'
