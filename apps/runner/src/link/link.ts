@@ -53,7 +53,7 @@ export class Link extends EventEmitter<{ welcome: [Welcome] }> {
   async #greet(peer: Peer): Promise<void> {
     const { store } = this
     const known = { runner: store.fact('runner'), epoch: store.fact('epoch') }
-    const self = { protocol: linkProtocol, capabilities: [], folder: this.folder, version }
+    const self = { protocol: linkProtocol, folder: this.folder, version }
     const welcome = await peer.call(hello, { ...self, ...known })
     if (isRefusal(welcome)) {
       if (welcome.code !== 'unavailable') this.dialling.onRejected(welcome.message)

@@ -213,7 +213,7 @@ describe.runIf(needs(...postgresPrograms, ...redisPrograms))('a cluster', () => 
     await expect.poll(posted).toEqual([['Item one']])
     const { token } = (await here.ask('POST W/runners', { body: { name: 'Spare' } })).body
     const spare = await openPeer(there, '/link', token)
-    const greet = () => spare.peer.call(hello, { protocol: linkProtocol, capabilities: [] })
+    const greet = () => spare.peer.call(hello, { protocol: linkProtocol })
     expect(await greet()).toMatchObject({ code: 'conflict' })
 
     const moved = await link(there, 'Item one', 'Item two')
@@ -233,7 +233,7 @@ describe.runIf(needs(...postgresPrograms, ...redisPrograms))('a cluster', () => 
       send(addNote(doc, `note${index}`))
       return barrier()
     })
-    void runner.peer.call(hello, { protocol: linkProtocol, capabilities: [] })
+    void runner.peer.call(hello, { protocol: linkProtocol })
     // A runner is told to dial again, since it would not greet a second time.
     expect(await runner.closed).toBe(1013)
     expect((await here.ask('GET W/canvas')).status).toBeGreaterThanOrEqual(500)

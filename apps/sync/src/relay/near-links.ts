@@ -77,11 +77,8 @@ export class NearLinks {
     }
 
     router.call(hello, ({ protocol, ...about }) => {
-      const agreed = Math.min(protocol.max, linkProtocol.max)
-      if (agreed >= Math.max(protocol.min, linkProtocol.min)) {
-        return this.#welcome(link, agreed, about).catch(hangUp)
-      }
-      const older = protocol.max < linkProtocol.min ? 'runner' : 'sync server'
+      if (protocol === linkProtocol) return this.#welcome(link, about).catch(hangUp)
+      const older = Number(protocol) > linkProtocol ? 'sync server' : 'runner'
       return refuse('conflict', `The runner and the sync server differ in version, so upgrade the ${older}.`)
     })
     router.call(runnerReady, async () => {
@@ -101,11 +98,7 @@ export class NearLinks {
     })
   }
 
-  async #welcome(
-    link: NearLink,
-    protocol: number,
-    about: { folder?: string; version?: string },
-  ): Promise<Welcome | Refusal> {
+  async #welcome(link: NearLink, about: { folder?: string; version?: string }): Promise<Welcome | Refusal> {
     const { id: runner, workspace } = link.client.who
     const previous = this.#links.get(workspace)
     if (previous && previous.runner !== runner) return runnerTaken
@@ -117,7 +110,7 @@ export class NearLinks {
     await sightRunner(this.database.sql, runner, about)
     const { epoch, settings } = await readWorkspace(this.database.sql, workspace)
     if (previous !== link) this.#followStanding(link)
-    return { protocol, workspace, runner, epoch, settings, url: this.url }
+    return { workspace, runner, epoch, settings, url: this.url }
   }
 
   async #claim(leases: Leases, link: NearLink): Promise<boolean> {

@@ -66,8 +66,11 @@ test('browsers see the runner come and go, and each side hears when the other le
 
 test('a runner of another version is told which side to upgrade', async ({ workspace }) => {
   const { peer } = await openPeer(workspace, '/link', workspace.runner)
-  const answer = await peer.call(hello, { protocol: { min: 90, max: 99 }, capabilities: [] })
+  const answer = await peer.call(hello, { protocol: 99 })
   expect(answer.message).toContain('upgrade the sync server')
+  // As the first release greets. It would run agents with no sandbox, and for any editor.
+  const first = await peer.call(hello, { protocol: { min: 1, max: 1 }, capabilities: [] })
+  expect(first.message).toContain('upgrade the runner')
 })
 
 test('settings merge, reach the runner at once, and are in its next welcome', async ({ workspace }) => {

@@ -113,7 +113,7 @@ export async function linkRunner(
 ) {
   const link = await openPeer(workspace, socketPaths.link, token)
   prepare?.(link.router)
-  const welcome = must(await link.peer.call(hello, { protocol: linkProtocol, capabilities: [] }))
+  const welcome = must(await link.peer.call(hello, { protocol: linkProtocol }))
   must(await link.peer.call(runnerReady, {}))
   return { ...link, welcome }
 }

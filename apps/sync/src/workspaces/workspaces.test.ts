@@ -28,7 +28,7 @@ test('a runner is listed with its state, and removing it closes its sockets', as
 
   const about = { folder: '/projects/shop', version: '9.9.9' }
   const first = await openPeer(workspace, '/link', token)
-  await first.peer.call(hello, { protocol: linkProtocol, capabilities: [], ...about })
+  await first.peer.call(hello, { protocol: linkProtocol, ...about })
   await first.peer.call(runnerReady, {})
   expect(await state()).toMatchObject({ connected: true, ...about })
   first.socket.close()

@@ -3,7 +3,8 @@ import { defaultCreatedAgentLimit } from '@wireroom/rules'
 import { z } from 'zod'
 import { method } from '../wire/method.ts'
 
-export const linkProtocol = { min: 1, max: 1 }
+/** A runner and its server must have the same. Raise it when one could not safely work with the other's last release. */
+export const linkProtocol = 2
 
 export const settingRanges = {
   createdAgentLimit: { min: 0, max: 1000 },
@@ -24,12 +25,11 @@ export const workspaceSettings = z.object({
 export type WorkspaceSettings = z.infer<typeof workspaceSettings>
 
 export interface Welcome {
-  protocol: number
   workspace: string
   runner: string
   epoch: string
   settings: WorkspaceSettings
-  /** Where people reach the server, which may be a proxy. An older server does not say. */
+  /** Where people reach the server, which may be a proxy. */
   url?: string
 }
 
@@ -38,8 +38,7 @@ export const hello = method(
   'link.hello',
   'link',
   z.object({
-    protocol: z.object({ min: z.number(), max: z.number() }),
-    capabilities: z.array(z.string()),
+    protocol: z.unknown(),
     runner: z.string().optional(),
     epoch: z.string().optional(),
     /** For people to read: the project folder, and the runner's release. */
