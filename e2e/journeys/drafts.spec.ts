@@ -1,10 +1,10 @@
 import { pressSignOut } from '../support/account.ts'
-import { expect, opened, openPanel, test } from '../support/page.ts'
+import { expect, goTo, opened, openPanel, test } from '../support/page.ts'
 
 test('drafts outlast a change of panel and a reload, and end at sign-out', async ({ wireroom, people }) => {
   people.tolerate(/status of 401|WebSocket connection to .* failed/)
   const ids = await wireroom.build(
-    { Builder: 'agent', Reviewer: { kind: 'agent', holdMessages: true } },
+    { Builder: 'agent', Reviewer: { kind: 'agent', holdMessages: true }, Nightly: 'schedule' },
     'Builder - Reviewer',
   )
   const builder = await wireroom.actAs(ids.Builder)
@@ -19,6 +19,7 @@ test('drafts outlast a change of panel and a reload, and end at sign-out', async
   await (await inbox()).getByLabel('Text to send').fill('Check it twice')
   await (await messages()).getByLabel('Prompt').fill('Half a thought')
   await recipient.click()
+  await (await goTo(page, 'Nightly')).getByLabel('Prompt or command').fill('Review what')
   await page.reload()
   await opened(page)
 
@@ -29,6 +30,13 @@ test('drafts outlast a change of panel and a reload, and end at sign-out', async
     await expect((await inbox()).getByLabel('Your reply')).toHaveValue('Not before Friday')
     await (await inbox()).getByRole('button', { name: 'Approve' }).click()
     await expect(await inbox()).toContainText('Approve (edited)')
+  })
+
+  await test.step("a Schedule's half-written prompt is offered, and not stored unasked", async () => {
+    const schedule = await goTo(page, 'Nightly')
+    await expect(schedule.getByLabel('Prompt or command')).toHaveValue('')
+    await schedule.getByRole('button', { name: 'Continue' }).click()
+    await expect(schedule.getByLabel('Prompt or command')).toHaveValue('Review what')
   })
 
   await test.step('a reply that someone else forestalled can still be copied', async () => {

@@ -3,6 +3,7 @@ import { grantOf, isRefusal, type NodeAccess, type Operation, planBatch } from '
 import { Hand, Lock, OctagonMinus, Scissors, Unplug } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button, Popover } from '../controls/index.ts'
+import { offerUndo } from '../document/undo.ts'
 import { useGraph, useNode, useWorkspace } from '../document/workspace.ts'
 import { usePaused } from '../live/hooks.ts'
 import { NodeLink } from '../panels/node-link.tsx'
@@ -53,7 +54,8 @@ export function AccessRow({ agent, access }: RowProps): ReactNode {
 }
 
 function Remedies({ agent, access, node }: RowProps & { node: CanvasNode }): ReactNode {
-  const { graph, me, edit } = useWorkspace()
+  const workspace = useWorkspace()
+  const { graph, me, edit } = workspace
   const cut = { op: 'disconnect', a: access.path.at(-2) ?? agent, b: node.id } as const
   const shifts = useShifts(cut)
   const lost = shifts.find((shift) => shift.agent === agent)?.losses.find((loss) => loss.node === node.id)
@@ -106,7 +108,11 @@ function Remedies({ agent, access, node }: RowProps & { node: CanvasNode }): Rea
           Untick its connectors
         </Button>
       )}
-      <Button size="sm" icon={Scissors} onClick={() => edit([cut])}>
+      <Button
+        size="sm"
+        icon={Scissors}
+        onClick={() => offerUndo(workspace, 'Cut the wire', () => edit([cut]))}
+      >
         <span>Cut the wire from {graph.node(cut.a)?.label}</span>
       </Button>
       <Shifts shifts={shifts} />

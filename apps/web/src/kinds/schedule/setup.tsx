@@ -1,8 +1,8 @@
 import { type CanvasNode, limits } from '@wireroom/graph'
-import { agentsBehind, decideDelivery, joined, type Operation, targetOf } from '@wireroom/rules'
+import { agentsBehind, clip, decideDelivery, joined, type Operation, targetOf } from '@wireroom/rules'
 import { Bot } from 'lucide-react'
-import type { ReactNode } from 'react'
-import { Button, Field, Notice, Switch, TextArea } from '../../controls/index.ts'
+import { type ReactNode, useRef } from 'react'
+import { Button, Field, FormActions, Notice, Switch, TextArea } from '../../controls/index.ts'
 import { useGraph, useWorkspace } from '../../document/workspace.ts'
 import styles from './schedule.module.css'
 import { TimeFields } from './time-fields.tsx'
@@ -17,13 +17,18 @@ interface SetupProps {
 
 export function Setup({ node, form, pausedBecause }: SetupProps): ReactNode {
   const { canEdit } = useWorkspace()
-  const { config, fault } = form
+  const { config, fault, unfinished } = form
+  const payloadField = useRef<HTMLTextAreaElement>(null)
   const target = useGraph((graph) => {
     const found = targetOf(graph, node.id)
     return found && { kind: found.kind, label: found.label }
   })
   const prompts = target?.kind === 'agent'
   const problem = fault.zone ?? fault.rule
+  function continueWith(payload: string): void {
+    payloadField.current?.focus()
+    form.type({ payload })
+  }
 
   return (
     <div className={styles.scroll}>
@@ -40,6 +45,7 @@ export function Setup({ node, form, pausedBecause }: SetupProps): ReactNode {
           hint={!target && "Click a dot on this card's edge to wire it to one Coding Agent or Terminal."}
         >
           <TextArea
+            ref={payloadField}
             rows={2}
             mono={target?.kind === 'terminal'}
             maxLength={limits.message}
@@ -48,6 +54,19 @@ export function Setup({ node, form, pausedBecause }: SetupProps): ReactNode {
             onChange={({ target }) => form.type({ payload: target.value })}
           />
         </Field>
+        {unfinished && (
+          <Notice>
+            You left this unfinished: “{clip(unfinished.text, 80)}”
+            <FormActions>
+              <Button size="sm" variant="ghost" onClick={unfinished.discard}>
+                Discard
+              </Button>
+              <Button size="sm" onClick={() => continueWith(unfinished.text)}>
+                Continue
+              </Button>
+            </FormActions>
+          </Notice>
+        )}
         <TimeFields form={form} />
         {problem && (
           <Notice tone="failed">

@@ -1,6 +1,7 @@
 import type { CanvasNode, Config } from '@wireroom/graph'
 import { checkTimeRule, isTimeZone } from '@wireroom/rules'
 import { useEffect, useEffectEvent, useState } from 'react'
+import { useKeptDraft } from '../../document/use-kept-draft.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 
 type Settings = Partial<Config<'schedule'>>
@@ -10,6 +11,8 @@ export interface ScheduleForm {
   config: Config<'schedule'>
   /** What is wrong with the zone, or else with the time rule. */
   fault: { zone?: string; rule?: string }
+  /** A prompt or command that was being typed when the page closed. It is never stored unasked. */
+  unfinished?: { text: string; discard(): void }
   /** Shows a change without storing it, so that a half-typed command or time never fires. */
   type(change: Settings): void
   /** Stores what was typed, and `change`. A time rule that is wrong stays on show, unstored. */
@@ -19,6 +22,7 @@ export interface ScheduleForm {
 export function useScheduleForm(node: CanvasNode<'schedule'>): ScheduleForm {
   const { edit, graph } = useWorkspace()
   const [typed, setTyped] = useState<Settings>({})
+  const { text: kept, keep, discard } = useKeptDraft(`payload.${node.id}`)
   const config = { ...node.config, ...typed }
   const message = checkTimeRule(config)?.message
 
@@ -31,6 +35,7 @@ export function useScheduleForm(node: CanvasNode<'schedule'>): ScheduleForm {
       (entry) => !waits(entry) && entry[1] !== node.config[entry[0] as keyof Settings],
     )
     setTyped(Object.fromEntries(entries.filter(waits)))
+    if (wanted.payload !== undefined) discard()
     if (changed.length === 0) return
     const patch = Object.fromEntries(changed.map(([name, value]) => [name, value ?? null]))
     void edit([{ op: 'configure', node: node.id, config: patch }])
@@ -43,7 +48,11 @@ export function useScheduleForm(node: CanvasNode<'schedule'>): ScheduleForm {
   return {
     config,
     fault: isTimeZone(config.timeZone) ? { rule: message } : { zone: message },
-    type: (change) => setTyped({ ...typed, ...change }),
+    unfinished: kept && kept !== config.payload ? { text: kept, discard } : undefined,
+    type(change) {
+      setTyped({ ...typed, ...change })
+      if (change.payload !== undefined) keep(change.payload)
+    },
     save,
   }
 }
