@@ -8,26 +8,25 @@ export interface FrontMatterPlace {
   body?: number
 }
 
+const syntaxes: Record<string, string> = { '+++': 'toml', ';;;': 'json' }
 const yamlKey = /^[^:]{0,80}:(?!\/\/)/
 const tomlKey = /^[\w."-]+[ \t]*=[ \t]*["'[{\dtf]/
 
 /** In text with LF line ends. Between bare `---` lines it must be empty or have a key, since they also draw rules. */
 export function findFrontMatter(text: string): FrontMatterPlace | undefined {
-  const opening = /^\n*(---|\+\+\+|;;;)([a-z]*)[ \t]*\n/.exec(text)
+  const opening =
+    /^(?:[ \t]*\n)*(---|----|\+\+\+|;;;|= yaml =)([a-z]*| +(?:ya?ml|toml|json))(?:[ \t]+#.*)?[ \t]*\n/i.exec(
+      text,
+    )
   if (!opening) return findJson(text)
-  const [{ length: from }, fence, named] = opening
-  const rest = text.slice(from)
-  const closing = (
-    fence === '---'
-      ? /^(---|\.\.\.)[ \t]*(\n|$)/m
-      : fence === '+++'
-        ? /^\+\+\+[ \t]*(\n|$)/m
-        : /^;;;[ \t]*(\n|$)/m
-  ).exec(rest)
+  const [{ length: from }, fence = '', written = ''] = opening
+  const [named, isRule, rest] = [written.trim().toLowerCase(), fence.startsWith('-'), text.slice(from)]
+  const ends = isRule ? `${fence}|---|\\.\\.\\.` : fence.replaceAll('+', '\\+')
+  const closing = new RegExp(`^(${ends})[ \\t]*(\\n|$)`, 'm').exec(rest)
   const place = closing
     ? { from, to: from + closing.index, body: from + closing.index + closing[0].length }
     : { from, to: text.length }
-  if (named || fence !== '---') return { syntax: named || (fence === '+++' ? 'toml' : 'json'), ...place }
+  if (named || !isRule) return { syntax: named || (syntaxes[fence] ?? 'yaml'), ...place }
   if (!closing) return /^[\w-]+:(?!\/\/)/.test(rest) ? { syntax: 'yaml', ...place } : undefined
   const lines = rest.slice(0, closing.index).match(/^[ \t]*[^\s#].*/gm) ?? []
   if (tomlKey.test(lines[0] ?? '')) return { syntax: 'toml', ...place }

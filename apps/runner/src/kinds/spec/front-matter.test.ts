@@ -79,6 +79,13 @@ test.each([
   ['---\ntitle: >\n  Old\na: 1\n---\n', '---\ntitle: "New: $1"\na: 1\n---\n'],
   ['---\ntitle:\n  en: Old\n---\n# Part\n', '---\ntitle:\n  en: Old\n---\n# Part\n'],
   ['---\nseo:\n  title: Old\n---\n', '---\nseo:\n  title: Old\n---\n# New: $1\n'],
+  ['[![Build](a.svg)](a)\n# Old\n# Part\n', '[![Build](a.svg)](a)\n# New: $1\n# Part\n'],
+  ['> A draft\n\n# Old\n## Part\n', '> A draft\n\n# New: $1\n## Part\n'],
+  ['Text\n\n# Part\n\n# Other\n', '# New: $1\n\nText\n\n# Part\n\n# Other\n'],
+  [`${'Text\n'.repeat(6)}# Part\n`, `# New: $1\n\n${'Text\n'.repeat(6)}# Part\n`],
+  ['<h1>Old</h1>\n\n# Part\n', '# New: $1\n\n<h1>Old</h1>\n\n# Part\n'],
+  ['---\nTitle: Old\n---\n# Part\n', '---\nTitle: "New: $1"\n---\n# Part\n'],
+  ["+++\nTitle = 'Old'\n+++\n# Part\n", '+++\nTitle = "New: $1"\n+++\n# Part\n'],
   ['## Part\n\n# Appendix\n', '# New: $1\n\n## Part\n\n# Appendix\n'],
   [
     "+++\n# Why\nabout = '''\ntitle = 'no'\n'''\ntitle = 'Old' # it\n[extra]\ntitle = 'Other'\n+++\n# Part\n",
@@ -122,6 +129,22 @@ test.each([
 })
 
 test.each([
+  ['--- yaml', '---'],
+  ['---YAML', '---'],
+  ['--- # why', '...'],
+  [' \n---', '---'],
+  ['----', '----'],
+  ['= yaml =', '= yaml ='],
+])('YAML between %j and %j stays first, and gets the key', (opening, closing) => {
+  expect(changeSpec(`${opening}\na: 1\n${closing}\nText\n`, { id: 'abc' })).toBe(
+    `${opening}\na: 1\nwireroom:\n  version: 1\n  id: "abc"\n  status: draft\n${closing}\nText\n`,
+  )
+})
+
+test.each([
+  'Author: Owner\nTitle: Plan\n\nText\n',
+  '#+TITLE: Plan\n\nText\n',
+  '%YAML 1.2\n---\ntitle: Plan\n---\n',
   '% Plan\n% Ada\n\nText\n',
   'Title: Plan\nDate: 2024-02-29\n\nText\n',
   ';;;\n"title": "Plan",\n"a": 1\n;;;\n',

@@ -10,7 +10,7 @@ import {
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { Scalar, YAMLMap, YAMLSeq } from 'yaml'
 import { z } from 'zod'
-import { type Matter, ownKey } from './syntaxes/syntax.ts'
+import { type Matter, ownKey, titleNameIn } from './syntaxes/syntax.ts'
 import { parseToml } from './syntaxes/toml.ts'
 import { parseYaml } from './syntaxes/yaml.ts'
 
@@ -20,8 +20,8 @@ const parsers = new Map([
   ['json', parseYaml],
   ['toml', parseToml],
 ])
-/** The headers of Pandoc, MultiMarkdown, Pelican and Hexo, which count only on a file's first line. */
-const unfencedHeader = /^(% \S|(title|date): .*\n(\w[\w ]*: |---))/i
+/** The headers of Pandoc, Org, MultiMarkdown, Pelican and Hexo, which count only on a file's first line. */
+const unfencedHeader = /^(% \S|%YAML |#\+\w+: |(title|date): .*\n(\w[\w ]*: |---)|(\w[\w ]*: .*\n)+title: )/i
 const format = 1
 const longestFrontMatter = 256 * 1024
 export const mostOutputs = 200
@@ -159,8 +159,9 @@ export function titleKeyOf(text: string): TitleKey | Refusal | undefined {
   const parsed = parse(text)
   if (isRefusal(parsed)) return parsed
   const { at, matter } = parsed
-  if (!at || !('title' in matter.data)) return undefined
-  const value = matter.data.title
+  const name = titleNameIn(Object.keys(matter.data))
+  if (!at || !name) return undefined
+  const value = matter.data[name]
   if (!matter.title) return { value, with: () => text }
   const [before, after] = [text.slice(0, at.from + matter.title.from), text.slice(at.from + matter.title.to)]
   const source = text.slice(before.length, text.length - after.length)
@@ -170,7 +171,7 @@ export function titleKeyOf(text: string): TitleKey | Refusal | undefined {
   return {
     value,
     source,
-    with: (next) => checked(parsed, before + (source ? next : next && spaced(next)) + after, 'title'),
+    with: (next) => checked(parsed, before + (source ? next : next && spaced(next)) + after, name),
   }
 }
 

@@ -19,29 +19,41 @@ export interface Titles {
   heading?: string
 }
 
+/** What may stand above a title: comments, code, HTML, badges, link targets and MDX's imports. */
+const decoration =
+  /<!--[\s\S]*?-->|^ {0,3}(`{3,}|~{3,})[\s\S]*?\n {0,3}\1|^[ \t]*(<|\[?!\[|\[[^\]\n]*\]:|import |export ).*/gm
+/** A notice above a title is no longer than this. */
+const mostLinesAbove = 5
+
+function* headingsIn(body: string) {
+  for (const { 0: whole, index, groups = {}, indices } of body.matchAll(headings)) {
+    const [from, to = 0] = indices?.groups?.atx ?? indices?.groups?.setext ?? []
+    const isFirstLevel = groups.level === '#' || groups.line?.startsWith('=') === true
+    if (from !== undefined) yield { from, to, start: index, end: index + whole.length, isFirstLevel }
+  }
+}
+
 /**
  * The heading that is the file's title, and no section's: its first one, if that is of the first level. Beside a
- * `title` in the front matter, it must also say the same.
+ * `title` in the front matter, it must also say the same. Below other text, it must be the only one of its level.
  */
 function titleHeadingIn(text: string, key: { value: unknown } | undefined) {
   const body = bodyOf(text)
+  const [first, ...others] = headingsIn(body)
+  if (!first?.isFirstLevel) return undefined
+  const [above, source] = [body.slice(0, first.start), body.slice(first.from, first.to)]
+  const linesAbove = above
+    .replace(decoration, '')
+    .split('\n')
+    .filter((line) => line.trim()).length
+  const mostAbove = others.some(({ isFirstLevel }) => isFirstLevel) ? 0 : mostLinesAbove
+  const isTitle = key
+    ? headingOf(source.replace(/ #+\s*$/, '')) === headingOf(String(key.value))
+    : linesAbove <= mostAbove && !/<h1\b/i.test(above)
+  if (!isTitle) return undefined
   const offset = text.length - body.length
-  for (const { 0: whole, index, groups = {}, indices } of body.matchAll(headings)) {
-    const [from, to = 0] = indices?.groups?.atx ?? indices?.groups?.setext ?? []
-    if (from === undefined) continue
-    const source = body.slice(from, to)
-    const isFirstLevel = groups.level === '#' || groups.line?.startsWith('=')
-    const saysTitle = !key || headingOf(source.replace(/ #+\s*$/, '')) === headingOf(String(key.value))
-    if (!isFirstLevel || !saysTitle) return undefined
-    return {
-      source,
-      from: offset + from,
-      to: offset + to,
-      start: offset + index,
-      end: offset + index + whole.length,
-    }
-  }
-  return undefined
+  const { from, to, start, end } = first
+  return { source, from: offset + from, to: offset + to, start: offset + start, end: offset + end }
 }
 
 export function titlesOf(text: string): Titles | Refusal {

@@ -3,6 +3,10 @@ import type { YAMLMap } from 'yaml'
 /** The one key under which Wireroom keeps what it knows. */
 export const ownKey = 'wireroom'
 
+/** Which of these keys holds the title. Hugo and others also take `Title`. */
+export const titleNameIn = (keys: string[]): string | undefined =>
+  ['title', 'Title'].find((name) => keys.includes(name))
+
 /** Front matter that has been parsed. Its positions and its results leave the fences out. */
 export interface Matter {
   /** All of it, as plain values. */

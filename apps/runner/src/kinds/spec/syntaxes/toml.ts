@@ -1,11 +1,11 @@
 import { parse, stringify, type TomlError } from 'smol-toml'
 import { Document, isMap } from 'yaml'
-import { type Matter, ownKey, plainOf, type Unreadable } from './syntax.ts'
+import { type Matter, ownKey, plainOf, titleNameIn, type Unreadable } from './syntax.ts'
 
 const string = String.raw`"""(?:\\[\s\S]|[^\\])*?"{3,5}|\x27{3}[\s\S]*?\x27{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'`
 /** Strings and comments are matched so that what they hold is passed over. */
 const parts = new RegExp(
-  String.raw`^[ \t]*(?:\[+[ \t]*["']?(?<table>[\w-]+)[\w ."'-]*\]+[ \t]*(?:#.*)?$|["']?title["']?[ \t]*=[ \t]*(?<title>${string}))|${string}|#.*`,
+  String.raw`^[ \t]*(?:\[+[ \t]*["']?(?<table>[\w-]+)[\w ."'-]*\]+[ \t]*(?:#.*)?$|["']?(?<key>[Tt]itle)["']?[ \t]*=[ \t]*(?<title>${string}))|${string}|#.*`,
   'dgm',
 )
 
@@ -20,9 +20,11 @@ export function parseToml(source: string): Matter | Unreadable {
   const found = [...source.matchAll(parts)]
   // A line of a nested list can look like a table's heading, but names no key.
   const tables = found.filter(({ groups }) => groups?.table && Object.hasOwn(data, groups.table))
+  const name = titleNameIn(Object.keys(data))
   const [from, to = 0] =
-    found.find(({ groups, index }) => groups?.title && index < (tables[0]?.index ?? Infinity))?.indices
-      ?.groups?.title ?? []
+    found.find(
+      ({ groups, index }) => groups?.title && groups.key === name && index < (tables[0]?.index ?? Infinity),
+    )?.indices?.groups?.title ?? []
   const own = new Document().createNode(data[ownKey])
 
   return {

@@ -1,12 +1,12 @@
 // YAML, and so JSON too.
 import { Document, isCollection, isMap, isNode, isScalar, type Pair, parseDocument, type YAMLMap } from 'yaml'
-import { type Matter, ownKey, plainOf, type Unreadable } from './syntax.ts'
+import { type Matter, ownKey, plainOf, titleNameIn, type Unreadable } from './syntax.ts'
 
 /** Every scalar is read as text, so that a commit such as 1234e56 is not taken for a number. */
 const options = { schema: 'failsafe', logLevel: 'silent' } as const
 
 const rangeOf = (node: unknown) => (isNode(node) ? (node.range ?? undefined) : undefined)
-const pairOf = (root: YAMLMap | undefined, name: string) =>
+const pairOf = (root: YAMLMap | undefined, name: string | undefined) =>
   root?.items.find(({ key }) => isScalar(key) && key.value === name)
 
 export function parseYaml(source: string): Matter | Unreadable {
@@ -16,7 +16,7 @@ export function parseYaml(source: string): Matter | Unreadable {
   const root = document.contents ?? undefined
   if (root && !isMap(root)) return { problem: 'it is not a set of keys and values' }
   const own = pairOf(root, ownKey)
-  const title = pairOf(root, 'title')?.value
+  const title = pairOf(root, titleNameIn(root?.items.map(({ key }) => String(key)) ?? []))?.value
   const [from, end] = (!isCollection(title) && rangeOf(title)) || []
   try {
     return {
