@@ -24,6 +24,7 @@ export const corpus: Record<string, Entry[]> = {
     ['fail', 'SELEC 1'],
     ['fail', "INSERT INTO parent VALUES (6, 'before'); SELECT * FROM absent"],
     ['run', 'BEGIN; DELETE FROM child; ROLLBACK'],
+    ['read', "\r\nSELECT ';' AS semicolon -- and; more\r\n;;"],
     ['read', 'SELECT id, (SELECT count(*) FROM child) AS children FROM parent ORDER BY id'],
   ],
   sqlite: [
@@ -68,6 +69,15 @@ export const corpus: Record<string, Entry[]> = {
     ['count', 'UPDATE lamp SET s = "on"'],
     ['read', 'SELECT * FROM said, lit'],
     ['read', 'pragma journal_mode'],
+    [
+      'read',
+      "SELECT value, value REGEXP '^[15]\\d*$' AS found, NULL REGEXP 'a' AS absent FROM generate_series(1, 13, 4)",
+    ],
+    [
+      'run',
+      `CREATE TABLE mail (a CHECK (a REGEXP '@')); CREATE INDEX home ON mail (a) WHERE a = "@"; VACUUM`,
+    ],
+    ['fail', "INSERT INTO mail VALUES ('none')"],
     ['last', 'PRAGMA journal_mode = WAL'],
     ['read', 'PRAGMA main.journal_mode;'],
     [
@@ -90,6 +100,8 @@ export const corpus: Record<string, Entry[]> = {
     ['run', 'CREATE UNIQUE INDEX CONCURRENTLY dear ON item (price) WHERE price > 100'],
     ['fail', 'INSERT INTO item (place) VALUES (1)'],
     ['fail', 'VACUUM; SELECT 1'],
+    ['run', 'VACUUM ANALYZE item'],
+    ['count', 'MERGE INTO child c USING parent p ON c.id = p.id WHEN MATCHED THEN UPDATE SET id = c.id'],
     ['count', 'SELECT * INTO selected FROM parent'],
     ['count', 'CREATE MATERIALIZED VIEW kept AS SELECT * FROM child'],
     ['run', '/* first */ DO $$ BEGIN INSERT INTO place VALUES (1); COMMIT; END $$'],

@@ -13,6 +13,7 @@ import {
 } from './engine.ts'
 import { exactBytes, exactFloat, exactInteger, Rows } from './rows.ts'
 import type { SqliteRequest } from './sqlite.ts'
+import { addExtras } from './sqlite-extras.ts'
 import { isAboutQuotes, withSingleQuotes, withViewsRequoted } from './sqlite-quotes.ts'
 import { requoteForAlter, requoteForVacuum, requoteInMemory } from './sqlite-stored-quotes.ts'
 import { conditionOf, expressionOf, outlineOf, statementsOf } from './sqlite-text.ts'
@@ -52,6 +53,7 @@ function open(path: string, writes: boolean): Database.Database {
   const db = new Database(path, { readonly: !writes }).defaultSafeIntegers()
   // Only the driver turns this on. With it, the DROP TABLE of a table's rebuild deletes the rows that refer to it.
   db.pragma('foreign_keys = OFF')
+  addExtras(db)
   // For the catalog's queries.
   return db.function('wireroom_expression', expressionOf).function('wireroom_condition', conditionOf)
 }

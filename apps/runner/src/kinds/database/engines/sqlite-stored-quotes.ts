@@ -1,5 +1,6 @@
 // Strings in double quotes that a file's own triggers, views, tables and indexes hold, for statements that write.
 import Database from 'better-sqlite3'
+import { addExtras } from './sqlite-extras.ts'
 import { isAboutQuotes, withSingleQuotes } from './sqlite-quotes.ts'
 
 /** No SQL holds a NUL, and the line break ends a comment. */
@@ -36,6 +37,7 @@ export function requoteForVacuum(db: Database.Database): void {
   db.transaction(() =>
     requoteSchema(db, () => {
       const scratch = new Database(':memory:')
+      addExtras(scratch)
       try {
         for (const sql of db.prepare<[], string>(definitions).pluck().all()) createIfAble(scratch, sql)
       } finally {
