@@ -219,7 +219,8 @@ describe.runIf(needs(...enginePrograms, 'docker-compose', 'docker-registry'))(
       wireroom.writeFile('compose.override.yml', privileged('override'))
       expect(await reasons()).toEqual(['main', 'override'])
       wireroom.writeFile('deploy/base.yml', privileged('base'))
-      wireroom.writeFile('.env', 'COMPOSE_FILE=deploy/base.yml:compose.yaml\n')
+      // As a Windows editor saves it.
+      wireroom.writeFile('.env', `\uFEFFPART=base\r\nCOMPOSE_FILE=deploy/\${PART}.yml:compose.yaml\r\n`)
       expect(await reasons()).toEqual(['base', 'main'])
     })
 

@@ -1,13 +1,13 @@
 // Which files make up the project. They are always named, because Compose by itself also searches the folders above.
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { parseEnv } from 'node:util'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { insideProject } from '../../../files/bounds.ts'
 import { childEnvironment } from '../../../sessions/environment.ts'
 import type { Checkout } from '../../../workspace/checkouts.ts'
 import type { Workspace } from '../../../workspace/workspace.ts'
-import { mostBytes } from './inputs.ts'
+import { mostBytes, withoutBom } from './inputs.ts'
+import type { ComposeProgram } from './program.ts'
 
 // In Compose's order. Any override goes with any main file.
 const usualNames = ['compose.yaml', 'compose.yml', 'docker-compose.yml', 'docker-compose.yaml']
@@ -26,12 +26,14 @@ export async function filesOf(
   workspace: Pick<Workspace, 'sources'>,
   { folder, worktree }: Checkout,
   file: string | undefined,
+  findProgram: () => Promise<ComposeProgram>,
 ): Promise<ProjectFiles | Refusal> {
   const sources = workspace.sources.in(worktree)
   const exists = (name: string) => existsSync(join(folder, name))
   const dotEnv = join(folder, '.env')
   // One that leads out of the project is not read before it is approved.
-  const own = isRefusal(insideProject(sources, '.env')) ? {} : variablesIn(dotEnv)
+  const own = file || isRefusal(insideProject(sources, '.env')) ? {} : await choiceIn(dotEnv, findProgram)
+  if (isRefusal(own)) return own
   const { COMPOSE_FILE, COMPOSE_PATH_SEPARATOR } = { ...own, ...(await childEnvironment()) }
   const listed = file ? undefined : COMPOSE_FILE?.split(COMPOSE_PATH_SEPARATOR || ':').filter(Boolean)
   const usual = usualNames.find(exists)
@@ -53,11 +55,24 @@ export async function filesOf(
   return { files, dotEnvs: [...new Set([beside, ...(file ? [] : [dotEnv])])] }
 }
 
-function variablesIn(path: string): NodeJS.Dict<string> {
+/** What a `.env` says of the files. Compose reads it itself, since its values can be made of other variables. */
+async function choiceIn(
+  path: string,
+  findProgram: () => Promise<ComposeProgram>,
+): Promise<{ COMPOSE_FILE?: string; COMPOSE_PATH_SEPARATOR?: string } | Refusal> {
+  const text = textOf(path)
+  const names = ['COMPOSE_FILE', 'COMPOSE_PATH_SEPARATOR']
+  if (!names.some((name) => text.includes(name))) return {}
+  const templates = names.map((name) => `\${${name}:-}`)
+  const values = await (await findProgram()).interpolate(templates, text)
+  return isRefusal(values) ? values : { COMPOSE_FILE: values[0], COMPOSE_PATH_SEPARATOR: values[1] }
+}
+
+function textOf(path: string): string {
   try {
     const found = statSync(path)
-    return found.isFile() && found.size <= mostBytes ? parseEnv(readFileSync(path, 'utf8')) : {}
+    return found.isFile() && found.size <= mostBytes ? withoutBom(readFileSync(path, 'utf8')) : ''
   } catch {
-    return {}
+    return ''
   }
 }

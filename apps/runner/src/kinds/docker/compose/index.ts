@@ -36,15 +36,34 @@ function projectNameOf({ project }: Workspace, checkout: Checkout, folder: strin
     .replace(/^[_-]+/, '')
 }
 
+type Outcome = (Printed & { exitCode: number | null }) | Refusal
+
 export async function compose(
   workspace: Workspace,
   approvals: Approvals,
   engine: Engine,
   args: Args,
   waiter: Waiter,
-): Promise<(Printed & { exitCode: number | null }) | Refusal> {
+): Promise<Outcome> {
+  await mkdir(scratchFolder(workspace.data), { recursive: true, mode: 0o700 })
+  const scratch = await mkdtemp(join(scratchFolder(workspace.data), 'run-'))
+  try {
+    return await composeIn(scratch, { workspace, approvals, engine }, args, waiter)
+  } finally {
+    await rm(scratch, { recursive: true, force: true })
+  }
+}
+
+async function composeIn(
+  scratch: string,
+  { workspace, approvals, engine }: { workspace: Workspace; approvals: Approvals; engine: Engine },
+  args: Args,
+  waiter: Waiter,
+): Promise<Outcome> {
   const checkout = workspace.checkoutOf(waiter.node.config.worktree)
-  const found = await filesOf(workspace, checkout, args.file)
+  const found = await filesOf(workspace, checkout, args.file, () =>
+    ComposeProgram.find(engine, { folder: scratch, scratch, name: 'probe' }),
+  )
   if (isRefusal(found)) return found
   const { files, dotEnvs } = found
   // An engine that is down is then explained as for any other operation.
@@ -59,8 +78,6 @@ export async function compose(
     folder,
     protectedPaths: await protectedPaths(workspace, checkout, waiter.call?.agent),
   })
-  await mkdir(scratchFolder(workspace.data), { recursive: true, mode: 0o700 })
-  const scratch = await mkdtemp(join(scratchFolder(workspace.data), 'run-'))
 
   /** Compose sees the project only once all that it would read is inside the checkout, or approved. */
   async function resolve(program: ComposeProgram, files: string[]): Promise<Resolved | Refusal> {
@@ -113,29 +130,25 @@ export async function compose(
     return isRefusal(waited) ? waited : undefined
   }
 
-  try {
-    const program = await ComposeProgram.find(engine, {
-      folder,
-      scratch,
-      name: projectNameOf(workspace, checkout, folder),
-    })
-    const resolved = await resolve(program, files)
-    if (isRefusal(resolved)) return resolved
-    const refusal =
-      (await approve(resolved)) ?? (await approveRestart(resolved)) ?? (await waiter.call?.recheck())
-    if (refusal) return refusal
-    const services = args.services.length > 0 ? ['--', ...args.services] : []
-    const ending = await program.run(['--file=-', args.action, ...(flags[args.action] ?? []), ...services], {
-      input: withProtection(resolved, await surroundings()),
-      variables: resolved.variables,
-      seconds: 3600,
-      mergeOutput: true,
-      onErrors: waiter.tail.add,
-    })
-    return isRefusal(ending) ? ending : { ...waiter.tail.printed(), exitCode: ending.code }
-  } finally {
-    await rm(scratch, { recursive: true, force: true })
-  }
+  const program = await ComposeProgram.find(engine, {
+    folder,
+    scratch,
+    name: projectNameOf(workspace, checkout, folder),
+  })
+  const resolved = await resolve(program, files)
+  if (isRefusal(resolved)) return resolved
+  const refusal =
+    (await approve(resolved)) ?? (await approveRestart(resolved)) ?? (await waiter.call?.recheck())
+  if (refusal) return refusal
+  const services = args.services.length > 0 ? ['--', ...args.services] : []
+  const ending = await program.run(['--file=-', args.action, ...(flags[args.action] ?? []), ...services], {
+    input: withProtection(resolved, await surroundings()),
+    variables: resolved.variables,
+    seconds: 3600,
+    mergeOutput: true,
+    onErrors: waiter.tail.add,
+  })
+  return isRefusal(ending) ? ending : { ...waiter.tail.printed(), exitCode: ending.code }
 }
 
 async function backedVolumesOf({ docker, abortSignal }: Engine): Promise<string[]> {

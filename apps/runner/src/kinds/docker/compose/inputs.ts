@@ -13,6 +13,9 @@ const mostFiles = 200
 export const mostBytes = 2 * 1024 * 1024
 export const remoteAddress = /^([a-z][a-z\d+.-]*:\/\/|[\w.-]+@[\w.-]+:|github\.com\/)/i
 
+/** Windows editors start a file with one. */
+export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, '')
+
 /** What the text under these keys names, if it is something that Compose reads. */
 function roleOf(keys: string[]): 'extended' | 'included' | 'folder' | 'values' | undefined {
   const path = keys.map((key) => key.replaceAll('.', '_')).join('.')
@@ -50,7 +53,7 @@ export class Inputs {
     for (const path of dotEnvs) {
       const text = await inputs.#read(path)
       if (isRefusal(text)) return text
-      inputs.dotEnv += `${text}\n`
+      inputs.dotEnv += `${withoutBom(text)}\n`
     }
     for (const file of files) {
       const refusal = await inputs.#scan(file, [folder], false)

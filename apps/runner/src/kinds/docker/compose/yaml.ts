@@ -5,6 +5,12 @@ import { type Document, isAlias, isMap, isScalar, isSeq, parseAllDocuments, visi
 const ambiguous = /[\0\u0085\u2028\u2029]|\r(?!\n)/
 const plainTag = /^(!reset|!override|tag:yaml\.org,2002:(str|int|float|bool|null|map|seq|merge))$/
 
+/** Compose lets some of these pass, so the way to mend them is said. */
+const hints: Record<string, string> = {
+  BAD_INDENT: 'check its indentation: a list that goes on over several lines lies deeper than its key',
+  MISSING_CHAR: 'close each quote, indent its further lines deeper than its key, and put a space before a #',
+}
+
 /** Refuses whatever Compose might read differently. No refusal quotes the text. */
 export function parseStrictly(text: string, name: string): Document[] | Refusal {
   const invalid = (problem: string) => refuse('invalid', `${name} ${problem}.`)
@@ -12,7 +18,10 @@ export function parseStrictly(text: string, name: string): Document[] | Refusal 
   const documents = [...parseAllDocuments(text, { uniqueKeys: false, logLevel: 'silent' })]
   for (const document of documents) {
     const [error] = document.errors
-    if (error) return invalid(`is not valid YAML at line ${error.linePos?.[0].line} (${error.code})`)
+    if (error)
+      return invalid(
+        `is not valid YAML at line ${error.linePos?.[0].line} (${hints[error.code] ?? error.code})`,
+      )
     let hasOddTag = false
     visit(document, {
       Node(_, { tag }) {
