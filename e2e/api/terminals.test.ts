@@ -66,11 +66,11 @@ for (const shell of ['bash', 'zsh']) {
     })
 
     test('nor does a file that is sourced, or an `exit` on the way, and what they define lasts', async () => {
-      const { run } = await openTerminal(shell)
+      const { run, call } = await openTerminal(shell)
       wireroom.writeFile(
         '../home/activate',
         [
-          'export ADDED="a\n\'b" PATH=/added:$PATH; PLAIN=plain; unset GONE; PS1="(env) $PS1"',
+          'export ADDED="a\n\'b" PATH=/added:$PATH; readonly PLAIN=plain; unset GONE; PS1="(env) $PS1"',
           'typeset -a LIST=(one "t wo"); typeset -A MAP; MAP[key]=value',
           'alias hi="echo hi"; unalias greet; deactivate() { unset ADDED; echo off; }; unset -f old',
         ].join('\n'),
@@ -86,7 +86,7 @@ for (const shell of ['bash', 'zsh']) {
         ['cd absent 2>&- || exit 6; echo late', /^(?!.*late)/s, 6],
         ['if true; then\n  exit 7\nfi', '', 7],
         ['true && exec echo replaced', 'replaced\n', 0],
-        ['source ~/activate', '', 0],
+        ['set -x; source ~/activate', /^(?!.*__wireroom_(code|save))/s, 0],
         [`echo "$ADDED" $PLAIN $EARLY \${GONE-gone} \${PATH%%:*}`, "a\n'b plain 1 gone /added\n", 0],
         [`printf "%s," "\${LIST[@]}" "\${MAP[key]}"; hi; deactivate`, 'one,t wo,value,hi\noff\n', 0],
         ['type greet old >/dev/null 2>&1', '', 1],
@@ -96,6 +96,12 @@ for (const shell of ['bash', 'zsh']) {
         const expected = typeof output === 'string' ? output : expect.stringMatching(output)
         expect(await run(command), command).toMatchObject({ output: expected, exitCode })
       }
+
+      const serving = run('. /dev/null; SERVED=yes; sh -c "echo ready$((6 * 7)); exec sleep 600"')
+      await expect.poll(async () => (await call('read')).text).toContain('ready42')
+      await call('interrupt')
+      expect((await serving).exitCode).toBe(130)
+      expect((await run('echo $SERVED')).output).toBe('yes\n')
     })
 
     test("a command gives exactly its own output and exit code, in the user's own shell", async () => {

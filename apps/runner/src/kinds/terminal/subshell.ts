@@ -8,13 +8,15 @@ wireroom_subshell() {
   __wireroom_code=$? __wireroom_file=$(command mktemp) || __wireroom_file=/dev/null
   (
     __wireroom_note
-    trap __wireroom_save EXIT
+    # The braces keep all this out of the output of "set -x".
+    trap '{ __wireroom_save; } 2>/dev/null' EXIT
+    trap 'exit 130' INT
     __wireroom_command=$1
     shift
     # The command sees the last one's "$?".
     (exit "$__wireroom_code")
     eval "$__wireroom_command"
-    __wireroom_code=$?
+    { __wireroom_code=$?; set +eux; } 2>/dev/null
     # The command may have set a trap of its own.
     __wireroom_save
     exit "$__wireroom_code"
@@ -88,7 +90,7 @@ __wireroom_describe() {
   local __wireroom_name __wireroom_type __wireroom_line __wireroom_items
   for __wireroom_name __wireroom_type in "#{(@kv)parameters}"; do
     case $__wireroom_name:$__wireroom_type in
-      (__wireroom_* | _:* | *:*readonly* | *:undefined) continue ;;
+      (__wireroom_* | _:* | *:undefined) continue ;;
       (*:scalar*export*) __wireroom_line="export $__wireroom_name=#{(qq)#{(P)__wireroom_name}}" ;;
       ((PS1|RPS1|FPATH):*) __wireroom_line="$__wireroom_name=#{(qq)#{(P)__wireroom_name}}" ;;
       (*:*special*) continue ;;
