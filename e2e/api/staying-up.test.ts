@@ -3,7 +3,7 @@ import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { findFiles } from '@wireroom/protocol'
 import Sqlite from 'better-sqlite3'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { failWrites } from '../faults/faults.ts'
 import { run } from '../support/command.ts'
 import { openDocument } from '../support/document-client.ts'
@@ -57,6 +57,34 @@ test.runIf(needs('prlimit'))('a runner that runs out of descriptors keeps its se
   expect(found).toMatchObject({ code: 'unavailable' })
   expect((await type('echo $KEPT')).output).toBe('yes\n')
   live.close()
+})
+
+test('a terminal with no foreground program, as on macOS, and a fault in a timer end no session', async () => {
+  const faults = `if (process.argv[1].endsWith('runner/dist/main.js')) {
+    const { UnixTerminal } = require('node:module').createRequire(process.argv[1])('node-pty/lib/unixTerminal')
+    Object.defineProperty(UnixTerminal.prototype, 'process', { get() {} })
+    process.on('SIGUSR2', () => setTimeout(() => { throw new Error('Planted fault') }))
+  }`
+  const faulty = await startWireroom({
+    files: { '../faults.cjs': faults },
+    prepare: ({ env, root }) => Object.assign(env, { NODE_OPTIONS: `--require=${join(root, 'faults.cjs')}` }),
+  })
+  onTestFinished(() => faulty.dispose())
+  const ids = await faulty.build(
+    { Builder: 'agent', Shell: 'terminal', Plain: { kind: 'terminal', shell: '/bin/sh' } },
+    'Builder - Shell',
+    'Builder - Plain',
+  )
+  const agent = await faulty.actAs(ids.Builder)
+  const type = (command: string) => agent.call('terminal_run', { node: ids.Shell, command })
+  await type('KEPT=yes')
+  // A shell with no marks is asked for its foreground program, and takes none for a pipeline that still runs.
+  const { error } = await agent.call('terminal_run', { node: ids.Plain, command: 'true' })
+  expect(error.code).toBe('busy')
+  process.kill(faulty.pidOf('runner'), 'SIGUSR2')
+  await expect.poll(() => faulty.log).toContain('Planted fault')
+  expect((await type('echo $KEPT')).output).toBe('yes\n')
+  expect(faulty.log).not.toContain('TypeError')
 })
 
 test('a batch of very many operations is refused before it reaches the runner', async () => {

@@ -270,6 +270,14 @@ test("a confined agent's Schedule asks before each command in a Terminal with no
   runner.answer('approve')
   await pass()
   expect(runner.outcomes()).toEqual(['completed'])
+
+  await pass(minute)
+  await runner.edit({ op: 'configure', node: 'terminal', config: { worktree: 'other' } })
+  await pass(2000)
+  expect([runner.inbox().filter(({ kind }) => kind === 'ask_first'), runner.delivered.length]).toEqual([
+    [],
+    1,
+  ])
 })
 
 test('the latest failure stays in the inbox, across a restart, until it is seen or a run succeeds', async () => {
