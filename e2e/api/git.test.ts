@@ -278,4 +278,9 @@ test('a commit of paths keeps a file untracked that was removed from the index, 
   await call('git_commit', { message: 'Untrack', paths: ['plan.md', 'build'] })
   expect(git(folder, 'show', '--format=', '--name-status')).toBe('M\tbuild/kept\nD\tbuild/out\nD\tplan.md')
   expect(git(folder, 'status', '--porcelain')).toBe('M  other\n?? build/out\n?? plan.md')
+
+  git(folder, 'rm', '-r', '--cached', 'build')
+  write('.gitignore', 'build\n')
+  await call('git_commit', { message: 'Ignore', paths: ['build/', '.gitignore'] })
+  expect(git(folder, 'show', '--format=', '--name-status')).toBe('A\t.gitignore\nD\tbuild/kept')
 })

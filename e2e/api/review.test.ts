@@ -329,6 +329,19 @@ test('a nested repository counts as its files, with or without commits, also onc
   expect(nested.map((name) => checkout(project).read(`${name}/index.js`))).toEqual(nested)
 })
 
+test("a sparse checkout's review holds what was written outside its folders, and no deletions", async () => {
+  const agent = await addAgent('sparse')
+  for (const path of ['api/kept.txt', 'web/absent.txt']) agent.commit(path, '1\n')
+  git(agent.folder, 'sparse-checkout', 'set', 'api')
+  agent.write('outside/new.txt', '1\n')
+  expect(await agent.review()).toMatchObject({
+    uncommitted: 1,
+    files: [{ path: 'api/kept.txt' }, { path: 'outside/new.txt' }, { path: 'web/absent.txt' }],
+  })
+  const { commit } = await agent.post('push', { uncommitted: 'commit', message: 'Outside' })
+  expect(git(project, 'show', '--format=', '--name-status', commit)).toBe('A\toutside/new.txt')
+})
+
 test('work that is not committed in a submodule is named', async () => {
   const agent = await addAgent('vendoring')
   agent.write('library/index.js', '')

@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import type { GitStatus } from '@wireroom/protocol'
 import { counted, isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { git, pathspecs } from '../kinds/git/git.ts'
-import { withIndexCopy } from '../kinds/git/indexes.ts'
+import { addAllIn, withIndexCopy } from '../kinds/git/indexes.ts'
 import { openNested, submoduleNames } from '../kinds/git/nested.ts'
 import { excluding, secretsAmong, stagedSecrets, union } from '../kinds/git/secret-files.ts'
 import { filesListed, readStatus } from '../kinds/git/status.ts'
@@ -81,7 +81,7 @@ export async function stageAll(
   const leftOut = untracked.filter((path) => !include.includes(path))
   const added = await git(
     root,
-    ['add', '--all', ...pathspecs(['.']), ...excluding([...leftOut, ...listed.linked])],
+    [...(await addAllIn(root)), ...pathspecs(['.']), ...excluding([...leftOut, ...listed.linked])],
     { variables },
   )
   const secrets = isRefusal(added) ? added : union(staged, untracked)

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { isRefusal, joined, type Refusal, refuse } from '@wireroom/rules'
 import { branchesOf, commitOf, currentBranch, fieldsOf, git } from '../kinds/git/git.ts'
 import { withoutHooks } from '../kinds/git/hooks.ts'
+import { overlookedChanges } from '../kinds/git/indexes.ts'
 import { gitlinksOf, submoduleNames } from '../kinds/git/nested.ts'
 import { unfinishedIn } from '../kinds/git/status.ts'
 import { type Checkout, checkoutSeconds, moveAside } from './checkouts.ts'
@@ -55,12 +56,14 @@ async function ignoredIn(
     '--untracked-files=normal',
     '--ignore-submodules=dirty',
   ]
-  const [status, unfinished, gitlinks] = await Promise.all([
+  const [status, unfinished, gitlinks, overlooked] = await Promise.all([
     git(root, args),
     unfinishedIn(root),
     gitlinksOf(root),
+    overlookedChanges(root),
   ])
   if (isRefusal(status)) return status
+  if (isRefusal(overlooked)) return overlooked
   if (isRefusal(gitlinks)) return gitlinks
   const entries = fieldsOf(status)
   if (entries.some((entry) => !entry.startsWith('!!')))
@@ -68,7 +71,7 @@ async function ignoredIn(
   if (unfinished)
     return refuse('conflict', `${what} is in the middle of a ${unfinished}. Finish or abort it first.`)
 
-  const ignored = entries.map((entry) => entry.slice(3))
+  const ignored = [...overlooked, ...entries.map((entry) => entry.slice(3))]
   const names = await submoduleNames(root)
   for (const path of gitlinks.keys()) {
     const folder = join(root, path)

@@ -217,6 +217,18 @@ test('hooks in an ignored folder run there too, and other ignored files go only 
   expect(await worktrees.remove('fix', { deleteIgnored: true })).toEqual({})
 })
 
+test('edits that git was told to overlook go only when asked', async () => {
+  const { project, worktrees } = await open()
+  for (const name of ['assumed é', 'same', 'skipped']) commit(project, name)
+  const folder = await worktrees.folderOf('fix')
+  git(folder, 'update-index', '--assume-unchanged', 'assumed é', 'same')
+  git(folder, 'update-index', '--skip-worktree', 'skipped', 'first')
+  for (const name of ['assumed é', 'skipped']) writeFileSync(join(folder, name), 'Local settings')
+  rmSync(join(folder, 'first'))
+  expect((await worktrees.remove('fix')).message).toContain(': assumed é and skipped.')
+  expect(await worktrees.remove('fix', { deleteIgnored: true })).toEqual({})
+})
+
 test("a required filter finds its key in git's folder, and one that fails leaves nothing behind", async () => {
   const { root, project, worktrees } = await open()
   writeFileSync(join(project, '.gitattributes'), 'locked filter=crypt')

@@ -2,12 +2,13 @@
 import { existsSync, statSync } from 'node:fs'
 import { join, normalize, resolve } from 'node:path'
 import type { Commit, GitStatus, LeftOut, Warning } from '@wireroom/protocol'
+import { isInside } from '@wireroom/protocol/paths'
 import { isRefusal, type Refusal, refuse, refuseAgent } from '@wireroom/rules'
 import type { Environment } from '../../sessions/environment.ts'
 import { git, pathspecs } from './git.ts'
 import { log } from './history.ts'
 import { hookSeconds } from './hooks.ts'
-import { unstagingOnRefusal, withIndexCopy } from './indexes.ts'
+import { addAllIn, unstagingOnRefusal, withIndexCopy } from './indexes.ts'
 import { excluding, untrackedSecrets } from './secret-files.ts'
 import { signLatest } from './signing.ts'
 import { statusOf } from './status.ts'
@@ -38,7 +39,7 @@ async function add(
   const leftOut = secrets.filter((secret) => !named.includes(secret))
   const added = await git(
     root,
-    ['add', '--all', ...pathspecs(paths), ...excluding([...leftOut, ...except])],
+    [...(await addAllIn(root)), ...pathspecs(paths), ...excluding([...leftOut, ...except])],
     { signal },
   )
   return isRefusal(added) ? added : leftOut.length > 0 ? { leftOut } : {}
@@ -79,8 +80,14 @@ export async function commit(
   const untracked = kept.filter((path) =>
     status.files.some((file) => file.path === path && file.unstaged === 'untracked'),
   )
+  const unstaged = status.files.filter((file) => file.unstaged && !kept.includes(file.path))
+  // git refuses to add a file or a folder that has gone or is now ignored.
+  const holdsOnlyRemovals = (path: string) => {
+    const holds = (file: string) => isInside(resolve(root, file), resolve(root, path))
+    return removed.some(holds) && !status.limited && !unstaged.some((file) => holds(file.path))
+  }
   const toAdd =
-    paths?.filter((path) => !removed.includes(normalize(path))) ??
+    paths?.filter((path) => !removed.includes(normalize(path)) && !holdsOnlyRemovals(path)) ??
     (status.files.some(({ staged }) => staged) ? [] : ['.'])
 
   return unstagingOnRefusal(root, async () => {

@@ -1,6 +1,7 @@
 // Working beside the index, so that what people and agents have staged stays as it is.
+import { existsSync } from 'node:fs'
 import { constants, lstat, open, rm } from 'node:fs/promises'
-import { resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import { randomId } from '@wireroom/graph'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { Environment } from '../../sessions/environment.ts'
@@ -37,6 +38,28 @@ export async function unstagingOnRefusal<T>(
   if (!isRefusal(outcome) || isRefusal(staged) || head !== (await headNow())) return outcome
   if (staged !== (await git(root, ['write-tree']))) await git(root, ['reset', '--quiet', staged, '--', '.'])
   return outcome
+}
+
+/** `git add --all`, also for files outside a sparse checkout's folders. A git too old for those lacks the option. */
+export async function addAllIn(root: string): Promise<string[]> {
+  const isSparse = (await git(root, ['config', '--type=bool', 'core.sparseCheckout'])) === 'true'
+  return ['add', '--all', ...(isSparse ? ['--sparse'] : [])]
+}
+
+/** The files with changes that git was told to overlook, by `--assume-unchanged` or `--skip-worktree`. */
+export async function overlookedChanges(root: string): Promise<string[] | Refusal> {
+  const listed = await git(root, ['ls-files', '-v', '--stage', '-z'], { maxBytes: 512 * 1024 * 1024 })
+  if (isRefusal(listed)) return listed
+  // A sparse checkout's other files are marked too, and are not on disk.
+  const marked = [...listed.matchAll(/(?:^|\0)[a-zS] 100\d+ (\w+) \d\t([^\0]+)/g)]
+    .map(([, id, path = '']) => ({ id, path }))
+    .filter(({ path }) => existsSync(join(root, path)))
+  if (marked.length === 0) return []
+  const input = marked.map(({ path }) => `${JSON.stringify(path)}\n`).join('')
+  const hashed = await git(root, ['hash-object', '--stdin-paths'], { input })
+  // What cannot be compared counts as changed.
+  const ids = isRefusal(hashed) ? [] : hashed.split('\n')
+  return marked.filter(({ id }, index) => id !== ids[index]).map(({ path }) => path)
 }
 
 /** Follows no link, with which a sandboxed agent could have a file that it may not read copied to it. */
