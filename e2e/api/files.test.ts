@@ -232,6 +232,24 @@ describe('a Specification', () => {
     await expect.poll(() => live.statuses.get(Twin)?.summary?.state).toBe('done')
   })
 
+  test('keeps both the typing and what a Terminal redirects into it', async () => {
+    const { agent, node, client } = await wired('spec', 'slow.md', '# Plan\nFirst\nLast\n')
+    wireroom.writeFile('new.md', read('slow.md').replace('Last', 'New'))
+    const { Shell } = await wireroom.build({ Shell: 'terminal' })
+    await wireroom.batch({ op: 'connect', a: agent, b: Shell })
+    const editor = await openEditor(live.peer, node, 'slow.md')
+    const type = (keys: string) => editor.type(editor.text.toString().indexOf('\nLast'), keys)
+
+    const command = '(until [ -e go ]; do sleep 0.05; done; cat new.md) > slow.md'
+    const running = client.call('terminal_run', { node: Shell, command })
+    await expect.poll(() => editor.latest.unsaved).toMatch(/Another program is writing/)
+    await type(' typed')
+    wireroom.writeFile('go', '')
+    expect(await running).toMatchObject({ exitCode: 0 })
+    await expect.poll(() => read('slow.md')).toMatch(/# Plan\nFirst typed\nNew\n$/)
+    await wireroom.batch({ op: 'delete', node: Shell })
+  })
+
   test('with broken front matter names the cause, and is left as it is', async () => {
     const { node, client } = await wired('spec', 'broken.md', '# Plan\n')
     const broken = '---\na: 1\na: 2\n---\n'

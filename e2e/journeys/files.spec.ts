@@ -7,6 +7,7 @@ import { wholeChromium } from '../support/chromium.ts'
 import { git, makeRepository } from '../support/git.ts'
 import { needs } from '../support/needs.ts'
 import { addNode, card, connectionErrors, expect, goTo, openPanel, test } from '../support/page.ts'
+import { editorOf, typeAtEnd } from '../support/typist.ts'
 import type { Wireroom } from '../support/wireroom.ts'
 
 const plan =
@@ -28,19 +29,12 @@ test.use({
 })
 
 const onDisk = (wireroom: Wireroom, path: string) => readFileSync(join(wireroom.project, path), 'utf8')
-const editorOf = (node: Locator) => node.getByRole('textbox', { name: /^Text of/ })
 const idOf = async (node: Locator) => (await node.getAttribute('data-node-id')) ?? ''
 
 async function pick(form: Locator, query: string, path: string): Promise<void> {
   await form.getByRole('combobox').fill(query)
   await expect(form.getByRole('option', { selected: true })).toHaveAccessibleName(path)
   await form.getByRole('option', { name: path }).click()
-}
-
-async function typeAtEnd(node: Locator, text: string): Promise<void> {
-  await editorOf(node).click()
-  await node.page().keyboard.press('Control+End')
-  await node.page().keyboard.type(text)
 }
 
 test('two people edit an adopted plan while an agent sets its status and attaches a commit', async ({

@@ -96,7 +96,10 @@ export async function opened(page: Page): Promise<Page> {
   return page
 }
 
-export function expectSaveState(page: Page, state: 'saved' | 'saving' | 'offline'): Promise<void> {
+export function expectSaveState(
+  page: Page,
+  state: 'saved' | 'saving' | 'unsaved' | 'offline',
+): Promise<void> {
   return expect(page.locator('[data-save-state]')).toHaveAttribute('data-save-state', state)
 }
 

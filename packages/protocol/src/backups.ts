@@ -44,6 +44,8 @@ export const runnerFiles = {
   store: 'runner.db',
   outbox: 'outbox.db',
   secrets: 'secrets.db',
+  /** The shared documents and earlier versions of the files that people have had open. */
+  openFiles: 'files.db',
   /** There while the store has come out of a backup, and no runner has opened it yet. */
   restoredMark: 'restored',
   worktrees: 'worktrees',

@@ -11,7 +11,7 @@ import {
 import { basename, dirname, join } from 'node:path'
 import { randomId } from '@wireroom/graph'
 import type { BatchResult } from '@wireroom/rules'
-import { putStaged } from '../files/disk.ts'
+import { putStaged } from '../files/overwrite.ts'
 import type { Store } from '../store/store.ts'
 
 /** A file's whole new content. `path` is absolute, with links resolved. */

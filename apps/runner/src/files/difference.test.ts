@@ -7,15 +7,17 @@ const texts = fc.string({
   maxLength: 40,
 })
 
+function edited(before: string, after: string): string {
+  let text = before
+  for (const { from, to, insert } of difference(before, after).reverse()) {
+    text = text.slice(0, from) + insert + text.slice(to)
+    expect(text).not.toMatch(/\p{Surrogate}/u)
+  }
+  return text
+}
+
 test('the edits turn one text into the other, and part no surrogate pair', () => {
-  const property = fc.property(texts, texts, (before, after) => {
-    let text = before
-    for (const { from, to, insert } of difference(before, after).reverse()) {
-      text = text.slice(0, from) + insert + text.slice(to)
-      expect(text).not.toMatch(/\p{Surrogate}/u)
-    }
-    expect(text).toBe(after)
-  })
+  const property = fc.property(texts, texts, (before, after) => edited(before, after) === after)
   fc.assert(property, { seed: 1, numRuns: 500 })
 })
 
@@ -25,6 +27,25 @@ test('changes at both ends of a long text are two small edits', () => {
     { from: 3, to: 3, insert: '!' },
     { from: middle.length + 4, to: middle.length + 7, insert: 'three' },
   ])
+})
+
+test.each([
+  ['lines that all differ', (line: number) => `call(${line})\n`],
+  ['lines that repeat', (line: number) => `call(${line % 2})\n`],
+])('indenting 2,000 %s only inserts the indents', (_, lineAt) => {
+  const lines = Array.from({ length: 2000 }, (_, line) => lineAt(line))
+  const edits = difference(lines.join(''), lines.map((line) => `  ${line}`).join(''))
+  expect(edits.map(({ from, to, insert }) => [to - from, insert])).toEqual(lines.map(() => [0, '  ']))
+})
+
+test('the edits of a large change also turn one text into the other', () => {
+  const word = fc.oneof(
+    fc.constantFrom(' ', '\n', '😀', '😁'),
+    fc.nat(600).map((each) => `w${each} `),
+  )
+  const long = fc.array(word, { minLength: 300, maxLength: 500 }).map((words) => words.join(''))
+  const property = fc.property(long, long, (before, after) => edited(before, after) === after)
+  fc.assert(property, { seed: 1, numRuns: 20 })
 })
 
 describe('merge', () => {
@@ -41,7 +62,7 @@ describe('merge', () => {
     expect(merge(base, ours, theirs)).toEqual({ text, clashed })
   })
 
-  test('typing that was partly saved before a page came back counts once', () => {
-    expect(merge('a\nz\n', 'a hello\nz\n', 'a hel\nz!\n', { resumed: true }).text).toBe('a hello\nz!\n')
+  test('two insertions at one spot are both kept, though one starts like the other', () => {
+    expect(merge('a\n', 'a 1\n', 'a 100\n').text).toBe('a 1 100\n')
   })
 })

@@ -1,9 +1,9 @@
-// Reading and replacing one file. Nothing here waits, so no edit can come between a look and a write.
+// Looking at one file, and making a new one. Nothing here waits.
 
 import { isUtf8 } from 'node:buffer'
 import * as fs from 'node:fs'
-import { basename, dirname, extname, join } from 'node:path'
-import { limits, randomId } from '@wireroom/graph'
+import { basename, dirname, extname } from 'node:path'
+import { limits } from '@wireroom/graph'
 import type { FileProblem } from '@wireroom/protocol'
 import { type ErrorCode, type Refusal, refuse } from '@wireroom/rules'
 import { attempt } from '../providers/attempt.ts'
@@ -57,6 +57,12 @@ export function stampOf(path: string): string {
   } catch (error) {
     return causeOf(error)
   }
+}
+
+/** Stays the same when the file is moved. The time of birth tells it from a later file with the same number. */
+export function inodeOf(path: string): string | undefined {
+  const stats = attempt(() => fs.statSync(path, { bigint: true }))
+  return stats?.birthtimeNs ? `${stats.dev}:${stats.ino}:${stats.birthtimeNs}` : undefined
 }
 
 /** The size of a regular file of at most `limit` bytes. */
@@ -119,75 +125,4 @@ export function writeNewFile(path: string, bytes: Uint8Array): Refusal | undefin
   } catch (error) {
     return refuse('conflict', `The file could not be created: ${causeOf(error)}.`)
   }
-}
-
-/**
- * Replaces the file at a real path, with its mode and owner, unless its stamp is no longer `stamp`. Says whether
- * it did, and throws if it cannot. `inPlace` is as for `putStaged`.
- */
-export function replaceFile(
-  path: string,
-  bytes: Buffer,
-  stamp: string,
-  { mode, inPlace = false }: { mode?: number; inPlace?: boolean } = {},
-): boolean {
-  const found = fs.lstatSync(path, { throwIfNoEntry: false })
-  const old = found?.isFile() ? found : undefined
-  const staged = join(dirname(path), `.${basename(path).slice(0, 50)}.${randomId()}.wireroom`)
-  try {
-    fs.writeFileSync(staged, bytes, { flag: 'wx', mode: 0o600, flush: true })
-    if (old && process.getuid?.() === 0) fs.chownSync(staged, old.uid, old.gid)
-    fs.chmodSync(staged, mode ?? old?.mode ?? 0o644)
-    if (stampOf(path) !== stamp) return false
-    // A rename would part the file from its other hard links.
-    if (old && old.nlink > 1 && overwrite(path, staged)) return true
-    putStaged(staged, path, old !== undefined && inPlace)
-    return true
-  } finally {
-    fs.rmSync(staged, { force: true })
-  }
-}
-
-/**
- * Gives `path` the content and the mode of the finished file `staged`, which is then gone. A rename does that in
- * one step, but drops the read-only mounts that sandboxes have on the file. `inPlace` keeps them. The staged file
- * outlasts that write, and is renamed after all if it fails, so there is a whole copy on disk at every moment.
- */
-export function putStaged(staged: string, path: string, inPlace: boolean): void {
-  if (inPlace && attempt(() => overwrite(path, staged))) fs.rmSync(staged)
-  else fs.renameSync(staged, path)
-}
-
-/** False if the file cannot be opened for writing. If a write fails, this puts the old bytes back and throws. */
-function overwrite(path: string, staged: string): boolean {
-  const { O_RDONLY, O_RDWR, O_NOFOLLOW, O_NONBLOCK } = fs.constants
-  const descriptors: number[] = []
-  const open = (file: string, flags: number) => {
-    const descriptor = fs.openSync(file, flags | O_NOFOLLOW | O_NONBLOCK)
-    descriptors.push(descriptor)
-    return descriptor
-  }
-  try {
-    const [from, to] = [open(staged, O_RDONLY), attempt(() => open(path, O_RDWR))]
-    if (to === undefined) return false
-    const [bytes, before] = [fs.readFileSync(from), fs.readFileSync(to)]
-    const { mode } = fs.fstatSync(from)
-    try {
-      fill(to, bytes)
-    } catch (error) {
-      fill(to, before)
-      throw error
-    }
-    if (fs.fstatSync(to).mode !== mode) fs.fchmodSync(to, mode)
-    return true
-  } finally {
-    for (const descriptor of descriptors) fs.closeSync(descriptor)
-  }
-}
-
-/** The file is cut to length afterwards, so that a reader never finds it empty. */
-function fill(descriptor: number, bytes: Buffer): void {
-  for (let at = 0; at < bytes.length; ) at += fs.writeSync(descriptor, bytes, at, bytes.length - at, at)
-  fs.ftruncateSync(descriptor, bytes.length)
-  fs.fsyncSync(descriptor)
 }

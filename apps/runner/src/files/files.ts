@@ -3,10 +3,20 @@ import { resolve } from 'node:path'
 import type { Refusal } from '@wireroom/rules'
 import { realPathOf } from '../workspace/sources.ts'
 import type { Checkouts } from './checkouts.ts'
-import { writeNewFile } from './disk.ts'
+import { merge } from './difference.ts'
+import { inodeOf, writeNewFile } from './disk.ts'
 import type { Place } from './place.ts'
 import { type OwnWrite, Room } from './room.ts'
+import type { RoomStore } from './room-store.ts'
+import { SharedText } from './shared-text.ts'
+import { Versions } from './versions.ts'
 import { Watcher } from './watcher.ts'
+
+interface Open {
+  room: Room
+  holders: number
+  watching: AbortController
+}
 
 /**
  * The files of every checkout, for people and agents alike. A file has one room, however many Nodes and links
@@ -16,15 +26,24 @@ export class Files extends EventEmitter<{ writing: [OwnWrite]; moved: [from: Pla
   /** Whether the file at a real path is under a Guardrail for some agent. The watcher of Guardrails sets it. */
   isGuarded: (real: string) => boolean = () => false
 
+  readonly versions: Versions
   readonly #watcher: Watcher
-  readonly #open = new Map<string, { room: Room; holders: number; closer: AbortController }>()
+  /** By real path. */
+  readonly #open = new Map<string, Open>()
 
   constructor(
     readonly checkouts: Checkouts,
+    private readonly rooms: RoomStore,
     onFault: (error: unknown) => void,
   ) {
     super()
+    this.versions = new Versions(rooms)
     this.#watcher = new Watcher(onFault)
+  }
+
+  /** Goes on trying to save the typing that the last run could not. */
+  resume(): void {
+    for (const path of this.rooms.unsaved()) if (realPathOf(path) === path) this.hold({ path }).release()
   }
 
   /** Where a place leads now. */
@@ -44,19 +63,19 @@ export class Files extends EventEmitter<{ writing: [OwnWrite]; moved: [from: Pla
   /** The file's room, up to date. It closes once everyone has released it and all typing is saved. */
   hold(place: Place): { room: Room; release(): void } {
     const real = this.real(place)
-    this.#open.get(real)?.room.refresh()
-    const open = this.#open.get(real) ?? this.#openRoom(real)
+    const open = this.#open.get(real) ?? this.#followMove(real) ?? this.#openRoom(real)
     open.holders++
+    open.room.refresh()
     const release = () => {
       open.holders--
-      this.#closeIfDone(real)
+      this.#closeIfDone(open)
     }
     return { room: open.room, release }
   }
 
   /** The text that people see, with their unsaved typing. */
   read(place: Place): string | Refusal {
-    return this.#within(place, (room) => room.check('read') ?? room.text)
+    return this.#within(place, (room) => room.check('read') ?? room.shared.text)
   }
 
   change(place: Place, edit: (text: string) => string | Refusal): Refusal | undefined {
@@ -70,18 +89,20 @@ export class Files extends EventEmitter<{ writing: [OwnWrite]; moved: [from: Pla
     return writeNewFile(path, bytes)
   }
 
-  /** Says that a file has moved, so that typing in progress goes with it. */
+  /** Says that a file has moved. Its room goes with it, so the people in it type on where they were. */
   move(from: Place, to: Place): void {
     this.emit('moved', from, to)
-    const left = this.#open.get(this.real(from))?.room
-    if (left) this.#within(to, (room) => left.handOver(room))
+    this.#within(from, ({ path, shared }) => {
+      const open = this.#open.get(path)
+      if (open && shared.isStored && path !== this.real(to)) this.#moveRoom(open, this.real(to))
+    })
   }
 
   /** Answers with the rooms whose typing could not be saved. */
   close(): Room[] {
     for (const { room } of this.#open.values()) room.save()
     this.#watcher.close()
-    return [...this.#open.values()].map(({ room }) => room).filter((room) => !room.isSaved)
+    return [...this.#open.values()].map(({ room }) => room).filter((room) => !room.shared.isSaved)
   }
 
   #absolute({ path, worktree }: Place): string {
@@ -97,23 +118,60 @@ export class Files extends EventEmitter<{ writing: [OwnWrite]; moved: [from: Pla
     }
   }
 
-  #openRoom(real: string): { room: Room; holders: number; closer: AbortController } {
-    const closer = new AbortController()
-    // Watching starts before the first read, so that no change falls between them.
-    this.#watcher.watch(real, () => room.refresh(), closer.signal)
-    const room = new Room(real, () => this.isGuarded(real))
-    room.on('writing', (write) => this.emit('writing', write))
-    room.on('saved', () => this.#closeIfDone(real))
-    const open = { room, holders: 0, closer }
-    this.#open.set(real, open)
+  #openRoom(real: string): Open {
+    const shared = new SharedText(real, this.rooms)
+    const open = { room: new Room(shared), holders: 0, watching: new AbortController() }
+    open.room.on('writing', (write) => this.emit('writing', write))
+    open.room.on('replacing', (change) => shared.isStored && this.versions.offer(shared.id, change))
+    shared.on('saved', () => {
+      // A change to a guarded file is shown as it was made, and Restore in the inbox takes it back.
+      if (shared.isBeingTyped && this.isGuarded(shared.path)) shared.settle()
+      this.#closeIfDone(open)
+    })
+    this.#register(open, real)
     return open
   }
 
-  #closeIfDone(real: string): void {
-    const open = this.#open.get(real)
-    if (!open || open.holders > 0 || !open.room.isSaved) return
-    this.#open.delete(real)
-    open.closer.abort()
+  /** Watching starts before the first read, so that no change falls between them. */
+  #register(open: Open, real: string): void {
+    open.watching = new AbortController()
+    this.#watcher.watch(real, () => open.room.refresh(), open.watching.signal)
+    this.#open.set(real, open)
+  }
+
+  #unregister({ room, watching }: Open): void {
+    watching.abort()
+    this.#open.delete(room.path)
+  }
+
+  /** A file that is opened may be one that a room has been missing, with typing that waits for it. */
+  #followMove(real: string): Open | undefined {
+    const inode = inodeOf(real)
+    const left = [...this.#open.values()].find(
+      ({ room }) => inode && room.inode === inode && room.state.type === 'missing' && !room.shared.isSaved,
+    )
+    if (left) this.#moveRoom(left, real)
+    return left
+  }
+
+  /** A room that was at the new path gives way, and hands over its typing. */
+  #moveRoom(open: Open, real: string): void {
+    const displaced = this.#open.get(real)
+    if (displaced) this.#unregister(displaced)
+    this.#unregister(open)
+    this.#register(open, real)
+    open.holders++
+    open.room.moveTo(real)
+    const theirs = displaced?.room.shared
+    if (theirs?.isSaved === false)
+      open.room.change((text) => merge(theirs.textOnDisk, theirs.text, text).text, 'typing')
+    displaced?.room.close()
+    open.holders--
+  }
+
+  #closeIfDone(open: Open): void {
+    if (open.holders > 0 || !open.room.shared.isSaved || this.#open.get(open.room.path) !== open) return
+    this.#unregister(open)
     open.room.close()
   }
 }

@@ -3,20 +3,18 @@ import { basename, dirname, join } from 'node:path'
 import { limits, type NodeId } from '@wireroom/graph'
 import type { InboxAnswer, InboxChoice, InboxQuestion } from '@wireroom/protocol'
 import { isInside } from '@wireroom/protocol/paths'
-import { clip, joined } from '@wireroom/rules'
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
+import { joined } from '@wireroom/rules'
 import { digestOf } from '../store/digest.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Baseline, Baselines } from './baselines.ts'
 import { merge } from './difference.ts'
-import { causeOf, isProblem, isText, readBytes, replaceFile, stampOf } from './disk.ts'
+import { causeOf, isProblem, isText, readBytes, stampOf } from './disk.ts'
 import type { Files } from './files.ts'
+import { replaceFile } from './overwrite.ts'
+import { mostChangedLines, patchOf } from './patch.ts'
 import { describePlace, type Place } from './place.ts'
 import type { OwnWrite } from './room.ts'
 import { decodeText, encodeText } from './text-file.ts'
-
-const longestDiff = 100_000
-const mostChangedLines = 1500
 
 /**
  * One file under a Guardrail. While it differs from its baseline, one inbox item says so. The baseline takes in
@@ -174,7 +172,7 @@ const isMissing = ({ digest }: Baseline) => digest === 'missing'
 function restore({ real, bytes, mode }: Baseline): void {
   if (bytes) {
     mkdirSync(dirname(real), { recursive: true })
-    replaceFile(real, bytes, stampOf(real), { mode: mode ?? undefined, inPlace: true })
+    replaceFile(real, bytes, mode ?? undefined)
   } else rmSync(real)
 }
 
@@ -195,9 +193,8 @@ function describeChange(path: string, before: Baseline, after: Baseline): InboxQ
   if (old === undefined || current === undefined) {
     return { format: 'text', text: 'There is no diff, because it is not text, or is too large to compare.' }
   }
-  const options = { context: 3, maxEditLength: mostChangedLines, headerOptions: FILE_HEADERS_ONLY }
-  const diff = createTwoFilesPatch(`a/${path}`, `b/${path}`, old, current, undefined, undefined, options)
+  const diff = patchOf(path, old, current)
   return diff === undefined
     ? { format: 'text', text: `More than ${mostChangedLines.toLocaleString('en')} lines differ.` }
-    : { format: 'diff', text: clip(diff, longestDiff) }
+    : { format: 'diff', text: diff }
 }

@@ -1,3 +1,6 @@
+import { join } from 'node:path'
+import { runnerFiles } from '@wireroom/protocol'
+import { Store } from '../store/store.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import { AgentFiles } from './agent-files.ts'
@@ -7,6 +10,7 @@ import { serveEditing } from './editing.ts'
 import { Files } from './files.ts'
 import { watchGuardedSources } from './guarded-sources.ts'
 import { rescueTyping } from './rescue.ts'
+import { RoomStore } from './room-store.ts'
 import { serveUploads } from './uploads.ts'
 
 /** What the File, Specification and Code kinds stand on. */
@@ -16,8 +20,12 @@ export interface ProjectFiles {
 }
 
 export function serveProjectFiles(workspace: Workspace, worktrees: Worktrees): ProjectFiles {
-  const files = new Files(new Checkouts(workspace, worktrees), (err) =>
-    workspace.log.error({ err }, 'A change on disk was not taken in'),
+  const { data, log } = workspace
+  // Apart from the runner's store, so that no backup holds the project's files. It is written at each save.
+  const store = new Store(join(data, runnerFiles.openFiles), 'NORMAL')
+  store.onFault = (err) => log.error({ err }, 'The store of open files could not be written')
+  const files = new Files(new Checkouts(workspace, worktrees), new RoomStore(store), (err) =>
+    log.error({ err }, 'A change on disk was not taken in'),
   )
   workspace.onStop(() => {
     for (const room of files.close()) rescueTyping(workspace, room)
@@ -26,5 +34,6 @@ export function serveProjectFiles(workspace: Workspace, worktrees: Worktrees): P
   serveBrowsing(workspace, files)
   serveUploads(workspace, files)
   watchGuardedSources(workspace, files)
+  files.resume()
   return { files, agentFiles: new AgentFiles(workspace, files) }
 }

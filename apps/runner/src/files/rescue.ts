@@ -14,7 +14,7 @@ export function rescueTyping({ data, log, activity }: Workspace, room: Room): vo
   activity.record({ type: 'system' }, { action: 'file_unsaved', summary })
 }
 
-function copyInto(parent: string, { path, text }: Room): string {
+function copyInto(parent: string, { path, shared: { text } }: Room): string {
   mkdirSync(parent, { recursive: true })
   const folder = mkdtempSync(join(parent, 'wireroom-'))
   const copy = join(folder, basename(path))

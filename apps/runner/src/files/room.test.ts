@@ -7,12 +7,16 @@ import { roomText } from '@wireroom/protocol'
 import fc from 'fast-check'
 import { afterAll, expect, test } from 'vitest'
 import * as Y from 'yjs'
+import { Store } from '../store/store.ts'
 import { Files } from './files.ts'
-import { Room } from './room.ts'
+import type { Room } from './room.ts'
+import { RoomStore } from './room-store.ts'
 
 const project = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'wireroom-')))
 const checkouts = { folderOf: () => project }
-const files = new Files(checkouts, (error) => expect.fail(String(error)))
+const files = new Files(checkouts, new RoomStore(new Store(':memory:')), (error) =>
+  expect.fail(String(error)),
+)
 afterAll(() => {
   files.close()
   fs.rmSync(project, { recursive: true })
@@ -20,7 +24,8 @@ afterAll(() => {
 
 const at = (name: string) => join(project, name)
 const read = (name: string) => fs.readFileSync(at(name), 'utf8')
-const type = (room: Room, index: number, text: string) => room.doc.getText(roomText).insert(index, text)
+const type = (room: Room, index: number, text: string) =>
+  room.shared.doc.getText(roomText).insert(index, text)
 
 function saveByRename(name: string, content: string): void {
   fs.writeFileSync(at('next'), content)
@@ -36,14 +41,12 @@ test('typing and writes on disk, interleaved in any order, lose and double nothi
   const property = fc.property(fc.array(step, { maxLength: 30, size: 'max' }), (steps) => {
     const words = new Set(['w0x', 'w1x', 'w2x', 'w3x'])
     fs.writeFileSync(at('shared.txt'), '\uFEFFw0x w1x \r\nw2x \r\nw3x ')
-    const room = new Room(at('shared.txt'))
+    const { room, release } = files.hold({ path: 'shared.txt' })
     const page = new Y.Doc()
-    // Yjs orders concurrent insertions by client id, which must not make a run differ from the last.
-    page.clientID = room.doc.clientID + 1
     const typed = page.getText(roomText)
     const deliver = () => {
-      Y.applyUpdate(room.doc, Y.encodeStateAsUpdate(page))
-      Y.applyUpdate(page, Y.encodeStateAsUpdate(room.doc))
+      Y.applyUpdate(room.shared.doc, Y.encodeStateAsUpdate(page))
+      Y.applyUpdate(page, Y.encodeStateAsUpdate(room.shared.doc))
     }
     deliver()
 
@@ -67,12 +70,14 @@ test('typing and writes on disk, interleaved in any order, lose and double nothi
       if (does === 'deliver') deliver()
       if (does === 'notice') room.refresh()
       if (does === 'save') room.save()
+      // These programs read the file just before they write it, so they mean what they remove.
+      room.shared.settle()
     }
     deliver()
     room.refresh()
     room.save()
     deliver()
-    room.close()
+    release()
 
     const saved = read('shared.txt')
     expect(saved.split(/\s+/).filter(Boolean).sort()).toEqual([...words].sort())
@@ -87,7 +92,7 @@ test('a save keeps the mode, a symlink and a hard link, and leaves nothing besid
   fs.symlinkSync('run.sh', at('links/soft'))
   const { room, release } = files.hold({ path: 'links/run.sh' })
   expect(files.change({ path: 'links/soft' }, () => 'two\n')).toBeUndefined()
-  expect(room.text).toBe('two\n')
+  expect(room.shared.text).toBe('two\n')
   expect(fs.statSync(at('links/run.sh')).mode & 0o777).toBe(0o750)
   expect(fs.readlinkSync(at('links/soft'))).toBe('run.sh')
 
@@ -140,10 +145,10 @@ test('a file that is truncated and filled a moment later is never shown empty', 
   fs.writeFileSync(at('slow'), 'one\n')
   const { room, release } = files.hold({ path: 'slow' })
   const shown: string[] = []
-  room.doc.on('update', () => shown.push(room.doc.getText(roomText).toString()))
+  room.shared.doc.on('update', () => shown.push(room.shared.doc.getText(roomText).toString()))
   fs.truncateSync(at('slow'))
   setTimeout(() => fs.writeFileSync(at('slow'), 'one\ntwo\n'), 100)
-  await expect.poll(() => room.text).toBe('one\ntwo\n')
+  await expect.poll(() => room.shared.text).toBe('one\ntwo\n')
   expect(shown).toEqual(['one\ntwo\n'])
   release()
 })
@@ -167,7 +172,7 @@ test('the room follows a checkout that removes and brings back its folder, and k
 
   const { room, release } = files.hold({ path })
   git('checkout', 'one')
-  await expect.poll(() => room.text).toBe('title\none\n')
+  await expect.poll(() => room.shared.text).toBe('title\none\n')
   git('checkout', 'empty')
   type(room, 0, 'my ')
   await expect.poll(() => room.state.type).toBe('missing')

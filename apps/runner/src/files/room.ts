@@ -1,29 +1,34 @@
 import { EventEmitter } from 'node:events'
 import { basename } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { limits, randomId } from '@wireroom/graph'
-import { type FileState, roomText } from '@wireroom/protocol'
+import { limits } from '@wireroom/graph'
+import type { FileState } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import * as Y from 'yjs'
-import { difference, merge } from './difference.ts'
 import {
   causeOf,
+  inodeOf,
   isProblem,
   isWritable,
   measure,
   mediaTypeOf,
   readTextBytes,
   refuseFor,
-  replaceFile,
   stampOf,
+  writeNewFile,
 } from './disk.ts'
+import { saveFile } from './overwrite.ts'
+import type { SharedText } from './shared-text.ts'
 import { decodeText, encodeText, type TextFile } from './text-file.ts'
+import type { Replacement } from './versions.ts'
+import { Writers } from './writers.ts'
 
 /** Typing reaches the disk this soon after it starts, and this often while it lasts. */
 const saveMs = 300
 /** A save costs in step with the file's length, so each this many characters add a millisecond to the wait. */
 const charactersPerMs = 5000
 const retryMs = 3000
+/** The old text stays for this long while a program writes the file anew. Then what there is so far is shown. */
+const rewriteMs = 5000
 
 /** A write that Wireroom is about to make. `path` is real. */
 export interface OwnWrite {
@@ -33,53 +38,51 @@ export interface OwnWrite {
   after: Buffer
 }
 
+const fileOf = (bytes: Buffer) => ({ ...decodeText(bytes), bytes })
+
 export const tooLargeToSave = refuse(
   'too_large',
   `A file in the editor holds ${limits.editableFileBytes / 2 ** 20} MB at most.`,
 )
 
 /**
- * One open file, as a Yjs text that is kept in step with the disk. The disk is the truth: the text is always
- * what the file last held, plus typing that is not saved yet. That typing outlasts a file that goes missing.
+ * One open file, whose shared text is kept in step with the disk. The disk is the truth: the text is always what
+ * the file last held, plus typing that is not saved yet. That typing outlasts a file that goes missing.
+ * `left` says that the room is no longer at the path by which it was opened.
  */
-export class Room extends EventEmitter<{ state: []; saved: []; writing: [OwnWrite] }> {
-  readonly id = randomId()
-  readonly doc = new Y.Doc()
+export class Room extends EventEmitter<{
+  state: []
+  writing: [OwnWrite]
+  replacing: [Replacement]
+  left: []
+}> {
   state: FileState = { type: 'text', writable: false }
-  /** The text as of the last time that it equalled the file. */
-  saved = Y.snapshot(this.doc)
-  readonly #text = this.doc.getText(roomText)
-  #bytes: Buffer = Buffer.alloc(0)
-  #file: TextFile = decodeText(this.#bytes)
+  /** Why the last save failed. */
+  unsaved: string | undefined
+  /** Tells the file that was last read from every other, under any name. */
+  inode: string | undefined
+  /** The file as last read. */
+  #file: TextFile & { bytes: Buffer }
+  /** False until it has been read, and while it is away or half written. */
+  #isInStep = false
   #stamp = ''
-  #typed = false
-  #timer: NodeJS.Timeout | undefined
+  #rewriteSince: number | undefined
+  #wasTyped = false
+  #writers = new Writers()
+  #saveTimer: NodeJS.Timeout | undefined
+  #lookTimer: NodeJS.Timeout | undefined
 
-  /** `path` is real. */
-  constructor(
-    readonly path: string,
-    private readonly savesInPlace: () => boolean = () => false,
-  ) {
+  constructor(readonly shared: SharedText) {
     super()
     this.setMaxListeners(0)
-    this.doc.on('update', (_, origin) => {
-      if (origin === this) return
-      this.#typed = true
-      this.#saveSoon(saveMs + this.length / charactersPerMs)
-    })
-    this.refresh()
+    this.#file = fileOf(Buffer.from(shared.textOnDisk))
+    shared.on('typed', () => this.#saveSoon(saveMs + shared.length / charactersPerMs))
+    shared.on('saved', () => shared.isSaved && this.#show(this.state, undefined))
   }
 
-  get text(): string {
-    return this.#typed ? this.#text.toString() : this.#file.text
-  }
-
-  get length(): number {
-    return this.#text.length
-  }
-
-  get isSaved(): boolean {
-    return !this.#typed
+  /** Real. */
+  get path(): string {
+    return this.shared.path
   }
 
   /** Takes in what the disk holds now. */
@@ -87,15 +90,17 @@ export class Room extends EventEmitter<{ state: []; saved: []; writing: [OwnWrit
     this.#stamp = stampOf(this.path)
     const mime = mediaTypeOf(this.path)
     const found = mime ? measure(this.path, limits.uploadBytes) : readTextBytes(this.path)
-    if (isProblem(found)) this.#setState(found)
-    else if ('size' in found)
-      this.#setState({ type: 'media', mime: mime ?? '', ...found, version: this.#stamp })
-    else {
-      if (!found.equals(this.#bytes)) this.#absorb(found)
-      const { unsaved } = this.state.type === 'text' ? this.state : {}
-      this.#setState({ type: 'text', writable: isWritable(this.path), unsaved })
+    if (Buffer.isBuffer(found)) {
+      this.inode = inodeOf(this.path)
+      if (!this.#isInStep || !found.equals(this.#file.bytes)) this.#absorb(found)
+      this.#show({ type: 'text', writable: isWritable(this.path) }, this.unsaved)
+    } else {
+      this.#loseStep()
+      this.#rewriteSince = undefined
+      const media = { type: 'media', mime: mime ?? '', version: this.#stamp } as const
+      this.#show(isProblem(found) ? found : { ...media, ...found }, this.unsaved)
     }
-    if (this.#typed) this.#saveSoon(saveMs)
+    if (!this.shared.isSaved) this.#saveSoon(saveMs)
   }
 
   /** Why the file cannot be read, or changed, as text. */
@@ -109,98 +114,132 @@ export class Room extends EventEmitter<{ state: []; saved: []; writing: [OwnWrit
   }
 
   /** Changes the text, typing included, and saves it. After a refusal, nothing has changed. */
-  change(edit: (text: string) => string | Refusal): Refusal | undefined {
+  change(edit: (text: string) => string | Refusal, by: Replacement['by'] = 'wireroom'): Refusal | undefined {
     // Another program that writes in the very moment of a save goes first, and the save starts again.
     for (let attempt = 0; attempt < 5; attempt++) {
       this.refresh()
-      const text = this.check('write') ?? edit(this.text)
-      const written = isRefusal(text) ? text : this.#write(text)
+      const text = this.check('write') ?? edit(this.shared.text)
+      const written = isRefusal(text) ? text : this.#write(text, by)
       if (written !== false) return written === true ? undefined : written
     }
-    return refuse('busy', `Another program keeps writing "${basename(this.path)}".`)
+    return this.#busy()
   }
 
   save(): void {
-    const refusal = this.#typed ? this.change((text) => text) : undefined
-    clearTimeout(this.#timer)
-    this.#timer = undefined
+    this.shared.storeTyping()
+    const refusal = this.shared.isSaved ? undefined : this.change((text) => text, 'typing')
+    this.#cancelSave()
     if (!refusal) return
-    if (this.state.type === 'text') this.#setState({ ...this.state, unsaved: refusal.message })
-    this.#saveSoon(retryMs)
+    this.#show(this.state, refusal.message)
+    this.#saveSoon(refusal.code === 'busy' ? saveMs + this.shared.length / charactersPerMs : retryMs)
   }
 
-  /** Takes the unsaved typing to the room of the file's new path. */
-  handOver(next: Room): void {
-    if (!this.#typed || next.change((text) => merge(this.#file.text, this.text, text).text)) return
-    this.#become(this.#file.text)
-    this.#markSaved()
+  /** Makes a missing file again, as it last was. */
+  recreate(): Refusal | undefined {
+    this.refresh()
+    if (this.state.type !== 'missing') return undefined
+    this.emit('writing', { path: this.path, after: this.#file.bytes })
+    return writeNewFile(this.path, this.#file.bytes)
+  }
+
+  /** `path` is real. */
+  moveTo(path: string): void {
+    this.shared.moveTo(path)
+    this.emit('left')
+    this.refresh()
+    this.save()
   }
 
   close(): void {
-    clearTimeout(this.#timer)
-    this.doc.destroy()
+    this.#cancelSave()
+    clearTimeout(this.#lookTimer)
+    this.emit('left')
+    this.shared.close()
   }
 
   #absorb(bytes: Buffer): void {
-    const file = decodeText(bytes)
-    const { text } = merge(this.#file.text, this.text, file.text)
-    this.#become(text)
-    this.#bytes = bytes
+    const [before, file] = [this.#file.text, fileOf(bytes)]
+    const isAppend = file.text.startsWith(before)
+    if (this.#rewriteSince === undefined) this.#writers.noteChange(isAppend && this.#isInStep)
+    if (!isAppend && this.#isHalfWritten(file)) {
+      this.#loseStep()
+      this.#show(this.state, this.#busy().message)
+      this.#lookTimer = setTimeout(() => this.refresh(), saveMs).unref()
+      return
+    }
+    this.emit('replacing', { before, after: file.text, by: 'program', wasTyped: this.#wasTyped })
+    this.#wasTyped &&= before === file.text
+    // The file is back, so the wait after a failed save is over.
+    if (!this.#isInStep) this.#cancelSave()
+    this.#rewriteSince = undefined
     this.#file = file
-    if (text === file.text) this.#markSaved()
+    this.#isInStep = true
+    this.shared.follow(file.text)
+    if (this.shared.isSaved) this.#show(this.state, undefined)
   }
 
-  #write(text: string): boolean | Refusal {
-    const after = text === this.#file.text ? this.#bytes : encodeText(this.#file, text)
-    if (after.length > limits.editableFileBytes) return tooLargeToSave
-    if (after !== this.#bytes) {
-      this.emit('writing', { path: this.path, before: this.#bytes, after })
+  /** `program > file` empties the file at once, and may fill it much later. */
+  #isHalfWritten({ text }: TextFile): boolean {
+    this.#rewriteSince ??= performance.now()
+    const isRecent = performance.now() - this.#rewriteSince < rewriteMs
+    if (this.#writers.wouldOverwrite(this.path)) return isRecent || text === ''
+    // The writer may have finished since the file was read, or be one that the system does not show.
+    return isRecent && (stampOf(this.path) !== this.#stamp || (text === '' && this.shared.isBeingTyped))
+  }
+
+  #loseStep(): void {
+    clearTimeout(this.#lookTimer)
+    this.#isInStep = false
+    this.shared.putOffSettling()
+  }
+
+  #write(text: string, by: Replacement['by']): boolean | Refusal {
+    if (!this.#isInStep) return this.#busy()
+    const before = this.#file
+    const bytes = text === before.text ? before.bytes : encodeText(before, text)
+    if (bytes.length > limits.editableFileBytes) return tooLargeToSave
+    if (bytes !== before.bytes) {
+      if (this.#writers.wouldOverwrite(this.path)) return this.#busy()
+      this.shared.storeTyping()
+      this.emit('writing', { path: this.path, before: before.bytes, after: bytes })
       try {
-        if (!replaceFile(this.path, after, this.#stamp, { inPlace: this.savesInPlace() })) return false
+        if (!saveFile(this.path, before.bytes, bytes)) return false
       } catch (error) {
         return refuse('unavailable', `"${basename(this.path)}" could not be saved: ${causeOf(error)}.`)
       }
       this.#stamp = stampOf(this.path)
+      const wasTyped = this.#wasTyped || (by !== 'typing' && !this.shared.isSaved)
+      const replaced = by === 'typing' ? before.text : this.shared.text
+      this.emit('replacing', { before: replaced, after: text, by, wasTyped })
+      this.#wasTyped = by === 'typing'
     }
-    const file = decodeText(after)
-    this.#become(file.text)
-    this.#bytes = after
-    this.#file = file
-    this.#markSaved()
+    this.#file = fileOf(bytes)
+    this.shared.markSaved(this.#file.text)
     return true
   }
 
-  /** Only what differs is rewritten, so that little is sent and cursors stay where they are. */
-  #become(text: string): void {
-    const edits = difference(this.text, text).reverse()
-    this.doc.transact(() => {
-      for (const { from, to, insert } of edits) {
-        this.#text.delete(from, to - from)
-        // A slice of a string keeps all of that string in memory, so each change would keep a whole file.
-        this.#text.insert(from, structuredClone(insert))
-      }
-    }, this)
-  }
-
-  #markSaved(): void {
-    this.#typed = false
-    this.saved = Y.snapshot(this.doc)
-    if (this.state.type === 'text') this.#setState({ ...this.state, unsaved: undefined })
-    this.emit('saved')
+  #busy(): Refusal {
+    return refuse('busy', `Another program is writing "${basename(this.path)}".`)
   }
 
   #saveSoon(ms: number, yields = 4): void {
-    this.#timer ??= setTimeout(() => {
-      this.#timer = undefined
+    this.#saveTimer ??= setTimeout(() => {
+      this.#saveTimer = undefined
       // A change that the watcher has not reported yet may be only half written.
       if (yields > 0 && stampOf(this.path) !== this.#stamp) this.#saveSoon(saveMs, yields - 1)
       else this.save()
     }, ms).unref()
   }
 
-  #setState(state: FileState): void {
-    if (isDeepStrictEqual(state, this.state)) return
+  #cancelSave(): void {
+    clearTimeout(this.#saveTimer)
+    this.#saveTimer = undefined
+  }
+
+  #show(state: FileState, unsaved: string | undefined): void {
+    if (isDeepStrictEqual([state, unsaved], [this.state, this.unsaved])) return
     this.state = state
+    this.unsaved = unsaved
     this.emit('state')
   }
 }

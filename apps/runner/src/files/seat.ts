@@ -32,9 +32,9 @@ export class Seat {
       else this.#updates = undefined
       this.owe()
     }
-    room.on('state', onState).on('saved', onSaved).doc.on('update', onUpdate)
+    room.on('state', onState).shared.on('saved', onSaved).doc.on('update', onUpdate)
     signal.addEventListener('abort', () => {
-      room.off('state', onState).off('saved', onSaved).doc.off('update', onUpdate)
+      room.off('state', onState).shared.off('saved', onSaved).doc.off('update', onUpdate)
     })
     this.owe('joined', 'state', 'saved', 'cursors')
   }
@@ -49,20 +49,20 @@ export class Seat {
     const { room } = this
     const updates = this.#updates
     const news: RoomNews = {}
-    if (this.#owed.has('joined')) news.joined = { room: room.id, seat: this.id }
-    if (this.#owed.has('state')) news.state = room.state
-    if (this.#owed.has('saved')) news.saved = Y.encodeSnapshot(room.saved)
+    if (this.#owed.has('joined')) news.joined = { room: room.shared.id, seat: this.id }
+    if (this.#owed.has('state')) Object.assign(news, { state: room.state, unsaved: room.unsaved ?? null })
+    if (this.#owed.has('saved')) news.saved = Y.encodeSnapshot(room.shared.saved)
     if (this.#owed.has('cursors')) {
       news.cursors = this.others(this).flatMap(({ id, person, cursor }) =>
         cursor ? { seat: id, person: { id: person.id, name: person.name }, cursor } : [],
       )
     }
-    if (!updates) news.update = Y.encodeStateAsUpdate(room.doc, this.#sentUpTo)
+    if (!updates) news.update = Y.encodeStateAsUpdate(room.shared.doc, this.#sentUpTo)
     else if (updates.length > 0) news.update = Y.mergeUpdates(updates)
 
     this.#owed.clear()
     this.#updates = []
-    this.#sentUpTo = Y.encodeStateVector(room.doc)
+    this.#sentUpTo = Y.encodeStateVector(room.shared.doc)
     this.#waiting = false
     this.sink.send(news)
   }

@@ -39,7 +39,12 @@ function applyWhole(doc: Y.Doc, update: Uint8Array): boolean {
 /** A sentence for each damaged store or Canvas. Their servers may be running. */
 export async function damageIn(
   { data, database }: DataPlace,
-  runnerStores: string[] = [runnerFiles.store, runnerFiles.outbox, runnerFiles.secrets],
+  runnerStores: string[] = [
+    runnerFiles.store,
+    runnerFiles.outbox,
+    runnerFiles.secrets,
+    runnerFiles.openFiles,
+  ],
 ): Promise<string[] | Refusal> {
   const inRunners = runnerFolders(data).flatMap((folder) =>
     runnerStores.flatMap((file) => damageOf(join(folder, file)) ?? []),

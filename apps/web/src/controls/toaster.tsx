@@ -19,6 +19,7 @@ export function Toaster(): ReactNode {
           toast: styles.toast,
           content: styles.text,
           actionButton: styles.action,
+          cancelButton: styles.action,
           icon: styles.icon,
         },
       }}

@@ -6,6 +6,7 @@ import { EditorView, keymap, lineNumbers, placeholder } from '@codemirror/view'
 import { type RefObject, useEffect, useEffectEvent, useRef, useState } from 'react'
 import type { Awareness } from 'y-protocols/awareness'
 import type * as Y from 'yjs'
+import { carrySelection } from './carry-selection.ts'
 import { lengthLimit, loadLanguage, sharedText } from './editor-extensions.ts'
 import { editorTheme } from './editor-theme.ts'
 import { overlayRoot } from './overlay.ts'
@@ -45,6 +46,8 @@ export function useEditor(options: EditorOptions): RefObject<HTMLDivElement | nu
   const { lineNumbers: numbered, placeholder: hint } = options
   const parent = useRef<HTMLDivElement>(null)
   const [view, setView] = useState<EditorView>()
+  /** The view before this one, which had another copy of the text. */
+  const replaced = useRef<{ label: string; state: EditorState; hadFocus: boolean }>(undefined)
   const latest = useEffectEvent(() => options)
 
   useEffect(() => {
@@ -69,14 +72,22 @@ export function useEditor(options: EditorOptions): RefObject<HTMLDivElement | nu
         }),
       ],
     })
-    const { cursor } = latest()
-    if (cursor) {
+    const { cursor, label } = latest()
+    const before = replaced.current
+    if (before?.label === label) {
+      created.dispatch({ selection: carrySelection(before.state, created.state.doc), scrollIntoView: true })
+      // At once, or the next key would find no editor.
+      if (before.hadFocus) created.focus()
+    } else if (cursor) {
       const { doc } = created.state
       const anchor = cursor === 'end' ? doc.length : cursor(doc.toString())
       created.dispatch({ selection: { anchor }, scrollIntoView: true })
     }
     setView(created)
-    return () => created.destroy()
+    return () => {
+      replaced.current = text && { label, state: created.state, hadFocus: created.hasFocus }
+      created.destroy()
+    }
   }, [text, awareness])
 
   useEffect(() => {

@@ -1,10 +1,11 @@
 import type { RunnerState } from '@wireroom/protocol'
-import { CloudCheck, CloudOff, CloudUpload, Unplug } from 'lucide-react'
+import { CloudAlert, CloudCheck, CloudOff, CloudUpload, Unplug } from 'lucide-react'
 import { type ReactNode, useSyncExternalStore } from 'react'
 import { workspaceApi } from '../account/request.ts'
 import { useResource } from '../account/use-resource.ts'
 import { Button, Notice, Tooltip } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
+import { useTypingState } from '../kinds/file/use-shown-file.ts'
 import { useRunnerOnline } from '../live/hooks.ts'
 import { settingsPage } from '../settings/state.ts'
 import { useCell } from '../state/use-cell.ts'
@@ -15,6 +16,11 @@ const saveTexts = {
   connecting: { icon: CloudUpload, label: 'Connecting', detail: 'This is the copy kept in your browser.' },
   saving: { icon: CloudUpload, label: 'Saving', detail: 'Your latest edits are on their way.' },
   saved: { icon: CloudCheck, label: 'Saved', detail: "All your edits are on the server's disk." },
+  unsaved: {
+    icon: CloudAlert,
+    label: 'Not saved',
+    detail: 'Some of your typing has not reached its file. It is kept in this browser until it has.',
+  },
   offline: {
     icon: CloudOff,
     label: 'Reconnecting',
@@ -23,7 +29,9 @@ const saveTexts = {
 }
 
 export function SaveIndicator(): ReactNode {
-  const state = useCell(useWorkspace().replica.saves.state)
+  const canvas = useCell(useWorkspace().replica.saves.state)
+  const typing = useTypingState()
+  const state = canvas === 'saved' ? typing : canvas
   const { icon: Icon, label, detail } = saveTexts[state]
   return (
     <Tooltip content={detail}>

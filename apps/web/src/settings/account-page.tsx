@@ -8,8 +8,10 @@ import { doubtfulCopies, signOut } from '../account/sign-out.ts'
 import { Button, FormActions, Notice } from '../controls/index.ts'
 import type { Copy } from '../document/copies.ts'
 import { useWorkspace } from '../document/workspace.ts'
+import { fileDrafts } from '../kinds/file/file-drafts.ts'
 import { isLocalLink } from '../members/links.ts'
 import { NameForm, Section, ShownOnce } from './parts.tsx'
+import { type Unsent, UnsentEdits } from './unsent-edits.tsx'
 
 export function AccountPage(): ReactNode {
   return (
@@ -52,10 +54,19 @@ function AnotherDevice(): ReactNode {
 
 function SignOut(): ReactNode {
   const [refusal, setRefusal] = useState<Refusal>()
+  const { replica, canEdit } = useWorkspace()
+  const [unsent, setUnsent] = useState<Unsent>()
   const [doubtful, setDoubtful] = useState<Copy[]>([])
   const leave = (keep: Copy[]) => signOut(keep).then(setRefusal)
 
   async function begin() {
+    const found = { files: await fileDrafts(), canvas: canEdit && !(await replica.saves.saved()) }
+    if (found.files.length > 0 || found.canvas) setUnsent(found)
+    else await goOn()
+  }
+
+  async function goOn() {
+    setUnsent(undefined)
     const found = await doubtfulCopies()
     if (found.length > 0) setDoubtful(found)
     else await leave([])
@@ -67,7 +78,9 @@ function SignOut(): ReactNode {
       about="This browser forgets you, and its copies of your Canvases. There is no password: to return, you need a sign-in link from another device, or a new invitation."
     >
       {refusal && <Notice tone="failed">{refusal.message}</Notice>}
-      {doubtful.length > 0 ? (
+      {unsent ? (
+        <UnsentEdits unsent={unsent} onStay={() => setUnsent(undefined)} onDelete={goOn} />
+      ) : doubtful.length > 0 ? (
         <>
           <Notice tone="attention">
             This browser holds{' '}

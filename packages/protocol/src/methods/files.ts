@@ -21,8 +21,7 @@ export interface FileProblem {
 }
 
 export type FileState =
-  /** `unsaved` says why the last save failed. The runner keeps the text and tries again. */
-  | { type: 'text'; writable: boolean; unsaved?: string }
+  | { type: 'text'; writable: boolean }
   /** `version` differs whenever the content may. */
   | { type: 'media'; mime: string; size: number; version: string }
   | FileProblem
@@ -44,9 +43,11 @@ export interface SeatedCursor {
 
 /** The first item has every field. Later ones have those that changed. */
 export interface RoomNews {
-  /** Text that was seeded anew has a new `room`, and cannot be joined to a copy of the old one. */
+  /** A room keeps its id through restarts and moves. A copy of one room cannot be joined to another. */
   joined?: { room: string; seat: number }
   state?: FileState
+  /** Why typing is not on disk, or null. The runner keeps it and tries again. */
+  unsaved?: string | null
   update?: Uint8Array
   /** A Yjs snapshot of the text that is on disk. */
   saved?: Uint8Array
@@ -74,7 +75,7 @@ export const moveCursor = method(
   inSeat.extend({ cursor: cursor.nullable() }),
 ).returns()
 
-/** Brings typing over from an earlier room: the text last known to be saved, and what was made of it. */
+/** Brings typing over from a room that the runner has lost: the text last known to be saved, and what was made of it. */
 export const mergeTyping = method(
   'file.merge',
   'editor',
@@ -82,6 +83,30 @@ export const mergeTyping = method(
     base: z.string(),
     typed: z.object({ index: z.int().nonnegative(), remove: z.int().nonnegative(), insert: z.string() }),
   }),
+).returns()
+
+/** What a file held until something replaced it. */
+export interface FileVersion {
+  id: number
+  at: string
+  /** `wireroom` is an agent's tool, or a control such as a Specification's status. */
+  replacedBy: 'typing' | 'program' | 'wireroom' | 'restore'
+}
+
+/** Newest first. */
+export const listVersions = method('file.versions', 'editor', inSeat).returns<FileVersion[]>()
+
+/** `diff` is what restoring it would change. It is absent if too much differs. */
+export const readVersion = method('file.version', 'editor', inSeat.extend({ version: z.int() })).returns<{
+  text: string
+  diff?: string
+}>()
+
+/** Gives the file an earlier version's text, or without one, the editor's. A missing file is made again. */
+export const restoreFile = method(
+  'file.restore',
+  'editor',
+  inSeat.extend({ version: z.int().optional() }),
 ).returns()
 
 /** The bytes of a Node's image or PDF. The stream ends after the last. */

@@ -71,6 +71,6 @@ export function filesFor(
     const after = before ? encodeText(decodeText(before), text) : Buffer.from(text)
     if (before?.equals(after)) return []
     files.emit('writing', { path, before, after })
-    return [{ path, content: after, inPlace: before !== undefined && files.isGuarded(path) }]
+    return [{ path, content: after, inPlace: before !== undefined }]
   })
 }

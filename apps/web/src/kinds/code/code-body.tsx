@@ -2,8 +2,9 @@ import { PanelLeft, Search } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { IconButton, Popover } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
-import FileBody from '../file/file-body.tsx'
+import { FilePane } from '../file/file-body.tsx'
 import { FilePicker } from '../file/file-picker.tsx'
+import { useShownFile } from '../file/use-shown-file.ts'
 import type { BodyProps } from '../kind-view.ts'
 import styles from './code.module.css'
 import { Folder } from './project-tree.tsx'
@@ -11,11 +12,13 @@ import { Folder } from './project-tree.tsx'
 export default function CodeBody({ node, active }: BodyProps<'code'>): ReactNode {
   const { edit, canEdit } = useWorkspace()
   const { worktree } = node.config
+  const file = useShownFile(node, active)
   const [treeShown, setTreeShown] = useState(true)
   const [finding, setFinding] = useState(false)
 
   function open(path: string) {
     setFinding(false)
+    file.follow()
     if (path !== node.config.path) void edit([{ op: 'configure', node: node.id, config: { path } }])
   }
 
@@ -45,18 +48,11 @@ export default function CodeBody({ node, active }: BodyProps<'code'>): ReactNode
     <div className={styles.code}>
       {canEdit && treeShown && (
         <nav className={styles.tree} aria-label="Project">
-          <Folder
-            key={worktree}
-            worktree={worktree}
-            path=""
-            depth={0}
-            current={node.config.path}
-            onOpen={open}
-          />
+          <Folder key={worktree} worktree={worktree} path="" depth={0} current={file.path} onOpen={open} />
         </nav>
       )}
       <div className={styles.editor}>
-        <FileBody node={node} active={active} before={tools} />
+        <FilePane file={file} active={active} before={tools} />
       </div>
     </div>
   )

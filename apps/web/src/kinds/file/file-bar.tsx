@@ -1,17 +1,23 @@
-import type { ReactNode } from 'react'
+import { History } from 'lucide-react'
+import { lazy, type ReactNode, useState } from 'react'
+import { Dialog, EmptyState, IconButton } from '../../controls/index.ts'
+import { useWorkspace } from '../../document/workspace.ts'
 import styles from './file.module.css'
 import { fileNameOf, folderOf } from './paths.ts'
 import type { FileView } from './shared-file.ts'
+import type { ShownFile } from './use-shown-file.ts'
+
+const Versions = lazy(() => import('./versions.tsx'))
 
 interface FileBarProps {
-  path: string
-  view: FileView
+  file: ShownFile
   before?: ReactNode
   children?: ReactNode
 }
 
-/** The row above a file: its path, and the truth about saving. */
-export function FileBar({ path, view, before, children }: FileBarProps): ReactNode {
+/** The row above a file: its path, the truth about saving, and its earlier versions. */
+export function FileBar({ file: { path, view }, before, children }: FileBarProps): ReactNode {
+  const { canEdit } = useWorkspace()
   return (
     <div className={styles.bar}>
       {before}
@@ -22,15 +28,42 @@ export function FileBar({ path, view, before, children }: FileBarProps): ReactNo
       <span className={styles.saveState} data-file-state>
         {saveStateOf(view)}
       </span>
+      {canEdit && view.state && view.state.type !== 'media' && (
+        <VersionsButton path={path} seat={view.seat} />
+      )}
       {children}
     </div>
   )
 }
 
-function saveStateOf({ state, down, saved, refused }: FileView): string {
-  if (state?.type !== 'text') return ''
-  if (down) return saved ? 'Offline' : 'Offline, not saved'
-  if (refused || state.unsaved) return 'Not saved'
-  if (!state.writable) return 'Read-only'
-  return saved ? 'Saved' : 'Saving'
+function VersionsButton({ path, seat }: { path: string; seat: number | undefined }): ReactNode {
+  const [open, setOpen] = useState(false)
+  const close = () => setOpen(false)
+  return (
+    <>
+      <IconButton size="sm" icon={History} label="Earlier versions" onClick={() => setOpen(true)} />
+      {open && (
+        <Dialog
+          title={`Earlier versions of ${fileNameOf(path)}`}
+          description="Restoring one keeps the present text as a version too."
+          width={860}
+          onClose={close}
+        >
+          {seat === undefined ? (
+            <EmptyState loading title="Waiting for the connection" />
+          ) : (
+            <Versions seat={seat} onRestored={close} />
+          )}
+        </Dialog>
+      )}
+    </>
+  )
+}
+
+function saveStateOf({ state, down, saved, unsaved, refused }: FileView): string {
+  if (state?.type !== 'text') return saved && !unsaved ? '' : 'Not saved'
+  if (down) return saved && !unsaved ? 'Offline' : 'Offline, not saved'
+  if (refused || unsaved) return 'Not saved'
+  if (!saved) return 'Saving'
+  return state.writable ? 'Saved' : 'Read-only'
 }

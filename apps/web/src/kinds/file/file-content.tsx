@@ -1,22 +1,21 @@
 import { indentWithTab } from '@codemirror/commands'
 import { keymap } from '@codemirror/view'
-import { limits, type NodeId } from '@wireroom/graph'
+import { limits } from '@wireroom/graph'
 import { createFile, type FileProblem } from '@wireroom/protocol'
 import { Binary, FileLock, FileQuestion, FileWarning, Folder, type LucideIcon, Unplug } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import type * as Y from 'yjs'
 import { CodeEditor } from '../../controls/code-editor.tsx'
-import { Button, copyText, EmptyState, Notice, toastRefusal } from '../../controls/index.ts'
+import { Button, EmptyState, toastRefusal } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import styles from './file.module.css'
+import { FileNotices } from './file-notices.tsx'
 import { MediaView } from './media-view.tsx'
-import type { FileView } from './shared-file.ts'
+import type { RoomCopy } from './room-copy.ts'
+import type { ShownFile } from './use-shown-file.ts'
 
 interface FileContentProps {
-  node: NodeId
-  path: string
-  worktree: string | undefined
-  view: FileView
+  file: ShownFile
   active: boolean
   /** Draws the text in place of the editor. */
   preview?(text: Y.Text): ReactNode
@@ -37,42 +36,47 @@ const problems: Record<FileProblem['type'], { title: string; icon: LucideIcon }>
 const tabIndents = keymap.of([indentWithTab])
 
 /** A file as what it is: text in an editor, an image or a PDF in a viewer, and anything else as its reason. */
-export function FileContent(props: FileContentProps): ReactNode {
-  const { state, refused, room } = props.view
-  const failure = refused?.message ?? (state?.type === 'text' ? state.unsaved : undefined)
-  const copy = () => copyText(refused?.text ?? room?.text.toString() ?? '')
+export function FileContent({ file, active, preview, cursor }: FileContentProps): ReactNode {
+  const { canEdit } = useWorkspace()
+  const { path, view } = file
+  const { state, down, saved, unsaved } = view
+  // Someone who is in the editor keeps it when the file goes away, so that their next keys land where they should.
+  const [entered, setEntered] = useState<RoomCopy>()
+  const isEntered = active && canEdit && (state?.type === 'text' || entered === view.room)
+  if (entered !== (isEntered ? view.room : undefined)) setEntered(isEntered ? view.room : undefined)
+
+  const hasText = state?.type === 'text' || isEntered || !saved || unsaved !== undefined
+  const room = hasText && down?.code !== 'forbidden' ? view.room : undefined
   return (
     <>
-      {failure && (
-        <Notice
-          tone="failed"
-          className={styles.notice}
-          action={
-            <Button size="sm" onClick={copy}>
-              Copy my text
-            </Button>
-          }
-        >
-          {failure} Your typing is kept until it can be saved.
-        </Notice>
-      )}
       <div className={styles.content}>
-        <Shown {...props} />
+        {room ? (
+          (preview?.(room.text) ?? (
+            <CodeEditor
+              label={`Text of ${path}`}
+              fileName={path}
+              text={room.text}
+              awareness={room.awareness}
+              readOnly={!canEdit || (state?.type === 'text' && !state.writable)}
+              focused={active}
+              cursor={cursor}
+              wrap={/\.(md|markdown|mdx|txt)$/i.test(path)}
+              maxLength={limits.editableFileBytes}
+              extensions={tabIndents}
+            />
+          ))
+        ) : (
+          <WithoutText file={file} active={active} />
+        )}
       </div>
+      {(room || !saved) && <FileNotices file={file} />}
     </>
   )
 }
 
-function Shown({
-  node,
-  path,
-  worktree,
-  view: { state, room, down },
-  active,
-  preview,
-  cursor,
-}: FileContentProps): ReactNode {
+function WithoutText({ file: { node, path, worktree, view }, active }: FileContentProps): ReactNode {
   const { canEdit, live } = useWorkspace()
+  const { state, down } = view
   if (down && (!state || down.code === 'forbidden')) {
     return (
       <EmptyState icon={Unplug} title="The file cannot be opened">
@@ -80,31 +84,13 @@ function Shown({
       </EmptyState>
     )
   }
-  if (!state || !room) return <EmptyState loading title="Opening" />
+  if (!state || state.type === 'text') return <EmptyState loading title="Opening" />
   if (state.type === 'media') return <MediaView node={node} path={path} media={state} active={active} />
-  if (state.type !== 'text') {
-    const create = () => live.call(createFile, { path, worktree }).then(toastRefusal)
-    const action = canEdit && state.type === 'missing' && <Button onClick={create}>Create it</Button>
-    return (
-      <EmptyState {...problems[state.type]} action={action}>
-        {state.message}
-      </EmptyState>
-    )
-  }
+  const create = () => live.call(createFile, { path, worktree }).then(toastRefusal)
+  const action = canEdit && state.type === 'missing' && <Button onClick={create}>Create it</Button>
   return (
-    preview?.(room.text) ?? (
-      <CodeEditor
-        label={`Text of ${path}`}
-        fileName={path}
-        text={room.text}
-        awareness={room.awareness}
-        readOnly={!canEdit || !state.writable}
-        focused={active}
-        cursor={cursor}
-        wrap={/\.(md|markdown|mdx|txt)$/i.test(path)}
-        maxLength={limits.editableFileBytes}
-        extensions={tabIndents}
-      />
-    )
+    <EmptyState {...problems[state.type]} action={action}>
+      {state.message}
+    </EmptyState>
   )
 }

@@ -8,7 +8,7 @@ import { Button, EmptyState } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import styles from './file.module.css'
 import { fileNameOf } from './paths.ts'
-import { useText } from './use-shared-file.ts'
+import { useText } from './use-text.ts'
 
 type Media = Extract<FileState, { type: 'media' }>
 

@@ -1,5 +1,4 @@
 import { type RoomNews, roomText } from '@wireroom/protocol'
-import { type SimpleDiff, simpleDiffString } from 'lib0/diff'
 import { Awareness } from 'y-protocols/awareness'
 import * as Y from 'yjs'
 
@@ -11,6 +10,20 @@ export interface RemoteCursor {
   cursor: unknown
 }
 
+/** A copy as the browser stores it. */
+export interface PackedCopy {
+  id: string
+  state: Uint8Array
+  saved: Uint8Array
+  unsaved: Uint8Array[]
+  merged: string | undefined
+}
+
+type Clocks = Map<number, number>
+
+const covers = (all: Clocks, part: Clocks) => [...part].every(([id, clock]) => clock <= (all.get(id) ?? 0))
+const clocksOf = (update: Uint8Array): Clocks => Y.decodeStateVector(Y.encodeStateVectorFromUpdate(update))
+
 /** The page's copy of one room, which knows how much of this person's typing has reached the disk. */
 export class RoomCopy {
   // Deleted text is kept, so that the text as last saved can be read back.
@@ -19,17 +32,53 @@ export class RoomCopy {
   readonly awareness = new Awareness(this.doc)
   /** This person's updates that are not known to be on disk. */
   unsaved: Uint8Array[] = []
+  onTyped = (): void => {}
+  onCursor = (): void => {}
   #saved = Y.emptySnapshot
+  /** The text as it last was merged into another room. */
+  #merged: string | undefined
 
-  constructor(
-    readonly id: string,
-    onTyped: () => void,
-  ) {
+  constructor(readonly id: string) {
     this.doc.on('update', (update, origin) => {
       if (origin === fromRunner) return
       this.unsaved.push(update)
-      onTyped()
+      this.onTyped()
     })
+    this.awareness.on('change', (_: unknown, origin: unknown) => origin === 'local' && this.onCursor())
+  }
+
+  static unpack({ id, state, saved, unsaved, merged }: PackedCopy): RoomCopy {
+    const copy = new RoomCopy(id)
+    copy.receive({ update: state, saved })
+    copy.unsaved = unsaved
+    copy.#merged = merged
+    return copy
+  }
+
+  static textOf(packed: PackedCopy): string {
+    const { doc, text } = RoomCopy.unpack(packed)
+    doc.destroy()
+    return text.toString()
+  }
+
+  pack(): PackedCopy {
+    const [state, saved] = [Y.encodeStateAsUpdate(this.doc), Y.encodeSnapshot(this.#saved)]
+    return { id: this.id, state, saved, unsaved: this.unsaved, merged: this.#merged }
+  }
+
+  /**
+   * Whether this is a copy of the room that has this id and state. A runner that has forgotten a save has read that
+   * text from the file as new, so joining the two would double it.
+   */
+  isCopyOf(id: string, state: Uint8Array): boolean {
+    return id === this.id && this.#merged === undefined && covers(clocksOf(state), this.#saved.sv)
+  }
+
+  /** A crash can lose other people's last keys, which this person's may stand on. They are sent back too. */
+  offerWhatIsMissing(state: Uint8Array): void {
+    const theirs = clocksOf(state)
+    if (!covers(theirs, Y.snapshot(this.doc).sv))
+      this.unsaved.push(Y.encodeStateAsUpdate(this.doc, Y.encodeStateVector(theirs)))
   }
 
   receive({ update, saved }: RoomNews): void {
@@ -51,9 +100,14 @@ export class RoomCopy {
     ])
   }
 
-  /** What a new room needs to merge this one's unsaved typing. */
-  typing(): { base: string; typed: SimpleDiff<string> } {
-    const base = Y.createDocFromSnapshot(this.doc, this.#saved).getText(roomText).toString()
-    return { base, typed: simpleDiffString(base, this.text.toString()) }
+  /** What another room needs to merge the unsaved typing by its text. Call `onMerged` once it has. */
+  typing(): { base: string; text: string; onMerged(): void } {
+    const base = this.#merged ?? Y.createDocFromSnapshot(this.doc, this.#saved).getText(roomText).toString()
+    const [text, count] = [this.text.toString(), this.unsaved.length]
+    const onMerged = () => {
+      this.#merged = text
+      this.unsaved = this.unsaved.slice(count)
+    }
+    return { base, text, onMerged }
   }
 }

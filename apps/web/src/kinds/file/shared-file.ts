@@ -8,20 +8,41 @@ import {
   type RoomNews,
 } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
+import { simpleDiffString } from 'lib0/diff'
 import * as Y from 'yjs'
 import { nameColor } from '../../controls/name-color.ts'
 import type { Workspace } from '../../document/workspace.ts'
 import { Cell } from '../../state/cell.ts'
 import { RoomCopy } from './room-copy.ts'
 
+/** A file, and the Node through which it is opened. */
+export interface FileAddress {
+  node: NodeId
+  path: string
+  worktree: string | undefined
+}
+
 export interface FileView {
   state?: FileState
   room?: RoomCopy
+  seat?: number
   /** Why the runner is not being heard. Typing goes on, and is merged when it is back. */
   down?: Refusal
+  /** Whether all of this person's typing is on disk. */
   saved: boolean
-  /** The runner would not take this person's typing. `text` is all that they had. */
-  refused?: { message: string; text: string }
+  /** Why the runner cannot save. */
+  unsaved?: string
+  /** Why the runner would not take this person's typing. */
+  refused?: string
+}
+
+export interface SharedFileOptions {
+  /** A copy from an earlier visit, with typing to send. */
+  copy?: RoomCopy
+  /** Gives up the copy of a room that this page has open under another path, as it has after a move. */
+  takeCopy(room: string): RoomCopy | undefined
+  /** This person has typed, or some of their typing has been saved. */
+  onTyping(): void
 }
 
 const retryMs = 1000
@@ -30,72 +51,90 @@ const retryMs = 1000
 export class SharedFile {
   readonly view = new Cell<FileView>({ saved: true })
   readonly #closer = new AbortController()
-  #seat: number | undefined
-  #room: RoomCopy | undefined
-  /** Earlier rooms whose typing the present one has yet to take. */
-  readonly #stranded: RoomCopy[] = []
+  /** The copy that the editor shows. */
+  #shown: RoomCopy | undefined
+  /** The copy of the runner's room. If that is another, it is shown once it has taken the first one's typing. */
+  #joined: RoomCopy | undefined
   #sent = new WeakSet<Uint8Array>()
   #cursorMoved = false
   #sending = false
 
   constructor(
-    private readonly workspace: Pick<Workspace, 'live' | 'replica'>,
-    node: NodeId,
-    path: string,
-    worktree: string | undefined,
+    private readonly workspace: Pick<Workspace, 'live' | 'replica' | 'canEdit'>,
+    readonly address: FileAddress,
+    private readonly options: SharedFileOptions,
   ) {
-    const { signal } = this.#closer
-    const onEnd = (down: Refusal | undefined) => {
-      this.#seat = undefined
-      this.#room?.showCursors([])
-      this.#show({ down })
+    if (options.copy) {
+      this.#adopt(options.copy)
+      this.#show({ state: { type: 'text', writable: true } })
     }
-    const file = { node, path, worktree: worktree ?? null }
+    const onEnd = (down: Refusal | undefined) => {
+      this.#shown?.showCursors([])
+      this.#show({ down, seat: undefined })
+    }
+    const file = { ...address, worktree: address.worktree ?? null }
+    const { signal } = this.#closer
     void workspace.live.follow(openFile, file, (news) => this.#receive(news), { signal, onEnd })
-    addEventListener('beforeunload', (event) => this.view.get().saved || event.preventDefault(), { signal })
   }
 
-  close(): void {
+  /** Whether there is typing that the runner has not even received. */
+  get hasUnsent(): boolean {
+    return this.#shown?.unsaved.some((update) => !this.#sent.has(update)) ?? false
+  }
+
+  /** The copy that is shown is the caller's to destroy, or to hand on. */
+  close(): RoomCopy | undefined {
     this.#closer.abort()
-    this.#room?.doc.destroy()
+    if (this.#joined !== this.#shown) this.#joined?.doc.destroy()
+    return this.#shown
   }
 
   #receive(news: RoomNews): void {
-    if (news.joined) this.#join(news.joined)
-    const room = this.#room
-    room?.receive(news)
+    if (news.joined && news.update) this.#join(news.joined.room, news.update)
+    const waiting = this.#joined?.unsaved.length
+    this.#joined?.receive(news)
     if (news.cursors) {
       const visitors = this.workspace.replica.visitors.get()
       const colorOf = (id: string) => visitors.find(({ user }) => user.id === id)?.user.color
-      room?.showCursors(
+      this.#joined?.showCursors(
         news.cursors.map(({ person, ...rest }) => ({
           ...rest,
           user: { name: person.name, color: nameColor(colorOf(person.id)) },
         })),
       )
     }
-    this.#show({ room, down: undefined, state: news.state ?? this.view.get().state })
+    this.#show({
+      down: undefined,
+      ...(news.joined && { seat: news.joined.seat }),
+      ...(news.state && { state: news.state, unsaved: news.unsaved ?? undefined }),
+    })
+    if (news.joined || waiting !== this.#joined?.unsaved.length) this.options.onTyping()
     void this.#send()
   }
 
-  #join({ room: id, seat }: NonNullable<RoomNews['joined']>): void {
-    this.#seat = seat
+  #join(id: string, state: Uint8Array): void {
     this.#sent = new WeakSet()
     this.#cursorMoved = true
-    if (this.#room?.id === id) return
-    if (this.#room?.unsaved.length) this.#stranded.push(this.#room)
-    this.#room?.awareness.destroy()
+    if (this.#joined !== this.#shown) this.#joined?.doc.destroy()
+    const moved = this.#shown?.id === id || this.hasUnsent ? undefined : this.options.takeCopy(id)
+    if (moved) this.#adopt(moved)
+    this.#joined = this.#shown?.isCopyOf(id, state) ? this.#shown : new RoomCopy(id)
+    if (this.workspace.canEdit) this.#joined.offerWhatIsMissing(state)
+  }
 
-    this.#room = new RoomCopy(id, () => {
+  #adopt(copy: RoomCopy): void {
+    this.#shown?.doc.destroy()
+    this.#shown = copy
+    copy.onTyped = () => {
       this.#show({})
+      this.options.onTyping()
       void this.#send()
-    })
-    this.#room.awareness.on('change', (_: unknown, origin: unknown) => {
-      if (origin !== 'local') return
+    }
+    copy.onCursor = () => {
       this.#cursorMoved = true
       // The editor moves the cursor just before it reports the typing that moved it.
       queueMicrotask(() => this.#send())
-    })
+    }
   }
 
   /** One call at a time, so whatever is typed meanwhile leaves together. */
@@ -109,44 +148,50 @@ export class SharedFile {
   }
 
   #nextStep(): Promise<unknown> | undefined {
-    const [seat, room, [stranded]] = [this.#seat, this.#room, this.#stranded]
-    if (seat === undefined || !room || this.#closer.signal.aborted) return undefined
-    const { live } = this.workspace
+    const [{ seat, state }, copy, { live }] = [this.view.get(), this.#shown, this.workspace]
+    if (seat === undefined || !copy || this.#closer.signal.aborted) return undefined
 
-    const updates = room.unsaved.filter((update) => !this.#sent.has(update))
-    if (updates.length > 0) {
-      const sent = this.#sent
-      return live
-        .call(editFile, { seat, update: Y.mergeUpdates(updates) as Uint8Array<ArrayBuffer> })
-        .then((refusal) => {
-          if (!refusal) for (const update of updates) sent.add(update)
-          return this.#report(refusal, room)
-        })
+    if (copy !== this.#joined) {
+      if (state?.type !== 'text') return undefined
+      const { base, text, onMerged } = copy.typing()
+      const merging = live.call(mergeTyping, { seat, base, typed: simpleDiffString(base, text) })
+      return this.#report(merging, () => {
+        onMerged()
+        this.options.onTyping()
+      })
     }
-    if (stranded) {
-      return live.call(mergeTyping, { seat, ...stranded.typing() }).then((refusal) => {
-        if (!refusal) this.#stranded.shift()
-        return this.#report(refusal, stranded)
+    const sent = this.#sent
+    const updates = copy.unsaved.filter((update) => !sent.has(update))
+    if (updates.length > 0) {
+      const update = Y.mergeUpdates(updates) as Uint8Array<ArrayBuffer>
+      return this.#report(live.call(editFile, { seat, update }), () => {
+        for (const each of updates) sent.add(each)
       })
     }
     if (!this.#cursorMoved) return undefined
     this.#cursorMoved = false
     // A cursor is not worth waiting to send again.
     return live
-      .call(moveCursor, { seat, cursor: room.awareness.getLocalState()?.cursor ?? null })
+      .call(moveCursor, { seat, cursor: copy.awareness.getLocalState()?.cursor ?? null })
       .then(() => {})
   }
 
-  #report(refusal: Refusal | undefined, { text }: RoomCopy): Refusal | undefined {
-    const lasting = refusal && refusal.code !== 'unavailable'
-    this.#show({ refused: lasting ? { message: refusal.message, text: text.toString() } : undefined })
+  async #report(call: Promise<Refusal | undefined>, onTaken: () => void): Promise<Refusal | undefined> {
+    const refusal = await call
+    if (!refusal) onTaken()
+    this.#show({ refused: refusal?.code === 'unavailable' ? undefined : refusal?.message })
     return refusal
   }
 
   #show(change: Partial<FileView>): void {
+    if (this.#closer.signal.aborted) return
     const before = this.view.get()
-    const saved = this.#stranded.length === 0 && !this.#room?.unsaved.length
-    const after = { ...before, ...change, saved }
+    // A room without text is no better than the copy in hand: the file may be on its way to another path.
+    const isText = (change.state ?? before.state)?.type === 'text'
+    const isSpent = !this.#shown || (isText && this.#shown.unsaved.length === 0)
+    if (this.#joined && this.#joined !== this.#shown && isSpent) this.#adopt(this.#joined)
+
+    const after = { ...before, ...change, room: this.#shown, saved: !this.#shown?.unsaved.length }
     if (Object.entries(after).some(([name, value]) => before[name as keyof FileView] !== value))
       this.view.set(after)
   }

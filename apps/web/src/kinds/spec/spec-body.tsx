@@ -12,7 +12,8 @@ import fileStyles from '../file/file.module.css'
 import { FileBar } from '../file/file-bar.tsx'
 import { FileContent } from '../file/file-content.tsx'
 import { folderOf } from '../file/paths.ts'
-import { useSharedFile, useText } from '../file/use-shared-file.ts'
+import { useShownFile } from '../file/use-shown-file.ts'
+import { useText } from '../file/use-text.ts'
 import type { BodyProps } from '../kind-view.ts'
 import { Outputs } from './outputs.tsx'
 import styles from './spec.module.css'
@@ -28,13 +29,13 @@ const longestRendered = 200_000
 
 export default function SpecBody({ node, active }: BodyProps<'spec'>): ReactNode {
   const { canEdit, live } = useWorkspace()
-  const { path, worktree } = node.config
-  const view = useSharedFile(node.id, path, worktree)
+  const file = useShownFile(node, active)
+  const { path, worktree } = file
   const sheet = useStatus(node.id)?.spec
   const [shown, setShown] = useState<'rendered' | 'source'>('rendered')
   /** Where in the text below the front matter the editor's caret starts. */
   const [caret, setCaret] = useState(0)
-  if (path === undefined) {
+  if (path === '') {
     return (
       <EmptyState icon={FileQuestion} title="This Specification has no file">
         Choose one in its settings.
@@ -51,7 +52,7 @@ export default function SpecBody({ node, active }: BodyProps<'spec'>): ReactNode
   const edit = canEdit ? editAt : undefined
   return (
     <>
-      <FileBar path={path} view={view}>
+      <FileBar file={file}>
         {canEdit && sheet && 'status' in sheet && (
           <Menu
             align="end"
@@ -71,10 +72,7 @@ export default function SpecBody({ node, active }: BodyProps<'spec'>): ReactNode
         <Tabs label="View" value={shown} tabs={views} onChange={setShown} />
       </FileBar>
       <FileContent
-        node={node.id}
-        path={path}
-        worktree={worktree}
-        view={view}
+        file={file}
         active={active}
         cursor={(text) => Math.min(text.length - bodyOf(text).length + caret, text.length)}
         preview={

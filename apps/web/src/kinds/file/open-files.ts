@@ -1,0 +1,151 @@
+import type { Workspace } from '../../document/workspace.ts'
+import { Cell } from '../../state/cell.ts'
+import { DraftKeeper } from './draft-keeper.ts'
+import { type FileDraft, fileDrafts } from './file-drafts.ts'
+import { RoomCopy } from './room-copy.ts'
+import { type FileAddress, type FileView, SharedFile } from './shared-file.ts'
+import { offerRefusedDraft, offerStrandedText } from './stranded.ts'
+
+interface Entry {
+  file: SharedFile
+  keeper: DraftKeeper
+  users: number
+  /** Takes back the offer to copy typing whose Node is deleted. */
+  withdrawOffer?(): void
+}
+
+export const isSameFile = (a: FileAddress, b: FileAddress): boolean =>
+  a.node === b.node && a.path === b.path && a.worktree === b.worktree
+
+const bySocket = new WeakMap<Workspace['live'], OpenFiles>()
+
+/** The first call for a Workspace also starts to send the typing that earlier visits left in this browser. */
+export function openFilesOf(workspace: Workspace): OpenFiles {
+  const files = bySocket.get(workspace.live) ?? new OpenFiles(workspace)
+  bySocket.set(workspace.live, files)
+  return files
+}
+
+/** The files that a page has open. One stays open without a card, for as long as it has typing to save. */
+class OpenFiles {
+  /** Counts the changes to any file's view. */
+  readonly changes = new Cell(0)
+  readonly #entries = new Set<Entry>()
+  readonly #draftsOpened: Promise<void>
+
+  constructor(private readonly workspace: Workspace) {
+    this.#draftsOpened = this.#openDrafts()
+    const warn = (event: Event) => {
+      if ([...this.#entries].some(({ file, keeper }) => !file.view.get().saved && !keeper.isCurrent))
+        event.preventDefault()
+    }
+    addEventListener('beforeunload', warn)
+    const unsubscribe = workspace.graph.subscribe(() => this.#review())
+    workspace.doc.on('destroy', () => {
+      removeEventListener('beforeunload', warn)
+      unsubscribe()
+      for (const entry of this.#entries) this.#close(entry)
+    })
+  }
+
+  get views(): FileView[] {
+    return [...this.#entries].map(({ file }) => file.view.get())
+  }
+
+  viewOf(address: FileAddress): FileView | undefined {
+    return this.#find(address)?.file.view.get()
+  }
+
+  /** Keeps the file open until the answer is called. */
+  use(address: FileAddress): () => void {
+    const using = this.#draftsOpened.then(() => {
+      const entry = this.#find(address) ?? this.#open(address)
+      entry.users++
+      return entry
+    })
+    return async () => {
+      ;(await using).users--
+      // A card that is drawn anew lets go of its file just before it uses it again.
+      setTimeout(() => this.#review())
+    }
+  }
+
+  async #openDrafts(): Promise<void> {
+    const { id, me, canEdit, doc } = this.workspace
+    for (const draft of await fileDrafts()) {
+      if (draft.workspace !== id || draft.person !== me.id || doc.isDestroyed) continue
+      if (canEdit && !draft.isRefused) this.#open(draft.address, draft)
+      else void offerRefusedDraft(draft)
+    }
+    this.#review()
+  }
+
+  #find(address: FileAddress): Entry | undefined {
+    return [...this.#entries].find(({ file }) => isSameFile(file.address, address))
+  }
+
+  #open(address: FileAddress, draft?: FileDraft): Entry {
+    const { id: workspace, me } = this.workspace
+    const draftNow = () => {
+      const { room } = file.view.get()
+      return room?.unsaved.length ? { workspace, person: me.id, address, copy: room.pack() } : undefined
+    }
+    const file = new SharedFile(this.workspace, address, {
+      copy: draft && RoomCopy.unpack(draft.copy),
+      takeCopy: (room) => this.#takeCopy(entry, room),
+      onTyping: () => void entry.keeper.keep(draftNow),
+    })
+    const entry: Entry = { file, keeper: new DraftKeeper(draft?.key), users: 0 }
+    this.#entries.add(entry)
+    file.view.subscribe(() => this.#review())
+    return entry
+  }
+
+  /** A Node's file takes over from its earlier path, so that the editor goes on with the very same text. */
+  #takeCopy(taker: Entry, room: string): RoomCopy | undefined {
+    const { address } = taker.file
+    const config = this.workspace.graph.node(address.node)?.config
+    if (!config || !('path' in config) || config.path !== address.path) return undefined
+    const giver = [...this.#entries].find(
+      ({ file }) => file.address.node === address.node && file.view.get().room?.id === room,
+    )
+    if (!giver || isSameFile(giver.file.address, address)) return undefined
+    this.#entries.delete(giver)
+    void taker.keeper.keep(() => undefined)
+    taker.keeper = giver.keeper
+    return giver.file.close()
+  }
+
+  #review(): void {
+    for (const entry of this.#entries) {
+      const { file } = entry
+      const { saved, room } = file.view.get()
+      const hasNode = this.workspace.graph.node(file.address.node) !== undefined
+      if (hasNode) {
+        entry.withdrawOffer?.()
+        entry.withdrawOffer = undefined
+        if (saved && entry.users === 0) this.#close(entry)
+      } else if (room && file.hasUnsent) {
+        const discard = () => this.#discard(entry)
+        entry.withdrawOffer ??= offerStrandedText(
+          file.address.path,
+          () => room.text.toString(),
+          'its Node was deleted',
+          discard,
+        )
+      } else if (entry.users === 0) this.#discard(entry)
+    }
+    this.changes.set(this.changes.get() + 1)
+  }
+
+  #discard(entry: Entry): void {
+    void entry.keeper.keep(() => undefined)
+    this.#close(entry)
+  }
+
+  #close(entry: Entry): void {
+    this.#entries.delete(entry)
+    entry.withdrawOffer?.()
+    entry.file.close()?.doc.destroy()
+  }
+}
