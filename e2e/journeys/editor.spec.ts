@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { connectionErrors, expect, expectSaveState, goTo, test } from '../support/page.ts'
+import { connectionErrors, expect, expectSaveState, goTo, opened, test } from '../support/page.ts'
 import { editorOf, expectFileState, typeAtEnd } from '../support/typist.ts'
 import type { Wireroom } from '../support/wireroom.ts'
 
@@ -66,7 +66,7 @@ test('unsent typing outlasts the page and a lost store, and signing out asks fir
     await page.getByRole('button', { name: 'Your account' }).click()
     await page.getByRole('menuitem', { name: 'Account settings' }).click()
     await page.getByRole('button', { name: 'Sign out' }).click()
-    await expect(page.getByRole('dialog')).toContainText('Your edits to cart.ts may not be saved yet')
+    await expect(page.getByRole('dialog')).toContainText('Your edits to cart.ts are not saved yet')
     await page.getByRole('button', { name: 'Stay signed in' }).click()
 
     await page.reload()
@@ -94,4 +94,27 @@ test('unsent typing outlasts the page and a lost store, and signing out asks fir
       .poll(() => onDisk(wireroom, 'cart.ts'))
       .toBe('// Above\nconst items = []\n// Online, offline, reloaded, lost and found')
   })
+})
+
+test('typing that a new role overtook is listed, and never sent', async ({ wireroom, people }) => {
+  people.tolerate(connectionErrors)
+  await wireroom.build({ Cart: { kind: 'file', path: 'cart.ts' } })
+  const page = await people.invite('editor', 'Guest')
+  const cart = await goTo(page, 'Cart')
+  await expectFileState(cart, 'Saved')
+  await page.context().setOffline(true)
+  await expectFileState(cart, 'Offline')
+  await typeAtEnd(cart, '// Too late')
+  const { members } = await wireroom.api('GET W/members')
+  const { id } = members.find(({ name }: { name: string }) => name === 'Guest')
+  await wireroom.api(`PATCH W/members/${id}`, { role: 'viewer' })
+  await page.context().setOffline(false)
+  await page.getByRole('button', { name: 'Show them' }).click()
+  await expect(page.getByRole('region', { name: 'Typing in cart.ts' })).toHaveText('// Too late')
+
+  await wireroom.api(`PATCH W/members/${id}`, { role: 'editor' })
+  await page.reload()
+  await typeAtEnd(await goTo(await opened(page), 'Cart'), '// In time')
+  await expectSaveState(page, 'saved')
+  expect(onDisk(wireroom, 'cart.ts')).toBe('const items = []\n// In time')
 })

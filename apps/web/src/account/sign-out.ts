@@ -1,7 +1,7 @@
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { clearDocument } from 'y-indexeddb'
 import { type Copy, databaseOf, isCurrent, keptCopies, predatesRestore } from '../document/copies.ts'
-import { deleteFileDrafts } from '../kinds/file/file-drafts.ts'
+import { deleteFileDrafts, fileDrafts } from '../kinds/file/file-drafts.ts'
 import { clearDrafts } from '../state/drafts.ts'
 import { account } from './account.ts'
 import { request } from './request.ts'
@@ -26,6 +26,6 @@ export async function signOut(keep: Copy[]): Promise<Refusal | undefined> {
   const spared = new Set(keep.map(databaseOf))
   const unwanted = (await keptCopies()).map(databaseOf).filter((name) => !spared.has(name))
   await Promise.allSettled(unwanted.map(clearDocument))
-  await deleteFileDrafts()
+  await deleteFileDrafts(await fileDrafts())
   location.replace('/')
 }

@@ -19,7 +19,6 @@ export function Toaster(): ReactNode {
           toast: styles.toast,
           content: styles.text,
           actionButton: styles.action,
-          cancelButton: styles.action,
           icon: styles.icon,
         },
       }}

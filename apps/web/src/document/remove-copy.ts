@@ -1,6 +1,7 @@
 import { openGraph } from '@wireroom/rules'
 import { clearDocument, IndexeddbPersistence } from 'y-indexeddb'
 import * as Y from 'yjs'
+import { loseFileDrafts } from '../kinds/file/lost-typing.ts'
 import { type Copy, databaseOf } from './copies.ts'
 import { keepLostEdits, type LostEdit } from './lost-edits.ts'
 import { unsentEdits } from './unsent-edits.ts'
@@ -9,6 +10,7 @@ import { UnsentMarks } from './unsent-marks.ts'
 /** Deletes this browser's copy of a Canvas. Its unsent edits can then never be sent, and are listed for the person. */
 export async function removeCopy(copy: Copy, why: LostEdit['why']): Promise<void> {
   if (new UnsentMarks(copy).all.size > 0) await listUnsent(copy, why)
+  await loseFileDrafts(copy.workspace, why)
   await clearDocument(databaseOf(copy))
 }
 

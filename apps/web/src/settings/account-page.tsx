@@ -8,10 +8,9 @@ import { doubtfulCopies, signOut } from '../account/sign-out.ts'
 import { Button, FormActions, Notice } from '../controls/index.ts'
 import type { Copy } from '../document/copies.ts'
 import { useWorkspace } from '../document/workspace.ts'
-import { fileDrafts } from '../kinds/file/file-drafts.ts'
 import { isLocalLink } from '../members/links.ts'
 import { NameForm, Section, ShownOnce } from './parts.tsx'
-import { type Unsent, UnsentEdits } from './unsent-edits.tsx'
+import { findUnsent, type Unsent, UnsentEdits } from './unsent-edits.tsx'
 
 export function AccountPage(): ReactNode {
   return (
@@ -54,14 +53,13 @@ function AnotherDevice(): ReactNode {
 
 function SignOut(): ReactNode {
   const [refusal, setRefusal] = useState<Refusal>()
-  const { replica, canEdit } = useWorkspace()
   const [unsent, setUnsent] = useState<Unsent>()
   const [doubtful, setDoubtful] = useState<Copy[]>([])
   const leave = (keep: Copy[]) => signOut(keep).then(setRefusal)
 
   async function begin() {
-    const found = { files: await fileDrafts(), canvas: canEdit && !(await replica.saves.saved()) }
-    if (found.files.length > 0 || found.canvas) setUnsent(found)
+    const found = await findUnsent()
+    if (found) setUnsent(found)
     else await goOn()
   }
 

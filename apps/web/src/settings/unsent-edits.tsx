@@ -1,13 +1,25 @@
 import type { ReactNode } from 'react'
+import { account } from '../account/account.ts'
 import { Button, CopyButton, FormActions, Notice } from '../controls/index.ts'
-import type { FileDraft } from '../kinds/file/file-drafts.ts'
+import { UnsentMarks } from '../document/unsent-marks.ts'
+import { type FileDraft, fileDrafts } from '../kinds/file/file-drafts.ts'
 import { fileNameOf } from '../kinds/file/paths.ts'
 import { RoomCopy } from '../kinds/file/room-copy.ts'
 
 export interface Unsent {
   files: FileDraft[]
-  /** Whether the open Canvas is out of touch with the server, and so may hold edits that only this browser has. */
-  canvas: boolean
+  /** The names of the Workspaces whose Canvas has such edits. */
+  canvases: string[]
+}
+
+/** The edits that are nowhere but in this browser, if there are any. */
+export async function findUnsent(): Promise<Unsent | undefined> {
+  const me = account.get()
+  const files = await fileDrafts()
+  const canvases = (typeof me === 'object' ? me.workspaces : [])
+    .filter(({ id, epoch }) => new UnsentMarks({ workspace: id, epoch }).all.size > 0)
+    .map(({ name }) => name)
+  return files.length + canvases.length > 0 ? { files, canvases } : undefined
 }
 
 interface UnsentEditsProps {
@@ -16,13 +28,16 @@ interface UnsentEditsProps {
   onDelete(): void
 }
 
-/** Asks before signing out deletes edits that are nowhere but in this browser. */
-export function UnsentEdits({ unsent: { files, canvas }, onStay, onDelete }: UnsentEditsProps): ReactNode {
-  const places = new Set([...files.map(({ address }) => address.path), ...(canvas ? ['this Canvas'] : [])])
+/** Asks before signing out deletes them. */
+export function UnsentEdits({ unsent: { files, canvases }, onStay, onDelete }: UnsentEditsProps): ReactNode {
+  const places = new Set([
+    ...files.map(({ address }) => address.path),
+    ...canvases.map((name) => `the Canvas of ${name}`),
+  ])
   return (
     <>
       <Notice tone="attention">
-        Your edits to {new Intl.ListFormat('en').format(places)} may not be saved yet, and signing out deletes
+        Your edits to {new Intl.ListFormat('en').format(places)} are not saved yet, and signing out deletes
         them from this browser.
       </Notice>
       {files.map(({ key, address, copy }) => (

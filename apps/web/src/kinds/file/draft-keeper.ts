@@ -1,35 +1,41 @@
-import { type NewDraft, replaceDraft } from './file-drafts.ts'
+import { randomId } from '@wireroom/graph'
+import { type FileDraft, replaceDraft } from './file-drafts.ts'
 
-/** A draft holds the whole text, so each this many characters add a millisecond between two writes. */
-const charactersPerMs = 5000
+type NextDraft = () => Omit<FileDraft, 'version' | 'key'> | undefined
 
-/** Keeps one open file's stored draft up to date, one write at a time. */
+/** A draft holds the whole text, so in a file of more bytes than this, not every key is written at once. */
+const largeBytes = 200_000
+const largePauseMs = 1000
+
+/** Keeps one open file's stored draft up to date. */
 export class DraftKeeper {
   /** False while closing the page would lose something. */
   isCurrent = true
-  /** What to store next. It answers undefined once there is nothing to keep. */
-  #next: (() => NewDraft | undefined) | undefined
-  #isWriting = false
+  #next: NextDraft | undefined
+  #isPausing = false
 
   constructor(private key?: string) {}
 
-  async keep(draft: () => NewDraft | undefined): Promise<void> {
+  /** `draft` answers undefined once there is nothing to keep. */
+  keep(draft: NextDraft): void {
     this.#next = draft
     this.isCurrent = false
-    if (this.#isWriting) return
-    this.#isWriting = true
-    while (this.#next) {
-      const next = this.#next()
-      this.#next = undefined
-      try {
-        if (next || this.key) this.key = await replaceDraft(this.key, next)
-        this.isCurrent = this.#next === undefined
-      } catch {
-        // The browser refuses storage, or is full. The page asks before it closes.
-      }
-      const pauseMs = Math.floor((next?.copy.state.length ?? 0) / charactersPerMs)
-      if (pauseMs > 0) await new Promise((resolve) => setTimeout(resolve, pauseMs))
-    }
-    this.#isWriting = false
+    if (!this.#isPausing) this.#write()
+  }
+
+  #write(): void {
+    this.#isPausing = false
+    if (!this.#next) return
+    const content = this.#next()
+    const draft: FileDraft | undefined = content && { ...content, version: 1, key: randomId() }
+    const old = this.key
+    this.#next = undefined
+    this.key = draft?.key
+    // If the browser refuses storage, or is full, the page asks before it closes.
+    void replaceDraft(old, draft).then((isStored) => {
+      if (this.key === draft?.key && !this.#next) this.isCurrent = isStored
+    })
+    this.#isPausing = (draft?.copy.state.length ?? 0) > largeBytes
+    if (this.#isPausing) setTimeout(() => this.#write(), largePauseMs)
   }
 }

@@ -1,13 +1,13 @@
 import { History } from 'lucide-react'
-import { lazy, type ReactNode, useState } from 'react'
-import { Dialog, EmptyState, IconButton } from '../../controls/index.ts'
+import { type ReactNode, useState } from 'react'
+import { Dialog, EmptyState, IconButton, lazyView } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import styles from './file.module.css'
 import { fileNameOf, folderOf } from './paths.ts'
 import type { FileView } from './shared-file.ts'
 import type { ShownFile } from './use-shown-file.ts'
 
-const Versions = lazy(() => import('./versions.tsx'))
+const Versions = lazyView(() => import('./versions.tsx'), { onDemand: true })
 
 interface FileBarProps {
   file: ShownFile

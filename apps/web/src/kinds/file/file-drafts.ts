@@ -1,8 +1,7 @@
 // Typing in files that is not on disk yet, stored in this browser so that it outlasts the page.
-import { randomId } from '@wireroom/graph'
 import * as idb from 'lib0/indexeddb'
+import type { FileAddress } from './file-address.ts'
 import type { PackedCopy } from './room-copy.ts'
-import type { FileAddress } from './shared-file.ts'
 
 const database = 'wireroom-file-drafts'
 const table = 'drafts'
@@ -15,11 +14,7 @@ export interface FileDraft {
   person: string
   address: FileAddress
   copy: PackedCopy
-  /** Its author could not edit when it was next opened, so it is never sent. */
-  isRefused?: boolean
 }
-
-export type NewDraft = Omit<FileDraft, 'version' | 'key'>
 
 let opening: Promise<IDBDatabase> | undefined
 
@@ -36,20 +31,25 @@ export async function fileDrafts(): Promise<FileDraft[]> {
   return all.filter(({ version }) => version === 1)
 }
 
-/** Deletes one draft and adds another, in one step. Answers with the key of what is stored then. May throw. */
-export async function replaceDraft(old: string | undefined, draft?: NewDraft): Promise<string | undefined> {
-  const drafts = await transact('readwrite')
-  const key = draft && randomId()
-  if (old) drafts.delete(old)
-  if (draft) drafts.put({ ...draft, version: 1, key })
-  const { transaction } = drafts
-  await new Promise((resolve, reject) => {
-    transaction.oncomplete = resolve
-    transaction.onabort = () => reject(transaction.error)
-  })
-  return key
+/** Deletes one draft and adds another, in one step. Writes happen in the order asked. Says whether it succeeded. */
+export async function replaceDraft(old: string | undefined, draft?: FileDraft): Promise<boolean> {
+  if (!old && !draft) return true
+  try {
+    const drafts = await transact('readwrite')
+    if (old) drafts.delete(old)
+    if (draft) drafts.put(draft)
+    const { transaction } = drafts
+    // Or the write would wait for this page once more, and be abandoned if that closes.
+    transaction.commit()
+    return await new Promise((resolve) => {
+      transaction.oncomplete = () => resolve(true)
+      transaction.onabort = () => resolve(false)
+    })
+  } catch {
+    return false
+  }
 }
 
-export async function deleteFileDrafts(unwanted: (draft: FileDraft) => boolean = () => true): Promise<void> {
-  await Promise.allSettled((await fileDrafts()).filter(unwanted).map(({ key }) => replaceDraft(key)))
+export async function deleteFileDrafts(drafts: FileDraft[]): Promise<void> {
+  await Promise.all(drafts.map(({ key }) => replaceDraft(key)))
 }

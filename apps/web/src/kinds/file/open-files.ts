@@ -1,21 +1,17 @@
 import type { Workspace } from '../../document/workspace.ts'
 import { Cell } from '../../state/cell.ts'
 import { DraftKeeper } from './draft-keeper.ts'
+import { type FileAddress, isSameFile } from './file-address.ts'
 import { type FileDraft, fileDrafts } from './file-drafts.ts'
+import { loseTyping } from './lost-typing.ts'
 import { RoomCopy } from './room-copy.ts'
-import { type FileAddress, type FileView, SharedFile } from './shared-file.ts'
-import { offerRefusedDraft, offerStrandedText } from './stranded.ts'
+import { type FileView, SharedFile } from './shared-file.ts'
 
 interface Entry {
   file: SharedFile
   keeper: DraftKeeper
   users: number
-  /** Takes back the offer to copy typing whose Node is deleted. */
-  withdrawOffer?(): void
 }
-
-export const isSameFile = (a: FileAddress, b: FileAddress): boolean =>
-  a.node === b.node && a.path === b.path && a.worktree === b.worktree
 
 const bySocket = new WeakMap<Workspace['live'], OpenFiles>()
 
@@ -73,9 +69,8 @@ class OpenFiles {
   async #openDrafts(): Promise<void> {
     const { id, me, canEdit, doc } = this.workspace
     for (const draft of await fileDrafts()) {
-      if (draft.workspace !== id || draft.person !== me.id || doc.isDestroyed) continue
-      if (canEdit && !draft.isRefused) this.#open(draft.address, draft)
-      else void offerRefusedDraft(draft)
+      if (draft.workspace === id && draft.person === me.id && canEdit && !doc.isDestroyed)
+        this.#open(draft.address, draft)
     }
     this.#review()
   }
@@ -93,7 +88,7 @@ class OpenFiles {
     const file = new SharedFile(this.workspace, address, {
       copy: draft && RoomCopy.unpack(draft.copy),
       takeCopy: (room) => this.#takeCopy(entry, room),
-      onTyping: () => void entry.keeper.keep(draftNow),
+      onTyping: () => entry.keeper.keep(draftNow),
     })
     const entry: Entry = { file, keeper: new DraftKeeper(draft?.key), users: 0 }
     this.#entries.add(entry)
@@ -111,41 +106,27 @@ class OpenFiles {
     )
     if (!giver || isSameFile(giver.file.address, address)) return undefined
     this.#entries.delete(giver)
-    void taker.keeper.keep(() => undefined)
+    taker.keeper.keep(() => undefined)
     taker.keeper = giver.keeper
     return giver.file.close()
   }
 
   #review(): void {
     for (const entry of this.#entries) {
-      const { file } = entry
+      const { file, keeper, users } = entry
       const { saved, room } = file.view.get()
-      const hasNode = this.workspace.graph.node(file.address.node) !== undefined
-      if (hasNode) {
-        entry.withdrawOffer?.()
-        entry.withdrawOffer = undefined
-        if (saved && entry.users === 0) this.#close(entry)
-      } else if (room && file.hasUnsent) {
-        const discard = () => this.#discard(entry)
-        entry.withdrawOffer ??= offerStrandedText(
-          file.address.path,
-          () => room.text.toString(),
-          'its Node was deleted',
-          discard,
-        )
-      } else if (entry.users === 0) this.#discard(entry)
+      const { node, path } = file.address
+      if (users > 0 || (!saved && this.workspace.graph.node(node))) continue
+      // Its Node may be deleted. What the runner has received, it saves without that.
+      if (room && file.hasUnsent) loseTyping(this.workspace.id, path, room, 'deleted')
+      if (!saved) keeper.keep(() => undefined)
+      this.#close(entry)
     }
     this.changes.set(this.changes.get() + 1)
   }
 
-  #discard(entry: Entry): void {
-    void entry.keeper.keep(() => undefined)
-    this.#close(entry)
-  }
-
   #close(entry: Entry): void {
     this.#entries.delete(entry)
-    entry.withdrawOffer?.()
     entry.file.close()?.doc.destroy()
   }
 }

@@ -1,4 +1,3 @@
-import type { NodeId } from '@wireroom/graph'
 import {
   editFile,
   type FileState,
@@ -13,14 +12,8 @@ import * as Y from 'yjs'
 import { nameColor } from '../../controls/name-color.ts'
 import type { Workspace } from '../../document/workspace.ts'
 import { Cell } from '../../state/cell.ts'
+import type { FileAddress } from './file-address.ts'
 import { RoomCopy } from './room-copy.ts'
-
-/** A file, and the Node through which it is opened. */
-export interface FileAddress {
-  node: NodeId
-  path: string
-  worktree: string | undefined
-}
 
 export interface FileView {
   state?: FileState

@@ -1,8 +1,9 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { useEffect, useState, useSyncExternalStore } from 'react'
 import { useWorkspace } from '../../document/workspace.ts'
-import { isSameFile, openFilesOf } from './open-files.ts'
-import type { FileAddress, FileView } from './shared-file.ts'
+import { type FileAddress, isSameFile } from './file-address.ts'
+import { openFilesOf } from './open-files.ts'
+import type { FileView } from './shared-file.ts'
 
 export interface ShownFile extends FileAddress {
   view: FileView
