@@ -3,7 +3,17 @@ import { rootsOf } from '@wireroom/graph'
 import { WebSocket } from 'ws'
 import { WebsocketProvider } from 'y-websocket'
 import * as Y from 'yjs'
-import { boxOf, centreOf, chip, createAt, drag, gripOf, type Point, startDrag } from '../support/canvas.ts'
+import {
+  boxOf,
+  centreOf,
+  chip,
+  createAt,
+  drag,
+  gripOf,
+  type Point,
+  startDrag,
+  zoomToFit,
+} from '../support/canvas.ts'
 import { card, expect, expectSaveState, goTo, opened, test } from '../support/page.ts'
 
 const shifted = ({ x, y }: Point, dx: number, dy: number) => ({ x: x + dx, y: y + dy })
@@ -184,7 +194,7 @@ test('drawings are shared, never touch Nodes, and a bad one is inert', async ({ 
     await expect.poll(async () => (await wireroom.canvas()).nodes[0].box).toMatchObject({ x: 50, y: 0 })
   })
 
-  await test.step('copying, cloning and erasing leave the Node as it is', async () => {
+  await test.step('an undone paste, a clone that is given up and erasing leave the Node as it is', async () => {
     const before = await wireroom.canvas()
     await owner.keyboard.press('Control+a')
     await owner.keyboard.press('Control+c')
@@ -194,6 +204,7 @@ test('drawings are shared, never touch Nodes, and a bad one is inert', async ({ 
     await owner.keyboard.press('Control+z')
     await expect(drawn(guest, 'geo')).toHaveCount(1)
 
+    await zoomToFit(owner)
     const grip = await gripOf(owner, 'Plan')
     await owner.keyboard.down('Alt')
     await startDrag(owner, grip, shifted(grip, 40, 40))
@@ -201,10 +212,9 @@ test('drawings are shared, never touch Nodes, and a bad one is inert', async ({ 
     await expect(drawn(owner, 'card')).toHaveCount(1)
     await owner.keyboard.press('Escape')
     await owner.mouse.up()
-    await owner.keyboard.press('Control+d')
 
     await use('Eraser')
-    await drag(owner, await centreOf(card(owner, 'Plan')), at(0, 330))
+    await drag(owner, await centreOf(card(owner, 'Plan')), await centreOf(drawn(owner, 'draw')))
     await expect(drawn(guest, 'draw')).toHaveCount(0)
     await expect(drawn(owner, 'card')).toHaveCount(1)
     expect(await wireroom.canvas()).toEqual(before)

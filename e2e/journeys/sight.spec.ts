@@ -108,12 +108,13 @@ test('two people see who needs them and what each agent can touch, and find thei
   })
 
   await test.step('tidying is one step to undo, the minimap moves the view, and ? lists the keys', async () => {
-    const isBesideBuilder = async () =>
-      (await boxOf(card(desk, 'Plan'))).x > (await boxOf(card(desk, 'Builder'))).x + 1
+    const boxes = async () =>
+      Object.fromEntries((await wireroom.canvas()).nodes.map(({ id, box }) => [id, box]))
+    const untidy = await boxes()
     await command(desk, 'Tidy layout')
-    await expect.poll(isBesideBuilder).toBe(true)
+    await expect.poll(boxes).not.toEqual(untidy)
     await desk.keyboard.press('Control+z')
-    await expect.poll(isBesideBuilder).toBe(false)
+    await expect.poll(boxes).toEqual(untidy)
 
     await desk.keyboard.press('Shift+M')
     const before = await boxOf(card(desk, 'Builder'))

@@ -1,4 +1,5 @@
 // Getting the keyboard and the caret to where a person means to write, and following links from there.
+import { EventEmitter, once } from 'node:events'
 import type { Locator } from '@playwright/test'
 import { boxOf, centreOf, drag } from '../support/canvas.ts'
 import { addNode, card, expect, goTo, test } from '../support/page.ts'
@@ -49,6 +50,7 @@ test('a new note takes the keyboard, a click places the caret, and links open', 
     await page.keyboard.type('very ')
     await expect(source).toContainText('and **very bold** words')
     await page.keyboard.press('Shift+Escape')
+    await expect(source).toBeHidden()
 
     const paragraph = note.getByText('Paragraph 20 of')
     await paragraph.evaluate((element) => element.scrollIntoView({ block: 'center' }))
@@ -62,6 +64,10 @@ test('a new note takes the keyboard, a click places the caret, and links open', 
   })
 
   await test.step('what is typed after Add Sticky Note is its text', async () => {
+    const unwanted = await addNode(page, 'Sticky Note')
+    await expect(unwanted.getByRole('textbox')).toBeFocused()
+    await page.keyboard.press('Control+z')
+    await expect(unwanted).toBeHidden()
     const added = await addNode(page, 'Sticky Note')
     await expect(added.getByRole('textbox')).toBeFocused()
     await page.keyboard.type('buy milk \n')
@@ -69,6 +75,23 @@ test('a new note takes the keyboard, a click places the caret, and links open', 
     await addNode(page, 'Schedule')
     await expect(page.getByRole('button', { name: 'Add Schedule' })).not.toBeFocused()
     await expect(page.locator('[data-node-id]')).toHaveCount(3)
+  })
+
+  await test.step('what is typed before a new Terminal has loaded and started reaches it whole', async () => {
+    const typed = new EventEmitter()
+    const loading = once(typed, 'done')
+    await page.route('**/assets/*.js', (route) => loading.then(() => route.continue()))
+    const terminal = card(page, 'Terminal')
+    await wireroom.whilePaused('runner', async () => {
+      await addNode(page, 'Terminal')
+      await expect(terminal.locator('[data-card-body]')).toBeFocused()
+      await page.keyboard.type('echo is')
+      typed.emit('done')
+      await expect(terminal.getByRole('textbox')).toBeFocused()
+      await page.keyboard.type('$((6')
+    })
+    await page.keyboard.type(' * 7))\n')
+    await expect(terminal).toContainText('is42')
   })
 
   await test.step('"Existing Markdown" is ready for typing', async () => {

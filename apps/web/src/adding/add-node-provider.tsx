@@ -1,5 +1,5 @@
-import { type Graph, type Kind, kinds, type NodeId } from '@wireroom/graph'
-import { isRefusal } from '@wireroom/rules'
+import { type Kind, kinds, type NodeId } from '@wireroom/graph'
+import { freeLabel, isRefusal } from '@wireroom/rules'
 import { type ReactNode, useCallback, useState } from 'react'
 import { Dialog } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
@@ -21,7 +21,8 @@ export function AddNodeProvider({ children }: { children: ReactNode }): ReactNod
 
   const create = useCallback(
     async (kind: Kind, draft: NodeDraft, { at, inherited, also }: AddOptions) => {
-      const label = draft.label?.trim() || freeLabel(graph, kind)
+      const taken = new Set(graph.ofKind(kind).map(({ label }) => label))
+      const label = draft.label?.trim() || freeLabel(kinds[kind].title, taken)
       const config = { ...inherited, ...draft.config }
       const spot = at ?? canvas?.freeSpot(kinds[kind].size)
       const box = spot && { x: spot.x, y: spot.y }
@@ -76,13 +77,4 @@ export function AddNodeProvider({ children }: { children: ReactNode }): ReactNod
       )}
     </AddNodeContext>
   )
-}
-
-/** "Terminal", then "Terminal 2": people and agents tell Nodes apart by their labels. */
-function freeLabel(graph: Graph, kind: Kind): string {
-  const { title } = kinds[kind]
-  const taken = new Set(graph.ofKind(kind).map(({ label }) => label))
-  let label = title
-  for (let number = 2; taken.has(label); number++) label = `${title} ${number}`
-  return label
 }

@@ -1,12 +1,10 @@
-import type { Graph, NodeId } from '@wireroom/graph'
-import { findRoom } from '@wireroom/rules'
-import { Box, debounce, type Editor, react, Vec, type VecLike } from 'tldraw'
+import type { NodeId } from '@wireroom/graph'
+import { Box, clamp, debounce, type Editor, react, Vec, type VecLike } from 'tldraw'
 import { z } from 'zod'
 import { isPhone } from '../frame/frame-context.ts'
 import { fullScreenNode } from '../navigation/state.ts'
-import type { CanvasHandle } from './handle.ts'
 import { cardId } from './projection/shapes.ts'
-import { activeNode, readableZoom, selectedNode } from './state.ts'
+import { activeNode, readableZoom } from './state.ts'
 
 const glide = { animation: { duration: 200 } }
 
@@ -24,34 +22,6 @@ const comfortableZoom = 0.8
 
 /** For a maximised card. */
 const largestZoom = 2
-
-export function createHandle(editor: Editor, graph: Graph): CanvasHandle {
-  return {
-    showNode: (id, options) => showNode(editor, id, options),
-    focusNode(id, { inside }) {
-      editor.getContainer().focus()
-      if (inside) enterNode(editor, id)
-    },
-    showArea: (area, lead) => showArea(editor, Box.From(area), lead),
-    zoomToFit: () => zoomToFit(editor),
-    maximise: (id) => maximise(editor, id),
-    selection: {
-      get: () => selectedNode(editor),
-      subscribe: (listener) =>
-        react('tell the page the selection', () => {
-          selectedNode(editor)
-          listener()
-        }),
-    },
-    freeSpot(size) {
-      const { center } = editor.getViewportPageBounds()
-      const wanted = { ...size, x: Math.round(center.x - size.w / 2), y: Math.round(center.y - size.h / 2) }
-      const blocker = graph.boxes.obstacle(wanted)
-      const { x, y } = blocker ? findRoom(size, [blocker], (area) => graph.boxes.obstacle(area)) : wanted
-      return { x, y }
-    },
-  }
-}
 
 /** Selects the card, and moves the camera only if the card cannot be read whole from where it is. */
 export function showNode(editor: Editor, id: NodeId, { fromAfar = false } = {}): void {
@@ -72,11 +42,38 @@ export function enterNode(editor: Editor, id: NodeId): void {
   activeNode.set(id)
 }
 
-function showArea(editor: Editor, area: Box, lead: NodeId | undefined): void {
+/** Pans no further than it takes to show the area, and zooms out only if it must. */
+export function bringIntoView(editor: Editor, area: Box): void {
+  if (editor.getViewportPageBounds().contains(area)) return
+  const view = uncovered(editor)
+  if (area.w > view.w || area.h > view.h) frame(editor, area, editor.getZoomLevel(), glide)
+  else editor.centerOnPoint(nearestCentre(view.center, view, area), glide)
+}
+
+export function showSelection(editor: Editor): void {
+  const bounds = editor.getSelectionPageBounds()
+  if (bounds) bringIntoView(editor, bounds)
+}
+
+export function showArea(editor: Editor, area: Box, lead: NodeId | undefined): void {
   editor.updateViewportScreenBounds(editor.getContainer())
   const card = lead === undefined ? undefined : editor.getShapePageBounds(cardId(lead))
   if (!card || fittingZoom(editor, area) >= comfortableZoom) frame(editor, area, 1, glide)
-  else frame(editor, card, comfortableZoom, glide)
+  else if (fittingZoom(editor, card) < comfortableZoom) frame(editor, card, comfortableZoom, glide)
+  else {
+    const { w, h } = uncovered(editor)
+    const size = new Vec(w, h).mul(editor.getZoomLevel() / comfortableZoom)
+    const centre = nearestCentre(area.center, { w: size.x, h: size.y }, card)
+    editor.zoomToBounds(Box.FromCenter(centre, size), { targetZoom: comfortableZoom, inset: 0, ...glide })
+  }
+}
+
+/** The point nearest to `wanted` on which a view of this size shows all of `shown`. */
+function nearestCentre(wanted: VecLike, { w, h }: Pick<Box, 'w' | 'h'>, shown: Box): VecLike {
+  return {
+    x: clamp(wanted.x, shown.maxX - w / 2, shown.minX + w / 2),
+    y: clamp(wanted.y, shown.maxY - h / 2, shown.minY + h / 2),
+  }
 }
 
 /** In screen pixels. A phone has no tools at its side. */
@@ -115,6 +112,11 @@ export function zoom(editor: Editor, how: 'zoomIn' | 'zoomOut' | 'resetZoom'): v
 export function zoomToFit(editor: Editor, motion: Partial<typeof glide> = glide): void {
   const bounds = editor.getCurrentPageBounds()
   if (bounds) frame(editor, bounds, 1, motion)
+}
+
+export function zoomToSelection(editor: Editor): void {
+  const bounds = editor.getSelectionPageBounds()
+  if (bounds) frame(editor, bounds, 1, glide)
 }
 
 function fittingZoom(editor: Editor, bounds: Box): number {

@@ -5,11 +5,15 @@ import { useWorkspace } from '../document/workspace.ts'
 import { minimapShown } from '../navigation/state.ts'
 import { useTheme } from '../state/theme.ts'
 import { useCell } from '../state/use-cell.ts'
-import { createHandle, rememberCamera } from './camera.ts'
+import { rememberCamera } from './camera.ts'
 import styles from './canvas.module.css'
+import { watchClipboard } from './copying/clipboard.ts'
+import { watchCopyDrags } from './copying/copy-tool.ts'
+import { PasteDialog } from './copying/paste-dialog.tsx'
+import { createHandle } from './create-handle.ts'
 import { editorProps, prepare } from './editor-setup.ts'
 import type { CanvasHandle } from './handle.ts'
-import { watchClipboard } from './input/clipboard.ts'
+import { ContextMenu } from './input/context-menu.tsx'
 import { watchDeletedUnderneath } from './input/deleted-underneath.ts'
 import { useFileDrop } from './input/file-drop.ts'
 import { watchGestures } from './input/gestures.ts'
@@ -19,6 +23,7 @@ import { publishPresence } from './overlays/presence.ts'
 import { Toolbar } from './overlays/toolbar.tsx'
 import { MaximiseButton, ZoomControl } from './overlays/zoom-control.tsx'
 import { Bridge } from './projection/bridge.ts'
+import { BridgeContext } from './projection/bridge-context.ts'
 import { shareView } from './sight/following.ts'
 import { watchSight } from './sight/in-sight.ts'
 import { Minimap } from './sight/minimap.tsx'
@@ -36,6 +41,7 @@ export function Canvas({ onReady }: CanvasProps): ReactNode {
   const theme = useTheme()
   const withMinimap = useCell(minimapShown)
   const [editor, setEditor] = useState<Editor>()
+  const [bridge, setBridge] = useState<Bridge>()
   const announce = useEffectEvent((handle: CanvasHandle) => onReady?.(handle))
   useFileDrop(editor)
 
@@ -57,9 +63,11 @@ export function Canvas({ onReady }: CanvasProps): ReactNode {
       watchDeletedUnderneath(workspace),
       watchGestures(bridge),
       watchKeys(bridge),
-      watchClipboard(editor),
+      watchClipboard(bridge),
+      watchCopyDrags(bridge),
     ]
-    announce(createHandle(editor, workspace.graph))
+    setBridge(bridge)
+    announce(createHandle(bridge))
     return () => {
       for (const stop of stops) stop()
       bridge.close()
@@ -79,9 +87,13 @@ export function Canvas({ onReady }: CanvasProps): ReactNode {
           {withMinimap && <Minimap editor={editor} />}
         </>
       )}
-      <TldrawEditor {...editorProps} onMount={setEditor}>
-        <DefaultCanvas />
-      </TldrawEditor>
+      {bridge && <ContextMenu bridge={bridge} />}
+      <PasteDialog />
+      <BridgeContext value={bridge}>
+        <TldrawEditor {...editorProps} onMount={setEditor}>
+          <DefaultCanvas />
+        </TldrawEditor>
+      </BridgeContext>
     </div>
   )
 }

@@ -25,6 +25,7 @@ import {
   tipTapDefaultExtensions,
 } from 'tldraw'
 import { CardUtil } from './cards/card-shape.tsx'
+import { CopyTool } from './copying/copy-tool.ts'
 import { FrameUtil } from './drawing/frame-shape.ts'
 import { Ground } from './overlays/ground.tsx'
 import { Overlays } from './overlays/overlays.tsx'
@@ -40,6 +41,7 @@ export const editorProps = {
     SelectTool,
     HandTool,
     WireTool,
+    CopyTool,
     DrawShapeTool,
     TextShapeTool,
     ArrowShapeTool,

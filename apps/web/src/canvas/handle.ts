@@ -18,6 +18,8 @@ export interface CanvasHandle {
   /** The top left corner of a place for a new card, near the middle of the view, that overlaps no other. */
   freeSpot(size: { w: number; h: number }): Point
   zoomToFit(): void
+  /** Lays out the selection, or else the whole Canvas. */
+  tidy(): void
   /** Fills the view with the Node, or goes back to the view before if it already does. */
   maximise(id: NodeId): void
   /** The Node that is selected by itself. */

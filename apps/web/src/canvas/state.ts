@@ -1,6 +1,7 @@
 // What this person is doing on the Canvas right now. A page has one Canvas, and none of this is stored.
 import type { NodeId } from '@wireroom/graph'
-import { atom, type Editor, type TLShapeId } from 'tldraw'
+import type { ImportPreview } from '@wireroom/rules'
+import { atom, type Editor, type TLShape, type TLShapeId } from 'tldraw'
 import type { Point } from './handle.ts'
 import { nodeOfCard } from './projection/shapes.ts'
 
@@ -24,8 +25,18 @@ export interface LooseWire {
 
 export const looseWire = atom<LooseWire | undefined>('loose wire', undefined)
 
+/** The shapes that an Alt+drag is copying, and how far it has gone. */
+export const draggedCopy = atom<{ shapes: TLShape[]; offset: Point } | undefined>('dragged copy', undefined)
+
+/** The paste that the person is being asked about. */
+export const offeredPaste = atom<{ preview: ImportPreview; add(): void } | undefined>(
+  'offered paste',
+  undefined,
+)
+
 export function resetState(): void {
-  for (const each of [activeNode, renamedNode, openChip, looseWire]) each.set(undefined)
+  for (const each of [activeNode, renamedNode, openChip, looseWire, draggedCopy, offeredPaste])
+    each.set(undefined)
 }
 
 /** Below this zoom a body's text cannot be read, and a card is only its label and state. */

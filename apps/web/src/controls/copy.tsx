@@ -3,10 +3,11 @@ import { type ReactNode, useEffect, useState } from 'react'
 import { Button, type ButtonProps } from './button.tsx'
 
 /** Call it from a click or a key. A page on plain HTTP has no `navigator.clipboard`, but it has this. */
-export function copyText(text: string): boolean {
+export function copyText(text: string, otherTypes: Record<string, string> = {}): boolean {
   let isSupplied = false
   const supply = (event: ClipboardEvent) => {
-    event.clipboardData?.setData('text/plain', text)
+    for (const [type, data] of Object.entries({ 'text/plain': text, ...otherTypes }))
+      event.clipboardData?.setData(type, data)
     event.preventDefault()
     event.stopImmediatePropagation()
     isSupplied = true

@@ -58,6 +58,7 @@ export function useOpenWorkspace(person: Me['person'], membership: Membership): 
       replica,
       live,
       edit: createEdit(replica, live, grants, me),
+      applyUngranted: (changes, gesture) => grants.during([], () => history.apply(changes, gesture)),
     }
   }, [sockets, id, name, me, canEdit])
 }

@@ -1,4 +1,4 @@
-import type { CanvasNode, Graph, History, Kind, NodeId } from '@wireroom/graph'
+import type { CanvasNode, Change, Graph, History, Kind, NodeId } from '@wireroom/graph'
 import type { Person } from '@wireroom/rules'
 import { createContext, use, useMemo, useSyncExternalStore } from 'react'
 import type { Awareness } from 'y-protocols/awareness'
@@ -21,6 +21,8 @@ export interface Workspace {
   replica: Replica
   live: Live
   edit: Edit
+  /** Applies planned changes as this person, and grants nothing that they request of the runner's machine. */
+  applyUngranted(changes: readonly Change[], gesture?: unknown): void
 }
 
 export const WorkspaceContext = createContext<Workspace | undefined>(undefined)

@@ -1,5 +1,3 @@
-import { limits } from '@wireroom/graph'
-import { tidy } from '@wireroom/rules'
 import { BellRing, Keyboard, LayoutGrid, Link, type LucideIcon, MapIcon, Maximize2 } from 'lucide-react'
 import { flushSync } from 'react-dom'
 import { toast } from '../controls/index.ts'
@@ -42,7 +40,7 @@ export function useCommands(): Command[] {
       key: 'Shift+M',
       run: () => minimapShown.set(!minimapShown.get()),
     },
-    workspace.canEdit && { title: 'Tidy layout', icon: LayoutGrid, run: () => tidyUp(workspace, frame) },
+    workspace.canEdit && { title: 'Tidy layout', icon: LayoutGrid, run: () => frame.canvas?.tidy() },
     { title: 'Keyboard shortcuts', icon: Keyboard, key: '?', run: () => sheetShown.set(true) },
   ]
   return commands.filter((command) => command !== false)
@@ -58,10 +56,4 @@ function showNext({ graph, live }: Workspace, { canvas, showNode, setPanel }: Fr
   if (next !== undefined && inInbox) canvas?.showNode(next)
   else if (next !== undefined) showNode(next)
   else if (!inInbox) toast('Nothing needs you.', { id: 'next' })
-}
-
-function tidyUp({ graph, edit }: Workspace, { canvas }: FrameControls): void {
-  const [moves, gesture] = [tidy(graph), Symbol('tidy')]
-  while (moves.length > 0) void edit(moves.splice(0, limits.batchOperations), gesture)
-  canvas?.zoomToFit()
 }

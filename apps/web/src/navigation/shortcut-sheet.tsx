@@ -11,10 +11,18 @@ const sheet = {
   'Look around': {
     'Zoom in, out': ['+', '-'],
     'Zoom to fit': ['Shift+1'],
+    'Zoom to selection': ['Shift+2'],
     'Zoom to 100%': ['Shift+0'],
     Minimap: ['Shift+M'],
     'Next card or chip': ['Tab'],
     'Card in a direction': ['Ctrl+Arrow'],
+  },
+  Arrange: {
+    'Copy, paste': ['Ctrl+C', 'Ctrl+V'],
+    Duplicate: ['Ctrl+D', 'Alt+drag'],
+    'Frame selection': ['Ctrl+G'],
+    'Align left, right': ['Alt+A', 'Alt+D'],
+    'Align top, bottom': ['Alt+W', 'Alt+S'],
   },
   'The selected Node': {
     'Go in, leave': ['Enter', 'Shift+Esc'],

@@ -3,6 +3,7 @@ import './symbols.css'
 import { type ReactNode, useEffect, useState } from 'react'
 import { useExposure } from '../access/use-exposure.ts'
 import type { BodyProps } from '../kinds/kind-view.ts'
+import { useRunnerOnline } from '../live/hooks.ts'
 import { useTheme } from '../state/theme.ts'
 import { useCell } from '../state/use-cell.ts'
 import { searchedNode } from './find-button.tsx'
@@ -28,6 +29,7 @@ export function TerminalView({ node, active }: BodyProps): ReactNode {
   const theme = node.kind === 'agent' ? 'dark' : pageTheme
   const { room, root, display, painted } = useDisplay(node.id, theme, searching)
   const running = session?.phase === 'running'
+  const isComing = useRunnerOnline() === true && (session?.phase ?? 'starting') === 'starting'
   const terminal = display?.terminal
   const [ctrl, setCtrl] = useState(false)
   if (ctrl && !active) setCtrl(false)
@@ -39,6 +41,8 @@ export function TerminalView({ node, active }: BodyProps): ReactNode {
     terminal,
     active,
     enabled: running && canType,
+    // Not for an agent, whose first screen may be a question.
+    starting: node.kind === 'terminal' && canType && isComing,
     onSearch: () => searchedNode.set(node.id),
     modify,
   })

@@ -2,7 +2,7 @@ import { type CanvasNode, worktreeOf } from '@wireroom/graph'
 import { inputLimit, releaseKeyboard, sendInput } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import type { Terminal } from '@xterm/xterm'
-import { useEffect, useEffectEvent } from 'react'
+import { useEffect, useEffectEvent, useRef } from 'react'
 import { toast, toastRefusal } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { upload } from '../kinds/file/upload.ts'
@@ -13,6 +13,8 @@ export interface Typing {
   active: boolean
   /** The program is running, and this person may type. */
   enabled: boolean
+  /** The program is about to run, so what is typed waits for it. */
+  starting: boolean
   onSearch(): void
   /** Has the last word on what a key or a paste sends. */
   modify(data: string): string
@@ -25,17 +27,27 @@ const mouseReport = '\x1b[<'
 /** Sends the person's keys, pastes and mouse to the Node's program. */
 export function useTyping(
   { id: node, kind }: CanvasNode,
-  { terminal, active, enabled, onSearch, modify }: Typing,
+  { terminal, active, enabled, starting, onSearch, modify }: Typing,
 ): void {
   const { live, graph, canEdit } = useWorkspace()
 
+  const early = useRef('')
+
   const send = useEffectEvent(async (data: string, binary?: boolean) => {
-    if (!enabled || focusReports.includes(data)) return
+    if (focusReports.includes(data)) return
+    if (starting) early.current += data
+    if (!enabled) return
     if (data.length > inputLimit) return void toast.error('A paste holds 1 MB at most. Use a File instead.')
     const isMouse = binary || data.startsWith(mouseReport)
     const outcome = await live.call(sendInput, { node, data: isMouse ? data : modify(data), binary })
     if (!isMouse) toastRefusal(outcome)
   })
+
+  useEffect(() => {
+    if (starting || !early.current) return
+    void send(early.current)
+    early.current = ''
+  }, [starting])
 
   const paste = useEffectEvent(async ({ files, text }: { files: File[]; text: string }) => {
     // An escape character could end the paste early, and make the rest count as keys.

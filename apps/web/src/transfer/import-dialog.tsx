@@ -1,17 +1,12 @@
-import { isKind } from '@wireroom/graph'
-import { describeImport, type ImportPreview, isRefusal, planImport, readCanvasFile } from '@wireroom/rules'
-import { Pause } from 'lucide-react'
+import { isRefusal, planImport, readCanvasFile } from '@wireroom/rules'
 import { type ReactNode, useMemo } from 'react'
 import { Button, Dialog, Form, FormActions, Notice, toast, toastRefusal } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { useFrame } from '../frame/frame-context.ts'
-import { KindIcon } from '../kinds/kind-icon.tsx'
-import { showHidden } from '../panels/inbox/show-hidden.ts'
 import { useCell } from '../state/use-cell.ts'
 import { chooseFile, offeredFile } from './files.ts'
-import styles from './transfer.module.css'
+import { describeArrival, Review } from './review.tsx'
 
-const rowsShown = 200
 const close = () => offeredFile.set(undefined)
 
 export function ImportDialog(): ReactNode {
@@ -35,10 +30,7 @@ function Offer({ name, bytes }: { name: string; bytes: ArrayBuffer }): ReactNode
     toast(`Imported ${name}. Ctrl+Z takes it back.`)
   }
 
-  // A count stays on the line of what it counts.
-  const description = isRefusal(preview)
-    ? undefined
-    : `Adds ${describeImport(preview.result).replace(/(?<=\d) /g, '\u00a0')}.`
+  const description = isRefusal(preview) ? undefined : describeArrival(preview.result)
   return (
     <Dialog title={`Import ${name}`} description={description} width={560} onClose={close}>
       <Form onSubmit={add}>
@@ -59,38 +51,5 @@ function Offer({ name, bytes }: { name: string; bytes: ArrayBuffer }): ReactNode
         </FormActions>
       </Form>
     </Dialog>
-  )
-}
-
-function Review({ review, nodes }: ImportPreview): ReactNode {
-  const rows = review.slice(0, rowsShown).map((row, key) => ({ key, ...row }))
-  return (
-    <>
-      {rows.length > 0 && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and holds nothing else to focus.
-        <ul className={styles.review} aria-label="Settings to check" tabIndex={0}>
-          {rows.map(({ key, kind, label, setting, value }) => (
-            <li key={key}>
-              <span className={styles.node}>
-                {isKind(kind) && <KindIcon kind={kind} />}
-                <span>{showHidden(label)}</span>
-              </span>
-              <span className={styles.setting}>{setting}</span>
-              <code>{showHidden(value)}</code>
-            </li>
-          ))}
-          {review.length > rows.length && (
-            <li className={styles.more}>
-              {(review.length - rows.length).toLocaleString('en')} more are in the file
-            </li>
-          )}
-        </ul>
-      )}
-      {['agent', 'terminal', 'schedule'].some((kind) => nodes[kind]) && (
-        <Notice icon={Pause}>
-          Nothing runs yet. Agents and Terminals arrive stopped, and Schedules paused.
-        </Notice>
-      )}
-    </>
   )
 }

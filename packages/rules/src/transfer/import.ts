@@ -36,6 +36,15 @@ export interface ImportPlan {
   result: ImportResult
 }
 
+export interface ImportOptions {
+  /** How far the file's content moves. By default, to the right of what is on the Canvas. */
+  offset?: Offset
+  /** Keeps none of the file's ids. */
+  freshIds?: boolean
+}
+
+type Offset = Pick<Box, 'x' | 'y'>
+
 /** An operation, and the part of the file that it stands for. */
 interface Step {
   op: object
@@ -46,16 +55,21 @@ interface Step {
 const gap = 280
 
 /** Nothing that it adds runs until a person starts or resumes it, and it writes no file of the project. */
-export function planImport(graph: Graph, person: Person, written: CanvasFile): ImportPlan | Refusal {
+export function planImport(
+  graph: Graph,
+  person: Person,
+  written: CanvasFile,
+  options: ImportOptions = {},
+): ImportPlan | Refusal {
   const file = hasMachineAccess(person) ? written : withoutMachine(written)
   const fault = checkIds(file) ?? checkWeight(graph, file)
   if (fault) return fault
-  const dx = clearance(graph, file)
-  const steps = [...nodeSteps(file, dx), ...accessSteps(file)]
+  const { offset = { x: clearance(graph, file), y: 0 }, freshIds = false } = options
+  const steps = [...nodeSteps(file, offset), ...accessSteps(file)]
   const ops = steps.map(({ op }) => op)
   const plan = planBatch(graph, person, ops, {
     mostOperations: Infinity,
-    idFor: (ref) => (ref === undefined || wasUsed(graph, ref) ? randomId() : ref),
+    idFor: (ref) => (ref === undefined || freshIds || wasUsed(graph, ref) ? randomId() : ref),
   })
   if (isRefusal(plan)) {
     const source = steps[plan.about.op ?? -1]?.source
@@ -65,7 +79,7 @@ export function planImport(graph: Graph, person: Person, written: CanvasFile): I
   }
   return {
     ok: true,
-    changes: [...plan.changes.map(leftDormant), ...drawingChanges(graph, file.drawings, dx)],
+    changes: [...plan.changes.map(leftDormant), ...drawingChanges(graph, file.drawings, offset, freshIds)],
     amendments: plan.amendments.filter(({ request }) => request?.type !== 'socket'),
     result: { ids: plan.result.refs, ...previewOf(file, plan.result.nodes) },
   }
@@ -122,7 +136,7 @@ function checkIds({ nodes, connections, guardrails, drawings }: CanvasFile): Ref
     : refuse('invalid', `nodes.${seeded}: An import writes no file, so leave "body" out.`)
 }
 
-function nodeSteps({ nodes }: CanvasFile, dx: number): Step[] {
+function nodeSteps({ nodes }: CanvasFile, offset: Offset): Step[] {
   return nodes.map(({ id, kind, label, box, config }, index) => ({
     source: `nodes.${index} ("${label.slice(0, 64)}")`,
     op: {
@@ -130,7 +144,7 @@ function nodeSteps({ nodes }: CanvasFile, dx: number): Step[] {
       ref: id,
       kind,
       label,
-      box: { ...box, x: box.x + dx },
+      box: { ...box, x: box.x + offset.x, y: box.y + offset.y },
       config: harmless(kind, config),
     },
   }))
@@ -221,9 +235,9 @@ function spansOf(nodes: { box: Box }[], drawings: Drawing[]): Pick<Box, 'x' | 'w
   ]
 }
 
-function drawingChanges(graph: Graph, drawings: Drawing[], dx: number): Change[] {
+function drawingChanges(graph: Graph, drawings: Drawing[], offset: Offset, freshIds: boolean): Change[] {
   const { annotations } = rootsOf(graph.doc)
-  const taken = drawings.map(({ record }) => record.id).filter((id) => annotations.has(id))
+  const taken = drawings.map(({ record }) => record.id).filter((id) => freshIds || annotations.has(id))
   const fresh = new Map(taken.map((id) => [id, `${id.split(':')[0]}:${randomId()}`]))
   return drawings.map(({ version, record: written }) => {
     const record = { ...written }
@@ -231,7 +245,8 @@ function drawingChanges(graph: Graph, drawings: Drawing[], dx: number): Change[]
       const id = fresh.get(record[key] ?? '')
       if (id) record[key] = id
     }
-    if (record.x !== undefined) record.x += dx
+    if (record.x !== undefined) record.x += offset.x
+    if (record.y !== undefined) record.y += offset.y
     return { type: 'annotation', id: record.id, value: { version, record } }
   })
 }

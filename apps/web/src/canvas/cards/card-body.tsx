@@ -18,7 +18,12 @@ export function CardBody({
 }): ReactNode {
   const isElsewhere = useSelection(fullScreenNode, (id) => id === node.id)
   return (
-    <div className={styles.body} data-card-body tabIndex={-1} {...useBodyInput(node.id, active)}>
+    <div
+      className={styles.body}
+      data-card-body
+      tabIndex={-1}
+      {...useBodyInput(node.id, active, view.startsActive === true)}
+    >
       <Contained>
         <Suspense fallback={<EmptyState loading title="Loading" />}>
           {!isElsewhere && <view.Body node={node} active={active} />}

@@ -1,6 +1,6 @@
 import { type CanvasNode, limits, type NodeId } from '@wireroom/graph'
-import { Ellipsis, Link, Maximize2, Pencil, Settings2, Trash2 } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, Suspense, useRef, useState } from 'react'
+import { CopyPlus, Ellipsis, Link, Maximize2, Pencil, Settings2, Trash2 } from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, Suspense, use, useRef, useState } from 'react'
 import { useEditor, useValue } from 'tldraw'
 
 import { EndsReachBadge, EndsReachItem } from '../../access/passing-reach.tsx'
@@ -13,6 +13,9 @@ import { BranchBadge } from '../../kinds/worktree/branch-badge.tsx'
 import { copyNodeLink } from '../../navigation/node-links.ts'
 import { SandboxBadge } from '../../sandbox/sandbox-badge.tsx'
 import { maximise } from '../camera.ts'
+import { duplicateSelection } from '../copying/copy.ts'
+import { BridgeContext } from '../projection/bridge-context.ts'
+import { cardId } from '../projection/shapes.ts'
 import { renamedNode } from '../state.ts'
 import styles from './card.module.css'
 import { type CardFace, Faces } from './glance.tsx'
@@ -99,6 +102,7 @@ function CardMenu({ id, node }: { id: NodeId; node: CanvasNode | undefined }): R
       >
         Rename
       </MenuItem>
+      {node && <DuplicateItem id={id} />}
       <MenuItem icon={Maximize2} shortcut="M" onSelect={() => maximise(editor, id)}>
         Maximise
       </MenuItem>
@@ -110,6 +114,19 @@ function CardMenu({ id, node }: { id: NodeId; node: CanvasNode | undefined }): R
         Delete
       </MenuItem>
     </Menu>
+  )
+}
+
+function DuplicateItem({ id }: { id: NodeId }): ReactNode {
+  const bridge = use(BridgeContext)
+  function duplicate() {
+    bridge?.editor.select(cardId(id))
+    if (bridge) duplicateSelection(bridge)
+  }
+  return (
+    <MenuItem icon={CopyPlus} shortcut="Ctrl+D" onSelect={duplicate}>
+      Duplicate
+    </MenuItem>
   )
 }
 

@@ -1,16 +1,18 @@
 // Decides, event by event, between a card's body and the Canvas around it.
 import type { NodeId } from '@wireroom/graph'
-import { type ComponentProps, useEffect, useRef } from 'react'
+import { type ComponentProps, type PointerEvent, useEffect, useRef } from 'react'
 import { type Editor, useEditor } from 'tldraw'
 import { isolated } from '../../controls/index.ts'
 import { isWithin, middleButton } from '../input/gestures.ts'
 import { cardId } from '../projection/shapes.ts'
 import { activeNode } from '../state.ts'
+import { useTypeAhead } from './use-type-ahead.ts'
 
-export function useBodyInput(id: NodeId, active: boolean): ComponentProps<'div'> {
+export function useBodyInput(id: NodeId, active: boolean, typesAhead: boolean): ComponentProps<'div'> {
   const editor = useEditor()
   const ref = useRef<HTMLDivElement>(null)
   const pressInside = useRef<Event>(undefined)
+  const pressIsOurs = useRef(true)
 
   useEffect(() => {
     const body = ref.current
@@ -46,20 +48,27 @@ export function useBodyInput(id: NodeId, active: boolean): ComponentProps<'div'>
   }, [id, active])
 
   useEffect(() => () => leave(id), [id])
+  useTypeAhead(ref, active && typesAhead)
 
   return {
     ...isolated,
     ref,
-    onPointerDownCapture({ nativeEvent, button }) {
-      pressInside.current = nativeEvent
-      if (button !== middleButton) enter(editor, id)
+    onPointerDownCapture(event) {
+      pressInside.current = event.nativeEvent
+      pressIsOurs.current = event.button !== middleButton && (active || !movesOrSelects(editor, id, event))
+      if (pressIsOurs.current) enter(editor, id)
     },
     onPointerDown(event) {
-      if (event.button !== middleButton) isolated.onPointerDown(event)
+      if (pressIsOurs.current) isolated.onPointerDown(event)
+    },
+    onPointerUp(event) {
+      if (pressIsOurs.current) isolated.onPointerUp(event)
     },
     onMouseDown(event) {
-      // The middle button pans. Taking the focus would enter the card, and on Linux the release would paste in it.
-      if (event.button === middleButton && !isWithin(event.nativeEvent, 'a')) event.preventDefault()
+      if (pressIsOurs.current || isWithin(event.nativeEvent, 'a')) return
+      // Taking the focus would enter the card, and on Linux the middle button's release would then paste in it.
+      event.preventDefault()
+      if (!active) editor.getContainer().focus()
     },
     onFocus: () => enter(editor, id),
     onBlur({ relatedTarget, currentTarget }) {
@@ -70,6 +79,14 @@ export function useBodyInput(id: NodeId, active: boolean): ComponentProps<'div'>
     // A file that the body does not take is dropped on the Canvas.
     onDrop: (event) => event.defaultPrevented && event.stopPropagation(),
   }
+}
+
+/** Shift adds a card to the selection, Alt drags a copy, and several selected cards move by any part of any of them. */
+function movesOrSelects(editor: Editor, id: NodeId, event: PointerEvent): boolean {
+  // React also sends the events of a dialog that the body has opened.
+  if (!isWithin(event.nativeEvent, '[data-card-body]')) return false
+  const selected = editor.getSelectedShapeIds()
+  return event.shiftKey || event.altKey || (selected.length > 1 && selected.includes(cardId(id)))
 }
 
 function enter(editor: Editor, id: NodeId): void {

@@ -1,4 +1,5 @@
 // A drawing as it is stored: one record for each shape, and one for each end of an arrow that sticks to a shape.
+import type { CanvasFile } from '@wireroom/rules'
 import type { Editor, TLBinding, TLShape } from 'tldraw'
 import { z } from 'zod'
 import { isGraphId } from '../projection/shapes.ts'
@@ -17,7 +18,7 @@ const annotation = z.object({
   }),
 })
 
-export function toAnnotation(record: Drawing): unknown {
+export function toAnnotation(record: Drawing): CanvasFile['drawings'][number] {
   // The document's encoding would keep `undefined`, which tldraw refuses to read back.
   return { version, record: JSON.parse(JSON.stringify(record)) }
 }

@@ -1,5 +1,5 @@
 import { FrameShapeUtil, type TLFrameShape, type TLShape, type TLShapeId } from 'tldraw'
-import { isWire } from '../projection/shapes.ts'
+import { contentsOf } from './frames.ts'
 
 /** A frame is a named area. It owns nothing, and carries along whatever lies wholly inside it. */
 export class FrameUtil extends FrameShapeUtil {
@@ -13,14 +13,11 @@ export class FrameUtil extends FrameShapeUtil {
 
   override onTranslateStart(frame: TLFrameShape): void {
     const { editor } = this
-    const area = editor.getShapePageBounds(frame)
     const selected = new Set(editor.getSelectedShapeIds())
-    const inside = (shape: TLShape) => {
-      const bounds = editor.getShapePageBounds(shape)
-      return bounds && area?.contains(bounds) && !selected.has(shape.id) && !isWire(shape)
-    }
-    // With Alt held, this frame is a copy that is leaving the original's contents behind.
-    this.#cargo.set(frame.id, editor.inputs.altKey ? [] : editor.getCurrentPageShapes().filter(inside))
+    this.#cargo.set(
+      frame.id,
+      contentsOf(editor, frame).filter(({ id }) => !selected.has(id)),
+    )
   }
 
   override onTranslate(start: TLFrameShape, now: TLFrameShape): void {

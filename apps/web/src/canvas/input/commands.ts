@@ -1,8 +1,8 @@
 import type { Operation } from '@wireroom/rules'
-import type { Editor, TLShapeId } from 'tldraw'
-import { toast } from '../../controls/index.ts'
+import { Box, type Editor } from 'tldraw'
 import { requestDeletion } from '../../document/deleting.ts'
-import { enterNode, showNode } from '../camera.ts'
+import { bringIntoView, enterNode, showNode } from '../camera.ts'
+import { isFrame, outermostSelection } from '../drawing/frames.ts'
 import type { Point } from '../handle.ts'
 import type { Bridge } from '../projection/bridge.ts'
 import { isCard, isGraphId, isWire } from '../projection/shapes.ts'
@@ -36,24 +36,19 @@ export function deleteSelection(bridge: Bridge): void {
   })
 }
 
-/** A copy of a Node would be a second session or a second claim on access, so only drawings are copied. */
-export function copyableSelection(editor: Editor): TLShapeId[] {
-  const selected = editor.getSelectedShapeIds()
-  const drawings = selected.filter((id) => !isGraphId(id))
-  if (drawings.length < selected.length)
-    toast('Only drawings are copied, not Nodes or wires.', { id: 'copy' })
-  return drawings
-}
-
-export function duplicateSelection(editor: Editor): void {
-  editor.duplicateShapes(copyableSelection(editor), { x: 24, y: 24 })
-}
-
 export function renameSelection(editor: Editor): void {
-  const card = editor.getOnlySelectedShape()
-  if (!isCard(card)) return
-  showNode(editor, card.props.node, { fromAfar: true })
-  renamedNode.set(card.props.node)
+  const [shape, another] = outermostSelection(editor)
+  if (another) return
+  if (isCard(shape)) {
+    showNode(editor, shape.props.node, { fromAfar: true })
+    renamedNode.set(shape.props.node)
+  } else if (isFrame(shape)) {
+    bringIntoView(editor, new Box(shape.x, shape.y, 1, 1))
+    editor
+      .select(shape)
+      .setEditingShape(shape)
+      .setCurrentTool('select.editing_shape', { target: 'shape', shape })
+  }
 }
 
 /** From afar, goes to the card. Up close, starts renaming it. */

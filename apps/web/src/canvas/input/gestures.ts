@@ -43,6 +43,13 @@ export function watchGestures(bridge: Bridge): () => void {
       first,
     )
   }
+  // tldraw makes the Canvas unselectable, so a press on it would leave text selected, and Ctrl+C would copy that.
+  container.addEventListener(
+    'pointerdown',
+    (event) =>
+      isWithin(event, '[data-card-body], input, [contenteditable]') || getSelection()?.removeAllRanges(),
+    first,
+  )
   // On Linux, the release that ends a pan with the middle button would also paste.
   container.addEventListener(
     'mouseup',

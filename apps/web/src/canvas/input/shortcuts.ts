@@ -1,8 +1,11 @@
 import { travel } from '../../document/undo.ts'
-import { zoom, zoomToFit } from '../camera.ts'
+import { zoom, zoomToFit, zoomToSelection } from '../camera.ts'
+import { duplicateSelection } from '../copying/copy.ts'
+import { frameSelection } from '../drawing/frames.ts'
 import { pickTool, tools } from '../drawing/tools.ts'
+import { alignments, alignSelection } from '../layout/align.ts'
 import type { Bridge } from '../projection/bridge.ts'
-import { deleteSelection, duplicateSelection, enterSelection, renameSelection } from './commands.ts'
+import { deleteSelection, enterSelection, renameSelection } from './commands.ts'
 import { canvasHasKeyboard, isWithin } from './gestures.ts'
 
 interface Shortcut {
@@ -17,7 +20,8 @@ const shortcuts: Shortcut[] = [
   { keys: ['mod+z'], edits: true, run: ({ workspace }) => travel(workspace, 'undo') },
   { keys: ['mod+shift+z', 'mod+y'], edits: true, run: ({ workspace }) => travel(workspace, 'redo') },
   { keys: ['delete', 'backspace'], edits: true, run: deleteSelection },
-  { keys: ['mod+d'], edits: true, run: ({ editor }) => duplicateSelection(editor) },
+  { keys: ['mod+d'], edits: true, run: duplicateSelection },
+  { keys: ['mod+g', 'mod+alt+g'], edits: true, run: ({ editor }) => frameSelection(editor) },
   { keys: ['f2'], edits: true, run: ({ editor }) => renameSelection(editor) },
   { keys: ['enter'], run: enterSelection },
   { keys: ['mod+a'], run: ({ editor }) => editor.setCurrentTool('select').selectAll() },
@@ -25,6 +29,14 @@ const shortcuts: Shortcut[] = [
   { keys: ['-', 'mod+-'], run: ({ editor }) => zoom(editor, 'zoomOut') },
   { keys: ['shift+0', 'mod+0'], run: ({ editor }) => zoom(editor, 'resetZoom') },
   { keys: ['shift+1'], run: ({ editor }) => zoomToFit(editor) },
+  { keys: ['shift+2'], run: ({ editor }) => zoomToSelection(editor) },
+  ...Object.entries(alignments).map(
+    ([key, side]): Shortcut => ({
+      keys: [`alt+${key}`],
+      edits: true,
+      run: ({ editor }) => alignSelection(editor, side),
+    }),
+  ),
   ...tools.map(
     (tool): Shortcut => ({ keys: [tool.key], edits: true, run: ({ editor }) => pickTool(editor, tool) }),
   ),

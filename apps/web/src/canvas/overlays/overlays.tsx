@@ -3,6 +3,7 @@ import type { CSSProperties, ReactNode } from 'react'
 import { DefaultShapeIndicator, isShapeId, TldrawOverlays } from 'tldraw'
 import { nameColor } from '../../controls/index.ts'
 import { usePresence } from '../../document/workspace.ts'
+import { DraggedCopy } from '../copying/dragged-copy.tsx'
 import { cardId } from '../projection/shapes.ts'
 import { ReachLights } from '../sight/reach.tsx'
 import { LooseWireView } from '../wires/loose-wire.tsx'
@@ -15,6 +16,7 @@ export function Overlays(): ReactNode {
       <TldrawOverlays />
       <ReachLights />
       <Selections />
+      <DraggedCopy />
       <LooseWireView />
       <Cursors />
     </>

@@ -1,4 +1,4 @@
-import { limits, type NodeId } from '@wireroom/graph'
+import { type Change, limits, type NodeId } from '@wireroom/graph'
 import type { Operation } from '@wireroom/rules'
 import type { Editor, TLRecord } from 'tldraw'
 import type { YMapEvent } from 'yjs'
@@ -70,6 +70,11 @@ export class Bridge {
     for (let start = 0; start < ops.length; start += limits.batchOperations) {
       void this.workspace.edit(ops.slice(start, start + limits.batchOperations), this.#gesture)
     }
+  }
+
+  /** Applies the changes of a paste as part of the current gesture. */
+  addUngranted(changes: readonly Change[]): void {
+    this.workspace.applyUngranted(changes, this.#gesture)
   }
 
   close(): void {

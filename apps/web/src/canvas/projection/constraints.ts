@@ -7,10 +7,6 @@ import { isCard, isGraphId, isWire, layers } from './shapes.ts'
 export function constrain(editor: Editor, isProjecting: () => boolean): (() => void)[] {
   const page = editor.getCurrentPageId()
 
-  // Alt-dragging asks this before it clones the selection.
-  editor.canCreateShapes = (shapes) =>
-    shapes.every((shape) => !isGraphId(typeof shape === 'string' ? shape : (shape.id ?? '')))
-
   // Nothing takes a dropped shape, and looking for a taker would test every wire's curve throughout a drag.
   editor.getDraggingOverShape = () => undefined
 

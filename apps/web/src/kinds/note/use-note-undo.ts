@@ -3,6 +3,7 @@ import { EditorView, keymap } from '@codemirror/view'
 import type { Direction, History, NodeId } from '@wireroom/graph'
 import { setIfUndefined } from 'lib0/map'
 import { useEffect, useMemo } from 'react'
+import { travel as travelOnCanvas } from '../../document/undo.ts'
 import { useWorkspace, type Workspace } from '../../document/workspace.ts'
 import { TypingHistory } from './typing-history.ts'
 
@@ -20,13 +21,15 @@ export function useNoteUndo(note: NodeId, editing: boolean): Extension {
   const workspace = useWorkspace()
   const typing = editing ? typingIn(workspace, note) : undefined
   useEffect(() => typing?.beginVisit(), [typing])
-  return useMemo(() => (typing ? undoKeys(typing) : []), [typing])
+  return useMemo(() => (typing ? undoKeys(typing, workspace) : []), [typing, workspace])
 }
 
-function undoKeys(typing: TypingHistory): Extension {
+function undoKeys(typing: TypingHistory, workspace: Workspace): Extension {
   const travel = (direction: Direction) => (view: EditorView) => {
     const anchor = typing.travel(direction)
     if (anchor !== undefined) view.dispatch({ selection: { anchor }, scrollIntoView: true })
+    // A new note has the keyboard, and a person who did not want it expects Ctrl+Z to take it away.
+    else if (direction === 'undo' && view.state.doc.length === 0) travelOnCanvas(workspace, direction)
     return true
   }
   const [undo, redo] = [travel('undo'), travel('redo')]
