@@ -11,6 +11,13 @@ import { useStream } from '../live/hooks.ts'
 
 const treeOf = ({ version }: Review) => partsOfVersion(version).tree
 
+/** With no remote before, nobody can have meant a push for another. */
+function onlyGainedRemote(earlier: Review, later: Review): boolean {
+  const withoutRemote = ({ version, branch, base }: Review) =>
+    JSON.stringify({ ...partsOfVersion(version), destination: [branch, base] })
+  return !earlier.remote && withoutRemote(earlier) === withoutRemote(later)
+}
+
 const isEmpty = ({ files }: Review) => files.length === 0
 
 interface HeldReview {
@@ -36,6 +43,7 @@ export function useReview(node: NodeId, isShipping: boolean): HeldReview {
 
   if (latest && latest !== review) {
     if (!review || review.version === latest.version) setReview(latest)
+    else if (onlyGainedRemote(review, latest)) showLatest()
     else if (isMoveExpected && treeOf(review) === treeOf(latest)) showLatest()
     else if (!isShipping && (isEmpty(review) || isEmpty(latest))) showLatest()
   }
