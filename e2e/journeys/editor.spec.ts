@@ -26,7 +26,10 @@ test('typing stays in its file when the Node turns to another, and any loss can 
   await test.step('a deleted file keeps its editor, and is saved again from there', async () => {
     rmSync(join(wireroom.project, 'cart.ts'))
     await expect(code).toContainText('does not exist')
-    await page.keyboard.type('.')
+    await page.keyboard.type('?')
+    await code.getByRole('button', { name: 'Discard' }).click()
+    await expectSaveState(page, 'saved')
+    await typeAtEnd(code, '.')
     await expectFileState(code, 'Not saved')
     await code.getByRole('button', { name: 'Save it here' }).click()
     await expectFileState(code, 'Saved')

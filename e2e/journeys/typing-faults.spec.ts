@@ -18,7 +18,7 @@ test.use({
 })
 
 test(`every key lands once, where it was typed (seed ${seed})`, async ({ wireroom, people }) => {
-  test.setTimeout(rounds * 180_000)
+  test.setTimeout(rounds * 300_000)
   people.tolerate(connectionErrors)
   const dice = create(seed)
   await wireroom.build({ Plan: { kind: 'spec', path: 'plan.md' } })

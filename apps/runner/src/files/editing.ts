@@ -2,6 +2,7 @@ import { basename } from 'node:path'
 import { limits, Multimap } from '@wireroom/graph'
 import {
   chunkBytes,
+  discardTyping,
   editFile,
   listVersions,
   mergeTyping,
@@ -127,6 +128,10 @@ export function serveEditing({ people, graph, sources, activity }: Workspace, fi
       const text = version === undefined ? room.shared.text : files.versions.textOf(room.shared.id, version)
       return text === undefined ? noSuchVersion : (room.recreate() ?? room.change(() => text, 'restore'))
     }),
+  )
+
+  people.router.call(discardTyping, ({ seat }, { person }) =>
+    inSeat(seat, person, ({ room }) => room.discardTyping()),
   )
 
   people.stream(readMedia, fileKinds, async (node, _, sink, { signal }) => {

@@ -198,6 +198,21 @@ describe('after a restart', () => {
   })
 })
 
+test('typing that is discarded stays out of the file, and is kept as a version', () => {
+  write('one\n')
+  const room = open()
+  const page = pageOn(room, 'one')
+  fs.rmSync(at())
+  page.typeAndSave(' typed')
+  room.discardTyping()
+  write('one\ntwo\n')
+  const { id, text, isSaved } = restart().shared
+  expect([text, isSaved]).toEqual(['one\ntwo\n', true])
+  expect(files.versions.list(id).map((version) => files.versions.textOf(id, version.id))).toEqual([
+    'one typed\n',
+  ])
+})
+
 describe('a moved file', () => {
   test('keeps its room, even where a room was open at the new path', () => {
     write('one\ntwo\n')

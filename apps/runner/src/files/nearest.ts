@@ -2,39 +2,48 @@
 import { simpleDiffString } from 'lib0/diff'
 import { wordsOf } from './difference.ts'
 
-/** Characters kept on each side of the stretch in which the texts differ, so that its words have neighbours. */
+/** Characters kept on each side of the stretch in which two texts differ, so that its words have neighbours. */
 const margin = 100
 
-/** The index of the candidate that is most like `text`. Of equally good ones, the last. */
+/** For each word, and each pair of neighbouring words, how many more of it one text has than another. */
+type Surplus = Map<string, number>
+
+/**
+ * The index of the candidate that is most like `text`: the one with the fewest characters in words and pairs that
+ * only one of the two has. Of equally good ones, the last.
+ */
 export function nearest(candidates: string[], text: string): number {
   const same = candidates.lastIndexOf(text)
   if (same >= 0 || candidates.length === 1) return Math.max(same, 0)
+  const last = candidates.at(-1) ?? ''
+  const wasAppendedTo = text.startsWith(last) && candidates.every((each) => each.length <= last.length)
+  if (wasAppendedTo) return candidates.length - 1
 
-  const changes = candidates.map((each) => simpleDiffString(text, each))
-  const start = Math.min(...changes.map(({ index }) => index))
-  const rest = Math.min(...changes.map(({ index, remove }) => text.length - index - remove))
-  const middleOf = (each: string) => each.slice(Math.max(start - margin, 0), each.length - rest + margin)
-
-  const wanted = pairsOf(middleOf(text))
-  const distances = candidates.map((each) => distance(pairsOf(middleOf(each)), wanted))
+  // The candidates differ little from each other, so each is measured by how far it is from the last.
+  const ofLast = surplusOf(last, text)
+  const distances = candidates.map((candidate) => {
+    let distance = 0
+    for (const [key, count] of surplusOf(candidate, last)) {
+      const known = ofLast.get(key) ?? 0
+      distance += key.length * (Math.abs(known + count) - Math.abs(known))
+    }
+    return distance
+  })
   return distances.lastIndexOf(Math.min(...distances))
 }
 
-/** How often each word, and each pair of neighbouring words, occurs. */
-function pairsOf(text: string): Map<string, number> {
-  const counts = new Map<string, number>()
-  let previous = ''
-  for (const word of wordsOf(text)) {
-    for (const key of [word, previous + word]) counts.set(key, (counts.get(key) ?? 0) + 1)
-    previous = word
+function surplusOf(one: string, other: string): Surplus {
+  const { index, remove } = simpleDiffString(one, other)
+  const rest = one.length - index - remove
+  const surplus: Surplus = new Map()
+  function count(text: string, sign: number): void {
+    let previous = ''
+    for (const word of wordsOf(text.slice(Math.max(index - margin, 0), text.length - rest + margin))) {
+      for (const key of [word, previous + word]) surplus.set(key, (surplus.get(key) ?? 0) + sign)
+      previous = word
+    }
   }
-  return counts
-}
-
-/** The number of characters in the words and pairs that only one side has. */
-function distance(one: Map<string, number>, other: Map<string, number>): number {
-  let sum = 0
-  for (const [key, count] of one) sum += key.length * Math.abs(count - (other.get(key) ?? 0))
-  for (const [key, count] of other) if (!one.has(key)) sum += key.length * count
-  return sum
+  count(one, 1)
+  count(other, -1)
+  return surplus
 }

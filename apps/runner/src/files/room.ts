@@ -134,6 +134,12 @@ export class Room extends EventEmitter<{
     this.#saveSoon(refusal.code === 'busy' ? saveMs + this.shared.length / charactersPerMs : retryMs)
   }
 
+  discardTyping(): void {
+    const { text, textOnDisk } = this.shared
+    this.emit('replacing', { before: text, after: textOnDisk, by: 'discard', wasTyped: true })
+    this.shared.markSaved(textOnDisk)
+  }
+
   /** Makes a missing file again, as it last was. */
   recreate(): Refusal | undefined {
     this.refresh()

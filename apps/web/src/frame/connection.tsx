@@ -1,11 +1,12 @@
 import type { RunnerState } from '@wireroom/protocol'
+import { joined } from '@wireroom/rules'
 import { CloudAlert, CloudCheck, CloudOff, CloudUpload, Unplug } from 'lucide-react'
 import { type ReactNode, useSyncExternalStore } from 'react'
 import { workspaceApi } from '../account/request.ts'
 import { useResource } from '../account/use-resource.ts'
 import { Button, Notice, Tooltip } from '../controls/index.ts'
 import { useWorkspace } from '../document/workspace.ts'
-import { useTypingState } from '../kinds/file/use-shown-file.ts'
+import { useWaitingFiles } from '../kinds/file/use-shown-file.ts'
 import { useRunnerOnline } from '../live/hooks.ts'
 import { settingsPage } from '../settings/state.ts'
 import { useCell } from '../state/use-cell.ts'
@@ -19,7 +20,7 @@ const saveTexts = {
   unsaved: {
     icon: CloudAlert,
     label: 'Not saved',
-    detail: 'Some of your typing has not reached its file. It is kept in this browser until it has.',
+    detail: 'This browser keeps your typing until it can be saved in',
   },
   offline: {
     icon: CloudOff,
@@ -30,11 +31,13 @@ const saveTexts = {
 
 export function SaveIndicator(): ReactNode {
   const canvas = useCell(useWorkspace().replica.saves.state)
-  const typing = useTypingState()
+  const files = useWaitingFiles()
+  const stuck = files.filter(({ isStuck }) => isStuck).map(({ path }) => path)
+  const typing = stuck.length > 0 ? 'unsaved' : files.length > 0 ? 'saving' : 'saved'
   const state = canvas === 'saved' ? typing : canvas
   const { icon: Icon, label, detail } = saveTexts[state]
   return (
-    <Tooltip content={detail}>
+    <Tooltip content={state === 'unsaved' ? `${detail} ${joined(stuck)}.` : detail}>
       <span className={styles.save} data-save-state={state}>
         <Icon size={14} />
         <span className={styles.wide}>{label}</span>

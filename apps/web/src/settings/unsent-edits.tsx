@@ -1,3 +1,4 @@
+import { joined } from '@wireroom/rules'
 import type { ReactNode } from 'react'
 import { account } from '../account/account.ts'
 import { Button, CopyButton, FormActions, Notice } from '../controls/index.ts'
@@ -37,8 +38,7 @@ export function UnsentEdits({ unsent: { files, canvases }, onStay, onDelete }: U
   return (
     <>
       <Notice tone="attention">
-        Your edits to {new Intl.ListFormat('en').format(places)} are not saved yet, and signing out deletes
-        them from this browser.
+        Your edits to {joined(places)} are not saved yet, and signing out deletes them from this browser.
       </Notice>
       {files.map(({ key, address, copy }) => (
         <div key={key}>

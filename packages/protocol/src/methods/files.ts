@@ -90,7 +90,7 @@ export interface FileVersion {
   id: number
   at: string
   /** `wireroom` is an agent's tool, or a control such as a Specification's status. */
-  replacedBy: 'typing' | 'program' | 'wireroom' | 'restore'
+  replacedBy: 'typing' | 'program' | 'wireroom' | 'restore' | 'discard'
 }
 
 /** Newest first. */
@@ -108,6 +108,9 @@ export const restoreFile = method(
   'editor',
   inSeat.extend({ version: z.int().optional() }),
 ).returns()
+
+/** Gives up everyone's typing that cannot be saved. It is kept as an earlier version. */
+export const discardTyping = method('file.discard', 'editor', inSeat).returns()
 
 /** The bytes of a Node's image or PDF. The stream ends after the last. */
 export const readMedia = method('file.media', 'viewer', onNode).streams<Uint8Array>()

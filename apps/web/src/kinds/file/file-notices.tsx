@@ -1,4 +1,4 @@
-import { restoreFile } from '@wireroom/protocol'
+import { discardTyping, restoreFile } from '@wireroom/protocol'
 import type { ReactNode } from 'react'
 import { Button, copyText, Notice, toastRefusal } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
@@ -11,20 +11,28 @@ export function FileNotices({ file }: { file: ShownFile }): ReactNode {
   const { next, worktree, follow, view } = file
   const { state, room, seat } = view
   const failure = (state && 'message' in state ? state.message : undefined) ?? view.refused ?? view.unsaved
-  const action =
-    state?.type === 'missing' && seat !== undefined ? (
-      <Button size="sm" onClick={() => live.call(restoreFile, { seat }).then(toastRefusal)}>
-        Save it here
-      </Button>
-    ) : (
-      <Button size="sm" onClick={() => copyText(room?.text.toString() ?? '')}>
-        Copy my text
-      </Button>
-    )
+  const actions = (
+    <div className={styles.actions}>
+      {state?.type === 'missing' && seat !== undefined ? (
+        <Button size="sm" onClick={() => live.call(restoreFile, { seat }).then(toastRefusal)}>
+          Save it here
+        </Button>
+      ) : (
+        <Button size="sm" onClick={() => copyText(room?.text.toString() ?? '')}>
+          Copy my text
+        </Button>
+      )}
+      {!view.saved && view.unsaved && seat !== undefined && (
+        <Button size="sm" onClick={() => live.call(discardTyping, { seat }).then(toastRefusal)}>
+          Discard
+        </Button>
+      )}
+    </div>
+  )
   return (
     <>
       {failure && (
-        <Notice tone="failed" className={styles.notice} action={canEdit && action}>
+        <Notice tone="failed" className={styles.notice} action={canEdit && actions}>
           {failure} {canEdit && 'Your typing is kept until it can be saved.'}
         </Notice>
       )}

@@ -44,8 +44,13 @@ class OpenFiles {
     })
   }
 
-  get views(): FileView[] {
-    return [...this.#entries].map(({ file }) => file.view.get())
+  /** The files with typing that is not on disk. One `isStuck` unless that is only a matter of moments. */
+  get waiting(): { path: string; isStuck: boolean }[] {
+    return [...this.#entries].flatMap(({ file }) => {
+      const { saved, down, unsaved, refused, state } = file.view.get()
+      const isStuck = Boolean(down || unsaved || refused) || state?.type !== 'text'
+      return saved ? [] : { path: file.address.path, isStuck }
+    })
   }
 
   viewOf(address: FileAddress): FileView | undefined {

@@ -1,6 +1,7 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { useEffect, useState, useSyncExternalStore } from 'react'
 import { useWorkspace } from '../../document/workspace.ts'
+import { useSelection } from '../../state/use-cell.ts'
 import { type FileAddress, isSameFile } from './file-address.ts'
 import { openFilesOf } from './open-files.ts'
 import type { FileView } from './shared-file.ts'
@@ -39,19 +40,10 @@ export function useShownFile(node: CanvasNode<'file' | 'spec' | 'code'>, active:
   return { ...earlier, view: earlierView, next: ownView.state && own, follow }
 }
 
-/** Whether this person's typing is on disk in every file, those without a card in view and of earlier visits too. */
-export function useTypingState(): 'saved' | 'saving' | 'unsaved' {
+/** Where this person's typing is not on disk yet, whether or not a card shows it, and from earlier visits too. */
+export function useWaitingFiles(): { path: string; isStuck: boolean }[] {
   const files = openFilesOf(useWorkspace())
-  return useSyncExternalStore(files.changes.subscribe, () => {
-    const waiting = files.views.filter(({ saved }) => !saved)
-    if (
-      waiting.some(
-        ({ down, unsaved, refused, state }) => down || unsaved || refused || state?.type !== 'text',
-      )
-    )
-      return 'unsaved'
-    return waiting.length > 0 ? 'saving' : 'saved'
-  })
+  return useSelection(files.changes, () => files.waiting)
 }
 
 function useFileView(address: FileAddress | undefined): FileView {

@@ -21,6 +21,7 @@ const causes: Record<FileVersion['replacedBy'], string> = {
   program: 'Before a change on disk',
   wireroom: 'Before an edit through Wireroom',
   restore: 'Before a restore',
+  discard: 'Typing that was discarded',
 }
 
 const timeOf = (at: string) =>
