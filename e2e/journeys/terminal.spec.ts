@@ -258,6 +258,11 @@ test('on a phone, a maximised Terminal can be read, swiped and typed in, and kee
   await expect(row(sheet, `${rows} ${cols}`)).toBeAttached()
   await expect(rowsOf(sheet)).toHaveCount(rows)
 
+  await sheet.getByRole('button', { name: 'Find', exact: true }).tap()
+  await expect(sheet.getByLabel('Find in terminal')).toBeFocused()
+  await phone.keyboard.type('stty')
+  await expect(sheet.getByText('1 of 1')).toBeVisible()
+
   await sheet.getByRole('button', { name: 'Back to the Canvas' }).tap()
   const shell = card(phone, 'Shell')
   await expect(shell.locator('.xterm-rows')).toContainText('far')

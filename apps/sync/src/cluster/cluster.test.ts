@@ -7,6 +7,7 @@ import {
   settingsChanged,
   watchActivity,
   watchInbox,
+  watchName,
   watchRunner,
 } from '@wireroom/protocol'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
@@ -89,6 +90,15 @@ describe.runIf(needs(...postgresPrograms, ...redisPrograms))('a cluster', () => 
     first.ws.terminate()
     first.shouldConnect = false
     await expect.poll(seen).toBeUndefined()
+  })
+
+  test("a Workspace's new name reaches a page on the other server", async () => {
+    const [here, there] = await throughBoth()
+    const [live, names] = [await openLive(there), []]
+    void live.peer.watch(watchName, {}, ({ name }) => names.push(name))
+    await expect.poll(() => names).toHaveLength(1)
+    await here.ask('PATCH W', { body: { name: 'Shop' } })
+    await expect.poll(() => names.at(-1)).toBe('Shop')
   })
 
   test('with every message lost, a barrier is still current, and all else follows from the store', async () => {

@@ -38,6 +38,9 @@ function Sheet({ node }: NodeProps): ReactNode {
               {summary.label}
             </Badge>
           )}
+          <div className={styles.actions}>
+            <Suspense>{view?.HeaderActions && <view.HeaderActions node={node} />}</Suspense>
+          </div>
           <Button variant="ghost" size="lg" icon={X} aria-label="Back to the Canvas" onClick={close} />
         </div>
         <div className={styles.body} data-full-screen>

@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useState } from 'react'
 import { useExposure } from '../access/use-exposure.ts'
 import type { BodyProps } from '../kinds/kind-view.ts'
 import { useRunnerOnline } from '../live/hooks.ts'
+import { fullScreenNode } from '../navigation/state.ts'
 import { useTheme } from '../state/theme.ts'
 import { useCell } from '../state/use-cell.ts'
 import { searchedNode } from './find-button.tsx'
@@ -19,7 +20,9 @@ import { useTyping } from './use-typing.ts'
 export function TerminalView({ node, active }: BodyProps): ReactNode {
   const { session, canEdit } = useSession(node.id)
   const canType = useExposure(node.id) === undefined && canEdit
-  const searching = useCell(searchedNode) === node.id
+  // On a phone, a maximised Node is drawn a second time, over its card.
+  const isCovered = useCell(fullScreenNode) === node.id && !active
+  const searching = useCell(searchedNode) === node.id && !isCovered
   // The search field's focus enters the card, and leaving the card ends the search.
   useEffect(() => {
     if (active) return () => void (searchedNode.get() === node.id && searchedNode.set(undefined))

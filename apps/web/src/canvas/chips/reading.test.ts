@@ -56,3 +56,11 @@ test('a wire that a conflict has left without effect says so', () => {
   expect(read(here, 'file', 'terminal')).toMatchObject({ full: '$SQL, not exported', mark: 'void' })
   expect(read(here, 'schedule', 'builder')).toEqual({ label: 'no target', mark: 'void' })
 })
+
+test('a Guardrail whose wire was cut reads read-only only while another path leads there', () => {
+  const graph = sketch('builder -ro- note, builder - reviewer, reviewer - note')
+  mustApply(graph, [{ op: 'disconnect', a: 'builder', b: 'note' }])
+  expect(read(graph, 'builder', 'note')).toEqual({ label: 'read-only', mark: 'guarded' })
+  mustApply(graph, [{ op: 'disconnect', a: 'builder', b: 'reviewer' }])
+  expect(read(graph, 'builder', 'note')).toEqual({ label: 'out of reach', mark: 'guarded' })
+})

@@ -51,7 +51,8 @@ export function readingOf(graph: Graph, pair: Pair): Reading {
   const { rule, first, second } = pair
   const connection = graph.connection(first.id, second.id)
   if (rule.guardrail) {
-    if (guardedThrough(graph, first.id, second.id).length > 0) return { label: 'read-only', mark: 'guarded' }
+    if (guardedThrough(graph, first.id, second.id).length > 0)
+      return { label: graph.reaches(first.id, second.id) ? 'read-only' : 'out of reach', mark: 'guarded' }
     if (second.kind !== 'terminal') return { label: 'read-write' }
     const asks = asksBeforeTyping(graph, first.id, second)
     return { label: 'execute', ...(asks && { full: 'execute, asks first', mark: 'asks' }) }
