@@ -154,8 +154,11 @@ test('a merge leaves out what looks like a secret, unless it is ticked', async (
     page.getByRole('dialog', { name: /^Merge/ }).getByRole('button', { name: 'Merge' }),
   ).toBeDisabled()
   await committing.click()
-  await page.getByRole('checkbox', { name: 'test.key' }).click()
   await page.getByLabel('Commit message').fill('Add notes')
+  await page.getByRole('button', { name: 'Cancel' }).click()
+  await review.getByRole('button', { name: 'Merge' }).click()
+  await expect(page.getByLabel('Commit message')).toHaveValue('Add notes')
+  await page.getByRole('checkbox', { name: 'test.key' }).click()
   await page.getByRole('button', { name: 'Commit and merge' }).click()
   await expect(review).toContainText('Merged')
   expect(git(wireroom.project, 'ls-files').split('\n')).toEqual(['notes.md', 'src/title.js', 'test.key'])

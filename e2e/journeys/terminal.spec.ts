@@ -260,8 +260,9 @@ test('on a phone, a maximised Terminal can be read, swiped and typed in, and kee
 
   await sheet.getByRole('button', { name: 'Find', exact: true }).tap()
   await expect(sheet.getByLabel('Find in terminal')).toBeFocused()
-  await phone.keyboard.type('stty')
+  await phone.keyboard.type('  far')
   await expect(sheet.getByText('1 of 1')).toBeVisible()
+  await expect(far.getByText('far')).toBeInViewport()
 
   await sheet.getByRole('button', { name: 'Back to the Canvas' }).tap()
   const shell = card(phone, 'Shell')

@@ -77,6 +77,7 @@ test('two people wire, restrict and cut, and the agent gains and loses access as
     await owner.mouse.click(plan.x + plan.width + 32, middle.y)
     await owner.keyboard.press('Delete')
     await expect(chip(guest, 'Builder', 'Plan')).toHaveAccessibleName(/^Guardrail between/)
+    await expect(chip(guest, 'Builder', 'Plan')).toHaveText('out of reach')
     expect(await writePlan()).toBe('unreachable')
     await expect(access.getByRole('region', { name: 'Out of reach' })).toContainText(
       /Plan.*Read-only Guardrail/,

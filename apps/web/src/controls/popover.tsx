@@ -6,7 +6,8 @@ import styles from './overlay.module.css'
 import { edgeRoom, isolated, overlayProps, overlayRoot } from './overlay.ts'
 import { Spinner } from './spinner.tsx'
 
-export interface PopoverProps extends Pick<Radix.PopoverContentProps, 'side' | 'align' | 'className'> {
+export interface PopoverProps
+  extends Pick<Radix.PopoverContentProps, 'side' | 'align' | 'sticky' | 'className'> {
   trigger: ReactElement
   /** Its accessible name. */
   label?: string

@@ -13,6 +13,7 @@ import {
   Notice,
   useAction,
 } from '../controls/index.ts'
+import { useKeptDraft } from '../document/use-kept-draft.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { hookPatience } from '../kinds/git/repository.ts'
 import { showHidden } from '../panels/inbox/show-hidden.ts'
@@ -64,7 +65,8 @@ export function ShipDialog({ how, agent, review, onShip, onClose }: ShipDialogPr
   const { verb, what, done, description, obstacle } = termsOf(how, review)
   // In the main checkout, uncommitted work may well be somebody else's.
   const [wantsCommit, setWantsCommit] = useState(review.worktree !== undefined)
-  const [message, setMessage] = useState(() => suggestCommitMessage(graph, agent))
+  const [suggested] = useState(() => suggestCommitMessage(graph, agent))
+  const { text: message = suggested, keep: setMessage, sent } = useKeptDraft(`ship.${agent.id}`)
   const { busy, problem, run } = useAction()
   const [ticked, setTicked] = useState<string[]>([])
   const { secrets = [] } = review
@@ -89,7 +91,10 @@ export function ShipDialog({ how, agent, review, onShip, onClose }: ShipDialogPr
           asked,
           hookPatience,
         ),
-      () => onClose(`${done} ${what}.`),
+      () => {
+        if (commits) sent()
+        onClose(`${done} ${what}.`)
+      },
     )
   }
 

@@ -45,7 +45,10 @@ export class Display {
   }
 
   /** `room` is the space to fill, and `root` an empty element inside it. */
-  constructor(room: HTMLElement, root: HTMLElement) {
+  constructor(
+    private readonly room: HTMLElement,
+    root: HTMLElement,
+  ) {
     const { terminal } = this
     terminal.loadAddon(this.search)
     terminal.loadAddon(new WebLinksAddon((_, url) => open(url, '_blank', 'noopener,noreferrer')))
@@ -81,6 +84,16 @@ export class Display {
   get scrolledBack(): number {
     const { baseY, viewportY } = this.terminal.buffer.active
     return baseY - viewportY
+  }
+
+  /** xterm scrolls to a match's line. A phone's full screen shows only a part of the grid, and has to follow. */
+  revealSelection(): void {
+    const { room, terminal } = this
+    const start = terminal.getSelectionPosition()?.start
+    if (!start) return
+    const across = (start.x / terminal.cols) * room.scrollWidth
+    const down = ((start.y - terminal.buffer.active.viewportY) / terminal.rows) * room.scrollHeight
+    room.scrollTo(across - room.clientWidth / 2, down - room.clientHeight / 2)
   }
 
   /** Resolves once xterm has taken the item. Writes are queued, so all else is queued among them. */

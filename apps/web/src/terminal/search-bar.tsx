@@ -26,8 +26,8 @@ export function SearchBar({ display, theme, onClose }: SearchBarProps): ReactNod
   const [{ count, position }, setMatches] = useState<Matches>({ count: 0 })
   const options = { decorations: { ...highlights[theme], ...noRuler } }
   // The newest output is at the bottom, so a search goes upwards.
-  const older = (term = text) => search.findPrevious(term, options)
-  const newer = () => search.findNext(text, options)
+  const older = (term = text) => search.findPrevious(term, options) && display.revealSelection()
+  const newer = () => search.findNext(text, options) && display.revealSelection()
 
   useEffect(() => {
     const listener = search.onDidChangeResults(() =>

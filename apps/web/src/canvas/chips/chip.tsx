@@ -48,6 +48,7 @@ export const Chip = memo(function Chip({ id, a, b, tether }: ChipProps) {
       label={name}
       width={pair.rule.connectors ? 400 : 340}
       className={styles.popover}
+      sticky="always"
       open={open}
       onOpenChange={setOpen}
       trigger={

@@ -70,7 +70,8 @@ export function Setup({ node, form, pausedBecause }: SetupProps): ReactNode {
         <TimeFields form={form} />
         {problem && (
           <Notice tone="failed">
-            {problem} {!config.paused && 'Until that is mended, the last valid rule runs.'}
+            <p>{problem}</p>
+            {!config.paused && <p>Until that is mended, the last valid rule runs.</p>}
           </Notice>
         )}
         {!(problem && config.paused) && <Upcoming {...(problem ? node.config : config)} />}
