@@ -90,6 +90,7 @@ test('Nodes and frames are copied with their wires and Guardrails, and gain no r
     const { id } = await wireroom.api('POST /api/workspaces', { name: 'Shop' })
     await owner.goto(`/?w=${id}`)
     await opened(owner)
+    await expect(owner.getByRole('heading', { name: 'Start with an agent' })).toBeVisible()
     await owner.keyboard.press('Control+v')
     const dialog = owner.getByRole('dialog', { name: 'Paste from elsewhere' })
     await expect(dialog).toContainText('Build it.')

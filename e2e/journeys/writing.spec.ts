@@ -83,7 +83,7 @@ test('a new note takes the keyboard, a click places the caret, and links open', 
     await page.route('**/assets/*.js', (route) => loading.then(() => route.continue()))
     const terminal = card(page, 'Terminal')
     await wireroom.whilePaused('runner', async () => {
-      await addNode(page, 'Terminal')
+      await page.getByRole('button', { name: 'Add Terminal' }).click()
       await expect(terminal.locator('[data-card-body]')).toBeFocused()
       await page.keyboard.type('echo is')
       typed.emit('done')
