@@ -114,6 +114,18 @@ describe('another program', () => {
     expect(read()).toBe('# New plan\n\nFirst step is to ask.\nLast step\nMore\n')
   })
 
+  test('that writes something else altogether leaves the typing in one piece', () => {
+    write('# Plan\n\nThe old text\n')
+    const page = pageOn(open(), 'old text')
+    for (const key of ' and some') page.typeAndSave(key)
+    const output = fs.openSync(at(), 'w')
+    for (const key of ' more') page.typeAndSave(key)
+    fs.writeSync(output, 'Nothing like it\n')
+    fs.closeSync(output)
+    for (const key of ' typing') page.typeAndSave(key)
+    expect(read()).toMatch(/^Nothing like it\s*and some more typing\s*$/)
+  })
+
   test('that read the file some saves ago takes none of them back', () => {
     write('one\ntwo\n')
     const room = open()
@@ -133,7 +145,8 @@ describe('another program', () => {
     pageOn(room, 'one').typeAndSave(' typed')
     vi.advanceTimersByTime(3000)
     for (let count = 0; count < 40; count++) {
-      write(`rewritten ${count}\n`)
+      fs.writeFileSync(at('next'), `rewritten ${count}\n`)
+      fs.renameSync(at('next'), at())
       room.refresh()
     }
     expect([room.shared.text, room.shared.isSaved]).toEqual(['rewritten 39\n', true])

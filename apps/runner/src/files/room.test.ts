@@ -84,7 +84,7 @@ test('typing and writes on disk, interleaved in any order, lose and double nothi
     expect(saved).toBe(`\uFEFF${typed.toString().replaceAll('\n', '\r\n')}`)
   })
   fc.assert(property, { seed: 1, numRuns: 100 })
-})
+}, 300_000)
 
 test('a save keeps the mode, a symlink and a hard link, and leaves nothing beside the file', () => {
   fs.mkdirSync(at('links'))

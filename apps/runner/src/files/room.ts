@@ -17,15 +17,12 @@ import {
   writeNewFile,
 } from './disk.ts'
 import { saveFile } from './overwrite.ts'
+import { SaveTimer, saveMs, saveMsFor } from './save-timer.ts'
 import type { SharedText } from './shared-text.ts'
 import { decodeText, encodeText, type TextFile } from './text-file.ts'
 import type { Replacement } from './versions.ts'
 import { Writers } from './writers.ts'
 
-/** Typing reaches the disk this soon after it starts, and this often while it lasts. */
-const saveMs = 300
-/** A save costs in step with the file's length, so each this many characters add a millisecond to the wait. */
-const charactersPerMs = 5000
 const retryMs = 3000
 /** The old text stays for this long while a program writes the file anew. Then what there is so far is shown. */
 const rewriteMs = 5000
@@ -68,15 +65,18 @@ export class Room extends EventEmitter<{
   #stamp = ''
   #rewriteSince: number | undefined
   #wasTyped = false
-  #writers = new Writers()
-  #saveTimer: NodeJS.Timeout | undefined
+  readonly #writers = new Writers()
+  readonly #nextSave = new SaveTimer(
+    () => this.save(),
+    () => this.#hasChanged(),
+  )
   #lookTimer: NodeJS.Timeout | undefined
 
   constructor(readonly shared: SharedText) {
     super()
     this.setMaxListeners(0)
     this.#file = fileOf(Buffer.from(shared.textOnDisk))
-    shared.on('typed', () => this.#saveSoon(saveMs + shared.length / charactersPerMs))
+    shared.on('typed', () => this.#nextSave.start(saveMsFor(shared.length)))
     shared.on('saved', () => shared.isSaved && this.#show(this.state, undefined))
   }
 
@@ -91,8 +91,10 @@ export class Room extends EventEmitter<{
     const mime = mediaTypeOf(this.path)
     const found = mime ? measure(this.path, limits.uploadBytes) : readTextBytes(this.path)
     if (Buffer.isBuffer(found)) {
-      this.inode = inodeOf(this.path)
-      if (!this.#isInStep || !found.equals(this.#file.bytes)) this.#absorb(found)
+      const inode = inodeOf(this.path)
+      const isAnotherFile = this.inode !== undefined && inode !== this.inode
+      this.inode = inode
+      if (!this.#isInStep || !found.equals(this.#file.bytes)) this.#absorb(found, isAnotherFile)
       this.#show({ type: 'text', writable: isWritable(this.path) }, this.unsaved)
     } else {
       this.#loseStep()
@@ -100,7 +102,7 @@ export class Room extends EventEmitter<{
       const media = { type: 'media', mime: mime ?? '', version: this.#stamp } as const
       this.#show(isProblem(found) ? found : { ...media, ...found }, this.unsaved)
     }
-    if (!this.shared.isSaved) this.#saveSoon(saveMs)
+    if (!this.shared.isSaved) this.#nextSave.start(saveMs)
   }
 
   /** Why the file cannot be read, or changed, as text. */
@@ -128,10 +130,10 @@ export class Room extends EventEmitter<{
   save(): void {
     this.shared.storeTyping()
     const refusal = this.shared.isSaved ? undefined : this.change((text) => text, 'typing')
-    this.#cancelSave()
+    this.#nextSave.cancel()
     if (!refusal) return
     this.#show(this.state, refusal.message)
-    this.#saveSoon(refusal.code === 'busy' ? saveMs + this.shared.length / charactersPerMs : retryMs)
+    this.#nextSave.start(refusal.code === 'busy' ? saveMsFor(this.shared.length) : retryMs)
   }
 
   discardTyping(): void {
@@ -157,17 +159,20 @@ export class Room extends EventEmitter<{
   }
 
   close(): void {
-    this.#cancelSave()
+    this.#nextSave.cancel()
     clearTimeout(this.#lookTimer)
     this.emit('left')
     this.shared.close()
   }
 
-  #absorb(bytes: Buffer): void {
+  #absorb(bytes: Buffer, isAnotherFile: boolean): void {
     const [before, file] = [this.#file.text, fileOf(bytes)]
     const isAppend = file.text.startsWith(before)
-    if (this.#rewriteSince === undefined) this.#writers.noteChange(isAppend && this.#isInStep)
-    if (!isAppend && this.#isHalfWritten(file)) {
+    if (this.#rewriteSince === undefined)
+      this.#writers.noteChange(isAppend && this.#isInStep && !isAnotherFile)
+    // A save by rename arrives whole, which spares the search for its writer.
+    const isWhole = isAppend || (isAnotherFile && file.text !== '')
+    if (!isWhole && this.#isHalfWritten(file)) {
       this.#loseStep()
       this.#show(this.state, this.#busy().message)
       this.#lookTimer = setTimeout(() => this.refresh(), saveMs).unref()
@@ -176,7 +181,7 @@ export class Room extends EventEmitter<{
     this.emit('replacing', { before, after: file.text, by: 'program', wasTyped: this.#wasTyped })
     this.#wasTyped &&= before === file.text
     // The file is back, so the wait after a failed save is over.
-    if (!this.#isInStep) this.#cancelSave()
+    if (!this.#isInStep) this.#nextSave.cancel()
     this.#rewriteSince = undefined
     this.#file = file
     this.#isInStep = true
@@ -190,7 +195,11 @@ export class Room extends EventEmitter<{
     const isRecent = performance.now() - this.#rewriteSince < rewriteMs
     if (this.#writers.wouldOverwrite(this.path)) return isRecent || text === ''
     // The writer may have finished since the file was read, or be one that the system does not show.
-    return isRecent && (stampOf(this.path) !== this.#stamp || (text === '' && this.shared.isBeingTyped))
+    return isRecent && (this.#hasChanged() || (text === '' && this.shared.isBeingTyped))
+  }
+
+  #hasChanged(): boolean {
+    return stampOf(this.path) !== this.#stamp
   }
 
   #loseStep(): void {
@@ -226,20 +235,6 @@ export class Room extends EventEmitter<{
 
   #busy(): Refusal {
     return refuse('busy', `Another program is writing "${basename(this.path)}".`)
-  }
-
-  #saveSoon(ms: number, yields = 4): void {
-    this.#saveTimer ??= setTimeout(() => {
-      this.#saveTimer = undefined
-      // A change that the watcher has not reported yet may be only half written.
-      if (yields > 0 && stampOf(this.path) !== this.#stamp) this.#saveSoon(saveMs, yields - 1)
-      else this.save()
-    }, ms).unref()
-  }
-
-  #cancelSave(): void {
-    clearTimeout(this.#saveTimer)
-    this.#saveTimer = undefined
   }
 
   #show(state: FileState, unsaved: string | undefined): void {
