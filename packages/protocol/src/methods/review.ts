@@ -66,7 +66,9 @@ export interface ReviewComment {
   message?: string
 }
 
-const version = z.string().regex(/^([0-9a-f]{40,64}\.){3}[0-9a-f]{16}$/, 'must be the "version" of a review')
+const version = z
+  .string()
+  .regex(/^([0-9a-f]{40,64}\.){2}[0-9a-f]{40,64}(\.[0-9a-f]{16})?$/, 'must be the "version" of a review')
 
 /**
  * A version is the merge base, the last commit, a tree of the files as they were on disk, and a digest of where a merge
