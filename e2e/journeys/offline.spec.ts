@@ -21,6 +21,18 @@ async function goOffline(page: Page): Promise<void> {
   await expectSaveState(page, 'offline')
 }
 
+/** As on a slow disk: no write to the browser's copy of the Canvas ends before the page does. */
+function stallCopy(page: Page): Promise<void> {
+  return page.evaluate(async () => {
+    const { name } = (await indexedDB.databases()).find(({ name }) => name.startsWith('wireroom/'))
+    const opening = indexedDB.open(name)
+    await new Promise((opened) => opening.addEventListener('success', opened))
+    const store = opening.result.transaction('updates', 'readwrite').objectStore('updates')
+    const stall = () => store.count().addEventListener('success', stall)
+    stall()
+  })
+}
+
 async function showLostEdits(page: Page, why: string) {
   await expect(page.getByRole('status').filter({ hasText: 'were not saved' })).toContainText(why)
   await page.getByRole('button', { name: 'Show them' }).click()
@@ -84,6 +96,7 @@ test('edits that a change of role overtook are listed, and never sent', async ({
 
   await test.step('removed while their page was closed, they keep their own words and no Canvas', async () => {
     await goOffline(guest)
+    await stallCopy(guest)
     await writeIn(guest, 'Plan', ' Last words.')
     const address = guest.url()
     await guest.goto('about:blank')

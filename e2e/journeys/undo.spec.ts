@@ -16,6 +16,12 @@ async function deleteFromMenu(page: Page, label: string): Promise<void> {
   await page.getByRole('menuitem', { name: 'Delete' }).click()
 }
 
+/** Leaves the pointer on the toast's Undo, which keeps the toast from going. */
+async function confirmDeletion(question: Locator): Promise<void> {
+  await question.getByRole('button', { name: 'Delete' }).click()
+  await question.page().getByRole('button', { name: 'Undo' }).hover()
+}
+
 test("undo and delete spare other people's work, and can be taken back", async ({ people }) => {
   const owner = await people.owner()
   const guest = await people.invite('editor', 'Guest', { machineAccess: true })
@@ -40,12 +46,9 @@ test("undo and delete spare other people's work, and can be taken back", async (
     await expect(await goTo(guest, 'Sticky Note')).toContainText('Mine.')
     await writeIn(guest, 'Sticky Note', ' Theirs.')
     await expect(note).toContainText('Mine. Theirs.')
-    const refusal = owner.getByText(/“Sticky Note” .*, so your undo did not delete it/)
-    // How many steps the typing became depends on its pauses.
-    await expect(async () => {
-      await undo(owner)
-      await expect(refusal).toBeVisible({ timeout: 500 })
-    }).toPass()
+    await undo(owner)
+    await undo(owner)
+    await expect(owner.getByText(/“Sticky Note” .*, so your undo did not delete it/)).toBeVisible()
     await expect(note.locator('[data-card-body]')).toHaveText('Theirs.')
   })
 
@@ -55,8 +58,10 @@ test("undo and delete spare other people's work, and can be taken back", async (
     await deleteFromMenu(owner, 'Sticky Note')
     const question = owner.getByRole('dialog', { name: 'Delete “Sticky Note”?' })
     await expect(question).toContainText('is being used by Guest')
-    await question.getByRole('button', { name: 'Delete' }).click()
-    await expect(guest.getByText('Someone deleted “Sticky Note”.')).toBeVisible()
+    await Promise.all([
+      confirmDeletion(question),
+      expect(guest.getByText('Someone deleted “Sticky Note”.')).toBeVisible(),
+    ])
     await owner.getByRole('button', { name: 'Undo' }).click()
     await expect(card(guest, 'Sticky Note')).toContainText('Theirs.')
   })
@@ -81,7 +86,7 @@ test("undo and delete spare other people's work, and can be taken back", async (
     await deleteFromMenu(owner, 'Terminal')
     const question = owner.getByRole('dialog', { name: 'Delete “Terminal”?' })
     await expect(question).toContainText('sleep 600')
-    await question.getByRole('button', { name: 'Delete' }).click()
+    await confirmDeletion(question)
     await expect(card(guest, 'Terminal')).toBeHidden()
     await expectSaveState(owner, 'saved')
     await owner.getByRole('button', { name: 'Undo' }).click()

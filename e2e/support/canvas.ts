@@ -103,7 +103,7 @@ export async function writeIn(page: Page, label: string, text: string): Promise<
   await note.locator('[data-card-body]').click()
   await expect(note.getByRole('textbox')).toBeFocused()
   await page.keyboard.press('ControlOrMeta+End')
-  await page.keyboard.type(text)
+  await page.keyboard.insertText(text)
   await page.keyboard.press('Shift+Escape')
   await expect(note.getByRole('textbox')).toBeHidden()
 }

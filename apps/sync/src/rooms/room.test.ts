@@ -166,6 +166,12 @@ test('a replica from another epoch is turned away', async ({ workspace }) => {
   expect(await closeCodeOf(workspace.socket(`/sync/${workspace.id}?epoch=past`))).toBe(closeCodes.staleEpoch)
 })
 
+test('a page that expects another role than its person has is turned away', async ({ workspace }) => {
+  const { token } = await workspace.invite('viewer')
+  const socket = workspace.socket(`/sync/${workspace.id}?role=editor`, { token })
+  expect(await closeCodeOf(socket)).toBe(closeCodes.roleChanged)
+})
+
 test('a Canvas from a newer version is refused', async ({ server, workspace }) => {
   const doc = await onDisk(server, workspace)
   const update = updateOf(doc, () => doc.getMap('meta').set('oldestFormat', 99))

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { Button, CopyButton, Dialog, FormActions, Notice, Scroller } from '../controls/index.ts'
+import { Button, CopyButton, Dialog, Form, FormActions, Notice, Scroller } from '../controls/index.ts'
 import { type LostEdit, useLostEdits } from '../document/lost-edits.ts'
 import styles from './lost-edits.module.css'
 
@@ -45,17 +45,19 @@ export function LostEdits({ workspace, className = styles.notice, action }: Lost
         width={560}
         onClose={() => setOpen(false)}
       >
-        <ul className={styles.edits}>
-          {edits.map((edit) => (
-            <Edit key={JSON.stringify(edit)} edit={edit} action={action} />
-          ))}
-        </ul>
-        <FormActions>
-          <Button variant="danger" onClick={discard}>
-            Discard all
-          </Button>
-          <Button onClick={() => setOpen(false)}>Keep for later</Button>
-        </FormActions>
+        <Form>
+          <ul className={styles.edits}>
+            {edits.map((edit) => (
+              <Edit key={JSON.stringify(edit)} edit={edit} action={action} />
+            ))}
+          </ul>
+          <FormActions>
+            <Button variant="danger" onClick={discard}>
+              Discard all
+            </Button>
+            <Button onClick={() => setOpen(false)}>Keep for later</Button>
+          </FormActions>
+        </Form>
       </Dialog>
     </>
   )
@@ -69,8 +71,12 @@ function Edit({
     <li>
       <header>
         <span>{what}</span>
-        {text && <CopyButton size="sm" text={text} />}
-        {text && action?.(text)}
+        {text && (
+          <div>
+            <CopyButton size="sm" text={text} />
+            {action?.(text)}
+          </div>
+        )}
       </header>
       {text && <Scroller label={what}>{text}</Scroller>}
     </li>

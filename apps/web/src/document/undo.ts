@@ -3,6 +3,7 @@ import { toast } from '../controls/toast.ts'
 import { workIn } from './in-use.ts'
 import type { Workspace } from './workspace.ts'
 
+const offerMs = 10_000
 /** The toast that offers an undo. Dismissing no toast in particular would dismiss them all. */
 let offer: string | number = 'none'
 
@@ -26,5 +27,8 @@ export function offerUndo(workspace: Workspace, done: string, change: () => unkn
   const step = workspace.history.latest
   if (step === before) return
   toast.dismiss(offer)
-  offer = toast(done, { action: { label: 'Undo', onClick: () => travel(workspace, 'undo', step) } })
+  offer = toast(done, {
+    duration: offerMs,
+    action: { label: 'Undo', onClick: () => travel(workspace, 'undo', step) },
+  })
 }

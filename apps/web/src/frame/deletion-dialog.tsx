@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect } from 'react'
-import { Button, Dialog, FormActions, Notice } from '../controls/index.ts'
+import { Button, Dialog, Form, FormActions, Notice } from '../controls/index.ts'
 import { deletionQuestion } from '../document/deleting.ts'
 import { useCell } from '../state/use-cell.ts'
 
@@ -22,20 +22,22 @@ export function DeletionDialog(): ReactNode {
       description="Undo brings a Node back with its text or scrollback, but not a program that was running in it."
       onClose={close}
     >
-      <Notice tone="attention">
-        {busy.slice(0, mostNamed).map(({ node, label, activity }) => (
-          <p key={node}>
-            <strong>{label}</strong> {activity}.
-          </p>
-        ))}
-        {busy.length > mostNamed && <p>And {busy.length - mostNamed} more.</p>}
-      </Notice>
-      <FormActions>
-        <Button onClick={close}>Cancel</Button>
-        <Button variant="danger" onClick={confirm}>
-          Delete
-        </Button>
-      </FormActions>
+      <Form>
+        <Notice tone="attention">
+          {busy.slice(0, mostNamed).map(({ node, label, activity }) => (
+            <p key={node}>
+              <strong>{label}</strong> {activity}.
+            </p>
+          ))}
+          {busy.length > mostNamed && <p>And {busy.length - mostNamed} more.</p>}
+        </Notice>
+        <FormActions>
+          <Button onClick={close}>Cancel</Button>
+          <Button variant="danger" onClick={confirm}>
+            Delete
+          </Button>
+        </FormActions>
+      </Form>
     </Dialog>
   )
 }

@@ -23,7 +23,7 @@ export function UnsentAnswer({ name, sent, className }: UnsentAnswerProps): Reac
   return (
     <section className={clsx(styles.unsent, className)} aria-label="Not sent">
       <p>
-        <strong>Not sent.</strong> This was answered or withdrawn while you wrote.
+        <strong>Not sent.</strong> It was answered or withdrawn meanwhile.
       </p>
       <blockquote>{text}</blockquote>
       <div>

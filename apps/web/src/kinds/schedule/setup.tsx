@@ -56,7 +56,7 @@ export function Setup({ node, form, pausedBecause }: SetupProps): ReactNode {
         </Field>
         {unfinished && (
           <Notice>
-            You left this unfinished: “{clip(unfinished.text, 80)}”
+            <p className={styles.unfinished}>You left this unfinished: “{clip(unfinished.text, 80)}”</p>
             <FormActions>
               <Button size="sm" variant="ghost" onClick={unfinished.discard}>
                 Discard
