@@ -74,6 +74,7 @@ test('edits that a change of role overtook are listed, and never sent', async ({
     await expect(topBar).toContainText('View only')
     await expect.poll(() => copiesIn(guest)).toEqual([])
     await guest.reload()
+    await expect(guest.locator('[data-save-state]')).toHaveText('Up to date')
     const lost = await showLostEdits(guest, 'You were made a viewer')
     await expect(lost.getByRole('listitem')).toHaveText([
       /Writing in “Plan”CopyAgreed. Unsent./,

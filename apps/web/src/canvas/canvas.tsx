@@ -18,6 +18,7 @@ import { watchDeletedUnderneath } from './input/deleted-underneath.ts'
 import { useFileDrop } from './input/file-drop.ts'
 import { watchGestures } from './input/gestures.ts'
 import { watchKeys } from './input/shortcuts.ts'
+import { watchUndoInNewNote } from './input/undo-new-note.ts'
 import { Conflicts } from './overlays/conflicts.tsx'
 import { publishPresence } from './overlays/presence.ts'
 import { Toolbar } from './overlays/toolbar.tsx'
@@ -63,6 +64,7 @@ export function Canvas({ onReady }: CanvasProps): ReactNode {
       watchDeletedUnderneath(workspace),
       watchGestures(bridge),
       watchKeys(bridge),
+      watchUndoInNewNote(workspace),
       watchClipboard(bridge),
       watchCopyDrags(bridge),
     ]

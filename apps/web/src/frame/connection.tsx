@@ -5,6 +5,7 @@ import { type ReactNode, useSyncExternalStore } from 'react'
 import { workspaceApi } from '../account/request.ts'
 import { useResource } from '../account/use-resource.ts'
 import { Button, Notice, Tooltip } from '../controls/index.ts'
+import { useLostEdits } from '../document/lost-edits.ts'
 import { useWorkspace } from '../document/workspace.ts'
 import { useWaitingFiles } from '../kinds/file/use-shown-file.ts'
 import { useRunnerOnline } from '../live/hooks.ts'
@@ -17,6 +18,7 @@ const saveTexts = {
   connecting: { icon: CloudUpload, label: 'Connecting', detail: 'This is the copy kept in your browser.' },
   saving: { icon: CloudUpload, label: 'Saving', detail: 'Your latest edits are on their way.' },
   saved: { icon: CloudCheck, label: 'Saved', detail: "All your edits are on the server's disk." },
+  current: { icon: CloudCheck, label: 'Up to date', detail: 'This is the Canvas as the server has it.' },
   unsaved: {
     icon: CloudAlert,
     label: 'Not saved',
@@ -30,12 +32,16 @@ const saveTexts = {
 }
 
 export function SaveIndicator(): ReactNode {
-  const canvas = useCell(useWorkspace().replica.saves.state)
+  const { id, canEdit, replica } = useWorkspace()
+  const canvas = useCell(replica.saves.state)
   const files = useWaitingFiles()
   const stuck = files.filter(({ isStuck }) => isStuck).map(({ path }) => path)
   const typing = stuck.length > 0 ? 'unsaved' : files.length > 0 ? 'saving' : 'saved'
   const state = canvas === 'saved' ? typing : canvas
-  const { icon: Icon, label, detail } = saveTexts[state]
+  const [lost] = useLostEdits(id)
+  // "Saved" would be false beside edits that were not, and means nothing to a viewer.
+  const onlyCurrent = state === 'saved' && (lost.length > 0 || !canEdit)
+  const { icon: Icon, label, detail } = saveTexts[onlyCurrent ? 'current' : state]
   return (
     <Tooltip content={state === 'unsaved' ? `${detail} ${joined(stuck)}.` : detail}>
       <span className={styles.save} data-save-state={state}>

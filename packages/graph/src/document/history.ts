@@ -1,7 +1,7 @@
 import type { NodeId } from '../id.ts'
 import type { Graph } from '../model/graph.ts'
 import { applyChanges, type Change } from './changes.ts'
-import { joinSteps, Reverser, type Step } from './reverser.ts'
+import { creates, joinSteps, Reverser, type Step } from './reverser.ts'
 
 /** `overtaken`: someone else has since changed part of the step, and that part was left alone. */
 export type StepOutcome = 'done' | 'overtaken' | 'empty'
@@ -47,6 +47,12 @@ export class History {
   /** The step that undo would take back. */
   get latest(): HistoryStep | undefined {
     return this.#steps.undo.at(-1)
+  }
+
+  /** True if the person has done nothing since they added this Node. */
+  hasJustAdded(node: NodeId): boolean {
+    const { latest } = this
+    return latest instanceof Map && creates(latest, node)
   }
 
   /** Applies changes as one step. Consecutive calls with the same `gesture`, such as a drag, share a step. */

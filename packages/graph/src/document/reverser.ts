@@ -33,6 +33,8 @@ type Reversal = { about: NodeId[] } & (
 /** By what each reverses, so that a drag keeps only its first position. */
 export type Step = Map<string, Reversal>
 
+export const creates = (step: Step, node: NodeId): boolean => step.has(`create:${node}`)
+
 /** Turns one person's changes into their reversals, and reversals into new changes. */
 export class Reverser {
   /** From an entry, or a `node@life`, to the one that our own undo wrote in its place. */
@@ -205,7 +207,7 @@ export class Reverser {
  * else about it is reversed: its Guardrails and sandbox go on binding the agents that it created meanwhile.
  */
 export function joinSteps(step: Step, later: Step): void {
-  const created = (node: NodeId) => [step, later].some((each) => each.has(`create:${node}`))
+  const created = (node: NodeId) => [step, later].some((each) => creates(each, node))
   for (const [key, reversal] of later) {
     if (reversal.type === 'deletion' && step.delete(`create:${reversal.node}`)) continue
     if (!reversal.about.some(created)) step.set(key, extend(step.get(key), reversal))
