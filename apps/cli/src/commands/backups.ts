@@ -35,8 +35,8 @@ export async function backup(name: string, options: Options, command: Command): 
   console.log(options.json ? JSON.stringify({ file, ...summary }) : `Wrote ${file}, with ${held}.`)
 }
 
-export const writeBackup = (place: DataPlace, file: string): Promise<BackupSummary> =>
-  work({ type: 'backup', file, release: version, ...place })
+export const writeBackup = (place: DataPlace, file: string, signal?: AbortSignal): Promise<BackupSummary> =>
+  work({ type: 'backup', file, release: version, ...place }, signal)
 
 export async function restore(
   name: string,
@@ -104,9 +104,13 @@ function describe(
   return paragraphs.flatMap((lines) => (lines ? lines.join('\n') : [])).join('\n\n')
 }
 
-function work<Summary>(job: BackupJob | RestoreJob): Promise<Summary> {
+function work<Summary>(job: BackupJob | RestoreJob, signal?: AbortSignal): Promise<Summary> {
   const entry = fileURLToPath(new URL('../../sync/dist/backup.js', import.meta.url))
-  const child = fork(entry, { execPath: nodePath, stdio: ['ignore', 2, 2, 'ipc'] })
+  const child = fork(entry, { execPath: nodePath, stdio: ['ignore', 2, 2, 'ipc'], detached: !!signal })
+  // The whole group, since it runs git.
+  const end = () => child.pid && process.kill(-child.pid)
+  signal?.addEventListener('abort', end)
+  child.once('exit', () => signal?.removeEventListener('abort', end))
   child.send(job)
   let report: LaunchReport<Summary> = { failed: `The ${job.type} ended before it was done.` }
   child.once('message', (message: typeof report) => {

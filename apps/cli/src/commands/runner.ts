@@ -32,7 +32,7 @@ export async function runner(directory: string, options: RunnerOptions): Promise
     )
     onStop(() => program.stop())
     await program.start()
-    void keepBackups({ data }, signal)
+    onStop(keepBackups({ data }))
     const forPeople = `${project} now runs "${name}", at ${sync}/?w=${workspace}`
     console.log(options.json ? JSON.stringify({ url: sync, workspace }) : forPeople)
     throw new Hopeless(await program.gaveUp)

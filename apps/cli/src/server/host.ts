@@ -68,6 +68,7 @@ export class Host {
   #launch: SyncLaunch
   #sharedUrl: string | undefined
   #isAlone = false
+  #stopBackups: (() => Promise<void>) | undefined
   #end = ignore
   /** Resolves once it has stopped. */
   readonly ended = new Promise<void>((resolve) => {
@@ -78,7 +79,7 @@ export class Host {
     private readonly data: string,
     options: ServerOptions,
     private readonly lock: { release(): void },
-    private readonly until: AbortSignal,
+    until: AbortSignal,
   ) {
     this.#launch = firstLaunch(data, options)
     const router = new Router((error) => tell(String(error)))
@@ -107,7 +108,7 @@ export class Host {
     const ports = new OwnPorts(this.data)
     for (const port of [ready.port, ready.metricsPort, control.port]) if (port) ports.note(port)
     writeRecord(this.data, { port: ready.port, control })
-    void keepBackups({ data: this.data, database: this.#launch.database }, this.until)
+    this.#stopBackups = keepBackups({ data: this.data, database: this.#launch.database })
     return ready
   }
 
@@ -123,6 +124,7 @@ export class Host {
   /** Runners first, so that their last edits and events are saved. */
   stop(): Promise<void> {
     this.#stopped ??= (async () => {
+      await this.#stopBackups?.()
       const holders = [...this.#claims.values()].map(({ holder }) => holder)
       await Promise.all(holders.map(({ peer }) => peer.call(stopRunner, {}, { deadlineMs: 15_000 })))
       await Promise.all([...this.#loans].map((id) => this.#endLoan(id)))

@@ -4,6 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { writeBackup } from '../commands/backups.ts'
 import { tell } from '../failure.ts'
 
+type Place = { data: string; database?: string }
+
 /** A start is busy enough, and a new Canvas is empty. */
 const firstMs = 60_000
 const everyMs = 3_600_000
@@ -12,13 +14,22 @@ const daysKept = 7
 const leastFreeBytes = 500 * 2 ** 20
 const automatic = /^auto-\d{4}-\d\d-\d\d\.tar\.gz$/
 
-/** Backs a server up each hour, until `signal` aborts. PostgreSQL's replicas would only copy a damaged row. */
-export async function keepBackups(
-  place: { data: string; database?: string },
-  signal: AbortSignal,
-): Promise<void> {
+/**
+ * Backs a server up each hour. PostgreSQL's replicas would only copy a damaged row. What it returns ends a backup that
+ * is under way, and resolves once nothing writes to the data folder any more.
+ */
+export function keepBackups(place: Place): () => Promise<void> {
+  const stopping = new AbortController()
+  const stopped = backUpUntil(stopping.signal, place)
+  return () => {
+    stopping.abort()
+    return stopped
+  }
+}
+
+async function backUpUntil(signal: AbortSignal, place: Place): Promise<void> {
   for (let ms = firstMs; await sleep(ms, true, { signal, ref: false }).catch(() => false); ms = everyMs) {
-    await rollBackups(join(place.data, 'backups'), (file) => writeBackup(place, file)).catch(
+    await rollBackups(join(place.data, 'backups'), (file) => writeBackup(place, file, signal)).catch(
       ({ message }: Error) =>
         signal.aborted || tell(`The automatic backup failed, and the earlier ones stay. ${message}`),
     )
