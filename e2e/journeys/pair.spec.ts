@@ -1,4 +1,4 @@
-// Two people, one on a phone, keep twenty agents in hand. One agent is the real Claude Code.
+// Two people, one on a phone, keep twenty agents in hand.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { slots } from '@wireroom/graph'
@@ -16,14 +16,14 @@ const patient = expect.configure({ timeout: 120_000 })
 const teams = { Login: 'note', Billing: 'note', Search: 'note', Docs: 'note', Release: 'terminal' }
 const roles = ['builder', 'reviewer', 'tester', 'scout']
 
-function twentyAgents(): object[] {
+function twentyAgents(builder: string): object[] {
   return Object.entries(teams).flatMap(([team, kind], row) => {
     const labels = [
       `${team} ${kind === 'note' ? 'plan' : 'shell'}`,
       ...roles.map((role) => `${team} ${role}`),
     ]
     return labels.flatMap((label, column) => {
-      const provider = label === 'Login builder' ? 'claude' : 'external'
+      const provider = label === 'Login builder' ? builder : 'external'
       const node = column === 0 ? { kind } : { kind: 'agent', config: { provider, allowEditing: true } }
       const [ref, box] = [refOf(label), { x: column * 960, y: row * 620, w: 760, h: 520 }]
       const wire = column === 0 ? [] : [{ op: 'connect', a: `$${refOf(labels[column - 1])}`, b: `$${ref}` }]
@@ -35,16 +35,10 @@ const refOf = (label: string) => label.replace(' ', '_')
 
 test.use({ start: { files: { 'README.md': '# Sample\n' }, prepare: makeRepository } })
 
-test('two people, one on a phone, supervise twenty agents', async ({ rig, people }) => {
-  test.skip(!needs(join(cliFolder, 'claude')), 'It needs Claude Code.')
-  test.setTimeout(420_000)
-  const { wireroom, model } = rig
-  const { refs } = await wireroom.batch(...twentyAgents())
+/** `builder` is the provider of the first team's builder. */
+async function pair({ wireroom }, people, builder = 'external') {
+  const { refs } = await wireroom.batch(...twentyAgents(builder))
   const id = (label: string) => refs[refOf(label)]
-  await wireroom.batch({ op: 'guard', agent: id('Billing builder'), node: id('Billing plan'), on: true })
-  const [guarded, tester, planner] = await Promise.all(
-    ['Billing builder', 'Search reviewer', 'Docs builder'].map((label) => wireroom.actAs(id(label))),
-  )
   const desk = await people.owner({ reducedMotion: 'reduce' })
   const phone = await people.invite('editor', 'Guest', {
     machineAccess: true,
@@ -55,10 +49,19 @@ test('two people, one on a phone, supervise twenty agents', async ({ rig, people
   })
   const roster = phone.getByRole('list', { name: 'Coding Agents' }).getByRole('listitem')
   const rowOf = (label: string) => roster.filter({ has: phone.locator('strong', { hasText: label }) })
+  await expect(roster).toHaveCount(20)
+  return { wireroom, id, desk, phone, roster, rowOf }
+}
+
+test('two people, one on a phone, see what twenty agents do and can touch', async ({ rig, people }) => {
+  const { wireroom, id, desk, phone, rowOf } = await pair(rig, people)
+  await wireroom.batch({ op: 'guard', agent: id('Billing builder'), node: id('Billing plan'), on: true })
+  const [guarded, tester, planner] = await Promise.all(
+    ['Billing builder', 'Search reviewer', 'Docs builder'].map((label) => wireroom.actAs(id(label))),
+  )
   const glow = (a: string, b: string) => desk.locator(`[data-connection="${slots.wire(id(a), id(b))}"]`)
 
   await test.step('a call lights its path, a refusal flashes, and both say what the agent just did', async () => {
-    await expect(roster).toHaveCount(20)
     // A pulse is brief, so the call is repeated until a look falls within one.
     await expect(async () => {
       await tester.call('note_write', { node: id('Search plan'), text: 'Index the titles' })
@@ -81,6 +84,92 @@ test('two people, one on a phone, supervise twenty agents', async ({ rig, people
     for (const place of [card(desk, 'Search reviewer'), rowOf('Search reviewer')])
       await expect(place).toContainText('"Search plan"')
   })
+
+  await test.step('one press says what an agent can touch', async () => {
+    await openPanel(phone, 'Agents')
+    await phone
+      .getByRole('button', { name: 'Access of Billing builder: Sticky Note × 1, Coding Agent × 3' })
+      .tap()
+    const plan = phone.getByRole('region', { name: 'In reach' }).getByRole('listitem')
+    await expect(plan.getByText('read', { exact: true })).toBeVisible()
+    await expect(plan).toContainText('Billing builder → Billing plan')
+    await zoomToFit(desk)
+    const { x, y } = await centreOf(card(desk, 'Billing builder'))
+    await desk.mouse.click(x, y)
+    await expect(desk.locator('[data-in-reach]')).toHaveCount(4)
+    await expect(desk.locator(`[data-in-reach="${id('Billing plan')}"]`)).toHaveAttribute('data-can', 'read')
+    await phone.getByRole('button', { name: 'Close Access' }).tap()
+  })
+
+  await test.step("the desk reverts an agent's batch, and the phone sees by whom, also after a reload", async () => {
+    const ops = [
+      { op: 'rename', node: id('Docs plan'), label: 'Scribbles' },
+      { op: 'create', kind: 'spec', label: 'Idea' },
+    ]
+    await planner.call('canvas_apply', { ops })
+    await expect(card(desk, 'Scribbles')).toBeAttached()
+    const activity = await openPanel(desk, 'Activity')
+    await activity.getByRole('button', { name: 'Revert', exact: true }).click()
+    const outcome = 'Reverted by Owner. The file of Specification "Idea" stays in the project.'
+    await expect(activity).toContainText(outcome)
+    await expect(card(phone, 'Docs plan')).toBeAttached()
+    await phone.reload()
+    const theirs = await openPanel(await opened(phone), 'Activity')
+    await expect(theirs).toContainText(outcome)
+    await expect(theirs.getByRole('button', { name: 'Revert', exact: true })).toBeHidden()
+  })
+})
+
+test('a phone shares a Terminal with a desk', async ({ rig, people }) => {
+  const { desk, phone } = await pair(rig, people)
+  await phone.getByRole('button', { name: 'Close Agents' }).tap()
+
+  await test.step('the phone follows the desk into a Terminal, and takes the keyboard', async () => {
+    await phone.getByRole('banner').getByRole('button', { name: /find$/ }).tap()
+    await phone.getByRole('dialog').getByRole('combobox').fill('Follow Owner')
+    await phone.getByRole('option', { name: 'Follow Owner' }).tap()
+    const mine = await goTo(desk, 'Release shell')
+    const theirs = card(phone, 'Release shell')
+    await expect.poll(async () => Math.round((await centreOf(theirs)).x)).toBe(180)
+    await expect(mine.locator('.xterm-rows')).toContainText('project')
+    await mine.locator('.xterm-screen').click()
+    await desk.keyboard.type('cat -v\n')
+    await expect(theirs.getByRole('img', { name: 'Owner' })).toBeVisible()
+    await expect(theirs.locator('.xterm-rows')).toContainText('cat -v')
+    await expect(theirs).toContainText('Owner has the keyboard')
+    await theirs.getByRole('button', { name: 'Take over' }).tap()
+    await expect(mine).toContainText('Guest has the keyboard')
+  })
+
+  await test.step("the keys on the phone's screen reach the program", async () => {
+    const shell = card(phone, 'Release shell')
+    const key = (name: string) => shell.getByRole('button', { name, exact: true })
+    const press = async (...names: string[]) => {
+      for (const name of names) await key(name).tap()
+    }
+    const line = (text: RegExp) => card(desk, 'Release shell').locator('.xterm-rows > div', { hasText: text })
+    expect((await boxOf(key('Esc'))).height).toBeGreaterThan(30)
+    await press('Esc', 'Tab', '←', '↑', '↓', '→', 'Ctrl', '←', 'Ctrl')
+    await expect(shell.locator('textarea')).toBeFocused()
+    await phone.keyboard.type('aa')
+    await press('Enter')
+    // Once as the terminal echoes it, and once as `cat` got it.
+    await expect(line(/^\^\[\s+\^\[\[D\^\[\[A\^\[\[B\^\[\[C\^\[\[1;5D\^Aa\s*$/)).toHaveCount(2)
+    await press('^C')
+    await phone.keyboard.type('echo "ended with $?"\n')
+    await expect(line(/^ended with 130/)).toBeVisible()
+  })
+})
+
+test('a phone and a desk answer, review and pause Claude Code among twenty agents', async ({
+  rig,
+  people,
+}) => {
+  test.skip(!needs(join(cliFolder, 'claude')), 'It needs Claude Code.')
+  test.setTimeout(420_000)
+  const { model } = rig
+  const { wireroom, id, desk, phone, roster, rowOf } = await pair(rig, people, 'claude')
+  const tester = await wireroom.actAs(id('Search reviewer'))
 
   await test.step('both see who needs them, and the phone answers the permission prompt', async () => {
     model.on('Make a file', { shell: 'echo hello > greeting.txt' }, { say: 'The file is made.' })
@@ -124,76 +213,6 @@ test('two people, one on a phone, supervise twenty agents', async ({ rig, people
     for (const review of [mine, theirs]) await review.getByRole('button', { name: 'Close review' }).click()
     await patient(rowOf('Login builder')).toContainText('It will greet by name.')
     expect(mending.requests[0].prompts.at(-1)).toContain('greeting.txt:1')
-  })
-
-  await test.step('one press says what an agent can touch', async () => {
-    await openPanel(phone, 'Agents')
-    await phone
-      .getByRole('button', { name: 'Access of Billing builder: Sticky Note × 1, Coding Agent × 3' })
-      .tap()
-    const plan = phone.getByRole('region', { name: 'In reach' }).getByRole('listitem')
-    await expect(plan.getByText('read', { exact: true })).toBeVisible()
-    await expect(plan).toContainText('Billing builder → Billing plan')
-    await zoomToFit(desk)
-    const { x, y } = await centreOf(card(desk, 'Billing builder'))
-    await desk.mouse.click(x, y)
-    await expect(desk.locator('[data-in-reach]')).toHaveCount(4)
-    await expect(desk.locator(`[data-in-reach="${id('Billing plan')}"]`)).toHaveAttribute('data-can', 'read')
-    await phone.getByRole('button', { name: 'Close Access' }).tap()
-  })
-
-  await test.step('the phone follows the desk into a Terminal, and takes the keyboard', async () => {
-    await phone.getByRole('banner').getByRole('button', { name: /find$/ }).tap()
-    await phone.getByRole('dialog').getByRole('combobox').fill('Follow Owner')
-    await phone.getByRole('option', { name: 'Follow Owner' }).tap()
-    const mine = await goTo(desk, 'Release shell')
-    const theirs = card(phone, 'Release shell')
-    await expect.poll(async () => Math.round((await centreOf(theirs)).x)).toBe(180)
-    await expect(mine.locator('.xterm-rows')).toContainText('project')
-    await mine.locator('.xterm-screen').click()
-    await desk.keyboard.type('cat -v\n')
-    await expect(theirs.getByRole('img', { name: 'Owner' })).toBeVisible()
-    await expect(theirs.locator('.xterm-rows')).toContainText('cat -v')
-    await expect(theirs).toContainText('Owner has the keyboard')
-    await theirs.getByRole('button', { name: 'Take over' }).tap()
-    await expect(mine).toContainText('Guest has the keyboard')
-  })
-
-  await test.step("the keys on the phone's screen reach the program", async () => {
-    const shell = card(phone, 'Release shell')
-    const key = (name: string) => shell.getByRole('button', { name, exact: true })
-    const press = async (...names: string[]) => {
-      for (const name of names) await key(name).tap()
-    }
-    const line = (text: RegExp) => card(desk, 'Release shell').locator('.xterm-rows > div', { hasText: text })
-    expect((await boxOf(key('Esc'))).height).toBeGreaterThan(30)
-    await press('Esc', 'Tab', '←', '↑', '↓', '→', 'Ctrl', '←', 'Ctrl')
-    await expect(shell.locator('textarea')).toBeFocused()
-    await phone.keyboard.type('aa')
-    await press('Enter')
-    // Once as the terminal echoes it, and once as `cat` got it.
-    await expect(line(/^\^\[\s+\^\[\[D\^\[\[A\^\[\[B\^\[\[C\^\[\[1;5D\^Aa\s*$/)).toHaveCount(2)
-    await press('^C')
-    await phone.keyboard.type('echo "ended with $?"\n')
-    await expect(line(/^ended with 130/)).toBeVisible()
-  })
-
-  await test.step("the desk reverts an agent's batch, and the phone sees by whom, also after a reload", async () => {
-    const ops = [
-      { op: 'rename', node: id('Docs plan'), label: 'Scribbles' },
-      { op: 'create', kind: 'spec', label: 'Idea' },
-    ]
-    await planner.call('canvas_apply', { ops })
-    await expect(card(desk, 'Scribbles')).toBeAttached()
-    const activity = await openPanel(desk, 'Activity')
-    await activity.getByRole('button', { name: 'Revert', exact: true }).click()
-    const outcome = 'Reverted by Owner. The file of Specification "Idea" stays in the project.'
-    await expect(activity).toContainText(outcome)
-    await expect(card(phone, 'Docs plan')).toBeAttached()
-    await phone.reload()
-    const theirs = await openPanel(await opened(phone), 'Activity')
-    await expect(theirs).toContainText(outcome)
-    await expect(theirs.getByRole('button', { name: 'Revert', exact: true })).toBeHidden()
   })
 
   await test.step('the phone pauses everything, and the desk resumes', async () => {
