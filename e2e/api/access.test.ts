@@ -12,7 +12,7 @@ import { repository, startWireroom, type Wireroom } from '../support/wireroom.ts
 /** Every method, under the narrowest role that may use it. Written out, so that widening one takes two edits. */
 const audiences = {
   viewer: `
-    activity.attend activity.deeds activity.watch browser.follow browser.picture browser.watch
+    activity.actions activity.attend activity.watch browser.follow browser.picture browser.watch
     browser.allowances
     canvas.reveals canvas.reverts database.describe database.queries database.result database.watch
     docker.follow docker.jobs docker.list docker.logs docker.watch file.cursor file.media file.open git.diff

@@ -128,7 +128,7 @@ describe.runIf(needs('chromium'))('Browser', () => {
 
     const signedIn = await call('navigate', { url: site.url.replace('//', '//ada:hunter2@') })
     expect(signedIn.url).toBe(`${site.url}/`)
-    await expect.poll(() => live.statuses.get(node)?.deed?.did).toMatch(/^opened http:..ada:…@/)
+    await expect.poll(() => live.statuses.get(node)?.toolUse?.did).toMatch(/^opened http:..ada:…@/)
 
     await evaluate("Object.assign(document.forms[0], { method: 'post', target: '_blank' }), 0")
     await call('type', { target: 'input', text: 'tea', submit: true })

@@ -109,7 +109,7 @@ test("status, diffs, staging, commits and history, whatever the user's configura
   expect(await subjects({ limit: 2, skip: 1 })).toEqual(['Rename', '# Añadir docs'])
   expect(await subjects({ path: 'docs' })).toEqual(['# Añadir docs'])
   await expect
-    .poll(() => live.statuses.get(Repo)?.deed)
+    .poll(() => live.statuses.get(Repo)?.toolUse)
     .toMatchObject({ by: 'Builder', did: 'read the history' })
 
   write('large.txt', 'A line.\n'.repeat(300_000))

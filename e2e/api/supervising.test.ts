@@ -1,12 +1,12 @@
-// What every page is told of agents' deeds, and what only editors may do about them.
+// What every page is told of agents' actions, and what only editors may do about them.
 import { History } from '@wireroom/graph'
 import {
-  type AgentDeed,
+  type AgentAction,
   answerInbox,
   pauseAgents,
   resumeAgents,
   revertBatch,
-  watchDeeds,
+  watchAgentActions,
 } from '@wireroom/protocol'
 import { openGraph, planBatch } from '@wireroom/rules'
 import { afterAll, expect, onTestFinished, test } from 'vitest'
@@ -23,14 +23,14 @@ const { Builder, Plan, Secret } = await wireroom.build(
 const agent = await wireroom.actAs(Builder)
 const viewer = await openLive(wireroom, await wireroom.invite('viewer', 'Watcher'))
 
-function followDeeds(): AgentDeed[][] {
+function followActions(): AgentAction[][] {
   const items = []
-  void viewer.peer.watch(watchDeeds, {}, (deeds) => void items.push(deeds))
+  void viewer.peer.watch(watchAgentActions, {}, (agentActions) => void items.push(agentActions))
   return items
 }
 
 test('a burst of calls is told in brief, with its refusal, and a latecomer gets the last', async () => {
-  const items = followDeeds()
+  const items = followActions()
   await expect.poll(() => items).toEqual([[]])
   const read = (node) => agent.call('note_read', { node })
   await Promise.all([Secret, ...Array(50).fill(Plan)].map(read))
@@ -40,14 +40,14 @@ test('a burst of calls is told in brief, with its refusal, and a latecomer gets 
   expect(items.flat()).toContainEqual(
     expect.objectContaining({ agent: Builder, node: Secret, refused: true }),
   )
-  for (const deeds of items) expect(deeds.length).toBeLessThanOrEqual(2)
+  for (const agentActions of items) expect(agentActions.length).toBeLessThanOrEqual(2)
   expect(JSON.stringify(items)).not.toContain('Long.')
-  const late = followDeeds()
+  const late = followActions()
   await expect.poll(() => late).toEqual([[items.flat().at(-1)]])
 })
 
-test("a deed's summary keeps no password", async () => {
-  const items = followDeeds()
+test("an action's summary keeps no password", async () => {
+  const items = followActions()
   const asking = agent.call('ask_human', { question: 'Use postgres://app:hunter2@db/app?' })
   await expect.poll(() => items.flat().at(-1)?.summary).toBe('asked: Use postgres://app:…@db/app?')
   const owner = await openLive(wireroom)

@@ -116,7 +116,7 @@ export class AgentDriver {
     return allowed.size
   }
 
-  /** What the log says of the agent's own deeds of one kind, newest first. */
+  /** What the log says of the agent's own actions of one kind, newest first. */
   async log(action: string): Promise<ActivityEvent[]> {
     return (await this.wireroom.activity()).filter(
       (event) => event.actor.id === this.id && event.action === action,

@@ -3,7 +3,7 @@ import { limits } from '@wireroom/graph'
 import { queryLimits, reviewLimits, workspaceSettings } from '@wireroom/protocol'
 import { receiptMs } from '../../apps/runner/src/batches/journal.ts'
 import { batchesKept } from '../../apps/runner/src/batches/reverts.ts'
-import { flightsPerAgent } from '../../apps/runner/src/gate/gate.ts'
+import { callsPerAgent } from '../../apps/runner/src/gate/gate.ts'
 import { keptMs, settledKeptPerAgent } from '../../apps/runner/src/gate/handles.ts'
 import { peoplesLimit } from '../../apps/runner/src/kinds/database/index.ts'
 import { usual as agentsLimit } from '../../apps/runner/src/kinds/database/operations.ts'
@@ -49,7 +49,7 @@ const agents = [
   ['What an agent is told with each prompt', characters(limits.agentContext), 'The rest is left out'],
   ['A tool result', characters(limits.toolResult), 'A [handle](tools.md#results) for the next page'],
   ['Waiting for a tool call', seconds(limits.blockingCallSeconds), 'A handle to wait on'],
-  ['Tool calls that one agent has running', count(flightsPerAgent), 'Refused as `busy`'],
+  ['Tool calls that one agent has running', count(callsPerAgent), 'Refused as `busy`'],
   ['Messages that wait for one agent', count(waitingPerAgent), 'Refused as `busy`'],
 ]
 

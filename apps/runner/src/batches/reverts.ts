@@ -10,7 +10,7 @@ import {
   type Refusal,
   refuse,
 } from '@wireroom/rules'
-import { Board } from '../workspace/board.ts'
+import { LiveMap } from '../workspace/live-map.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { type Facts, factsOf, type Touched, touchedBy } from './facts.ts'
 import { reversalOf } from './reversal.ts'
@@ -23,7 +23,7 @@ const forgotten = refuse(
 
 /** Remembers what agents' batches changed, so that a person can take one back. */
 export class Reverts {
-  readonly #done = new Board<Revert>()
+  readonly #done = new LiveMap<Revert>()
 
   constructor(
     private readonly workspace: Workspace,

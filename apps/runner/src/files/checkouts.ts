@@ -27,7 +27,7 @@ export class Checkouts extends EventEmitter<{ change: [worktree: string] }> {
   isReady(worktree: string | undefined): boolean {
     if (worktree === undefined) return true
     // git writes `.git` before the files. The branch is published once it has finished.
-    const { state, branch } = this.worktrees.board.values.get(worktree) ?? {}
+    const { state, branch } = this.worktrees.liveMap.values.get(worktree) ?? {}
     const isBeingMade = state === 'preparing' && branch === undefined
     return !isBeingMade && existsSync(join(this.workspace.checkoutOf(worktree).root, '.git'))
   }

@@ -5,14 +5,14 @@ import { loggable } from '../link/activity.ts'
 import { within } from '../workspace/within.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { askFirst } from './ask-first.ts'
-import { Flights } from './flights.ts'
 import { Handles, type Held, type Outcome } from './handles.ts'
 import { firstPage } from './pages.ts'
+import { RunningCalls } from './running-calls.ts'
 import { Targets } from './targets.ts'
 import type { ToolCall, WithImage, WithPaging } from './tool.ts'
 import { Toolbox } from './toolbox.ts'
 
-export const flightsPerAgent = 1000
+export const callsPerAgent = 1000
 const cancelled = refuse('unavailable', 'The call was cancelled.')
 
 /** The one way from an agent to a tool: barrier, rules, log, and only then the handler. */
@@ -20,10 +20,10 @@ export class Gate {
   readonly tools: Toolbox
   readonly targets: Targets
   readonly #handles = new Handles()
-  readonly #flights: Flights
+  readonly #runningCalls: RunningCalls
 
   constructor(private readonly workspace: Workspace) {
-    this.#flights = new Flights(workspace)
+    this.#runningCalls = new RunningCalls(workspace)
     this.targets = new Targets(workspace)
     this.tools = new Toolbox(workspace.graph)
     this.tools.add({
@@ -64,7 +64,7 @@ export class Gate {
     const { tool } = found
     const { data: args, error } = tool.input.safeParse(found.args)
     if (error) return refuseEarly(refuseInput(error))
-    if (this.#flights.countOf(agent) >= flightsPerAgent) {
+    if (this.#runningCalls.countOf(agent) >= callsPerAgent) {
       return refuseEarly(refuse('busy', 'You have 1,000 calls running. Wait for some to end.'))
     }
 
@@ -81,13 +81,13 @@ export class Gate {
           refusal,
         })
     }
-    const verdict = this.workspace.pause.check(action) ?? this.#flights.decide(agent, action)
+    const verdict = this.workspace.pause.check(action) ?? this.#runningCalls.decide(agent, action)
     if (!verdict.ok) {
       log(verdict)
       return verdict
     }
 
-    const { outcome, end, collected } = this.#flights.start({
+    const { outcome, end, collected } = this.#runningCalls.start({
       agent,
       action,
       askFirst: verdict.askFirst,
@@ -124,7 +124,7 @@ export class Gate {
     const outcome = await within(limits.blockingCallSeconds, held.outcome)
     // Nobody hears the answer to a cancelled `wait`, so the result must not count as collected.
     if (!outcome || signal.aborted) return { pending: true, handle }
-    const verdict = this.#flights.decide(agent, held.action)
+    const verdict = this.#runningCalls.decide(agent, held.action)
     if (verdict.ok) return this.#handOver(agent, held, outcome)
     // A call that was itself refused is in the log already.
     if (!isRefusal(outcome)) {

@@ -1,5 +1,5 @@
 import type { CanvasNode, NodeId, ToolKind } from '@wireroom/graph'
-import type { Call, Deed, onNode } from '@wireroom/protocol'
+import type { Call, onNode, ToolUse } from '@wireroom/protocol'
 import { isRefusal, nameOf, type Person, type Refusal } from '@wireroom/rules'
 import type { z } from 'zod'
 import type { Gate } from '../gate/gate.ts'
@@ -7,8 +7,8 @@ import type { Tool, ToolCall } from '../gate/tool.ts'
 import { loggable, withoutPasswords } from '../link/activity.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 
-export interface Doing {
-  deed: Deed
+export interface OperationContext {
+  toolUse: ToolUse
   signal: AbortSignal
   /** Absent for a person. */
   call?: ToolCall
@@ -24,7 +24,7 @@ export interface Wording<Args> {
 }
 
 interface Operation<K extends ToolKind, Args, Result> extends Wording<Args> {
-  run(node: CanvasNode<K>, args: Args, doing: Doing): Promise<Result | Refusal>
+  run(node: CanvasNode<K>, args: Args, context: OperationContext): Promise<Result | Refusal>
 }
 
 export type NodeParams = z.ZodType<{ node: NodeId }>
@@ -51,9 +51,9 @@ export class Operations<K extends ToolKind> {
       unlogged,
       summary: (args, node) => `${did(args)} in ${node}`,
       async run(node, args, call) {
-        const deed = deedOf(call.by.name, did(args))
-        const outcome = await run(node, args, { deed, signal: call.signal, call })
-        if (!isRefusal(outcome)) statuses.set(node.id, 'deed', deed)
+        const toolUse = toolUseOf(call.by.name, did(args))
+        const outcome = await run(node, args, { toolUse, signal: call.signal, call })
+        if (!isRefusal(outcome)) statuses.set(node.id, 'toolUse', toolUse)
         return outcome
       },
     })
@@ -70,11 +70,11 @@ export class Operations<K extends ToolKind> {
     this.forAgents<z.ZodObject>(name, input, operation as Operation<K, object, Result>)
 
     people.call(method as Call<Params, object>, [this.kind], async (node, args, { person, signal }) => {
-      const deed = deedOf(person.name, operation.did(args))
-      const outcome = await operation.run(node, args, { deed, signal, person })
+      const toolUse = toolUseOf(person.name, operation.did(args))
+      const outcome = await operation.run(node, args, { toolUse, signal, person })
       if (method.audience !== 'editor') return outcome
       const refusal = isRefusal(outcome) ? outcome : undefined
-      const summary = `${deed.did} in ${nameOf(node)}`
+      const summary = `${toolUse.did} in ${nameOf(node)}`
       activity.record(person, {
         action: name,
         node: node.id,
@@ -87,7 +87,7 @@ export class Operations<K extends ToolKind> {
   }
 }
 
-const deedOf = (by: string, did: string): Deed => ({
+const toolUseOf = (by: string, did: string): ToolUse => ({
   by,
   did: withoutPasswords(did),
   at: new Date().toISOString(),

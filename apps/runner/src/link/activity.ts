@@ -5,9 +5,9 @@ import { type Actor, clip, isRefusal, type Refusal } from '@wireroom/rules'
 import type { Store } from '../store/store.ts'
 import type { Link } from './link.ts'
 
-export type Doer = Actor | { type: 'schedule'; id: string }
+export type LogActor = Actor | { type: 'schedule'; id: string }
 
-export interface Deed extends Pick<ActivityEvent, 'action' | 'node' | 'summary' | 'data'> {
+export interface LogEntry extends Pick<ActivityEvent, 'action' | 'node' | 'summary' | 'data'> {
   refusal?: Refusal
 }
 
@@ -51,23 +51,23 @@ export class Activity extends EventEmitter<{ event: [ActivityEvent] }> {
   }
 
   /** For what has happened, which stands even while the disk fails. */
-  record(doer: Doer, deed: Deed): void {
-    this.store.eventually(this.#writerOf(doer, deed))
+  record(logActor: LogActor, logEntry: LogEntry): void {
+    this.store.eventually(this.#writerOf(logActor, logEntry))
   }
 
   /** For what is about to happen. It throws if the disk fails, so that nothing is done off the record. */
-  announce(doer: Doer, deed: Deed): void {
-    this.#writerOf(doer, deed)()
+  announce(logActor: LogActor, logEntry: LogEntry): void {
+    this.#writerOf(logActor, logEntry)()
   }
 
   /** Long text in `data` is clipped, and `data` that is still very large or deep is left out. */
-  #writerOf(doer: Doer, { refusal, data, summary, ...deed }: Deed): () => void {
-    const id = doer.type === 'system' ? 'system' : doer.id
-    const name = doer.type === 'person' ? doer.name : (this.graph.node(id)?.label ?? 'Wireroom')
+  #writerOf(logActor: LogActor, { refusal, data, summary, ...logEntry }: LogEntry): () => void {
+    const id = logActor.type === 'system' ? 'system' : logActor.id
+    const name = logActor.type === 'person' ? logActor.name : (this.graph.node(id)?.label ?? 'Wireroom')
     const event: ActivityEvent = {
       at: new Date().toISOString(),
-      actor: { type: doer.type, id, name },
-      ...deed,
+      actor: { type: logActor.type, id, name },
+      ...logEntry,
       summary: withoutPasswords(clip(summary, 500)),
       refused: refusal && { code: refusal.code, message: clip(refusal.message, longestText) },
     }

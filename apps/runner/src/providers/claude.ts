@@ -2,7 +2,7 @@ import { claudeHome } from './claude-home.ts'
 import { claudeHooks } from './claude-hooks.ts'
 import { policyRefusal } from './claude-policy.ts'
 import { hookCommand, option, writeIn } from './launching.ts'
-import { type Provider, type Screen, type Sight, serverName, toolTimeoutMs } from './provider.ts'
+import { type Provider, type Screen, type ScreenState, serverName, toolTimeoutMs } from './provider.ts'
 import { dialogOn } from './screens.ts'
 
 const daySeconds = 86_400
@@ -33,7 +33,7 @@ function settings(confined: boolean): object {
 }
 
 /** The input lies between two rules. `!` takes the place of its mark while a shell command is typed. */
-function inputOn({ lines, cursor }: Screen): Sight['input'] {
+function inputOn({ lines, cursor }: Screen): ScreenState['input'] {
   const top = lines.findLastIndex((line, y) => y < cursor.y && line.startsWith('───'))
   const bottom = lines.findIndex((line, y) => y > cursor.y && line.startsWith('───'))
   if (top < 0 || bottom < 0 || !/^[❯!]/.test(lines[top + 1] ?? '')) return undefined

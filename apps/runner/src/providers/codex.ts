@@ -5,7 +5,7 @@ import {
   type LaunchPlan,
   type Provider,
   type Screen,
-  type Sight,
+  type ScreenState,
   serverName,
   toolTimeoutMs,
 } from './provider.ts'
@@ -13,7 +13,7 @@ import { dialogOn, errorAfterPrompt } from './screens.ts'
 import { standardHooks } from './standard-hooks.ts'
 
 /** A menu marks its choice as the input marks its first line, but it hides the cursor. */
-function inputOn({ title, lines, cursor }: Screen): Sight['input'] {
+function inputOn({ title, lines, cursor }: Screen): ScreenState['input'] {
   const first = lines.findLastIndex((line, y) => y <= cursor.y && /^\S/.test(line))
   if (!cursor.shown || title.includes('Action Required') || !/^[›!]/.test(lines[first] ?? ''))
     return undefined

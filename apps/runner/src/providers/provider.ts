@@ -96,7 +96,7 @@ export interface Screen {
 }
 
 /** What the screen says. Hooks miss interrupts, dialogs and drafts; the screen shows them. */
-export interface Sight {
+export interface ScreenState {
   /** Absent unless the prompt's input has the keyboard. */
   input?: 'empty' | 'draft'
   busy: boolean
@@ -152,7 +152,7 @@ export interface Provider {
   hooks: Hooks
   /** Whether a hook says that it has started. If so, an input that shows earlier is not to be used. */
   announcesStart: boolean
-  look(screen: Screen): Sight
+  look(screen: Screen): ScreenState
   /** What it prints before it exits, when the conversation to resume does not exist. */
   lostConversation: RegExp
   /** Matches each `@` that would make it attach a file to a pasted prompt. */

@@ -1,8 +1,8 @@
 // What the adapters share when they read a screen.
-import type { Screen, Sight } from './provider.ts'
+import type { Screen, ScreenState } from './provider.ts'
 
 /** Which dialog is open, given that the input is not. Every CLI names the keys that leave one; Gemini's spinner does too, with a time after it. */
-export function dialogOn({ lines }: Screen, permission: RegExp): Sight['dialog'] {
+export function dialogOn({ lines }: Screen, permission: RegExp): ScreenState['dialog'] {
   const text = lines.join('\n')
   if (permission.test(text)) return 'permission'
   return /\b(enter|esc)\b (to )?(confirm|continue|select|cancel(?!, \d)|back|close|dismiss)|[❯›●>] 1\. /i.test(

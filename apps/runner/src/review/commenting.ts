@@ -36,7 +36,7 @@ export function serveComments(
   /** A repository that cannot be read hides no comment. */
   async function placed(agent: CanvasNode<'agent'>, remarks: Remark[], version?: string) {
     if (remarks.length === 0) return []
-    const review = version ? { version } : await reviews.surveyOf(agent.id).refresh()
+    const review = version ? { version } : await reviews.monitorOf(agent.id).refresh()
     const root = await reviews.rootOf(agent)
     if (isRefusal(review) || isRefusal(root)) return remarks.map(outdated)
     const entries = await entriesOf(root, review.version)

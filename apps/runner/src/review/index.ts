@@ -25,15 +25,15 @@ export function serveReviews(
   serveComments(workspace, reviews, comments, messages)
   serveShipping(workspace, reviews, comments)
 
-  people.call(readReview, ['agent'], ({ id }) => reviews.surveyOf(id).refresh())
+  people.call(readReview, ['agent'], ({ id }) => reviews.monitorOf(id).refresh())
 
   people.stream(watchReview, ['agent'], async ({ id }, _, sink, { signal }) => {
-    const survey = reviews.surveyOf(id)
+    const monitor = reviews.monitorOf(id)
     // The page keeps to the first version that it gets, which must not be one from an earlier visit.
-    await survey.refresh()
+    await monitor.refresh()
     const send: Sink<Review | Refusal>['send'] = (now) =>
       sink.send(isRefusal(now) ? { problem: now.message } : now)
-    if (!signal.aborted) survey.watch({ ...sink, send }, signal)
+    if (!signal.aborted) monitor.watch({ ...sink, send }, signal)
   })
 
   people.call(reviewDiff, ['agent'], async (agent, { version, path }, { person }) => {

@@ -14,8 +14,8 @@ import {
 import { commitOf, currentBranch, git, withGitIn } from '../kinds/git/git.ts'
 import type { Sandboxes } from '../sandbox/sandboxes.ts'
 import { digestOf } from '../store/digest.ts'
+import { Monitor } from '../workspace/monitor.ts'
 import { reconcile } from '../workspace/reconcile.ts'
-import { Survey } from '../workspace/survey.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import { type Base, compare, dirtySubmodules, type Glance } from './compare.ts'
@@ -24,7 +24,7 @@ import { glanceAt } from './snapshot.ts'
 
 /** What each agent has changed. Nothing is looked at until somebody asks. */
 export class Reviews {
-  readonly #surveys = new Map<NodeId, Survey<Review | Refusal>>()
+  readonly #monitors = new Map<NodeId, Monitor<Review | Refusal>>()
   readonly #known = new Map<NodeId, { key: string; review: Review }>()
 
   constructor(
@@ -34,8 +34,8 @@ export class Reviews {
   ) {
     reconcile(workspace, ['agent'], (id, node) => {
       if (node) return
-      this.#surveys.get(id)?.close()
-      this.#surveys.delete(id)
+      this.#monitors.get(id)?.close()
+      this.#monitors.delete(id)
       this.#known.delete(id)
     })
   }
@@ -74,13 +74,13 @@ export class Reviews {
     return isRefusal(sandbox) ? sandbox : withGitIn(sandbox, work)
   }
 
-  surveyOf(id: NodeId): Survey<Review | Refusal> {
-    const survey =
-      this.#surveys.get(id) ??
+  monitorOf(id: NodeId): Monitor<Review | Refusal> {
+    const monitor =
+      this.#monitors.get(id) ??
       // A failure shows nowhere but in the review, so it is not worth a look while nobody watches.
-      new Survey({ everyMs: 1500, look: () => this.#look(id), hasFailed: () => false, onChange() {} })
-    this.#surveys.set(id, survey)
-    return survey
+      new Monitor({ everyMs: 1500, look: () => this.#look(id), hasFailed: () => false, onChange() {} })
+    this.#monitors.set(id, monitor)
+    return monitor
   }
 
   async #look(id: NodeId): Promise<Review | Refusal> {
@@ -130,7 +130,7 @@ export class Reviews {
         : { name, tip, isBranch: true, remotes: await remotesOf(project, name, tip) }
     }
     return (
-      (await find(this.worktrees.board.values.get(worktree)?.base)) ??
+      (await find(this.worktrees.liveMap.values.get(worktree)?.base)) ??
       (await find(await currentBranch(project))) ??
       refuse('not_found', `"${worktree}" has no base branch. Check out a branch in the main checkout.`)
     )

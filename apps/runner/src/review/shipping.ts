@@ -37,11 +37,11 @@ export function serveShipping(workspace: Workspace, reviews: Reviews, comments: 
       const { person } = asker
       const root = await reviews.rootOf(agent)
       if (isRefusal(root)) return root
-      const survey = reviews.surveyOf(agent.id)
+      const monitor = reviews.monitorOf(agent.id)
       let did = `${verb} the branch`
 
       const outcome = await checkouts.take(root, async () => {
-        const review = await survey.refresh()
+        const review = await monitor.refresh()
         if (isRefusal(review)) return review
         const route = routeOf(review)
         if (isRefusal(route)) return route
@@ -63,7 +63,7 @@ export function serveShipping(workspace: Workspace, reviews: Reviews, comments: 
           ? { refusal: outcome }
           : { data: Object.fromEntries(Object.entries(outcome)) }),
       })
-      if (graph.node(agent.id)) await survey.refresh()
+      if (graph.node(agent.id)) await monitor.refresh()
       return outcome
     })
   }

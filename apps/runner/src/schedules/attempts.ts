@@ -9,7 +9,7 @@ import type { ScheduleRecords } from './records.ts'
 type Schedule = CanvasNode<'schedule'>
 
 /** An attempt that has not ended. */
-interface Flight {
+interface OpenAttempt {
   /** As it was when the attempt began. */
   schedule: Schedule
   attempt: Attempt
@@ -30,7 +30,7 @@ const cutShort = (delivered: boolean): Ending => ({
 
 /** Takes each attempt from stored to ended. A Schedule has one that waits at most. */
 export class Attempts {
-  readonly #flights = new Map<NodeId, Set<Flight>>()
+  readonly #openAttempts = new Map<NodeId, Set<OpenAttempt>>()
 
   constructor(
     private readonly workspace: Workspace,
@@ -42,32 +42,35 @@ export class Attempts {
       records.amend(node, id, { ...cutShort(outcome !== 'waiting'), endedAt: new Date().toISOString() })
     }
     workspace.onStop(() => {
-      for (const flights of this.#flights.values()) {
-        for (const flight of flights) this.#end(flight, cutShort(flight.delivered))
+      for (const openAttempts of this.#openAttempts.values()) {
+        for (const openAttempt of openAttempts) this.#end(openAttempt, cutShort(openAttempt.delivered))
       }
     })
   }
 
   /** `by` is the name of the person who chose Run now. */
   begin(schedule: Schedule, at: number, by?: string): Attempt {
-    const others = [...this.#flightsOf(schedule.id)]
-    const flight = this.#open(schedule, at, by)
+    const others = [...this.#openAttemptsOf(schedule.id)]
+    const openAttempt = this.#open(schedule, at, by)
     if (others.some(({ delivered }) => !delivered)) {
-      return this.#end(flight, { outcome: 'coalesced', detail: 'An earlier attempt was already waiting.' })
+      return this.#end(openAttempt, {
+        outcome: 'coalesced',
+        detail: 'An earlier attempt was already waiting.',
+      })
     }
-    const running = others.find(({ attempt }) => attempt.target === flight.attempt.target)
-    this.#deliver(flight, running).then(
-      (ending) => this.#end(flight, ending),
+    const running = others.find(({ attempt }) => attempt.target === openAttempt.attempt.target)
+    this.#deliver(openAttempt, running).then(
+      (ending) => this.#end(openAttempt, ending),
       (err) => {
-        if (flight.aborter.signal.aborted) return
+        if (openAttempt.aborter.signal.aborted) return
         this.workspace.log.error({ err, node: schedule.id }, 'A Schedule could not deliver')
-        this.#end(flight, {
+        this.#end(openAttempt, {
           outcome: 'failed',
           detail: "It failed unexpectedly. Wireroom's log has the cause.",
         })
       },
     )
-    return flight.attempt
+    return openAttempt.attempt
   }
 
   miss(schedule: Schedule, at: number): void {
@@ -76,14 +79,17 @@ export class Attempts {
 
   /** Ends a waiting attempt that its Schedule no longer asks for. */
   review(id: NodeId): void {
-    for (const flight of this.#flightsOf(id)) {
-      const change = flight.delivered ? undefined : this.#changeSince(flight)
+    for (const openAttempt of this.#openAttemptsOf(id)) {
+      const change = openAttempt.delivered ? undefined : this.#changeSince(openAttempt)
       if (change)
-        this.#end(flight, { outcome: 'interrupted', detail: `The Schedule was ${change} while this waited.` })
+        this.#end(openAttempt, {
+          outcome: 'interrupted',
+          detail: `The Schedule was ${change} while this waited.`,
+        })
     }
   }
 
-  #changeSince({ schedule: then, attempt }: Flight): string | undefined {
+  #changeSince({ schedule: then, attempt }: OpenAttempt): string | undefined {
     const { graph } = this.workspace
     const config = graph.node(then.id, 'schedule')?.config
     if (!config) return 'deleted'
@@ -94,17 +100,17 @@ export class Attempts {
     return config.paused && attempt.by === undefined && then.config.at === undefined ? 'paused' : undefined
   }
 
-  async #deliver(flight: Flight, earlier: Flight | undefined): Promise<Ending | Refusal> {
-    const { schedule } = flight
+  async #deliver(openAttempt: OpenAttempt, earlier: OpenAttempt | undefined): Promise<Ending | Refusal> {
+    const { schedule } = openAttempt
     if (earlier) {
-      this.#report(flight, 'waiting', 'The attempt before this one is still running.')
+      this.#report(openAttempt, 'waiting', 'The attempt before this one is still running.')
       await new Promise((resolve) => earlier.aborter.signal.addEventListener('abort', resolve))
     }
 
-    let verdict = await this.#decide(flight)
+    let verdict = await this.#decide(openAttempt)
     if (verdict.ok && verdict.askFirst) {
-      this.#report(flight, 'waiting', 'It waits for approval in the inbox.')
-      verdict = (await this.#askFirst(flight, verdict.target)) ?? (await this.#decide(flight))
+      this.#report(openAttempt, 'waiting', 'It waits for approval in the inbox.')
+      verdict = (await this.#askFirst(openAttempt, verdict.target)) ?? (await this.#decide(openAttempt))
     }
     if (!verdict.ok) return verdict
     if (!schedule.config.payload.trim()) return noPayload
@@ -116,38 +122,38 @@ export class Attempts {
       schedule,
       target,
       fromAgent: onBehalfOf.length > 0,
-      signal: flight.aborter.signal,
+      signal: openAttempt.aborter.signal,
       recheck: async () => {
-        const again = await this.#decide(flight)
+        const again = await this.#decide(openAttempt)
         if (!again.ok) return again
-        const unasked = again.askFirst && !flight.approved
+        const unasked = again.askFirst && !openAttempt.approved
         return unasked
           ? refuse('forbidden', 'Ask first was turned on while this waited.')
-          : flight.approved?.check()
+          : openAttempt.approved?.check()
       },
-      waits: (detail) => this.#report(flight, 'waiting', detail),
-      delivered: () => this.#report(flight, 'running'),
-      needsPerson: (detail) => this.#report(flight, 'needs_attention', detail),
+      waits: (detail) => this.#report(openAttempt, 'waiting', detail),
+      delivered: () => this.#report(openAttempt, 'running'),
+      needsPerson: (detail) => this.#report(openAttempt, 'needs_attention', detail),
     })
   }
 
-  async #decide(flight: Flight): Promise<ReturnType<typeof decideDelivery>> {
+  async #decide(openAttempt: OpenAttempt): Promise<ReturnType<typeof decideDelivery>> {
     const { graph, replica, pause } = this.workspace
     if (await replica.barrier()) {
       return refuse('unavailable', 'The runner could not reach the sync server to check the Connections.')
     }
-    if (pause.reason && !flight.aborter.signal.aborted) {
-      this.#report(flight, 'waiting', pause.reason)
-      await pause.over(flight.aborter.signal)
-      return this.#decide(flight)
+    if (pause.reason && !openAttempt.aborter.signal.aborted) {
+      this.#report(openAttempt, 'waiting', pause.reason)
+      await pause.over(openAttempt.aborter.signal)
+      return this.#decide(openAttempt)
     }
-    this.review(flight.schedule.id)
-    const schedule = graph.node(flight.schedule.id, 'schedule')
-    return schedule && !flight.aborter.signal.aborted ? decideDelivery(graph, schedule) : over
+    this.review(openAttempt.schedule.id)
+    const schedule = graph.node(openAttempt.schedule.id, 'schedule')
+    return schedule && !openAttempt.aborter.signal.aborted ? decideDelivery(graph, schedule) : over
   }
 
-  async #askFirst(flight: Flight, target: CanvasNode): Promise<Refusal | undefined> {
-    const { schedule, aborter } = flight
+  async #askFirst(openAttempt: OpenAttempt, target: CanvasNode): Promise<Refusal | undefined> {
+    const { schedule, aborter } = openAttempt
     const isCommand = target.kind === 'terminal'
     const asked = await this.targets.pin(target, { asker: schedule.id, operation: 'deliver', args: {} })
     const asking = this.workspace.inbox.ask(
@@ -166,11 +172,11 @@ export class Attempts {
     const answer = await asked.watchDuring(asking)
     if (answer?.choice !== 'approve')
       return asked.moved.reason ?? refuse('forbidden', `${answer?.by.name} refused it.`)
-    flight.approved = asked
+    openAttempt.approved = asked
     return asked.check()
   }
 
-  #open(schedule: Schedule, at: number, by?: string): Flight {
+  #open(schedule: Schedule, at: number, by?: string): OpenAttempt {
     const target = targetOf(this.workspace.graph, schedule.id)?.id
     const attempt = this.records.add(schedule.id, {
       at: new Date(at).toISOString(),
@@ -178,29 +184,33 @@ export class Attempts {
       by,
       target,
     })
-    const flight = { schedule, attempt, delivered: false, aborter: new AbortController() }
-    this.#flights.set(schedule.id, this.#flightsOf(schedule.id).add(flight))
+    const openAttempt = { schedule, attempt, delivered: false, aborter: new AbortController() }
+    this.#openAttempts.set(schedule.id, this.#openAttemptsOf(schedule.id).add(openAttempt))
     // What was not stored is not delivered.
     this.workspace.store.afterRollback(() => {
-      this.#flightsOf(schedule.id).delete(flight)
-      flight.aborter.abort()
+      this.#openAttemptsOf(schedule.id).delete(openAttempt)
+      openAttempt.aborter.abort()
     })
-    return flight
+    return openAttempt
   }
 
-  #report(flight: Flight, outcome: 'waiting' | 'running' | 'needs_attention', detail?: string): void {
-    const { schedule, attempt, aborter } = flight
+  #report(
+    openAttempt: OpenAttempt,
+    outcome: 'waiting' | 'running' | 'needs_attention',
+    detail?: string,
+  ): void {
+    const { schedule, attempt, aborter } = openAttempt
     if (aborter.signal.aborted || (attempt.outcome === outcome && attempt.detail === detail)) return
-    flight.attempt = { ...attempt, outcome, detail }
-    flight.delivered = outcome === 'running'
+    openAttempt.attempt = { ...attempt, outcome, detail }
+    openAttempt.delivered = outcome === 'running'
     this.workspace.store.eventually(() => this.records.amend(schedule.id, attempt.id, { outcome, detail }))
   }
 
   /** The first ending holds. */
-  #end(flight: Flight, result: Ending | Refusal): Attempt {
-    const { schedule, attempt } = flight
-    if (!this.#flightsOf(schedule.id).delete(flight)) return attempt
-    flight.aborter.abort()
+  #end(openAttempt: OpenAttempt, result: Ending | Refusal): Attempt {
+    const { schedule, attempt } = openAttempt
+    if (!this.#openAttemptsOf(schedule.id).delete(openAttempt)) return attempt
+    openAttempt.aborter.abort()
     const refusal = isRefusal(result) ? result : undefined
     const { outcome, detail, exitCode, output }: Ending = isRefusal(result)
       ? { outcome: 'blocked', detail: result.message }
@@ -220,19 +230,19 @@ export class Attempts {
     })
 
     const target = attempt.target === undefined ? undefined : graph.node(attempt.target)
-    const did = `${flight.delivered ? 'delivered' : 'did not deliver'}${target ? ` to ${nameOf(target)}` : ''}`
-    const deed = {
+    const did = `${openAttempt.delivered ? 'delivered' : 'did not deliver'}${target ? ` to ${nameOf(target)}` : ''}`
+    const logEntry = {
       action: 'schedule_attempt',
       node: target?.id ?? schedule.id,
       summary: `${did}: ${outcome.replace('_', ' ')}`,
       data: { payload: schedule.config.payload, outcome, detail, exitCode },
       refusal,
     }
-    store.afterCommit(() => activity.record({ type: 'schedule', id: schedule.id }, deed))
+    store.afterCommit(() => activity.record({ type: 'schedule', id: schedule.id }, logEntry))
     return { ...attempt, ...ended }
   }
 
-  #flightsOf(id: NodeId): Set<Flight> {
-    return this.#flights.get(id) ?? new Set()
+  #openAttemptsOf(id: NodeId): Set<OpenAttempt> {
+    return this.#openAttempts.get(id) ?? new Set()
   }
 }

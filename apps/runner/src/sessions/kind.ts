@@ -17,7 +17,7 @@ export interface Launch extends Command {
   started?(session: Session): void
 }
 
-export interface Around {
+export interface LaunchContext {
   cwd: string
   env: Environment
   /** The session will be put in it. Whatever else is run to prepare the launch must be too. */
@@ -28,7 +28,7 @@ export interface SessionKind<Node extends SessionNode = SessionNode> {
   /** False for a Node with no process, such as an external agent. One that was running is ended. */
   hasSession?(node: Node): boolean
   /** How to start the Node in the user's environment, or one sentence that says what to do. */
-  launch(node: Node, around: Around): Answer<Launch>
+  launch(node: Node, context: LaunchContext): Answer<Launch>
   /** The session's state, the Node or one of its Connections has changed. Publish the summary here. */
   changed(node: Node, state: SessionState): void
   /** The Node was deleted. */

@@ -10,7 +10,7 @@ import {
 } from '@wireroom/protocol'
 import { exposureOf, hasMachineAccess, refuse } from '@wireroom/rules'
 import type { Activity } from '../link/activity.ts'
-import { Board } from './board.ts'
+import { LiveMap } from './live-map.ts'
 
 const answeredItemsKept = 50
 
@@ -24,7 +24,7 @@ const driven: Partial<Record<InboxItem['kind'], number>> = {
 
 /** All that needs a person. It lives in memory: a feature whose questions outlast a restart asks them again. */
 export class Inbox {
-  readonly #board = new Board<InboxItem>()
+  readonly #liveMap = new LiveMap<InboxItem>()
   readonly #waiting = new Map<string, { settle(answer: InboxAnswer): void; logged?: string }>()
   readonly #answered: string[] = []
 
@@ -33,16 +33,16 @@ export class Inbox {
     activity: Activity,
     private readonly graph: Graph,
   ) {
-    router.stream(watchInbox, (_, sink, { signal }) => this.#board.watch(sink, signal))
+    router.stream(watchInbox, (_, sink, { signal }) => this.#liveMap.watch(sink, signal))
 
     router.call(listInbox, () => ({
-      items: [...this.#board.values.values()]
+      items: [...this.#liveMap.values.values()]
         .filter(({ answer }) => !answer)
         .map((item) => ({ ...item, type: item.kind, node: item.nodes[0] })),
     }))
 
     router.call(answerInbox, ({ item: id, choice, text }, { person }) => {
-      const item = this.#board.values.get(id)
+      const item = this.#liveMap.values.get(id)
       if (!item) return refuse('not_found', 'That no longer needs an answer.')
       if (item.answer) return refuse('conflict', `${item.answer.by.name} has already answered.`)
       const chosen = item.choices.find((each) => each.id === choice)
@@ -76,10 +76,10 @@ export class Inbox {
         summary: `answered "${chosen?.label ?? text}" to: ${item.title}`,
         data: { kind: item.kind, detail: waiting?.logged, text: answer.text },
       })
-      this.#board.set(id, { ...item, answer })
+      this.#liveMap.set(id, { ...item, answer })
       this.#answered.push(id)
       for (const old of this.#answered.splice(0, this.#answered.length - answeredItemsKept)) {
-        this.#board.set(old, undefined)
+        this.#liveMap.set(old, undefined)
       }
       waiting?.settle(answer)
     })
@@ -103,13 +103,13 @@ export class Inbox {
         resolve(answer)
       }
       const withdraw = () => {
-        this.#board.set(id, undefined)
+        this.#liveMap.set(id, undefined)
         settle()
       }
       signal.addEventListener('abort', withdraw)
       this.#waiting.set(id, { settle, logged })
       const label = this.graph.node(question.nodes[0] ?? '')?.label
-      this.#board.set(id, this.#withNeeds({ ...question, id, label, at }))
+      this.#liveMap.set(id, this.#withNeeds({ ...question, id, label, at }))
     })
   }
 

@@ -16,9 +16,9 @@ import { distrust } from '../sessions/environment.ts'
 import { setDamagedAside } from '../store/damaged.ts'
 import { CannotStart, Store } from '../store/store.ts'
 import { outerWorktrees, prepareOuterWorktrees } from '../worktrees/places.ts'
+import { serveAgentActions } from './agent-actions.ts'
 import { CheckedRouter } from './checked-router.ts'
 import { locateCheckouts } from './checkouts.ts'
-import { serveDeeds } from './deeds.ts'
 import { enterEpoch } from './epoch.ts'
 import { Inbox } from './inbox.ts'
 import { People } from './people.ts'
@@ -68,7 +68,7 @@ export async function openWorkspace(
   const { graph } = replica
   const grants = new Grants(graph, store)
   const activity = new Activity(outbox, link, graph)
-  serveDeeds(router, activity, graph, outbox)
+  serveAgentActions(router, activity, graph, outbox)
   const people = new People(router, replica)
   // Sandboxes add to these, but a member may come for a hook before any has started.
   const sealed = new Set(hooks)

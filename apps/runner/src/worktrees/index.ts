@@ -40,7 +40,7 @@ export function serveWorktrees(workspace: Workspace, sandboxes: Sandboxes, batch
   sandboxes.on('lent', () => worktrees.setUpAgain())
 
   function statusOf(name: string): Worktree | undefined {
-    const made = worktrees.board.values.get(name)
+    const made = worktrees.liveMap.values.get(name)
     const held = made ? undefined : holdBack(name)
     return held ? { name, state: 'unmade', problem: held.message } : made
   }
@@ -57,10 +57,10 @@ export function serveWorktrees(workspace: Workspace, sandboxes: Sandboxes, batch
     for (const id of usersOf(name)) statuses.set(id, 'worktree', statusOf(name))
   })
 
-  router.stream(watchWorktrees, (_, sink, { signal }) => worktrees.board.watch(sink, signal))
+  router.stream(watchWorktrees, (_, sink, { signal }) => worktrees.liveMap.watch(sink, signal))
 
   router.call(listWorktrees, async () => {
-    const listed = [...worktrees.board.values.values()].map(async (worktree) => ({
+    const listed = [...worktrees.liveMap.values.values()].map(async (worktree) => ({
       ...worktree,
       path: workspace.checkoutOf(worktree.name).folder,
       ports: await sandboxes.networks.portsOf(worktree.name),

@@ -68,14 +68,14 @@ test('Nodes that name a worktree at once share one, outside the project, on a br
   expect(other).not.toBe(a)
   expect(readdirSync(project).sort()).toEqual(['.git', 'first'])
   expect(await worktrees.folderOf(undefined)).toBe(project)
-  expect(worktrees.board.values.get('fix')).toEqual({
+  expect(worktrees.liveMap.values.get('fix')).toEqual({
     name: 'fix',
     state: 'ready',
     base: 'main',
     branch: 'wireroom/fix',
   })
   git(a, 'switch', '-c', 'renamed')
-  await expect.poll(() => worktrees.board.values.get('fix').branch).toBe('renamed')
+  await expect.poll(() => worktrees.liveMap.values.get('fix').branch).toBe('renamed')
 })
 
 test('a project inside a repository gets its own counterpart', async () => {
@@ -96,14 +96,14 @@ test('it starts from its base, and is set up once before anyone works in it', as
   expect(readFileSync(join(folder, 'ready'), 'utf8')).toBe('second')
   expect(await worktrees.create('fix')).toMatchObject({ code: 'conflict' })
   expect(await worktrees.create('dash', { base: '--force' })).toMatchObject({ code: 'not_found' })
-  expect([...worktrees.board.values.keys()]).toEqual(['fix'])
+  expect([...worktrees.liveMap.values.keys()]).toEqual(['fix'])
 })
 
 test('a failed set-up is shown and blocks nobody, and one that a stop cut short runs again', async () => {
   const { root, workspace, stop, worktrees } = await open()
   await worktrees.create('broken', { setup: 'echo no such package; exit 3' })
   expect(await worktrees.folderOf('broken')).toBeTypeOf('string')
-  expect(worktrees.board.values.get('broken')).toMatchObject({
+  expect(worktrees.liveMap.values.get('broken')).toMatchObject({
     state: 'setup-failed',
     problem: 'The set-up command failed with code 3.\nno such package',
   })
@@ -133,7 +133,7 @@ test('removal keeps uncommitted, detached and unmerged work, and the name takes 
   git(project, 'merge', 'wireroom/fix')
   expect(await worktrees.remove('fix')).toEqual({})
   expect(git(project, 'branch')).toBe('* main')
-  expect(worktrees.board.values.size).toBe(0)
+  expect(worktrees.liveMap.values.size).toBe(0)
 })
 
 test('a folder that has gone is made again or removed, and files that git forgot are moved aside', async () => {
@@ -185,7 +185,7 @@ test('submodules are checked out with no network, and block removal only while t
   rmSync(library, { recursive: true })
 
   const outer = join(await worktrees.folderOf('fix'), 'vendor/outer')
-  expect(worktrees.board.values.get('fix').state).toBe('ready')
+  expect(worktrees.liveMap.values.get('fix').state).toBe('ready')
   expect(read(outer, 'vendor/inner/inner.js')).toBe('inner.js')
   expect(git(outer, 'remote', 'get-url', 'origin')).toBe(library)
 
@@ -267,7 +267,7 @@ test('a checkout that was cut short is finished at the next start, from its own 
   git(project, 'config', 'filter.slow.smudge', 'if mkdir "$HOME/began"; then sleep 600; fi; cat')
   const creating = worktrees.create('fix', { base: 'release', setup: 'touch "$HOME/ready"' })
   await expect.poll(() => existsSync(join(root, 'began'))).toBe(true)
-  expect(worktrees.board.values.get('fix')).toEqual({ name: 'fix', base: 'release', state: 'preparing' })
+  expect(worktrees.liveMap.values.get('fix')).toEqual({ name: 'fix', base: 'release', state: 'preparing' })
   stop()
   await creating
 
@@ -314,7 +314,7 @@ test('saved work reverts nothing that its branch has gained, and is kept aside w
   await save()
   commit(folder, 'draft')
   await restore()
-  const [, bundle] = /git fetch "(.*)" uncommitted:rescued/.exec(worktrees.board.values.get('fix').problem)
+  const [, bundle] = /git fetch "(.*)" uncommitted:rescued/.exec(worktrees.liveMap.values.get('fix').problem)
   git(project, 'fetch', bundle, 'uncommitted:rescued')
   expect([changesIn(folder), git(project, 'show', 'rescued:draft')]).toEqual(['', 'saved'])
 })

@@ -9,7 +9,7 @@ import { findHook } from '../kinds/git/hooks.ts'
 import type { Sandbox } from '../sandbox/sandbox.ts'
 import { endProcesses, markVariable } from '../sessions/processes.ts'
 import { digestOf } from '../store/digest.ts'
-import { Board } from '../workspace/board.ts'
+import { LiveMap } from '../workspace/live-map.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Checkout } from './checkouts.ts'
 import { watchForHooks } from './ignored-hooks.ts'
@@ -32,7 +32,7 @@ type Wishes = Pick<Recipe, 'base' | 'setup' | 'restricted'>
 
 /** The Workspace's named git worktrees. */
 export class Worktrees extends EventEmitter<{ change: [name: string] }> {
-  readonly board = new Board<Worktree>()
+  readonly liveMap = new LiveMap<Worktree>()
   /** Where each Node's session last started. It stays there when the Node's settings name another. */
   readonly startedIn = new Map<NodeId, string | undefined>()
   readonly #recipes: Recipes
@@ -239,7 +239,7 @@ export class Worktrees extends EventEmitter<{ change: [name: string] }> {
   }
 
   #publish(name: string, worktree: Worktree | undefined): void {
-    this.board.set(name, worktree)
+    this.liveMap.set(name, worktree)
     this.emit('change', name)
   }
 

@@ -7,7 +7,7 @@ import { keyOf, keysOf, unfiltered } from './filters.ts'
 import { loggedOf, Timeline } from './timeline.ts'
 
 /** An event before it is given its actor and its time. */
-export type Deed = Omit<ActivityEvent, 'at' | 'actor'>
+export type LogEntry = Omit<ActivityEvent, 'at' | 'actor'>
 
 type Row = { id: number; event: string }
 
@@ -23,9 +23,13 @@ export class ActivityLog {
   }
 
   /** Never rejects: what the person did stands, even if the log cannot be written. */
-  async record(workspace: string, { id, name }: { id: string; name: string }, deeds: Deed[]): Promise<void> {
+  async record(
+    workspace: string,
+    { id, name }: { id: string; name: string },
+    logEntries: LogEntry[],
+  ): Promise<void> {
     const stamp = { at: instant(), actor: { type: 'person', id, name } } as const
-    const events = deeds.map((deed) => ({ ...stamp, ...deed }))
+    const events = logEntries.map((logEntry) => ({ ...stamp, ...logEntry }))
     await this.#append(workspace, async () => events).catch((error) => logFault(error, 'activity'))
   }
 

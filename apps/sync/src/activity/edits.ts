@@ -10,15 +10,15 @@ import {
   rootsOf,
 } from '@wireroom/graph'
 import { grantOf, nameOf } from '@wireroom/rules'
-import type { Deed } from './activity-log.ts'
+import type { LogEntry } from './activity-log.ts'
 
 /**
- * Calls `onDeed` for each structural edit, inside the transaction that makes it. Moves are not told.
+ * Calls `onEntry` for each structural edit, inside the transaction that makes it. Moves are not told.
  * `onDelete` gets each deleted Node as it last was.
  */
 export function watchEdits(
   graph: Graph,
-  onDeed: (deed: Deed) => void,
+  onEntry: (logEntry: LogEntry) => void,
   onDelete?: (node: CanvasNode) => void,
 ): void {
   const nodes = new Map(graph.nodes)
@@ -37,20 +37,20 @@ export function watchEdits(
       const gone = graph.boxes.has(id) ? undefined : nodes.get(id)
       if (gone) onDelete?.(gone)
     }
-    const deeds = [
-      ...[...change.nodes].flatMap((id) => nodeDeeds(advance(nodes, graph.nodes, id), graph.node(id))),
+    const logEntries = [
+      ...[...change.nodes].flatMap((id) => nodeEntries(advance(nodes, graph.nodes, id), graph.node(id))),
       ...[...change.connections].flatMap((key) =>
-        wireDeeds(graph, advance(connections, graph.connections, key), graph.connections.get(key)),
+        wireEntries(graph, advance(connections, graph.connections, key), graph.connections.get(key)),
       ),
     ]
     for (const slot of touchedSlots) {
       const on = restricts(graph, slot)
-      if (on !== restrictions.has(slot)) deeds.push(...restrictionDeeds(graph, slot, on))
+      if (on !== restrictions.has(slot)) logEntries.push(...restrictionEntries(graph, slot, on))
       if (on) restrictions.add(slot)
       else restrictions.delete(slot)
     }
     touchedSlots.clear()
-    for (const deed of deeds) onDeed(deed)
+    for (const logEntry of logEntries) onEntry(logEntry)
   })
 }
 
@@ -66,17 +66,17 @@ function advance<Value>(
   return before
 }
 
-function nodeDeeds(before: CanvasNode | undefined, after: CanvasNode | undefined): Deed[] {
+function nodeEntries(before: CanvasNode | undefined, after: CanvasNode | undefined): LogEntry[] {
   if (!after)
     return before ? [{ action: 'delete', node: before.id, summary: `deleted ${nameOf(before)}` }] : []
   const node = after.id
   if (!before) return [{ action: 'create', node, summary: `created ${nameOf(after)}` }]
 
-  const deeds: Deed[] = []
+  const logEntries: LogEntry[] = []
   if (before.label !== after.label) {
-    deeds.push({ action: 'rename', node, summary: `renamed ${nameOf(before)} to "${after.label}"` })
+    logEntries.push({ action: 'rename', node, summary: `renamed ${nameOf(before)} to "${after.label}"` })
   }
-  if (before.config === after.config) return deeds
+  if (before.config === after.config) return logEntries
   const [old, now]: [Record<string, unknown>, Record<string, unknown>] = [before.config, after.config]
   const settings = Object.keys({ ...old, ...now }).filter((name) => !isDeepStrictEqual(old[name], now[name]))
   if (settings.length > 0) {
@@ -89,12 +89,16 @@ function nodeDeeds(before: CanvasNode | undefined, after: CanvasNode | undefined
           : name,
     )
     const summary = `changed ${told.join(', ')} in ${nameOf(after)}`
-    deeds.push({ action: 'configure', node, summary, data: { settings } })
+    logEntries.push({ action: 'configure', node, summary, data: { settings } })
   }
-  return deeds
+  return logEntries
 }
 
-function wireDeeds(graph: Graph, before: Connection | undefined, after: Connection | undefined): Deed[] {
+function wireEntries(
+  graph: Graph,
+  before: Connection | undefined,
+  after: Connection | undefined,
+): LogEntry[] {
   const wire = after ?? before
   const [a, b] = (wire ? [wire.a, wire.b] : []).flatMap((id) => graph.node(id) ?? []).sort(byName)
   // A wire that goes with its Node is part of that deletion.
@@ -103,21 +107,21 @@ function wireDeeds(graph: Graph, before: Connection | undefined, after: Connecti
   const about = { node: a.id, data: { a: a.id, b: b.id } }
   if (!after) return [{ action: 'disconnect', ...about, summary: `cut the wire between ${ends}` }]
 
-  const deeds: Deed[] = before ? [] : [{ action: 'connect', ...about, summary: `wired ${ends}` }]
+  const logEntries: LogEntry[] = before ? [] : [{ action: 'connect', ...about, summary: `wired ${ends}` }]
   if (before && before.env !== after.env && after.env !== undefined) {
-    deeds.push({ action: 'set_env', ...about, summary: `named the wire between ${ends} ${after.env}` })
+    logEntries.push({ action: 'set_env', ...about, summary: `named the wire between ${ends} ${after.env}` })
   }
-  return [...deeds, ...grantDeeds(a, b, before, after), ...grantDeeds(b, a, before, after)]
+  return [...logEntries, ...grantEntries(a, b, before, after), ...grantEntries(b, a, before, after)]
 }
 
 const byName = (a: CanvasNode, b: CanvasNode) => nameOf(a).localeCompare(nameOf(b))
 
-function grantDeeds(
+function grantEntries(
   agent: CanvasNode,
   on: CanvasNode,
   before: Connection | undefined,
   after: Connection,
-): Deed[] {
+): LogEntry[] {
   const grant = grantOf(after, agent.id, on.kind)
   if (isDeepStrictEqual(grant, grantOf(before, agent.id, on.kind))) return []
   const given = grant.connectors.map((name) => (grant.askFirst.includes(name) ? `${name} (ask first)` : name))
@@ -132,7 +136,7 @@ function restricts(graph: Graph, slot: string): boolean {
   return type === 'bound' && graph.creatorsOf(first).length > 0
 }
 
-function restrictionDeeds(graph: Graph, slot: string, on: boolean): Deed[] {
+function restrictionEntries(graph: Graph, slot: string, on: boolean): LogEntry[] {
   const { type, first: agent, second: node } = parseSlot(slot)
   const name = (id: NodeId) => {
     const found = graph.node(id)

@@ -51,8 +51,8 @@ export function accountRoutes(services: Services) {
     if (joined) {
       sockets.rename(joined.person, request.name)
       sockets.dismiss(workspace, joined.person, closeCodes.roleChanged, 'Your role has changed.')
-      const deed = { action: 'join', summary: `joined as ${describeRights(joined)}` }
-      await activity.record(workspace, { id: joined.person, name: request.name }, [deed])
+      const logEntry = { action: 'join', summary: `joined as ${describeRights(joined)}` }
+      await activity.record(workspace, { id: joined.person, name: request.name }, [logEntry])
     }
     return welcome(c, accepted, key)
   }

@@ -1,7 +1,7 @@
 import { type Graph, isTooNew, type NodeOf } from '@wireroom/graph'
 import { openGraph } from '@wireroom/rules'
 import * as Y from 'yjs'
-import type { Deed } from '../activity/activity-log.ts'
+import type { LogEntry } from '../activity/activity-log.ts'
 import { watchEdits } from '../activity/edits.ts'
 import { checkDrawings, checkLengths, checkNodeCount, nodeCount } from './bounds.ts'
 import { checkPlaces, decodeSound, itemsAdded } from './soundness.ts'
@@ -11,7 +11,7 @@ const mostAccepted = 2000
 export interface Edit {
   /** What the document gained. */
   updates: Uint8Array[]
-  deeds: Deed[]
+  logEntries: LogEntry[]
   deletedNotes: NodeOf<'note'>[]
 }
 
@@ -22,7 +22,7 @@ export interface Edit {
 export class Replica {
   #accepted: Uint8Array[]
   #graph: Graph
-  #edit: Edit = { updates: [], deeds: [], deletedNotes: [] }
+  #edit: Edit = { updates: [], logEntries: [], deletedNotes: [] }
 
   /** `doc` spares applying `stored` again, for a caller that has done so. */
   constructor(stored: Uint8Array[], doc?: Y.Doc) {
@@ -37,7 +37,7 @@ export class Replica {
 
   /** If `change` throws, so does this, and the document is as it was. */
   edit(change: (graph: Graph) => void): Edit {
-    const edit: Edit = { updates: [], deeds: [], deletedNotes: [] }
+    const edit: Edit = { updates: [], logEntries: [], deletedNotes: [] }
     this.#edit = edit
     try {
       change(this.#graph)
@@ -104,7 +104,7 @@ export class Replica {
     doc.on('update', (update) => this.#edit.updates.push(update))
     watchEdits(
       graph,
-      (deed) => this.#edit.deeds.push(deed),
+      (logEntry) => this.#edit.logEntries.push(logEntry),
       (node) => node.kind === 'note' && this.#edit.deletedNotes.push(node),
     )
     return graph

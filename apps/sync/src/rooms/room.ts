@@ -152,14 +152,15 @@ export class Room {
     for (const update of this.#replica.merge(stored).updates) this.#broadcast(encodeSync('update', update))
   }
 
-  #publish({ updates, deeds, deletedNotes }: Edit, by: Caller, from?: Client): void {
+  #publish({ updates, logEntries, deletedNotes }: Edit, by: Caller, from?: Client): void {
     for (const update of updates) {
       probes.emit('update', update.length)
       this.#outgoing.push({ update, from })
     }
     this.deleted.add(deletedNotes)
     // A runner logs its own edits, since only it knows for whom it made them.
-    if (by.type === 'person' && deeds.length > 0) void this.activity.record(this.workspace, by, deeds)
+    if (by.type === 'person' && logEntries.length > 0)
+      void this.activity.record(this.workspace, by, logEntries)
   }
 
   #sendAndStore(items: Outgoing[]): void {

@@ -25,11 +25,11 @@ import { Toolbar } from './overlays/toolbar.tsx'
 import { MaximiseButton, ZoomControl } from './overlays/zoom-control.tsx'
 import { Bridge } from './projection/bridge.ts'
 import { BridgeContext } from './projection/bridge-context.ts'
-import { shareView } from './sight/following.ts'
-import { watchSight } from './sight/in-sight.ts'
-import { Minimap } from './sight/minimap.tsx'
 import { slideLayers } from './sliding.ts'
 import { resetState } from './state.ts'
+import { shareView } from './view/following.ts'
+import { watchSight } from './view/in-view.ts'
+import { Minimap } from './view/minimap.tsx'
 import { showPulses } from './wires/pulses.ts'
 
 export interface CanvasProps {
@@ -60,7 +60,7 @@ export function Canvas({ onReady }: CanvasProps): ReactNode {
       watchSight(editor),
       publishPresence(editor, workspace.awareness),
       shareView(editor, workspace),
-      showPulses(workspace.graph, workspace.live.freshDeeds),
+      showPulses(workspace.graph, workspace.live.freshActions),
       watchDeletedUnderneath(workspace),
       watchGestures(bridge),
       watchKeys(bridge),

@@ -1,13 +1,13 @@
 import type { NodeId } from '@wireroom/graph'
 import {
-  type AgentDeed,
+  type AgentAction,
   type Call,
   type InboxItem,
   type NodeStatus,
   type Paused,
   Peer,
   type Stream,
-  watchDeeds,
+  watchAgentActions,
   watchInbox,
   watchName,
   watchPause,
@@ -41,9 +41,9 @@ export class Live {
   readonly statuses = new Cell<ReadonlyMap<NodeId, NodeStatus>>(unheard)
   readonly inbox = new Cell<ReadonlyMap<string, InboxItem>>(unheard)
   /** Each agent's last. */
-  readonly latestDeeds = new Cell<ReadonlyMap<NodeId, AgentDeed>>(new Map())
-  /** Those that came last. Subscribe to hear of deeds as they happen. */
-  readonly freshDeeds = new Cell<AgentDeed[]>([])
+  readonly latestActions = new Cell<ReadonlyMap<NodeId, AgentAction>>(new Map())
+  /** Those that came last. Subscribe to hear of actions as they happen. */
+  readonly freshActions = new Cell<AgentAction[]>([])
   /** Kept while the runner is away, since a pause outlasts a restart. */
   readonly paused = new Cell<Paused | null>(null)
   readonly #closer = new AbortController()
@@ -70,7 +70,7 @@ export class Live {
     if (inboxOnly) return
     this.#mirror(watchStatus, this.statuses)
     this.follow(watchPause, {}, ({ paused }) => this.paused.set(paused), { signal: this.#closer.signal })
-    this.follow(watchDeeds, {}, this.#takeDeeds, { signal: this.#closer.signal })
+    this.follow(watchAgentActions, {}, this.#takeActions, { signal: this.#closer.signal })
   }
 
   /**
@@ -168,11 +168,11 @@ export class Live {
     this.follow(method, {}, merge, { signal: this.#closer.signal, onEnd: () => cell.set(unheard) })
   }
 
-  readonly #takeDeeds: OnItem<AgentDeed[]> = (deeds, first) => {
-    const latest = new Map(first ? [] : this.latestDeeds.get())
-    for (const deed of deeds) latest.set(deed.agent, deed)
-    this.latestDeeds.set(latest)
-    if (!first) this.freshDeeds.set(deeds)
+  readonly #takeActions: OnItem<AgentAction[]> = (agentActions, first) => {
+    const latest = new Map(first ? [] : this.latestActions.get())
+    for (const agentAction of agentActions) latest.set(agentAction.agent, agentAction)
+    this.latestActions.set(latest)
+    if (!first) this.freshActions.set(agentActions)
   }
 
   #sleep(ms: number): Promise<void> {

@@ -54,13 +54,13 @@ export function nodesOfEvent({ action, node, data = {}, refused }: ActivityEvent
 }
 
 /** An agent's event, in brief. */
-export interface AgentDeed extends Pick<ActivityEvent, 'at' | 'node' | 'summary'> {
+export interface AgentAction extends Pick<ActivityEvent, 'at' | 'node' | 'summary'> {
   agent: string
   refused: boolean
 }
 
 /**
- * First each agent's latest deed. Then, a few times a second, the new ones, oldest first,
+ * First each agent's latest action. Then, a few times a second, the new ones, oldest first,
  * with only the last of those that have the same agent, Node and `refused`.
  */
-export const watchDeeds = method('activity.deeds', 'viewer', z.object({})).streams<AgentDeed[]>()
+export const watchAgentActions = method('activity.actions', 'viewer', z.object({})).streams<AgentAction[]>()

@@ -3,7 +3,7 @@ import { limits, plainText, projectPath } from '@wireroom/graph'
 import { z } from 'zod'
 import { method } from '../wire/method.ts'
 import { onNode } from './canvas.ts'
-import type { Deed } from './status.ts'
+import type { ToolUse } from './status.ts'
 
 export interface ContainerState {
   /** The engine's word, such as `running` or `exited`. */
@@ -38,7 +38,7 @@ export type EngineState =
   | ({ state: 'ready' } & Inventory)
 
 /** One operation on the engine, from its start. */
-export interface DockerJob extends Deed {
+export interface DockerJob extends ToolUse {
   order: number
   /** The end of what it has printed so far. */
   output: string

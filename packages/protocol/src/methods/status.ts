@@ -20,7 +20,7 @@ export interface StatusSummary {
 }
 
 /** Something done through a tool Node. */
-export interface Deed {
+export interface ToolUse {
   by: string
   did: string
   at: string
@@ -33,7 +33,7 @@ export interface NodeStatus {
   /** The worktree that the Node names. */
   worktree?: Worktree
   /** The latest thing that an agent did through a tool Node. */
-  deed?: Deed
+  toolUse?: ToolUse
   session?: SessionStatus
   sandbox?: SandboxStatus
   /** Why a Terminal's shell no longer matches its Node, until it is restarted. */

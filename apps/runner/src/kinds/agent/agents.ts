@@ -15,7 +15,7 @@ import type {
 } from '../../drivers/driver.ts'
 import type { Endpoint } from '../../mcp/endpoint.ts'
 import { providers } from '../../providers/index.ts'
-import type { Around, Launch, SessionState } from '../../sessions/kind.ts'
+import type { Launch, LaunchContext, SessionState } from '../../sessions/kind.ts'
 import type { Sessions } from '../../sessions/sessions.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Conversations } from './conversations.ts'
@@ -49,7 +49,7 @@ export class Agents extends EventEmitter<AgentEvents> implements Drivers {
     })
     sessions.register('agent', {
       hasSession: ({ config }) => config.provider !== 'external',
-      launch: (node, around) => this.#launch(node, around),
+      launch: (node, context) => this.#launch(node, context),
       changed: (node, state) => this.#publish(node, state),
       removed: (id) => this.#remove(id),
     })
@@ -122,13 +122,13 @@ export class Agents extends EventEmitter<AgentEvents> implements Drivers {
     return { code: 'stopped', reason: 'It is not running.' }
   }
 
-  async #launch(node: Agent, around: Around): Promise<Launch | Refusal> {
+  async #launch(node: Agent, context: LaunchContext): Promise<Launch | Refusal> {
     const { id, config } = node
     const { origin, tokens } = this.endpoint
     const provider = providers[config.provider]
     const conversation = this.conversations.get(id, config.provider)
     const token = tokens.issue(id)
-    const prepared = await commandFor(this.workspace, node, { ...around, origin, token, conversation })
+    const prepared = await commandFor(this.workspace, node, { ...context, origin, token, conversation })
     if (isRefusal(prepared)) return prepared
     const { keeper, ...command } = prepared
 

@@ -1,5 +1,5 @@
 import type { Request } from '../../drivers/driver.ts'
-import type { PermissionRequest, Sight } from '../../providers/provider.ts'
+import type { PermissionRequest, ScreenState } from '../../providers/provider.ts'
 import { wordsOn } from './screen-text.ts'
 
 /** A request whose dialog has not shown by then was settled by a rule or a hook of the user's. */
@@ -62,7 +62,7 @@ export class Dialogs {
   }
 
   /** `unbidden` is false for a dialog that a person opened, such as a model picker. */
-  follow(dialog: Sight['dialog'], unbidden: boolean, now: number): void {
+  follow(dialog: ScreenState['dialog'], unbidden: boolean, now: number): void {
     for (const request of this.#requests) {
       if (!dialog && (request.shown || now - request.at > unshownMs)) request.settle()
       else if (dialog) request.shown = true
@@ -88,7 +88,7 @@ export class Dialogs {
   }
 
   /** A key answers whichever dialog is on screen, so it is pressed only when that can be no other. */
-  #canAnswer(request: Pending, dialog: Sight['dialog']): boolean {
+  #canAnswer(request: Pending, dialog: ScreenState['dialog']): boolean {
     return !this.host.press || (dialog === 'permission' && this.#requests.size === 1 && !request.touched)
   }
 

@@ -6,7 +6,7 @@ import { Keeper } from '../../providers/keeper.ts'
 import { writeIn } from '../../providers/launching.ts'
 import { filesNamedIn } from '../../sandbox/toolchains.ts'
 import { childEnvironment, type Environment, findProgram } from '../../sessions/environment.ts'
-import type { Around, Launch } from '../../sessions/kind.ts'
+import type { Launch, LaunchContext } from '../../sessions/kind.ts'
 import type { Command } from '../../sessions/session.ts'
 import { realPathOf } from '../../workspace/sources.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
@@ -14,7 +14,7 @@ import { git } from '../git/git.ts'
 import { instructionsFor } from './context.ts'
 import { homesOf } from './homes.ts'
 
-export interface Surroundings extends Around {
+export interface Surroundings extends LaunchContext {
   /** The runner's loopback endpoint, and the agent's token for it. */
   origin: string
   token: string
@@ -35,15 +35,15 @@ export async function missingProviders({ project }: Workspace): Promise<Provider
 export async function commandFor(
   workspace: Workspace,
   node: CanvasNode<'agent'>,
-  { cwd, origin, token, conversation, sandbox, ...around }: Surroundings,
+  { cwd, origin, token, conversation, sandbox, ...context }: Surroundings,
 ): Promise<(Launch & { keeper?: Keeper }) | Refusal> {
   const { command, args = [], model, permissionMode } = node.config
   const folder = realPathOf(folderOf(workspace, node.id))
   const instructions = instructionsFor(workspace.graph, node)
   const mcpUrl = `${origin}/mcp`
   const env = {
-    ...around.env,
-    ...(!sandbox && pastProxy(around.env, new URL(origin).hostname)),
+    ...context.env,
+    ...(!sandbox && pastProxy(context.env, new URL(origin).hostname)),
     WIREROOM_MCP_URL: mcpUrl,
     WIREROOM_MCP_TOKEN: token,
     WIREROOM_HOOK_URL: `${origin}/hook`,

@@ -3,7 +3,13 @@ import { isDeepStrictEqual } from 'node:util'
 import type { CanvasNode } from '@wireroom/graph'
 import type { AgentState } from '@wireroom/protocol'
 import type { Ending, Request } from '../../drivers/driver.ts'
-import type { PermissionRequest, PromptKind, Provider, Screen, Sight } from '../../providers/provider.ts'
+import type {
+  PermissionRequest,
+  PromptKind,
+  Provider,
+  Screen,
+  ScreenState,
+} from '../../providers/provider.ts'
 import type { Session } from '../../sessions/session.ts'
 import { Dialogs } from './dialogs.ts'
 import { taskOf } from './envelope.ts'
@@ -39,7 +45,7 @@ export class Run extends EventEmitter<RunEvents> {
   #heardFrom = false
   #isConnected = false
   #readyAt: number | undefined
-  #lastGlance: { offset: number; sight: Sight } | undefined
+  #lastGlance: { offset: number; screenState: ScreenState } | undefined
   #hadConversation = false
   #told = ''
 
@@ -94,8 +100,8 @@ export class Run extends EventEmitter<RunEvents> {
     return lastKeys !== undefined && performance.now() - lastKeys.at < keyShowsMs
   }
 
-  /** The screen at this instant, which may be half drawn. `tracker.sight` is the one that lasted. */
-  look(): Sight {
+  /** The screen at this instant, which may be half drawn. `tracker.screenState` is the one that lasted. */
+  look(): ScreenState {
     if (this.provider) return this.provider.look(screenOf(this.session))
     const input = this.session.arbiter.draft.exists ? 'draft' : 'empty'
     return { input, busy: false, dialog: this.dialogs.announced ? 'permission' : undefined }
@@ -135,7 +141,7 @@ export class Run extends EventEmitter<RunEvents> {
 
   /** Tells of a change that neither a hook nor the screen brought. */
   review(): void {
-    this.#believe(this.provider ? this.tracker.sight : this.look())
+    this.#believe(this.provider ? this.tracker.screenState : this.look())
   }
 
   #heard(): void {
@@ -143,29 +149,29 @@ export class Run extends EventEmitter<RunEvents> {
     this.review()
   }
 
-  /** A sight counts once two glances in a row agree, since one can catch the screen half drawn. */
+  /** A screen state counts once two glances in a row agree, since one can catch the screen half drawn. */
   #glance(): void {
     const { offset } = this.session.screen
     const last = this.#lastGlance
-    const sight = last?.offset === offset && this.provider ? last.sight : this.look()
-    this.#lastGlance = { offset, sight }
-    this.#believe(isDeepStrictEqual(sight, last?.sight) ? sight : this.tracker.sight)
+    const screenState = last?.offset === offset && this.provider ? last.screenState : this.look()
+    this.#lastGlance = { offset, screenState }
+    this.#believe(isDeepStrictEqual(screenState, last?.screenState) ? screenState : this.tracker.screenState)
   }
 
-  #believe(sight: Sight): void {
+  #believe(screenState: ScreenState): void {
     const { tracker, dialogs } = this
     if (this.session.exit) return
     const now = performance.now()
-    tracker.see(sight, now)
+    tracker.see(screenState, now)
     if (tracker.ready) this.#readyAt ??= now
-    const unbidden = sight.dialog === 'permission' || !tracker.ready || tracker.task !== undefined
-    dialogs.follow(sight.dialog, unbidden, now)
-    if (sight.input && tracker.ready && tracker.task === undefined) {
-      if (sight.blank && this.#hadConversation) {
+    const unbidden = screenState.dialog === 'permission' || !tracker.ready || tracker.task !== undefined
+    dialogs.follow(screenState.dialog, unbidden, now)
+    if (screenState.input && tracker.ready && tracker.task === undefined) {
+      if (screenState.blank && this.#hadConversation) {
         tracker.started()
         this.emit('cleared')
       }
-      this.#hadConversation = !sight.blank
+      this.#hadConversation = !screenState.blank
     }
 
     const told = JSON.stringify([
@@ -173,7 +179,7 @@ export class Run extends EventEmitter<RunEvents> {
       tracker.task,
       tracker.last?.task,
       dialogs.request?.wish,
-      sight.input,
+      screenState.input,
       this.typedIn,
       this.lacksTools,
       this.delivering,

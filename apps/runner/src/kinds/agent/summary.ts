@@ -54,7 +54,7 @@ function runningDetail({ state, tracker, dialogs, provider }: Run): string | und
     return 'Answer the dialog in its terminal'
   }
   if (state === 'unknown') {
-    if (tracker.sight.input) return 'Its hooks have not run. Check that its own settings allow hooks.'
+    if (tracker.screenState.input) return 'Its hooks have not run. Check that its own settings allow hooks.'
     const known =
       provider && !tracker.ready && ` Wireroom knows ${provider.title} ${provider.release.version}.`
     return `Its input is not on screen. Look at its terminal.${known || ''}`

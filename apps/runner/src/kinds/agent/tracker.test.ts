@@ -1,16 +1,16 @@
 import { expect, test } from 'vitest'
-import type { PromptKind, Sight } from '../../providers/provider.ts'
+import type { PromptKind, ScreenState } from '../../providers/provider.ts'
 import { Tracker } from './tracker.ts'
 
-const resting: Sight = { input: 'empty', busy: false }
-const busy: Sight = { input: 'empty', busy: true }
+const resting: ScreenState = { input: 'empty', busy: false }
+const busy: ScreenState = { input: 'empty', busy: true }
 
-/** A tracker, and a way to show it one sight for a while. */
+/** A tracker, and a way to show it one screen state for a while. */
 function watched(announcesStart = false) {
   let now = 0
   const tracker = new Tracker({ announcesStart }, now)
-  const show = (sight: Sight, ms: number) => {
-    for (const end = now + ms; now < end; now += 100) tracker.see(sight, now)
+  const show = (screenState: ScreenState, ms: number) => {
+    for (const end = now + ms; now < end; now += 100) tracker.see(screenState, now)
     return tracker.state
   }
   return { tracker, show, prompt: (task: string, kind?: PromptKind) => tracker.prompted(task, now, kind) }

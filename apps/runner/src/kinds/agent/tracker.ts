@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { AgentState } from '@wireroom/protocol'
 import type { Ending } from '../../drivers/driver.ts'
-import type { PromptKind, Provider, Sight } from '../../providers/provider.ts'
+import type { PromptKind, Provider, ScreenState } from '../../providers/provider.ts'
 
 /** How long, in milliseconds, the screen must stay as it is before it is believed. */
 const patience = {
@@ -32,7 +32,7 @@ interface Turn {
  * an interrupt or a dialog, and a screen does not say what a turn answered. It has no clock of its own.
  */
 export class Tracker {
-  sight: Sight = { busy: false }
+  screenState: ScreenState = { busy: false }
   /** The last turn that ended. */
   last: { task: string; ending: Ending } | undefined
 
@@ -41,7 +41,7 @@ export class Tracker {
   #awaitsStart: boolean
   readonly #hasScreen: boolean
   #now: number
-  /** When the sight last changed, or a turn began. */
+  /** When the screen state last changed, or a turn began. */
   #since: number
 
   /** Without a provider to read the screen, hooks alone say when it is ready and when a turn is over. */
@@ -65,7 +65,7 @@ export class Tracker {
   }
 
   get state(): AgentState {
-    const { input, busy, dialog } = this.sight
+    const { input, busy, dialog } = this.screenState
     const steadyMs = this.#now - this.#since
     if (dialog) return 'needs-you'
     if (this.#turn) return 'working'
@@ -76,20 +76,20 @@ export class Tracker {
   }
 
   /** Call it often, changed or not: time alone can settle a state. */
-  see(sight: Sight, now: number): void {
-    if (!isDeepStrictEqual(sight, this.sight)) this.#since = now
-    this.sight = sight
+  see(screenState: ScreenState, now: number): void {
+    if (!isDeepStrictEqual(screenState, this.screenState)) this.#since = now
+    this.screenState = screenState
     this.#now = now
     const steadyMs = now - this.#since
-    const resting = sight.input !== undefined && !sight.busy
+    const resting = screenState.input !== undefined && !screenState.busy
     this.#ready ||= resting && !this.#awaitsStart && steadyMs >= patience.ready
 
     const turn = this.#turn
     if (!turn) return
-    turn.seen ||= sight.busy || sight.dialog !== undefined
-    if (turn.reported && !sight.busy) this.close(turn.reported)
+    turn.seen ||= screenState.busy || screenState.dialog !== undefined
+    if (turn.reported && !screenState.busy) this.close(turn.reported)
     else if (this.#hasScreen && resting) {
-      const looksOver = !turn.waiting && (turn.seen || sight.error)
+      const looksOver = !turn.waiting && (turn.seen || screenState.error)
       const enoughMs = looksOver ? patience.unreportedEnd : patience.unseenTurn
       if (steadyMs >= enoughMs) this.close(this.#unreportedEnding)
     }
@@ -98,7 +98,7 @@ export class Tracker {
   /** A prompt that is sent during a turn joins it, so `joined` turns share their ending. */
   prompted(task: string, now: number, kind?: PromptKind): { ended: Promise<Ending>; joined: boolean } {
     const open = this.#turn
-    const looksOver = this.#hasScreen && open?.seen && !this.sight.busy && !this.sight.dialog
+    const looksOver = this.#hasScreen && open?.seen && !this.screenState.busy && !this.screenState.dialog
     if (open && (open.waiting || kind === 'notice'))
       Object.assign(open, { reported: undefined, waiting: false })
     else if (open?.reported || looksOver || kind === 'separate') this.close(this.#unreportedEnding)
@@ -142,6 +142,6 @@ export class Tracker {
   }
 
   get #unreportedEnding(): Ending {
-    return this.sight.error ? { how: 'failed', reason: this.sight.error } : { how: 'interrupted' }
+    return this.screenState.error ? { how: 'failed', reason: this.screenState.error } : { how: 'interrupted' }
   }
 }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { isRefusal } from '@wireroom/rules'
 import type { Delivery, Ending, Obstacle, Prompt } from '../../drivers/driver.ts'
-import type { Sight } from '../../providers/provider.ts'
+import type { ScreenState } from '../../providers/provider.ts'
 import type { Typist } from '../../sessions/arbiter.ts'
 import { bracketed } from '../../sessions/escapes.ts'
 import { envelope, oneLine } from './envelope.ts'
@@ -44,8 +44,8 @@ export function obstacleIn(run: Run, blind = false): Obstacle | undefined {
   if (state === 'needs-you') return obstacle('dialog')
   if (state === 'starting' || state === 'working') return obstacle(state)
   if (run.delivering) return obstacle('working')
-  if (run.observable ? !tracker.sight.input : !blind) return obstacle('unknown')
-  if (tracker.sight.input === 'draft') return obstacle('draft')
+  if (run.observable ? !tracker.screenState.input : !blind) return obstacle('unknown')
+  if (tracker.screenState.input === 'draft') return obstacle('draft')
   return run.typedIn ? obstacle('typing') : undefined
 }
 
@@ -105,7 +105,11 @@ async function typeAndConfirm(
       // A busy Gemini CLI can drop an Enter, or take it for part of the paste. Another cannot meet a dialog: the
       // text is still in the input, and no turn can begin before its hook has been answered here.
       for (let again = 0; provider && again < enterRepeats; again++) {
-        await until(run, enterTakesSeconds, () => ended !== undefined || run.tracker.sight.input !== 'draft')
+        await until(
+          run,
+          enterTakesSeconds,
+          () => ended !== undefined || run.tracker.screenState.input !== 'draft',
+        )
         if (ended || !holdsDraft(run)) break
         send('\r')
       }
@@ -126,7 +130,7 @@ async function typeAndConfirm(
 
 /** Enter is pressed only while this holds, since it would answer a dialog that has opened meanwhile. */
 function holdsDraft(run: Run): boolean {
-  return [run.tracker.sight, run.look()].every(({ input }) => input === 'draft')
+  return [run.tracker.screenState, run.look()].every(({ input }) => input === 'draft')
 }
 
 /** Resolves with whether it is at rest. It presses nothing in an agent that is at rest already. */
@@ -143,7 +147,7 @@ export function interrupt(run: Run, by: Typist): Promise<boolean> {
 async function bringToRest(run: Run, by: Typist): Promise<boolean> {
   const { session, provider, tracker } = run
   const { arbiter } = session
-  const atRest = () => tracker.task === undefined && !tracker.sight.busy && !run.delivering
+  const atRest = () => tracker.task === undefined && !tracker.screenState.busy && !run.delivering
   await until(run, interruptSeconds, () => !run.delivering)
   if (!run.observable) return false
   if (atRest()) return true
@@ -153,17 +157,17 @@ async function bringToRest(run: Run, by: Typist): Promise<boolean> {
   }
 
   // Unless the screen shows the turn, the CLI would ignore a key or take it for another.
-  const showsTurn = ({ busy, dialog }: Sight) => busy || dialog !== undefined || tracker.waiting
-  await until(run, interruptSeconds, () => showsTurn(tracker.sight) || atRest())
+  const showsTurn = ({ busy, dialog }: ScreenState) => busy || dialog !== undefined || tracker.waiting
+  await until(run, interruptSeconds, () => showsTurn(tracker.screenState) || atRest())
   // What the tracker believes is a moment old, and a follow-up may be newer.
-  await until(run, 1, () => isDeepStrictEqual(tracker.sight, run.look()))
+  await until(run, 1, () => isDeepStrictEqual(tracker.screenState, run.look()))
   const { lastKeys } = arbiter
-  const { input, busy, queued } = tracker.sight
+  const { input, busy, queued } = tracker.screenState
   const hadDraft = input === 'draft' || queued
   // The end of the turn would start the follow-up. As a draft, it waits for its author.
   if (provider.unqueueKey && queued && busy && input === 'empty') {
     arbiter.send(by, provider.unqueueKey)
-    await until(run, unqueueSeconds, () => tracker.sight.input === 'draft')
+    await until(run, unqueueSeconds, () => tracker.screenState.input === 'draft')
   }
 
   // Once may not do: in vim mode the first Escape only leaves insert mode, and a follow-up may start after all.
@@ -182,7 +186,11 @@ async function bringToRest(run: Run, by: Typist): Promise<boolean> {
   // A CLI may put the interrupted prompt back into its input, where it would hold up every later one.
   if (!hadDraft && arbiter.lastKeys === lastKeys && run.look().input === 'draft') {
     arbiter.send(by, '\x03')
-    await until(run, interruptSeconds, () => tracker.sight.input === 'empty' || arbiter.lastKeys !== lastKeys)
+    await until(
+      run,
+      interruptSeconds,
+      () => tracker.screenState.input === 'empty' || arbiter.lastKeys !== lastKeys,
+    )
   }
   return true
 }

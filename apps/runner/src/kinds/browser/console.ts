@@ -1,6 +1,6 @@
 import type { ConsoleEntry } from '@wireroom/protocol'
 import { clip } from '@wireroom/rules'
-import { Board } from '../../workspace/board.ts'
+import { LiveMap } from '../../workspace/live-map.ts'
 import type { Tab } from './chromium.ts'
 
 const entriesKept = 200
@@ -9,7 +9,7 @@ const everyMs = 250
 
 /** The latest of what a page has logged, thrown, asked or failed to load. */
 export class PageConsole {
-  readonly board = new Board<ConsoleEntry[]>()
+  readonly liveMap = new LiveMap<ConsoleEntry[]>()
   entries: ConsoleEntry[] = []
   #count = 0
   #timer: NodeJS.Timeout | undefined
@@ -33,7 +33,7 @@ export class PageConsole {
     this.entries = [...this.entries.slice(1 - entriesKept), entry]
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined
-      this.board.set('entries', this.entries)
+      this.liveMap.set('entries', this.entries)
     }, everyMs)
   }
 }

@@ -71,14 +71,14 @@ export function serveBrowsers(workspace: Workspace, gate: Gate, networks: Networ
     return { name: question + clip(withoutSignIn(url.href), 200), key: `${dialog?.id} ${url.href}` }
   })
 
-  people.stream(watchPage, on, (node, _, sink, { signal }) => pageOf(node).survey.watch(sink, signal))
+  people.stream(watchPage, on, (node, _, sink, { signal }) => pageOf(node).monitor.watch(sink, signal))
   people.stream(watchConsole, on, (node, _, sink, { signal }) =>
-    pageOf(node).console.board.watch(sink, signal),
+    pageOf(node).console.liveMap.watch(sink, signal),
   )
   people.stream(watchPicture, on, (node, _, sink, { signal }) => {
-    const { screencast, survey } = pageOf(node)
+    const { screencast, monitor } = pageOf(node)
     screencast.watch(sink, signal)
-    void survey.refresh()
+    void monitor.refresh()
   })
   // With no barrier, because a person's hand waits on each call.
   people.router.call(drivePage, ({ node, inputs }) => {

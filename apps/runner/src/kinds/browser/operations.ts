@@ -4,7 +4,7 @@ import { clip, hasMachineAccess, isRefusal, refuse } from '@wireroom/rules'
 import type { Page } from 'playwright-core'
 import { z } from 'zod'
 import { destinationOf } from '../../network/addresses.ts'
-import type { Doing, Operations } from '../operations.ts'
+import type { OperationContext, Operations } from '../operations.ts'
 import { parseAddress } from './addresses.ts'
 import { noDialog } from './dialogs.ts'
 import { press } from './input.ts'
@@ -39,17 +39,17 @@ export function addBrowserOperations(
   checkoutOf: (agent: NodeId) => string | undefined,
 ): void {
   /** Starting Chromium takes a while, so an agent's access is checked again after it. */
-  const recheck = ({ call }: Doing) => call?.recheck()
+  const recheck = ({ call }: OperationContext) => call?.recheck()
 
   /** An operation's `run`, from its work on the page. The result also says where the page then is. */
   function onPage<Args, Result>(work: (page: Page, args: Args, signal: AbortSignal) => Promise<Result>) {
-    return async (node: CanvasNode<'browser'>, args: Args, doing: Doing) => {
+    return async (node: CanvasNode<'browser'>, args: Args, context: OperationContext) => {
       const shared = pageOf(node)
       const outcome = await shared.use(
         async ({ page }, asking) =>
-          (await recheck(doing)) ??
+          (await recheck(context)) ??
           shared.dialogs.obstacle ??
-          work(page, args, AbortSignal.any([doing.signal, asking])),
+          work(page, args, AbortSignal.any([context.signal, asking])),
       )
       return isRefusal(outcome) ? outcome : { ...(await whereabouts(shared)), ...outcome }
     }
@@ -58,18 +58,18 @@ export function addBrowserOperations(
   operations.forAll(browserNavigate, {
     description: 'Open an address, or go back, go forward or reload.',
     did: ({ url, go }) => (url ? `opened ${clip(url, 200)}` : go === 'reload' ? 'reloaded' : `went ${go}`),
-    async run(node, { url, go }, doing) {
+    async run(node, { url, go }, context) {
       if ((url === undefined) === (go === undefined)) return refuse('invalid', 'Give either `url` or `go`.')
       const to = go ?? parseAddress(url ?? '')
       if (isRefusal(to)) return to
       const shared = pageOf(node)
-      const { person, deed, call } = doing
+      const { person, toolUse, call } = context
       if (to instanceof URL) shared.network.visitFrom(call && checkoutOf(call.agent))
       if (to instanceof URL && person && hasMachineAccess(person))
         await shared.network.allow(destinationOf(to.href), person)
       const response = await shared.use(
         async ({ page }) =>
-          (await recheck(doing)) ?? shared.dialogs.whileLeaving(deed.by, () => travel(page, to)),
+          (await recheck(context)) ?? shared.dialogs.whileLeaving(toolUse.by, () => travel(page, to)),
         { leave: !go },
       )
       return isRefusal(response) ? response : { ...(await whereabouts(shared)), status: response?.status() }
@@ -80,11 +80,11 @@ export function addBrowserOperations(
     description: "Answer the page's `confirm` or `prompt`, or its question whether to leave.",
     unlogged: ['text'],
     did: ({ accept }) => `${accept ? 'accepted' : 'dismissed'} the page's dialog`,
-    async run(node, args, { deed }) {
+    async run(node, args, { toolUse }) {
       const shared = pageOf(node)
       if (!shared.dialogs.current) return noDialog
       const outcome = await shared.use(async ({ page }) => {
-        const refusal = await shared.dialogs.answer(args, deed.by)
+        const refusal = await shared.dialogs.answer(args, toolUse.by)
         // This returns once the script that asked has run on, and fails if that has left the page.
         if (!refusal) await page.evaluate('0').catch(() => {})
         return refusal

@@ -1,6 +1,6 @@
 import { pageSize, type Sink } from '@wireroom/protocol'
 import type { CDPSession } from 'playwright-core'
-import { Board } from '../../workspace/board.ts'
+import { LiveMap } from '../../workspace/live-map.ts'
 
 /** Chromium keeps up to three pictures unconfirmed, so this makes at most about 25 a second. */
 const confirmAfterMs = 120
@@ -15,7 +15,7 @@ const ignore = () => {}
 
 /** The page's picture. A slow viewer skips to the latest one, and with no viewer none is made. */
 export class Screencast {
-  readonly #board = new Board<Uint8Array>()
+  readonly #liveMap = new LiveMap<Uint8Array>()
   #cdp: CDPSession | undefined
   #viewers = 0
 
@@ -26,20 +26,20 @@ export class Screencast {
   show(cdp: CDPSession | undefined): void {
     this.#cdp = cdp
     cdp?.on('Page.screencastFrame', ({ data, sessionId }) => {
-      if (this.isWatched) this.#board.set('picture', Buffer.from(data, 'base64'))
+      if (this.isWatched) this.#liveMap.set('picture', Buffer.from(data, 'base64'))
       setTimeout(() => cdp.send('Page.screencastFrameAck', { sessionId }).catch(ignore), confirmAfterMs)
     })
     this.#switch()
   }
 
   watch(sink: Sink<Record<string, Uint8Array | null>>, signal: AbortSignal): void {
-    this.#board.watch(sink, signal)
+    this.#liveMap.watch(sink, signal)
     if (++this.#viewers === 1) this.#switch()
     signal.addEventListener('abort', () => --this.#viewers === 0 && this.#switch())
   }
 
   #switch(): void {
-    this.#board.set('picture', undefined)
+    this.#liveMap.set('picture', undefined)
     if (this.isWatched) this.#cdp?.send('Page.startScreencast', settings).catch(ignore)
     else this.#cdp?.send('Page.stopScreencast').catch(ignore)
   }

@@ -4,7 +4,7 @@ import type { PageState, Place } from '@wireroom/protocol'
 import { clip, isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { Request, Response } from 'playwright-core'
 import { destinationOf, nameOfDestination } from '../../network/addresses.ts'
-import { Survey } from '../../workspace/survey.ts'
+import { Monitor } from '../../workspace/monitor.ts'
 import { wake } from '../../workspace/wake.ts'
 import { within } from '../../workspace/within.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
@@ -39,7 +39,7 @@ export class SharedPage {
   readonly screencast = new Screencast()
   readonly console = new PageConsole()
   readonly dialogs: Dialogs
-  readonly survey: Survey<PageState>
+  readonly monitor: Monitor<PageState>
   /** The Node's start address. */
   #home: string | undefined
   /** Nobody here chose that address, so looking at the Node does not open it. */
@@ -65,10 +65,10 @@ export class SharedPage {
     onChange: (state: PageState) => void,
   ) {
     const hasFailed = ({ state }: PageState) => state === 'failed'
-    this.survey = new Survey({ everyMs: 2000, look: () => this.#look(), hasFailed, onChange })
+    this.monitor = new Monitor({ everyMs: 2000, look: () => this.#look(), hasFailed, onChange })
     this.dialogs = new Dialogs(workspace, node, (line) => {
       if (line) this.console.add('info', line)
-      if (!this.#closed) void this.survey.refresh()
+      if (!this.#closed) void this.monitor.refresh()
     })
   }
 
@@ -84,7 +84,7 @@ export class SharedPage {
     this.#problem = isHeld && address ? held(address) : undefined
     if (!this.#tab) this.#place = { url: '', title: '' }
     else if (address && !isHeld) void this.#goTo(address)
-    void this.survey.refresh()
+    void this.monitor.refresh()
   }
 
   /** Opens the address again that failed at this host, now that a person has answered for it. */
@@ -135,13 +135,13 @@ export class SharedPage {
 
   /** Where the page is now. */
   async place(): Promise<Place> {
-    await this.survey.refresh()
+    await this.monitor.refresh()
     return { ...this.#place, dialog: this.dialogs.current }
   }
 
   async close(): Promise<void> {
     this.#closed = true
-    this.survey.close()
+    this.monitor.close()
     this.network.close()
     const tab = await this.#starting
     if (!isRefusal(tab)) await tab?.browser.close()
@@ -160,7 +160,7 @@ export class SharedPage {
   }
 
   async #start(address: string | undefined): Promise<Tab | Refusal> {
-    void this.survey.refresh()
+    void this.monitor.refresh()
     const tab = await startChromium(this.workspace, this.network)
     this.#problem = undefined
     // A missing program is looked for anew each time.
@@ -174,13 +174,13 @@ export class SharedPage {
       if (address && !this.#closed)
         await this.#untilDialog(tab, () => this.open(tab, address)).catch(() => {})
     }
-    void this.survey.refresh()
+    void this.monitor.refresh()
     return tab
   }
 
   #adopt(tab: Tab): void {
     const { browser, page, proxy } = tab
-    const refresh = () => void this.survey.refresh()
+    const refresh = () => void this.monitor.refresh()
     this.#tab = tab
     this.console.listenTo(tab)
     this.dialogs.listenTo(page)
@@ -223,7 +223,7 @@ export class SharedPage {
     if (isRefusal(program)) return { state: 'failed', problem: program.message }
     const isWanted = this.screencast.isWatched && this.address && !this.#problem && !this.#closed
     if (this.#startFailure) {
-      // Tried from here, and not through `#start`, so that the survey's pauses apply.
+      // Tried from here, and not through `#start`, so that the monitor's pauses apply.
       const trial = this.#starting ? this.#startFailure : await startChromium(this.workspace, this.network)
       if (isRefusal(trial)) return { state: 'failed', problem: trial.message }
       await trial.browser.close()

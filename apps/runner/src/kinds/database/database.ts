@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import type { Config } from '@wireroom/graph'
 import type { DatabaseState } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import { Survey } from '../../workspace/survey.ts'
+import { Monitor } from '../../workspace/monitor.ts'
 import { type Engine, type Outcome, rowTooLarge, type Statement } from './engines/engine.ts'
 import { type Bounds, Pool } from './pool.ts'
 import { Runs } from './runs.ts'
@@ -43,16 +43,16 @@ export async function trySignIn({ engine: name, href }: Target): Promise<Refusal
 /** What is behind one Database Node. Nothing is loaded or opened until it is used. */
 export class Database {
   readonly runs = new Runs()
-  readonly survey: Survey<DatabaseState>
+  readonly monitor: Monitor<DatabaseState>
   #target: Target | Refusal = noUrl
   #opened: Promise<{ engine: Engine; pool: Pool }> | undefined
-  #surveyedFile: string | undefined
+  #monitoredFile: string | undefined
   /** Servers lock an account after a few wrong passwords, so this answers until the URL changes or a person retries. */
   #refusedLogin: Refusal | undefined
 
   constructor(onChange: (state: DatabaseState) => void) {
     const hasFailed = ({ state }: DatabaseState) => state === 'failed'
-    this.survey = new Survey({ look: () => this.#look(), hasFailed, onChange, everyMs: 3000 })
+    this.monitor = new Monitor({ look: () => this.#look(), hasFailed, onChange, everyMs: 3000 })
   }
 
   /** Ends the queries that run on an earlier target. */
@@ -61,13 +61,13 @@ export class Database {
     if (keyOf(target) !== keyOf(this.#target)) this.#disconnect()
     else if (!isRefusal(target)) return
     this.#target = target
-    if (this.survey.latest || isRefusal(target)) void this.survey.refresh()
+    if (this.monitor.latest || isRefusal(target)) void this.monitor.refresh()
   }
 
   /** For a person, who may have mended the account on the server. */
   retry(): Promise<DatabaseState> {
     this.#refusedLogin = undefined
-    return this.survey.refresh()
+    return this.monitor.refresh()
   }
 
   /** The Node's state follows what the statement finds out. */
@@ -75,7 +75,7 @@ export class Database {
     const outcome = await this.#run(statement, bounds)
     const isDown = isRefusal(outcome) && outcome.code === 'unavailable'
     const expected = isDown ? 'failed' : 'connected'
-    if (statement.writes || this.survey.latest?.state !== expected) void this.survey.refresh()
+    if (statement.writes || this.monitor.latest?.state !== expected) void this.monitor.refresh()
     return outcome
   }
 
@@ -84,7 +84,7 @@ export class Database {
   }
 
   close(): void {
-    this.survey.close()
+    this.monitor.close()
     this.#disconnect()
     this.#target = refuse('not_found', 'The Database was deleted.')
   }
@@ -128,9 +128,9 @@ export class Database {
         : { state: 'failed', problem: target.message, isRetried: false }
     // Asking SQLite takes a process, which a file that has not changed need not keep alive.
     const file = target.engine === 'sqlite' ? stampOf(target.href) : undefined
-    if (file && file === this.#surveyedFile && this.survey.latest?.state === 'connected')
-      return this.survey.latest
-    this.#surveyedFile = file
+    if (file && file === this.#monitoredFile && this.monitor.latest?.state === 'connected')
+      return this.monitor.latest
+    this.#monitoredFile = file
 
     const { address } = target
     const failed = ({ message }: Refusal) =>

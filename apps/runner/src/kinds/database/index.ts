@@ -63,9 +63,11 @@ export function serveDatabases(workspace: Workspace, { tools, targets }: Gate): 
     return isRefusal(target) ? undefined : { name: target.address, key: target.href }
   })
 
-  people.stream(watchDatabase, on, (node, _, sink, { signal }) => databaseOf(node).survey.watch(sink, signal))
+  people.stream(watchDatabase, on, (node, _, sink, { signal }) =>
+    databaseOf(node).monitor.watch(sink, signal),
+  )
   people.stream(watchQueries, on, (node, _, sink, { signal }) =>
-    databaseOf(node).runs.board.watch(sink, signal),
+    databaseOf(node).runs.liveMap.watch(sink, signal),
   )
   people.call(readQueryResult, on, (node, { run }) => databaseOf(node).runs.resultOf(run))
   people.call(testDatabase, on, (node) => databaseOf(node).retry())

@@ -1,7 +1,7 @@
 import { randomId } from '@wireroom/graph'
 import type { QueryResult, QueryRun } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import { Board } from '../../workspace/board.ts'
+import { LiveMap } from '../../workspace/live-map.ts'
 import type { Outcome } from './engines/engine.ts'
 
 const runsKept = 20
@@ -10,7 +10,7 @@ const charactersKept = 4_000_000
 
 /** A Database's latest queries, whoever made them, for everyone to watch. They live in memory only. */
 export class Runs {
-  readonly board = new Board<QueryRun>()
+  readonly liveMap = new LiveMap<QueryRun>()
   readonly #running = new Map<string, AbortController>()
   /** The oldest first. */
   readonly #ended = new Map<string, { result?: QueryResult; size: number }>()
@@ -29,7 +29,7 @@ export class Runs {
     signal?.addEventListener('abort', () => aborter.abort(signal.reason))
     if (signal?.aborted) aborter.abort(signal.reason)
     this.#running.set(id, aborter)
-    this.board.set(id, run)
+    this.liveMap.set(id, run)
 
     const outcome = work(aborter.signal).then((result) => {
       const ms = performance.now() - began
@@ -38,7 +38,7 @@ export class Runs {
         : { ms, rows: result.rows.length, changed: result.changed, isQuery: result.columns.length > 0 }
       this.#running.delete(id)
       this.#keep(id, isRefusal(result) ? undefined : result)
-      this.board.set(id, { ...run, ending })
+      this.liveMap.set(id, { ...run, ending })
       return result
     })
     return { id, outcome }
@@ -66,7 +66,7 @@ export class Runs {
       if (total > charactersKept) kept.result = undefined
       if (index + 1 < runsKept) continue
       this.#ended.delete(older)
-      this.board.set(older, undefined)
+      this.liveMap.set(older, undefined)
     }
     this.#ended.set(id, { result, size })
   }

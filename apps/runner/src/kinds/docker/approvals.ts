@@ -2,7 +2,7 @@ import type { CanvasNode } from '@wireroom/graph'
 import { type Refusal, refuse, refuseAgent } from '@wireroom/rules'
 import { digestOf } from '../../store/digest.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
-import type { Doing } from '../operations.ts'
+import type { OperationContext } from '../operations.ts'
 import type { Tail } from './output.ts'
 
 export interface Request {
@@ -17,7 +17,7 @@ export interface Request {
 }
 
 /** Who is waiting, and for how long. */
-export interface Waiter extends Doing {
+export interface Waiter extends OperationContext {
   node: CanvasNode<'docker'>
   tail: Tail
 }
@@ -38,7 +38,7 @@ export class Approvals {
   /** Resolves to whether it had to wait, since what was checked before may then have changed. */
   async require({ subject, reasons, content, shown }: Request, waiter: Waiter): Promise<boolean | Refusal> {
     const { store, inbox } = this.workspace
-    const { node, call, deed, tail, signal } = waiter
+    const { node, call, toolUse, tail, signal } = waiter
     const digest = digestOf(JSON.stringify([node.config.socket, reasons, content]))
     const isApproved = () => store.db.prepare('SELECT 1 FROM docker_approvals WHERE digest = ?').get(digest)
     if (reasons.length === 0 || isApproved()) return false
@@ -54,7 +54,7 @@ export class Approvals {
       {
         kind: 'compose',
         nodes: call ? [call.agent, node.id] : [node.id],
-        title: `${deed.by} asks to run ${subject}, which reaches beyond its checkout`,
+        title: `${toolUse.by} asks to run ${subject}, which reaches beyond its checkout`,
         detail: { format: 'code', text },
         choices: [
           { id: 'approve', label: 'Approve', style: 'primary', needs: 'machineAccess' },

@@ -73,9 +73,9 @@ export function serveDocker(workspace: Workspace, gate: Gate, worktrees: Worktre
   })
   workspace.onStop(() => [...stations.values()].map((station) => station.close()))
 
-  people.stream(watchEngine, on, (node, _, sink, { signal }) => stationOf(node).survey.watch(sink, signal))
+  people.stream(watchEngine, on, (node, _, sink, { signal }) => stationOf(node).monitor.watch(sink, signal))
   people.stream(watchDockerJobs, on, (node, _, sink, { signal }) =>
-    stationOf(node).jobs.board.watch(sink, signal),
+    stationOf(node).jobs.liveMap.watch(sink, signal),
   )
   people.stream(followLogs, on, (node, { container }, sink, asker) => {
     const signal = AbortSignal.any([asker.signal, stationOf(node).signal])
@@ -88,15 +88,15 @@ export function serveDocker(workspace: Workspace, gate: Gate, worktrees: Worktre
   ): void {
     operations.forAll(method, {
       ...about,
-      async run(node, args, doing) {
+      async run(node, args, context) {
         const station = stationOf(node)
-        const signal = AbortSignal.any([doing.signal, station.signal])
-        const outcome = await station.jobs.run(doing.deed, (tail) =>
+        const signal = AbortSignal.any([context.signal, station.signal])
+        const outcome = await station.jobs.run(context.toolUse, (tail) =>
           withEngine(socketOf(node), { signal, seconds }, (engine) =>
-            run(engine, args, { ...doing, node, tail, signal: engine.abortSignal }),
+            run(engine, args, { ...context, node, tail, signal: engine.abortSignal }),
           ),
         )
-        if (method.audience === 'editor' && !signal.aborted) void station.survey.refresh()
+        if (method.audience === 'editor' && !signal.aborted) void station.monitor.refresh()
         return outcome
       },
     })

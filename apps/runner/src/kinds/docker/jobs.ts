@@ -1,6 +1,6 @@
-import type { Deed, DockerJob } from '@wireroom/protocol'
+import type { DockerJob, ToolUse } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
-import { Board } from '../../workspace/board.ts'
+import { LiveMap } from '../../workspace/live-map.ts'
 import { Tail } from './output.ts'
 
 const jobsKept = 20
@@ -9,23 +9,26 @@ const everyMs = 150
 
 /** A Docker Node's latest operations, whoever made them, for everyone to watch. They live in memory only. */
 export class Jobs {
-  readonly board = new Board<DockerJob>()
+  readonly liveMap = new LiveMap<DockerJob>()
   #count = 0
 
-  async run<Outcome extends object>(deed: Deed, work: (tail: Tail) => Promise<Outcome>): Promise<Outcome> {
+  async run<Outcome extends object>(
+    toolUse: ToolUse,
+    work: (tail: Tail) => Promise<Outcome>,
+  ): Promise<Outcome> {
     const order = this.#count++
     let timer: NodeJS.Timeout | undefined
     let ending: DockerJob['ending']
     const show = () => {
       clearTimeout(timer)
       timer = undefined
-      const job = { ...deed, order, ending, output: tail.printed(charactersShown).output }
-      if (order >= this.#count - jobsKept) this.board.set(`${order}`, job)
+      const job = { ...toolUse, order, ending, output: tail.printed(charactersShown).output }
+      if (order >= this.#count - jobsKept) this.liveMap.set(`${order}`, job)
     }
     const tail = new Tail(() => {
       timer ??= setTimeout(show, everyMs)
     })
-    this.board.set(`${order - jobsKept}`, undefined)
+    this.liveMap.set(`${order - jobsKept}`, undefined)
     show()
     const outcome = await work(tail)
     ending = { problem: problemOf(outcome) }

@@ -1,7 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import type { EngineState, StatusSummary } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
-import { Survey } from '../../workspace/survey.ts'
+import { Monitor } from '../../workspace/monitor.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { inventoryOf, suggestSocket, withEngine } from './engine.ts'
 import { Jobs } from './jobs.ts'
@@ -9,12 +9,12 @@ import { Jobs } from './jobs.ts'
 /** What the runner holds for one Docker Node. */
 export class Station {
   readonly jobs = new Jobs()
-  readonly survey: Survey<EngineState>
+  readonly monitor: Monitor<EngineState>
   #socket: string | undefined
   #inUse = new AbortController()
 
   constructor({ statuses }: Workspace, id: NodeId) {
-    this.survey = new Survey<EngineState>({
+    this.monitor = new Monitor<EngineState>({
       everyMs: 2000,
       look: async () => {
         if (this.#socket === undefined) return { state: 'unset', suggestion: suggestSocket() }
@@ -32,18 +32,18 @@ export class Station {
   }
 
   pointAt(socket: string | undefined): void {
-    if (socket === this.#socket && this.survey.latest) return
+    if (socket === this.#socket && this.monitor.latest) return
     if (socket !== this.#socket) {
       this.#inUse.abort()
       this.#inUse = new AbortController()
     }
     this.#socket = socket
-    void this.survey.refresh()
+    void this.monitor.refresh()
   }
 
   close(): void {
     this.#inUse.abort()
-    this.survey.close()
+    this.monitor.close()
   }
 }
 

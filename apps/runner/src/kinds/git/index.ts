@@ -30,7 +30,7 @@ import type { ToolCall } from '../../gate/tool.ts'
 import type { Sandboxes } from '../../sandbox/sandboxes.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import type { Worktrees } from '../../worktrees/worktrees.ts'
-import { type Doing, type NodeParams, Operations, type Wording } from '../operations.ts'
+import { type NodeParams, type OperationContext, Operations, type Wording } from '../operations.ts'
 import { branch, switchTo } from './branches.ts'
 import { type Author, commit, stage } from './changes.ts'
 import { git, withGitIn } from './git.ts'
@@ -42,13 +42,13 @@ import { targetIn } from './target.ts'
 interface RepositoryOperation<Args, Result> extends Wording<Args> {
   /** Whether this call changes the repository. By default, it does if only editors may make it. */
   changes?(args: Args): boolean
-  run(root: string, args: Args, doing: Doing, node: CanvasNode<'git'>): Promise<Result | Refusal>
+  run(root: string, args: Args, context: OperationContext, node: CanvasNode<'git'>): Promise<Result | Refusal>
 }
 
-const readerOf = ({ person }: Doing): Reader => ({
+const readerOf = ({ person }: OperationContext): Reader => ({
   seesSecrets: person !== undefined && hasRole(person.role, 'editor'),
 })
-const authorOf = ({ call }: Doing): Author => ({ isPerson: !call, signal: call?.signal })
+const authorOf = ({ call }: OperationContext): Author => ({ isPerson: !call, signal: call?.signal })
 
 export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees, sandboxes: Sandboxes): void {
   const { graph, people, sources } = workspace
@@ -66,22 +66,22 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
   ): void {
     operations.forAll(method, {
       ...about,
-      async run(node, args, doing) {
-        const { call } = doing
+      async run(node, args, context) {
+        const { call } = context
         const root = await repositories.rootOf(node)
         if (isRefusal(root)) return root
         const astray = call && changes(args) && checkCheckout(call, node, root)
         if (astray) return astray
-        const sandbox = await sandboxFor(node, root, doing, method.audience === 'editor')
+        const sandbox = await sandboxFor(node, root, context, method.audience === 'editor')
         if (isRefusal(sandbox)) return sandbox
         const work = async () => {
-          const result = await withGitIn(sandbox, () => run(root, args, doing, node))
+          const result = await withGitIn(sandbox, () => run(root, args, context, node))
           return call && !isRefusal(result) ? { ...aboutCheckout(call, node), ...result } : result
         }
         if (method.audience !== 'editor') return work()
         // git refuses a second change while the first holds its lock.
         const outcome = await turns.take(root, async () => (await call?.recheck()) ?? work())
-        if (graph.node(node.id)) await repositories.surveyOf(node.id).refresh()
+        if (graph.node(node.id)) await repositories.monitorOf(node.id).refresh()
         return outcome
       },
     })
@@ -91,7 +91,7 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
   async function sandboxFor(
     node: CanvasNode<'git'>,
     root: string,
-    { call, person }: Doing,
+    { call, person }: OperationContext,
     isChange: boolean,
   ) {
     const checkout = workspace.checkoutOf(node.config.worktree)
@@ -133,7 +133,7 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
   })
 
   people.stream(watchRepository, ['git'], ({ id }, _, sink, { signal }) =>
-    repositories.surveyOf(id).watch(sink, signal),
+    repositories.monitorOf(id).watch(sink, signal),
   )
 
   serve(gitStatus, {
@@ -146,23 +146,23 @@ export function serveGit(workspace: Workspace, gate: Gate, worktrees: Worktrees,
     description:
       'Give the changes that are not committed, new files included, as a unified diff. New files that look like secrets are only named.',
     did: () => 'read the diff',
-    run: (root, args, doing) => diff(root, args, readerOf(doing)),
+    run: (root, args, context) => diff(root, args, readerOf(context)),
   })
   serve(gitShow, {
     description: "Give a commit's message and diff.",
     did: ({ ref }) => `read the commit ${clip(ref, 40)}`,
-    run: (root, args, doing) => show(root, args, readerOf(doing)),
+    run: (root, args, context) => show(root, args, readerOf(context)),
   })
   serve(gitStage, {
     description: 'Stage files, or unstage them.',
     did: ({ paths, unstage }) => `${unstage ? 'unstaged' : 'staged'} ${clip(paths.join(', '), 80)}`,
-    run: (root, args, doing) => stage(root, args, authorOf(doing)),
+    run: (root, args, context) => stage(root, args, authorOf(context)),
   })
   serve(gitCommit, {
     description:
       'Commit. With `paths`, stage and commit just those. Without, commit what is staged, or every change if nothing is.',
     did: ({ message }) => `committed "${clip(message.split('\n')[0] ?? '', 80)}"`,
-    run: (root, args, doing) => commit(root, args, authorOf(doing)),
+    run: (root, args, context) => commit(root, args, authorOf(context)),
   })
   serve(gitBranch, {
     description: 'List the branches. With `name`, first make that one, without switching to it.',

@@ -7,8 +7,8 @@ import { isRefusal, noSuchNode, type Refusal } from '@wireroom/rules'
 import type { Sandbox } from '../../sandbox/sandbox.ts'
 import type { Sandboxes } from '../../sandbox/sandboxes.ts'
 import { digestOf } from '../../store/digest.ts'
+import { Monitor } from '../../workspace/monitor.ts'
 import { reconcile } from '../../workspace/reconcile.ts'
-import { Survey } from '../../workspace/survey.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import type { Worktrees } from '../../worktrees/worktrees.ts'
 import { listBranches } from './branches.ts'
@@ -19,7 +19,7 @@ const branchesListed = 200
 
 /** The repository behind each Git Node, and its state. */
 export class Repositories {
-  readonly #surveys = new Map<NodeId, Survey<RepositoryState>>()
+  readonly #monitors = new Map<NodeId, Monitor<RepositoryState>>()
 
   constructor(
     private readonly workspace: Workspace,
@@ -29,12 +29,12 @@ export class Repositories {
     const places = new Map<NodeId, string>()
     reconcile(workspace, ['git'], (id, node) => {
       if (!node) {
-        this.#surveys.get(id)?.close()
-        this.#surveys.delete(id)
+        this.#monitors.get(id)?.close()
+        this.#monitors.delete(id)
         return places.delete(id)
       }
       const place = `${node.config.worktree}/${node.config.path}`
-      if (place !== places.get(id)) void this.surveyOf(id).refresh()
+      if (place !== places.get(id)) void this.monitorOf(id).refresh()
       return places.set(id, place)
     })
   }
@@ -55,10 +55,10 @@ export class Repositories {
       : undefined
   }
 
-  surveyOf(id: NodeId): Survey<RepositoryState> {
-    const survey =
-      this.#surveys.get(id) ??
-      new Survey<RepositoryState>({
+  monitorOf(id: NodeId): Monitor<RepositoryState> {
+    const monitor =
+      this.#monitors.get(id) ??
+      new Monitor<RepositoryState>({
         everyMs: 1500,
         look: () =>
           this.#look(id).then((state) =>
@@ -75,8 +75,8 @@ export class Repositories {
               : undefined,
           ),
       })
-    this.#surveys.set(id, survey)
-    return survey
+    this.#monitors.set(id, monitor)
+    return monitor
   }
 
   async #look(id: NodeId): Promise<RepositoryState | Refusal> {

@@ -37,7 +37,7 @@ export class Terminals {
     this.#folder = join(workspace.data, 'shell')
     writeIntegration(this.#folder)
     sessions.register('terminal', {
-      launch: (node, around) => this.#launch(node, around),
+      launch: (node, context) => this.#launch(node, context),
       changed: (node) => this.#publish(node),
     })
     workspace.briefs.terminal = ({ id }) => this.#brief(id)

@@ -4,7 +4,7 @@ import type { LucideIcon } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import { Avatar } from '../../controls/index.ts'
 import { usePresence } from '../../document/workspace.ts'
-import { useLatestDeed } from '../../live/use-deed.ts'
+import { useLatestAction } from '../../live/use-latest-action.ts'
 import styles from './card.module.css'
 
 /** What a card shows of its Node at any zoom. */
@@ -25,9 +25,9 @@ export const Glance = memo(function Glance({
   h,
 }: CardFace & Pick<Box, 'w' | 'h'>) {
   const largest = Math.min(w * 0.12, h * 0.16)
-  const latest = useLatestDeed(id)
+  const latest = useLatestAction(id)
   // What it needs of a person matters more than what it did.
-  const deed = summary?.tone === 'attention' || summary?.tone === 'failed' ? undefined : latest
+  const agentAction = summary?.tone === 'attention' || summary?.tone === 'failed' ? undefined : latest
   return (
     <div className={styles.glance} style={{ fontSize: `min(14px * var(--tl-scale), ${largest}px)` }}>
       <strong>
@@ -35,7 +35,11 @@ export const Glance = memo(function Glance({
         {label}
       </strong>
       {summary && <span className={styles.state}>{summary.label}</span>}
-      {deed ? <p data-refused={deed.refused}>{deed.line}</p> : summary?.detail && <p>{summary.detail}</p>}
+      {agentAction ? (
+        <p data-refused={agentAction.refused}>{agentAction.line}</p>
+      ) : (
+        summary?.detail && <p>{summary.detail}</p>
+      )}
       <Faces id={id} />
     </div>
   )

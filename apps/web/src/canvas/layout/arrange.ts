@@ -2,7 +2,7 @@
 import type { Box } from '@wireroom/graph'
 import { findRoom } from '@wireroom/rules'
 import type { Point } from '../handle.ts'
-import { Board } from './board.ts'
+import { LiveMap } from './board.ts'
 import { cornersFor } from './corners.ts'
 import { gap, moved, type Piece, pieceOf, type Scene } from './scene.ts'
 
@@ -63,17 +63,17 @@ function groupsOf(scene: Scene, pieces: Piece[]): Piece[][] {
 
 function arrangeGroup(scene: Scene, group: Piece[]): Piece {
   for (const wireLength of wireLengths) {
-    const board = new Board(scene)
-    if (placeAll(board, scene, group, wireLength, 'clear')) return pieceOf(board.boxes)
+    const liveMap = new LiveMap(scene)
+    if (placeAll(liveMap, scene, group, wireLength, 'clear')) return pieceOf(liveMap.boxes)
   }
-  const board = new Board(scene)
-  placeAll(board, scene, group, crowdedWireLength, 'best')
-  return pieceOf(board.boxes)
+  const liveMap = new LiveMap(scene)
+  placeAll(liveMap, scene, group, crowdedWireLength, 'best')
+  return pieceOf(liveMap.boxes)
 }
 
 /** With `clear`, it gives up and answers false at the first piece that has no spot without a crossing. */
 function placeAll(
-  board: Board,
+  liveMap: LiveMap,
   scene: Scene,
   group: Piece[],
   wireLength: number,
@@ -88,17 +88,17 @@ function placeAll(
     const size = { w: piece.w, h: piece.h }
     const wires = [...piece.boxes].flatMap(([id, own]) =>
       [...scene.neighbours(id)].sort().flatMap((other) => {
-        const [end, outline] = [board.boxes.get(other), outlines.get(other)]
+        const [end, outline] = [liveMap.boxes.get(other), outlines.get(other)]
         return end && outline ? { own, end, outline } : []
       }),
     )
     const corners = wires.length > 0 ? cornersFor(piece, wires, wireLength) : [{ x: 0, y: 0 }]
     corners.sort((a, b) => isFar(a) - isFar(b))
-    const corner = board.bestCorner(piece, corners, spots === 'clear' ? 1 : Infinity)
+    const corner = liveMap.bestCorner(piece, corners, spots === 'clear' ? 1 : Infinity)
     if (!corner && spots === 'clear') return false
     const recent = () => [...outlines.values()].slice(-100)
-    const { x, y } = corner ?? findRoom(size, recent(), (area) => board.obstacle(area))
-    board.add(piece.boxes, { x, y })
+    const { x, y } = corner ?? findRoom(size, recent(), (area) => liveMap.obstacle(area))
+    liveMap.add(piece.boxes, { x, y })
     for (const id of piece.boxes.keys()) outlines.set(id, { x, y, ...size })
   }
   return true

@@ -7,7 +7,7 @@ import { WirePath } from './wire-path.ts'
 const clearance = 40
 
 /** What has been placed so far, and where its wires run. */
-export class Board {
+export class LiveMap {
   readonly boxes = new Map<string, Box>()
   readonly #cardIndex = new BoxIndex()
   readonly #cards: Box[] = []

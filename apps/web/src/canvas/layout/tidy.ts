@@ -2,7 +2,7 @@ import { type Box, Multimap, overlaps } from '@wireroom/graph'
 import { findRoom } from '@wireroom/rules'
 import type { Point } from '../handle.ts'
 import { arrange } from './arrange.ts'
-import { Board } from './board.ts'
+import { LiveMap } from './board.ts'
 import { canvas, FrameTree } from './frame-tree.ts'
 import { around, framePadding, holds, moved, type Piece, padded, pieceOf, type Scene } from './scene.ts'
 
@@ -71,8 +71,8 @@ function arrangeAll(scene: Scene, tree: FrameTree, ids: string[]): Piece {
 /** Finds a place near `start` among all that stays. `frames` are those around the piece, the innermost first. */
 function settle(scene: Scene, piece: Piece, start: Point, frames: string[]): Map<string, Box> | undefined {
   const others = new Map([...scene.boxes].filter(([id]) => !piece.boxes.has(id) && !frames.includes(id)))
-  const board = new Board(scene)
-  board.add(others)
+  const liveMap = new LiveMap(scene)
+  liveMap.add(others)
   const size = { w: piece.w, h: piece.h }
   const corners = detours.map(({ x, y }) => ({ x: Math.round(start.x + x), y: Math.round(start.y + y) }))
   const placedAt = (at: Point) => new Map([...piece.boxes].map(([id, box]) => [id, moved(box, at)]))
@@ -81,7 +81,7 @@ function settle(scene: Scene, piece: Piece, start: Point, frames: string[]): Map
   if (!frame) {
     const wanted = { ...size, x: Math.round(start.x), y: Math.round(start.y) }
     return placedAt(
-      board.bestCorner(piece, corners) ?? findRoom(size, [wanted], (area) => board.obstacle(area)),
+      liveMap.bestCorner(piece, corners) ?? findRoom(size, [wanted], (area) => liveMap.obstacle(area)),
     )
   }
 
@@ -93,6 +93,6 @@ function settle(scene: Scene, piece: Piece, start: Point, frames: string[]): Map
     const takesIn = (box: Box) => holds(grown, box) || (overlaps(grown, box) && !overlaps(frame, box))
     return (!outer || holds(outer, grown)) && !outside.some(takesIn)
   }
-  const spot = board.bestCorner(piece, corners.filter(hasRoom))
+  const spot = liveMap.bestCorner(piece, corners.filter(hasRoom))
   return spot && placedAt(spot).set(frames[0] ?? canvas, grownFor(spot))
 }

@@ -5,7 +5,7 @@ import { nameColor } from '../../controls/index.ts'
 import { usePresence } from '../../document/workspace.ts'
 import { DraggedCopy } from '../copying/dragged-copy.tsx'
 import { cardId } from '../projection/shapes.ts'
-import { ReachLights } from '../sight/reach.tsx'
+import { ReachLights } from '../view/reach.tsx'
 import { LooseWireView } from '../wires/loose-wire.tsx'
 import styles from './overlays.module.css'
 

@@ -1,5 +1,5 @@
 import { slots } from '@wireroom/graph'
-import type { AgentDeed } from '@wireroom/protocol'
+import type { AgentAction } from '@wireroom/protocol'
 import { applyBatch, owner, sketch } from '@wireroom/rules/sketch'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { Cell } from '../../state/cell.ts'
@@ -9,11 +9,11 @@ vi.useFakeTimers()
 
 function scene() {
   const graph = sketch('builder - reviewer, reviewer - note, builder - terminal, loner - note2')
-  const deeds = new Cell<AgentDeed[]>([])
-  onTestFinished(showPulses(graph, deeds))
+  const agentActions = new Cell<AgentAction[]>([])
+  onTestFinished(showPulses(graph, agentActions))
   onTestFinished(() => void vi.runAllTimers())
   const call = (node?: string, refused = false) =>
-    deeds.set([{ agent: 'builder', node, refused, at: '', summary: '' }])
+    agentActions.set([{ agent: 'builder', node, refused, at: '', summary: '' }])
   return { graph, call }
 }
 const on = (a: string, b: string) => pulses.get().get(slots.wire(a, b))

@@ -1,5 +1,5 @@
 import { type Graph, type NodeId, slots } from '@wireroom/graph'
-import type { AgentDeed } from '@wireroom/protocol'
+import type { AgentAction } from '@wireroom/protocol'
 import { pathsFrom } from '@wireroom/rules'
 import { Cell } from '../../state/cell.ts'
 import type { Source } from '../../state/use-cell.ts'
@@ -16,10 +16,10 @@ export const pulseMs = { call: 1200, refused: 2600 }
 /** The wires that calls are crossing, by their Connections' keys. */
 export const pulses = new Cell<ReadonlyMap<string, Pulse>>(new Map())
 
-/** Lights the path of each deed. A lit wire is left alone, except by a refusal, so a flood draws no more than a trickle. */
-export function showPulses(graph: Graph, deeds: Source<AgentDeed[]>): () => void {
+/** Lights the path of each action. A lit wire is left alone, except by a refusal, so a flood draws no more than a trickle. */
+export function showPulses(graph: Graph, agentActions: Source<AgentAction[]>): () => void {
   const routes = new Map<string, string[]>()
-  function routeOf({ agent, node = agent }: AgentDeed): string[] {
+  function routeOf({ agent, node = agent }: AgentAction): string[] {
     const route = routes.get(`${agent} ${node}`) ?? wiresBetween(graph, agent, node)
     routes.set(`${agent} ${node}`, route)
     return route
@@ -27,8 +27,8 @@ export function showPulses(graph: Graph, deeds: Source<AgentDeed[]>): () => void
 
   function light(refused: boolean): void {
     const started = new Map<string, Pulse>()
-    for (const deed of deeds.get().filter((each) => each.refused === refused)) {
-      for (const [step, key] of routeOf(deed).entries()) {
+    for (const agentAction of agentActions.get().filter((each) => each.refused === refused)) {
+      for (const [step, key] of routeOf(agentAction).entries()) {
         const lit = pulses.get().get(key)
         if (!lit || (refused && !lit.refused)) started.set(key, { refused, step })
       }
@@ -42,7 +42,7 @@ export function showPulses(graph: Graph, deeds: Source<AgentDeed[]>): () => void
 
   const stops = [
     graph.subscribe(({ access }) => access && routes.clear()),
-    deeds.subscribe(() => [true, false].forEach(light)),
+    agentActions.subscribe(() => [true, false].forEach(light)),
   ]
   return () => {
     for (const stop of stops) stop()

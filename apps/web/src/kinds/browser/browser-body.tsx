@@ -4,9 +4,9 @@ import { type ReactNode, useState } from 'react'
 import { EmptyState, IconButton } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
 import { useStream } from '../../live/hooks.ts'
-import { DeedLine } from '../deed-line.tsx'
 import type { BodyProps } from '../kind-view.ts'
 import panes from '../panes.module.css'
+import { ToolUseLine } from '../tool-use-line.tsx'
 import { AddressBar } from './address-bar.tsx'
 import styles from './browser.module.css'
 import { ConsoleFeed } from './console-feed.tsx'
@@ -46,9 +46,9 @@ export default function BrowserBody({ node: { id }, active }: BodyProps<'browser
         {dialog && <PageDialogForm key={dialog.id} node={id} dialog={dialog} />}
       </div>
       {showsConsole && <ConsoleFeed node={id} />}
-      <DeedLine node={id}>
+      <ToolUseLine node={id}>
         {pageSize.width} × {pageSize.height}, on the runner's machine
-      </DeedLine>
+      </ToolUseLine>
     </>
   )
 }

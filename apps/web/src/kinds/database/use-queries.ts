@@ -4,7 +4,7 @@ import { isRefusal, type Refusal } from '@wireroom/rules'
 import { useState } from 'react'
 import { toastRefusal } from '../../controls/index.ts'
 import { useWorkspace } from '../../document/workspace.ts'
-import { useBoard } from '../../live/use-board.ts'
+import { useLiveMap } from '../../live/use-live-map.ts'
 
 export interface Queries {
   /** Newest first. */
@@ -20,7 +20,7 @@ const hasRows = ({ ending }: QueryRun) => ending !== undefined && 'rows' in endi
 /** The card follows the newest query, but never takes away rows that this person asked for or clicked into. */
 export function useQueries(node: NodeId, active: boolean): Queries {
   const { live } = useWorkspace()
-  const runs = useBoard(watchQueries, { node }).sort((a, b) => b.order - a.order)
+  const runs = useLiveMap(watchQueries, { node }).sort((a, b) => b.order - a.order)
   const [newest] = runs
   const [picked, pick] = useState<string>()
   // The runner lists only the latest queries, and a busy agent soon pushes out the one on show.

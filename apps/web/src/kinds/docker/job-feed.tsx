@@ -3,14 +3,14 @@ import { watchDockerJobs } from '@wireroom/protocol'
 import { Check, CircleAlert, History } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { EmptyState, Spinner, TimeAgo } from '../../controls/index.ts'
-import { useBoard } from '../../live/use-board.ts'
+import { useLiveMap } from '../../live/use-live-map.ts'
 import { Feed } from '../feed.tsx'
 import panes from '../panes.module.css'
 import styles from './docker.module.css'
 
 /** What people and agents do on the engine, each with its output as it comes. */
 export function JobFeed({ node }: { node: NodeId }): ReactNode {
-  const jobs = useBoard(watchDockerJobs, { node }).toSorted((a, b) => a.order - b.order)
+  const jobs = useLiveMap(watchDockerJobs, { node }).toSorted((a, b) => a.order - b.order)
   if (jobs.length === 0) {
     return (
       <div className={styles.idle}>

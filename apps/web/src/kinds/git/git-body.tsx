@@ -4,9 +4,9 @@ import { FolderGit2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Badge, EmptyState, Tabs } from '../../controls/index.ts'
 import { useStream } from '../../live/hooks.ts'
-import { DeedLine } from '../deed-line.tsx'
 import type { BodyProps } from '../kind-view.ts'
 import panes from '../panes.module.css'
+import { ToolUseLine } from '../tool-use-line.tsx'
 import { BranchMenu } from './branch-menu.tsx'
 import { Changes } from './changes.tsx'
 import styles from './git.module.css'
@@ -52,7 +52,7 @@ export default function GitBody({ node: { id } }: BodyProps<'git'>): ReactNode {
       <div className={`${panes.split} ${styles.split}`}>
         <Tab node={id} repository={repository} />
       </div>
-      <DeedLine node={id} />
+      <ToolUseLine node={id} />
     </>
   )
 }

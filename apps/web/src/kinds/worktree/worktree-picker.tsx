@@ -2,7 +2,7 @@ import { watchWorktrees } from '@wireroom/protocol'
 import { Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Button, Field, Notice, Select } from '../../controls/index.ts'
-import { useBoard } from '../../live/use-board.ts'
+import { useLiveMap } from '../../live/use-live-map.ts'
 import styles from './worktree.module.css'
 import { WorktreesDialog } from './worktrees-dialog.tsx'
 
@@ -13,7 +13,7 @@ interface WorktreePickerProps {
 }
 
 export function WorktreePicker({ value = '', onChange }: WorktreePickerProps): ReactNode {
-  const worktrees = useBoard(watchWorktrees, {}).sort((a, b) => a.name.localeCompare(b.name))
+  const worktrees = useLiveMap(watchWorktrees, {}).sort((a, b) => a.name.localeCompare(b.name))
   const [managing, setManaging] = useState(false)
   const names = new Set(['', ...worktrees.map(({ name }) => name), value])
   const problem = worktrees.find(({ name }) => name === value)?.problem

@@ -3,7 +3,7 @@ import { counted, isRefusal } from '@wireroom/rules'
 import { Activity, History, ListFilter } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Button, EmptyState, Notice } from '../../controls/index.ts'
-import { useBoard } from '../../live/use-board.ts'
+import { useLiveMap } from '../../live/use-live-map.ts'
 import { useMembers } from '../../members/use-members.ts'
 import { useCell } from '../../state/use-cell.ts'
 import styles from './activity.module.css'
@@ -44,7 +44,7 @@ function SinceYouLeft(): ReactNode {
 function Timeline({ filter, members }: { filter: ActivityFilter; members: Member[] }): ReactNode {
   const { events, hasOlder, state, loadOlder } = useActivity(filter)
   const { after = 0, until = 0 } = useCell(missed) ?? {}
-  const reverts = new Map(useBoard(watchReverts, {}).map((revert) => [revert.batch, revert]))
+  const reverts = new Map(useLiveMap(watchReverts, {}).map((revert) => [revert.batch, revert]))
   const colors = new Map(members.map(({ id, color }) => [id, color]))
   if (events.length === 0 && state === 'loading') return <EmptyState loading title="Loading" />
   if (events.length === 0 && state === 'loaded') {

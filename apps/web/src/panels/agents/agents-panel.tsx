@@ -8,7 +8,7 @@ import { isPhone, useFrame } from '../../frame/frame-context.ts'
 import { ContinueButton } from '../../kinds/agent/continue-button.tsx'
 import { rosterOf, waitingItems } from '../../live/attention.ts'
 import { useInbox } from '../../live/hooks.ts'
-import { useLatestDeed } from '../../live/use-deed.ts'
+import { useLatestAction } from '../../live/use-latest-action.ts'
 import { reviewedAgent } from '../../review/state.ts'
 import { useCell } from '../../state/use-cell.ts'
 import { OpenItems } from '../inbox/inbox-item.tsx'
@@ -42,7 +42,7 @@ export default function AgentsPanel(): ReactNode {
               <Badge tone={tone} dot>
                 {summary?.label ?? 'Unknown'}
               </Badge>
-              <Doings id={id} summary={summary} />
+              <AgentActivity id={id} summary={summary} />
             </button>
             <div className={styles.buttons}>
               {inInbox && !isPhone() && (
@@ -63,17 +63,18 @@ export default function AgentsPanel(): ReactNode {
   )
 }
 
-/** The agent's task, and its latest deed where that is news. An idle agent's deed says how its task ended. */
-function Doings({ id, summary }: { id: NodeId; summary: StatusSummary | undefined }): ReactNode {
-  const deed = useLatestDeed(id)
-  const task = deed && summary?.state === 'idle' && summary.tone !== 'attention' ? undefined : summary?.detail
+/** The agent's task, and its latest action where that is news. An idle agent's action says how its task ended. */
+function AgentActivity({ id, summary }: { id: NodeId; summary: StatusSummary | undefined }): ReactNode {
+  const agentAction = useLatestAction(id)
+  const task =
+    agentAction && summary?.state === 'idle' && summary.tone !== 'attention' ? undefined : summary?.detail
   return (
     <>
       {task && <span className={styles.task}>{task}</span>}
-      {deed && !(task && deed.summary.endsWith(task)) && (
-        <span className={styles.deed} data-refused={deed.refused}>
-          <span>{deed.line}</span>
-          <TimeAgo at={deed.at} />
+      {agentAction && !(task && agentAction.summary.endsWith(task)) && (
+        <span className={styles.agentAction} data-refused={agentAction.refused}>
+          <span>{agentAction.line}</span>
+          <TimeAgo at={agentAction.at} />
         </span>
       )}
     </>

@@ -1,17 +1,17 @@
 import { EventEmitter } from 'node:events'
 import { mustApply, sketch } from '@wireroom/rules/sketch'
 import { expect, test } from 'vitest'
-import { Flights } from './flights.ts'
+import { RunningCalls } from './running-calls.ts'
 
 test('a call that waited is refused if Ask first was turned on meanwhile, and ends when its wire is cut', async () => {
   const graph = sketch('builder -[git-commit]- git')
-  const flights = new Flights({
+  const runningCalls = new RunningCalls({
     graph,
     pause: new EventEmitter(),
     replica: { barrier: async () => undefined },
   })
   const calls = []
-  const { outcome } = flights.start({
+  const { outcome } = runningCalls.start({
     agent: 'builder',
     action: { type: 'operate', node: 'git', operation: 'git_commit' },
     askFirst: false,
@@ -27,5 +27,5 @@ test('a call that waited is refused if Ask first was turned on meanwhile, and en
 
   mustApply(graph, [{ op: 'disconnect', a: 'builder', b: 'git' }])
   expect(await outcome).toMatchObject({ code: 'unreachable' })
-  expect([signal.aborted, flights.countOf('builder')]).toEqual([true, 0])
+  expect([signal.aborted, runningCalls.countOf('builder')]).toEqual([true, 0])
 })

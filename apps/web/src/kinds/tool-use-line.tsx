@@ -6,16 +6,16 @@ import { useStatus } from '../live/hooks.ts'
 import panes from './panes.module.css'
 
 /** The foot of a tool Node, with the last thing that an agent did through it. `children` stand in until then. */
-export function DeedLine({ node, children }: { node: NodeId; children?: ReactNode }): ReactNode {
-  const deed = useStatus(node)?.deed
-  if (!deed) return children && <div className={panes.foot}>{children}</div>
+export function ToolUseLine({ node, children }: { node: NodeId; children?: ReactNode }): ReactNode {
+  const toolUse = useStatus(node)?.toolUse
+  if (!toolUse) return children && <div className={panes.foot}>{children}</div>
   return (
     <div className={panes.foot} role="status">
       <Bot size={14} />
       <span className={panes.fill}>
-        <strong>{deed.by}</strong> {deed.did}
+        <strong>{toolUse.by}</strong> {toolUse.did}
       </span>
-      <TimeAgo at={deed.at} />
+      <TimeAgo at={toolUse.at} />
     </div>
   )
 }

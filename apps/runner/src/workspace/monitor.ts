@@ -17,7 +17,7 @@ const longestPauseMs = 30_000
  * The state of something that changes without telling, such as a repository or a server. It is looked at when
  * asked, while somebody watches, and after a failure until that is over. Otherwise it costs nothing.
  */
-export class Survey<State> {
+export class Monitor<State> {
   latest: State | undefined
   readonly #watchers = new Set<() => void>()
   #current: Promise<unknown> = Promise.resolve()

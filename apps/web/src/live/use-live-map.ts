@@ -4,7 +4,7 @@ import type { z } from 'zod'
 import { useStream } from './hooks.ts'
 
 /** The current values of a stream that sends all of them by key, and then those that change. */
-export function useBoard<Params extends z.ZodType, Value>(
+export function useLiveMap<Params extends z.ZodType, Value>(
   method: Stream<Params, Record<string, Value | null>>,
   params: z.input<Params>,
 ): Value[] {

@@ -3,7 +3,7 @@ import { memo, type PointerEvent, type ReactNode } from 'react'
 import { type Editor, useValue } from 'tldraw'
 import { useGraph } from '../../document/workspace.ts'
 import { useSummary } from '../../live/use-summary.ts'
-import styles from './sight.module.css'
+import styles from './view.module.css'
 
 /** The whole Canvas in small. A press or a drag moves the view there. */
 export function Minimap({ editor }: { editor: Editor }): ReactNode {

@@ -8,8 +8,8 @@ import { useNode } from '../../document/workspace.ts'
 import { usePaused } from '../../live/hooks.ts'
 import { cardId } from '../projection/shapes.ts'
 import { selectedNode } from '../state.ts'
-import { useOnScreen, useReadable } from './in-sight.ts'
-import styles from './sight.module.css'
+import { useOnScreen, useReadable } from './in-view.ts'
+import styles from './view.module.css'
 
 /** In screen pixels. A narrower card has no room for a tag beside its label. */
 const narrowestTagged = 120

@@ -1,7 +1,7 @@
 import type { Sink } from '@wireroom/protocol'
 
 /** Live values by key. A watcher gets all of them, then the changes; a slow one gets only the latest. */
-export class Board<Value> {
+export class LiveMap<Value> {
   readonly #values = new Map<string, Value>()
   readonly #watchers = new Set<(key: string) => void>()
 

@@ -5,7 +5,7 @@ import type { Outcome } from './handles.ts'
 import type { ToolCall } from './tool.ts'
 
 /** A call that the rules have let through, and that has not ended. */
-export interface Flight {
+export interface RunningCall {
   action: Action
   /** Never rejects. */
   outcome: Promise<Outcome>
@@ -15,7 +15,7 @@ export interface Flight {
   collected(): Outcome | undefined
 }
 
-export interface FlightPlan {
+export interface CallPlan {
   agent: NodeId
   action: Action
   /** Whether `run` asks a person before it has any effect. */
@@ -30,22 +30,22 @@ const unasked = refuse(
 )
 
 /** The calls that are running. Each ends at once if its agent loses the access that it needs. */
-export class Flights {
-  readonly #byAgent = new Multimap<NodeId, Flight>()
+export class RunningCalls {
+  readonly #byAgent = new Multimap<NodeId, RunningCall>()
 
   constructor(private readonly workspace: Workspace) {
     workspace.graph.subscribe(({ access }) => {
       for (const agent of access ? this.#byAgent.keys() : []) {
-        for (const flight of this.#byAgent.get(agent)) {
-          const verdict = this.decide(agent, flight.action)
-          if (!verdict.ok) queueMicrotask(() => flight.end(verdict))
+        for (const runningCall of this.#byAgent.get(agent)) {
+          const verdict = this.decide(agent, runningCall.action)
+          if (!verdict.ok) queueMicrotask(() => runningCall.end(verdict))
         }
       }
     })
     workspace.pause.on('pause', () => {
-      for (const flight of [...this.#byAgent.keys()].flatMap((agent) => [...this.#byAgent.get(agent)])) {
-        const refusal = workspace.pause.check(flight.action)
-        if (refusal) flight.end(refusal)
+      for (const runningCall of [...this.#byAgent.keys()].flatMap((agent) => [...this.#byAgent.get(agent)])) {
+        const refusal = workspace.pause.check(runningCall.action)
+        if (refusal) runningCall.end(refusal)
       }
     })
   }
@@ -58,26 +58,26 @@ export class Flights {
     return decide(this.workspace.graph, { type: 'agent', id: agent }, action, this.workspace.sources)
   }
 
-  start({ agent, action, askFirst, run, onFault }: FlightPlan): Flight {
+  start({ agent, action, askFirst, run, onFault }: CallPlan): RunningCall {
     const aborter = new AbortController()
     let settle: (outcome: Outcome) => void
     let receipt: (() => Outcome) | undefined
-    const flight: Flight = {
+    const runningCall: RunningCall = {
       action,
       outcome: new Promise((resolve) => {
         settle = (outcome) => {
-          this.#byAgent.toggle(agent, flight, false)
+          this.#byAgent.toggle(agent, runningCall, false)
           resolve(outcome)
         }
       }),
       end: (refusal) => {
-        if (!this.#byAgent.get(agent).has(flight)) return
+        if (!this.#byAgent.get(agent).has(runningCall)) return
         settle(refusal)
         aborter.abort(refusal)
       },
       collected: () => receipt?.(),
     }
-    this.#byAgent.toggle(agent, flight, true)
+    this.#byAgent.toggle(agent, runningCall, true)
 
     const recheck = async () => {
       const verdict = (await this.workspace.replica.barrier()) ?? this.decide(agent, action)
@@ -92,6 +92,6 @@ export class Flights {
       (outcome) => settle(outcome),
       (error) => aborter.signal.aborted || settle(onFault(error)),
     )
-    return flight
+    return runningCall
   }
 }
