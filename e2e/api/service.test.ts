@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { chmodSync, mkdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { nodePath } from '@wireroom/protocol/node-path'
+import { nodePath } from '@wireroom/node/node-path'
 import { afterAll, expect, test } from 'vitest'
 import { run } from '../support/command.ts'
 import { needs } from '../support/needs.ts'

@@ -10,7 +10,7 @@ import {
 } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, join, resolve } from 'node:path'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import { Failure } from './failure.ts'
 
 /** Worktrees are built in there, and node-gyp fails on a path with a space, such as macOS's usual one for data. */

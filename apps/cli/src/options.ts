@@ -1,6 +1,7 @@
 // The flags that several commands share.
+
+import { readFingerprint } from '@wireroom/node/pinning'
 import { type SyncBackends, syncBackends } from '@wireroom/protocol'
-import { readFingerprint } from '@wireroom/protocol/pinning'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { z } from 'zod'
 import { Failure } from './failure.ts'

@@ -1,6 +1,7 @@
 // Asking a server that may be on another machine, with a sentence for each way in which that fails.
+
+import { wrongFingerprint } from '@wireroom/node/pinning'
 import { type RunnerSelf, runnerSelf } from '@wireroom/protocol'
-import { wrongFingerprint } from '@wireroom/protocol/pinning'
 import { z } from 'zod'
 import { Failure, Hopeless } from './failure.ts'
 import { type Remote, send } from './send.ts'

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import type { IncomingMessage } from 'node:http'
 import { type Agent, request } from 'node:https'
 import { buffer } from 'node:stream/consumers'
-import { serverAgent } from '@wireroom/protocol/pinning'
+import { serverAgent } from '@wireroom/node/pinning'
 import { Failure } from './failure.ts'
 
 export interface Remote {

@@ -1,6 +1,7 @@
 // The runner: one process for one Workspace, started by the `wireroom` command.
+
+import { openLog } from '@wireroom/node/log'
 import { type LaunchReport, launchVariable, runnerLaunch } from '@wireroom/protocol'
-import { openLog } from '@wireroom/protocol/log'
 import { serveFeatures } from './features.ts'
 import { openEndpoint } from './mcp/endpoint.ts'
 import { CannotStart } from './store/store.ts'

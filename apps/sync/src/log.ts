@@ -1,4 +1,4 @@
-import { openLog } from '@wireroom/protocol/log'
+import { openLog } from '@wireroom/node/log'
 import { probes } from './metrics/probes.ts'
 
 export const log = openLog('sync')

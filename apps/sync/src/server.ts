@@ -1,7 +1,7 @@
 import { createServer } from 'node:http'
 import { getRequestListener } from '@hono/node-server'
+import { handoverMs, lockFolder } from '@wireroom/node/lock'
 import type { SyncLaunch } from '@wireroom/protocol'
-import { handoverMs, lockFolder } from '@wireroom/protocol/lock'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { ActivityLog } from './activity/activity-log.ts'
 import { Attendance } from './activity/attendance.ts'

@@ -2,6 +2,7 @@ import { fork } from 'node:child_process'
 import { accessSync, constants, existsSync, statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { nodePath } from '@wireroom/node/node-path'
 import type {
   BackupJob,
   BackupSummary,
@@ -10,7 +11,6 @@ import type {
   RestoreJob,
   RestoreSummary,
 } from '@wireroom/protocol'
-import { nodePath } from '@wireroom/protocol/node-path'
 import { counted } from '@wireroom/rules'
 import type { Command } from 'commander'
 import { version } from '../../../../package.json'

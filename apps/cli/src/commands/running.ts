@@ -1,7 +1,7 @@
 // Commands for a server that is already running.
 import { realpathSync } from 'node:fs'
+import { isInside } from '@wireroom/node/paths'
 import { admitMember, admitOwner, openHome, type Peer } from '@wireroom/protocol'
-import { isInside } from '@wireroom/protocol/paths'
 import { Failure } from '../failure.ts'
 import { type Connection, dialServer, getStatus, granted, stopServer } from '../server/control.ts'
 import { servedFrom } from '../server/runner.ts'

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { nodePath } from '@wireroom/protocol/node-path'
+import { nodePath } from '@wireroom/node/node-path'
 import type { Command } from 'commander'
 import { Failure } from '../failure.ts'
 import { prepareDataFolder, projectFolder } from '../folders.ts'

@@ -1,4 +1,4 @@
-import { lockFolder } from '@wireroom/protocol/lock'
+import { lockFolder } from '@wireroom/node/lock'
 import type { Command } from 'commander'
 import { Failure } from '../failure.ts'
 import { prepareDataFolder } from '../folders.ts'

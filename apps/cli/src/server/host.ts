@@ -2,6 +2,7 @@
 
 import { basename, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { OwnPorts } from '@wireroom/node/ports'
 import {
   admitMember,
   admitOwner,
@@ -18,7 +19,6 @@ import {
   setNetwork,
   takeTokenBack,
 } from '@wireroom/protocol'
-import { OwnPorts } from '@wireroom/protocol/ports'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import pLimit from 'p-limit'
 import { tell } from '../failure.ts'

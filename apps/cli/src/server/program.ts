@@ -1,8 +1,8 @@
 import { type ChildProcess, fork } from 'node:child_process'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
+import { nodePath } from '@wireroom/node/node-path'
 import { type LaunchReport, launchVariable } from '@wireroom/protocol'
-import { nodePath } from '@wireroom/protocol/node-path'
 import { Failure, tell } from '../failure.ts'
 
 const titles = { sync: 'sync server', runner: 'runner' }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { isLocked } from '@wireroom/node/lock'
 import type { RunnerLaunch } from '@wireroom/protocol'
-import { isLocked } from '@wireroom/protocol/lock'
 import { defaultDataFolder } from '../folders.ts'
 import { Program } from './program.ts'
 

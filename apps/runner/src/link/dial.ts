@@ -1,6 +1,6 @@
 import { json } from 'node:stream/consumers'
+import { serverAgent } from '@wireroom/node/pinning'
 import { closeCodes } from '@wireroom/protocol'
-import { serverAgent } from '@wireroom/protocol/pinning'
 import type { Logger } from 'pino'
 import { WebSocket } from 'ws'
 import { z } from 'zod'

@@ -3,7 +3,7 @@
 import type { LookupAddress } from 'node:dns'
 import type { Socket } from 'node:net'
 import type { NodeId } from '@wireroom/graph'
-import { tunnelThrough } from '@wireroom/protocol/proxy'
+import { tunnelThrough } from '@wireroom/node/proxy'
 import { isRefusal, networkOf, type Refusal, refuse } from '@wireroom/rules'
 import type { Workspace } from '../workspace/workspace.ts'
 import { admit, type Destination, dial, nameOfDestination, ownDestinations, scopeOf } from './addresses.ts'

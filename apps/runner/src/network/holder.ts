@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import type { Socket as Datagrams } from 'node:dgram'
 import type { Server, Socket } from 'node:net'
 import { fileURLToPath } from 'node:url'
-import { nodePath } from '@wireroom/protocol/node-path'
+import { nodePath } from '@wireroom/node/node-path'
 import { entry } from '../providers/launching.ts'
 import { closingDescriptors } from '../sessions/descriptors.ts'
 

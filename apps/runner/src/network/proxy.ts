@@ -8,7 +8,7 @@ import {
 } from 'node:http'
 import type { Socket } from 'node:net'
 import { pipeline } from 'node:stream'
-import { requestThrough } from '@wireroom/protocol/proxy'
+import { requestThrough } from '@wireroom/node/proxy'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { type Destination, destinationOf, dial } from './addresses.ts'
 import { type Egress, type Guest, unreachable } from './egress.ts'

@@ -1,5 +1,5 @@
 // The proxy that the user's own variables name, through which this machine reaches the internet.
-import { proxyFor } from '@wireroom/protocol/proxy'
+import { proxyFor } from '@wireroom/node/proxy'
 import { type Destination, nameOfDestination } from './addresses.ts'
 
 /** What a connection carries. The user's proxy is for the web, and ssh or a database's client would not use it. */

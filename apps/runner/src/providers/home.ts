@@ -1,5 +1,5 @@
 // What the adapters share when they make a confined CLI's home.
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import type { Footprint } from '../sandbox/sandbox.ts'
 import { realPathOf } from '../workspace/sources.ts'
 import type { Cloud } from './clouds.ts'

@@ -3,7 +3,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { nodePath } from '@wireroom/protocol/node-path'
+import { nodePath } from '@wireroom/node/node-path'
 import { attempt } from './attempt.ts'
 
 /** A program of `src/entries`, which the build puts beside the runner. */

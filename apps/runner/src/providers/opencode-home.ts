@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import { homeOf } from '../sandbox/machine.ts'
 import type { Environment } from '../sessions/environment.ts'
 import { runProgram } from '../sessions/program.ts'

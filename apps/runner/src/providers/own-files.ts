@@ -1,7 +1,7 @@
 // Finds the files that a user's skills, hooks and MCP servers are made of, wherever in the home folder they are.
 import { type Dirent, existsSync, readdirSync, readlinkSync, type Stats, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import { homeOf } from '../sandbox/machine.ts'
 import { type Environment, findProgram } from '../sessions/environment.ts'
 import { realPathOf } from '../workspace/sources.ts'

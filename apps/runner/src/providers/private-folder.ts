@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import { realPathOf } from '../workspace/sources.ts'
 import { attempt } from './attempt.ts'
 import { readText } from './settings-files.ts'

@@ -2,7 +2,7 @@
 import { execFile, spawnSync } from 'node:child_process'
 import { dirname, join, relative } from 'node:path'
 import { promisify } from 'node:util'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import { quote } from '../providers/launching.ts'
 import { closingDescriptors } from '../sessions/descriptors.ts'
 import type { Command } from '../sessions/session.ts'

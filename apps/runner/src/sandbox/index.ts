@@ -1,5 +1,6 @@
 import { existsSync, rmdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { isInside } from '@wireroom/node/paths'
 import {
   type Confinement,
   chooseUnconfined,
@@ -9,7 +10,6 @@ import {
   takeBack,
   watchConfinement,
 } from '@wireroom/protocol'
-import { isInside } from '@wireroom/protocol/paths'
 import { hasMachineAccess, noSuchNode, type Refusal, refuse } from '@wireroom/rules'
 import type { Gate } from '../gate/gate.ts'
 import { childEnvironment } from '../sessions/environment.ts'

@@ -1,7 +1,7 @@
 // The file system as a sandbox sees it: everything read-only, but for what is mounted over that.
 import { existsSync, lstatSync, mkdirSync, readlinkSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import { realPathOf } from '../workspace/sources.ts'
 
 /** `empty` is a private folder, and `copy` a private copy of a file inside one. */

@@ -1,6 +1,7 @@
 // Offers what the project needs in one inbox item, when a sandbox first starts.
+
+import { isInside } from '@wireroom/node/paths'
 import type { Loan } from '@wireroom/protocol'
-import { isInside } from '@wireroom/protocol/paths'
 import { mcpVariables } from '../providers/needs.ts'
 import { childEnvironment } from '../sessions/environment.ts'
 import type { Workspace } from '../workspace/workspace.ts'

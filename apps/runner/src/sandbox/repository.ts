@@ -2,7 +2,7 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { git } from '../kinds/git/git.ts'
 import type { Checkout } from '../workspace/checkouts.ts'

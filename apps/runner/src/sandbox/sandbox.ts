@@ -1,4 +1,4 @@
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import { destinationOf } from '../network/addresses.ts'
 import { type Guest, keyOf } from '../network/egress.ts'
 import type { Network } from '../network/network.ts'

@@ -1,6 +1,6 @@
 // macOS's sandbox. Seatbelt has rules in place of mounts, fixed at launch, and no network of a checkout's own.
 import { dirname, join, relative } from 'node:path'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import { quote } from '../providers/launching.ts'
 import type { Environment } from '../sessions/environment.ts'
 import type { Command } from '../sessions/session.ts'

@@ -12,7 +12,7 @@ import {
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { createInterface } from 'node:readline'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import { Holder } from '../network/holder.ts'
 import { childEnvironment, type Environment, findProgram } from '../sessions/environment.ts'
 import { descendantsOf } from '../sessions/processes.ts'

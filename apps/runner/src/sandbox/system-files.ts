@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
-import { nodePath } from '@wireroom/protocol/node-path'
+import { nodePath } from '@wireroom/node/node-path'
 import { nameServer } from '../network/names.ts'
 import { quote } from '../providers/launching.ts'
 import type { GeneratedFiles } from './files.ts'

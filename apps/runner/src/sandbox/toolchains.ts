@@ -1,7 +1,7 @@
 // The user's compilers, runtimes and package managers, which a sandbox reads, and the caches that it has of its own.
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import type { Environment } from '../sessions/environment.ts'
 import { realPathOf } from '../workspace/sources.ts'
 import { homeOf, inHome, programFolders } from './machine.ts'

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process'
 import { accessSync, constants, statSync } from 'node:fs'
 import { userInfo } from 'node:os'
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import { realPathOf } from '../workspace/sources.ts'
 
 export type Environment = Record<string, string>

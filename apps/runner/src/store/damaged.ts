@@ -1,7 +1,7 @@
 import { existsSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
+import { damageOf, goBack } from '@wireroom/node/damage'
 import { runnerFiles } from '@wireroom/protocol'
-import { damageOf, goBack } from '@wireroom/protocol/damage'
 
 const losses = {
   [runnerFiles.store]: `Messages, attempts, scrollback, agents' tokens and grants of machine access start afresh. ${goBack}`,

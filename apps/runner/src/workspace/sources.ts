@@ -1,6 +1,6 @@
 import { readlinkSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import type { Sources } from '@wireroom/rules'
 
 const longestLinkChain = 40

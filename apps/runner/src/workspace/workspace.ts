@@ -1,6 +1,6 @@
 import type { CanvasNode, Graph, Kind, NodeId } from '@wireroom/graph'
+import type { OwnPorts } from '@wireroom/node/ports'
 import type { WorkspaceSettings } from '@wireroom/protocol'
-import type { OwnPorts } from '@wireroom/protocol/ports'
 import type { Sources } from '@wireroom/rules'
 import type { Logger } from 'pino'
 import type { Grants } from '../grants/grants.ts'

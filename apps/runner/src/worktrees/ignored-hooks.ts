@@ -2,7 +2,7 @@
 // it, and git would then skip every hook there.
 import { constants, copyFileSync, existsSync, mkdirSync, watch } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import { isRefusal } from '@wireroom/rules'
 import { fieldsOf, git, pathspecs } from '../kinds/git/git.ts'
 import { realPathOf } from '../workspace/sources.ts'

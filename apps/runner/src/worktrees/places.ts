@@ -4,8 +4,8 @@ import { existsSync, lstatSync, mkdirSync, symlinkSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { randomId } from '@wireroom/graph'
+import { isInside } from '@wireroom/node/paths'
 import { runnerFiles } from '@wireroom/protocol'
-import { isInside } from '@wireroom/protocol/paths'
 import { realPathOf } from '../workspace/sources.ts'
 
 const hasSpace = (path: string) => /\s/.test(path)

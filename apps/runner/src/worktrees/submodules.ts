@@ -2,7 +2,7 @@
 // so none is ever dialled.
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import { isRefusal } from '@wireroom/rules'
 import { type GitOptions, git } from '../kinds/git/git.ts'
 import { withoutHooks } from '../kinds/git/hooks.ts'

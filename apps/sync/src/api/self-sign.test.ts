@@ -4,7 +4,7 @@ import { createServer as createProxy } from 'node:http'
 import { createServer, get } from 'node:https'
 import { connect } from 'node:net'
 import { text } from 'node:stream/consumers'
-import { serverAgent, wrongFingerprint } from '@wireroom/protocol/pinning'
+import { serverAgent, wrongFingerprint } from '@wireroom/node/pinning'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { selfSign } from './self-sign.ts'
 

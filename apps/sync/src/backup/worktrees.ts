@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
+import { nodePath } from '@wireroom/node/node-path'
 import { runnerFiles, type SavedWorktrees } from '@wireroom/protocol'
-import { nodePath } from '@wireroom/protocol/node-path'
 import type { Contents } from './archive.ts'
 
 /** The runner's own program does it, as seen from a bundle in `apps/sync/dist`. */

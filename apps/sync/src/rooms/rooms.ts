@@ -1,5 +1,5 @@
 import { isTooNew } from '@wireroom/graph'
-import { goBack } from '@wireroom/protocol/damage'
+import { goBack } from '@wireroom/node/damage'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import type { ActivityLog } from '../activity/activity-log.ts'
 import type { Cluster } from '../cluster/cluster.ts'

@@ -1,8 +1,8 @@
 // Finding damage in what is stored, before anything relies on it.
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { damageOf } from '@wireroom/node/damage'
 import { type DataPlace, runnerFiles } from '@wireroom/protocol'
-import { damageOf } from '@wireroom/protocol/damage'
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import Sqlite from 'better-sqlite3'
 import { createDecoder, hasContent } from 'lib0/decoding'

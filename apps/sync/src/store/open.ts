@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { damageOf, goBack } from '@wireroom/protocol/damage'
+import { damageOf, goBack } from '@wireroom/node/damage'
 import { type Refusal, refuse } from '@wireroom/rules'
 import type { Database } from './database.ts'
 import { openSqlite } from './sqlite.ts'

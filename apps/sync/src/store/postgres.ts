@@ -1,5 +1,5 @@
+import { type PostgresConfig, withPostgresTls } from '@wireroom/node/postgres-tls'
 import { Turns } from '@wireroom/protocol'
-import { type PostgresConfig, withPostgresTls } from '@wireroom/protocol/postgres-tls'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { Client, Pool, type PoolClient, TypeOverrides, types } from 'pg'
 import { causeOf, log } from '../log.ts'

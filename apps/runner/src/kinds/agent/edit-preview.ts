@@ -1,7 +1,7 @@
 // Shows a change that an agent asks to make as a diff against the file itself.
 import * as fs from 'node:fs'
 import { relative, resolve } from 'node:path'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import { createPatch, OMIT_HEADERS } from 'diff'
 import { isText } from '../../files/disk.ts'
 import { attempt } from '../../providers/attempt.ts'

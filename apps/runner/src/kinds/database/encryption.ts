@@ -1,6 +1,6 @@
 // A password goes to another machine unencrypted only once a person has said so.
 import { once } from 'node:events'
-import { type ServerEngine, tlsOf } from '@wireroom/protocol/database-tls'
+import { type ServerEngine, tlsOf } from '@wireroom/node/database-tls'
 import { type Refusal, refuse } from '@wireroom/rules'
 import { type Destination, dial, resolve, scopeOf } from '../../network/addresses.ts'
 import { variablesFor } from './restricted.ts'

@@ -1,4 +1,5 @@
 import type { CanvasNode, NodeId } from '@wireroom/graph'
+import type { ServerEngine } from '@wireroom/node/database-tls'
 import {
   cancelQuery,
   type DatabaseState,
@@ -12,7 +13,6 @@ import {
   watchDatabase,
   watchQueries,
 } from '@wireroom/protocol'
-import type { ServerEngine } from '@wireroom/protocol/database-tls'
 import {
   hasMachineAccess,
   isRefusal,

@@ -1,7 +1,7 @@
 // A URL from a person without machine access must sign in by itself: with its own password, and with none of the
 // machine's variables, files, sockets or trusted address.
 
-import { type ServerEngine, tlsOf } from '@wireroom/protocol/database-tls'
+import { type ServerEngine, tlsOf } from '@wireroom/node/database-tls'
 import { type Refusal, refuse } from '@wireroom/rules'
 
 /** The mark is an option of the stored URL, so the two are never apart. */

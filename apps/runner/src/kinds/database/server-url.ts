@@ -1,4 +1,4 @@
-import { lacksTls } from '@wireroom/protocol/database-tls'
+import { lacksTls } from '@wireroom/node/database-tls'
 import { type Refusal, refuse } from '@wireroom/rules'
 import { passwordUnchecked } from './restricted.ts'
 

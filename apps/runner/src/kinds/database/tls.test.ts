@@ -1,4 +1,4 @@
-import { tlsOf, tlsOptionsOf } from '@wireroom/protocol/database-tls'
+import { tlsOf, tlsOptionsOf } from '@wireroom/node/database-tls'
 import { expect, test } from 'vitest'
 import { serverOf } from './encryption.ts'
 

@@ -1,7 +1,7 @@
 // An engine follows a mount's path anew at each start. So a folder that was inside a checkout when its container was
 // made can be replaced with a link that leads anywhere.
 import { join, relative, resolve } from 'node:path'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { Bounds, follow } from './bounds.ts'
 

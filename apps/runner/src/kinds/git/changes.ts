@@ -1,8 +1,8 @@
 // Changing a repository. Nothing here discards work or rewrites history.
 import { existsSync, statSync } from 'node:fs'
 import { join, normalize, resolve } from 'node:path'
+import { isInside } from '@wireroom/node/paths'
 import type { Commit, GitStatus, LeftOut, Warning } from '@wireroom/protocol'
-import { isInside } from '@wireroom/protocol/paths'
 import { isRefusal, type Refusal, refuse, refuseAgent } from '@wireroom/rules'
 import type { Environment } from '../../sessions/environment.ts'
 import { git, pathspecs } from './git.ts'

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { type CanvasNode, worktreeOf } from '@wireroom/graph'
+import { isInside } from '@wireroom/node/paths'
 import {
   type Call,
   gitBranch,
@@ -13,7 +14,6 @@ import {
   Turns,
   watchRepository,
 } from '@wireroom/protocol'
-import { isInside } from '@wireroom/protocol/paths'
 import {
   checkOwnCheckout,
   checkoutName,

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net'
+import { lacksTls, type TlsOptions, tlsOf, tlsOptionsOf } from '@wireroom/node/database-tls'
 import { queryLimits, type SqlValue } from '@wireroom/protocol'
-import { lacksTls, type TlsOptions, tlsOf, tlsOptionsOf } from '@wireroom/protocol/database-tls'
 import { type Refusal, refuse } from '@wireroom/rules'
 import mysql, { type FieldPacket, type QueryError, type ResultSetHeader } from 'mysql2'
 import { greetingOffersTls, serverOf } from '../encryption.ts'

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { connect, type NetConnectOpts, type Socket } from 'node:net'
+import { type PostgresConfig, withPostgresTls } from '@wireroom/node/postgres-tls'
 import { queryLimits, type SqlValue } from '@wireroom/protocol'
-import { type PostgresConfig, withPostgresTls } from '@wireroom/protocol/postgres-tls'
 import { type Refusal, refuse } from '@wireroom/rules'
 import { Client, DatabaseError, type FieldDef, types, type Connection as Wire } from 'pg'
 import { isRestricted, passwordUnchecked, variablesFor } from '../restricted.ts'

@@ -2,8 +2,8 @@
 
 import { fork } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
+import { nodePath } from '@wireroom/node/node-path'
 import type { QueryResult } from '@wireroom/protocol'
-import { nodePath } from '@wireroom/protocol/node-path'
 import { type ErrorCode, refuse } from '@wireroom/rules'
 import {
   type Catalog,

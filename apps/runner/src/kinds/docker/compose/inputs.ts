@@ -3,7 +3,7 @@
 import { constants, open } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { type Bounds, follow, statOf } from '../bounds.ts'
 import type { ComposeProgram } from './program.ts'

@@ -1,7 +1,7 @@
 // A container that mounts the checkout gets what a sandbox gets: git's folder, the hooks and guarded files are read-only.
 import { join, relative, resolve } from 'node:path'
 import type { NodeId } from '@wireroom/graph'
-import { isInside } from '@wireroom/protocol/paths'
+import { isInside } from '@wireroom/node/paths'
 import { parseDocument } from 'yaml'
 import { hookPathsOf } from '../../../grants/hooks.ts'
 import { guardedFor } from '../../../sandbox/guarded.ts'

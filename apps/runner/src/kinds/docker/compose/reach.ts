@@ -1,8 +1,8 @@
 // How a project, as `compose config` prints it, reaches beyond its checkout. A setting that is not known to stay inside
 // a container counts, since Compose keeps gaining new ones.
 import { isAbsolute } from 'node:path'
+import { isInside } from '@wireroom/node/paths'
 import { imageOnDisk } from '@wireroom/protocol'
-import { isInside } from '@wireroom/protocol/paths'
 import { type Bounds, follow, statOf } from '../bounds.ts'
 import { remoteAddress } from './inputs.ts'
 

@@ -5,7 +5,7 @@ import { Agent, type RequestOptions } from 'node:https'
 import type { Duplex } from 'node:stream'
 import { type ConnectionOptions, connect, type TLSSocket } from 'node:tls'
 import { callbackify } from 'node:util'
-import { isLoopback } from './loopback.ts'
+import { isLoopback } from '@wireroom/protocol'
 import { proxyFor, tunnelThrough } from './proxy.ts'
 
 const handshakeMs = 10_000
