@@ -3,7 +3,7 @@ import 'tldraw/tldraw.css'
 import { getAssetUrls } from '@tldraw/assets/selfHosted'
 import { createRoot } from 'react-dom/client'
 import { createShapeId, type Editor, Tldraw } from 'tldraw'
-import type { Camera, Scene } from '../scene.ts'
+import type { Camera, Scene } from '../page/scene.ts'
 
 /** Filled in by the bundler. */
 declare const scene: Scene

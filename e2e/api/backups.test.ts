@@ -258,7 +258,10 @@ test('editors keep machine access in a backup from before it had to be given', a
   const [old, restored] = [elsewhere(new Wireroom()), elsewhere(new SyncServer())]
   const kept = join(old.root, 'old.tar.gz')
   mkdirSync(join(old.data, 'sync'), { recursive: true })
-  copyFileSync(join(repository, 'apps/sync/src/store/fixtures/version-4.db'), join(old.data, 'sync/sync.db'))
+  copyFileSync(
+    join(repository, 'apps/sync/src/platform/store/fixtures/version-4.db'),
+    join(old.data, 'sync/sync.db'),
+  )
   await succeed(old, 'backup', kept, '--data', old.data)
   await succeed(restored, 'restore', kept, '--data', restored.data, '--project', restored.project)
   await restored.start()

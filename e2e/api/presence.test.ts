@@ -1,7 +1,7 @@
 // The page's own replica, with a real server.
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { WebSocket } from 'ws'
-import { Replica } from '../../apps/web/src/document/replica.ts'
+import { Replica } from '../../apps/web/src/data/workspace/replica.ts'
 import { startSync } from '../support/hosted.ts'
 
 test('a page that reconnects sees who is there, although they have not moved', async () => {

@@ -58,7 +58,7 @@ test('what another port is sent signs nobody in', async ({ wireroom, people }) =
 })
 
 test.describe('after an upgrade', () => {
-  const fixture = joinPath(repository, 'apps/sync/src/store/fixtures/version-4')
+  const fixture = joinPath(repository, 'apps/sync/src/platform/store/fixtures/version-4')
   const { workspace, browsers } = JSON.parse(readFileSync(`${fixture}.json`, 'utf8'))
   test.use({
     start: {

@@ -4,11 +4,11 @@ import { expect, test } from '@playwright/test'
 import { build } from 'esbuild'
 import { repository } from '../support/wireroom.ts'
 
-declare const bundled: typeof import('../../apps/web/src/terminal/display.ts')
+declare const bundled: typeof import('../../apps/web/src/widgets/terminal/display.ts')
 
 test('a terminal that is closed while a paint waits in its queue is left alone', async ({ page }) => {
   const { outputFiles } = await build({
-    entryPoints: [join(repository, 'apps/web/src/terminal/display.ts')],
+    entryPoints: [join(repository, 'apps/web/src/widgets/terminal/display.ts')],
     bundle: true,
     write: false,
     globalName: 'bundled',

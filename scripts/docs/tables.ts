@@ -11,7 +11,7 @@ import {
 } from '@wireroom/rules'
 import type { Command } from 'commander'
 import { program } from '../../apps/cli/src/command-line.ts'
-import { providers } from '../../apps/runner/src/providers/index.ts'
+import { providers } from '../../apps/runner/src/services/providers/index.ts'
 import { limitTables } from './limits.ts'
 import { callers } from './openapi.ts'
 import { inputOf, type Route } from './routes.ts'

@@ -1,7 +1,6 @@
 // Every command and flag.
 import { Option } from 'commander'
 import { version } from '../../../package.json'
-import { backup, restore } from './commands/backups.ts'
 import { demo } from './commands/demo.ts'
 import { doctor } from './commands/doctor.ts'
 import { runner } from './commands/runner.ts'
@@ -23,7 +22,8 @@ import {
   withStartOptions,
   withVisitOptions,
 } from './options.ts'
-import { CommandWithVariables } from './variables.ts'
+import { CommandWithVariables } from './platform/variables.ts'
+import { backup, restore } from './services/server/backups.ts'
 
 export const program = new CommandWithVariables('wireroom')
   .description('A multiplayer Canvas for running and supervising coding agents')

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { program } from './command-line.ts'
 import { reportToParent } from './commands/detach.ts'
-import { Failure, tell } from './failure.ts'
+import { Failure, tell } from './platform/failure.ts'
 
 try {
   await program.parseAsync()

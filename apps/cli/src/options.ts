@@ -4,8 +4,8 @@ import { readFingerprint } from '@wireroom/node/pinning'
 import { type SyncBackends, syncBackends } from '@wireroom/protocol'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { z } from 'zod'
-import { Failure } from './failure.ts'
-import { defaultDataFolder } from './folders.ts'
+import { Failure } from './platform/failure.ts'
+import { defaultDataFolder } from './platform/folders.ts'
 
 const logLevels = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent']
 const proxyAddress = z.union([z.literal('loopback'), z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()])

@@ -3,10 +3,10 @@
 import { openLog } from '@wireroom/node/log'
 import { type LaunchReport, launchVariable, runnerLaunch } from '@wireroom/protocol'
 import { serveFeatures } from './features.ts'
-import { openEndpoint } from './mcp/endpoint.ts'
-import { CannotStart } from './store/store.ts'
-import { openWorkspace } from './workspace/open.ts'
-import { within } from './workspace/within.ts'
+import { openWorkspace } from './open.ts'
+import { CannotStart } from './platform/store/store.ts'
+import { within } from './platform/system/within.ts'
+import { openEndpoint } from './services/mcp/endpoint.ts'
 
 const stopSeconds = 8
 

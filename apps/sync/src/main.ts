@@ -10,9 +10,9 @@ import {
   syncLaunch,
 } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
-import { listen } from './api/listen.ts'
-import { answerLauncher } from './identity/launcher.ts'
-import { log, logFault } from './log.ts'
+import { answerLauncher } from './api/launcher.ts'
+import { listen } from './platform/listening/listen.ts'
+import { log, logFault } from './platform/logging/log.ts'
 import { type SyncServer, startServer } from './server.ts'
 
 /** How long a stop waits for a disk that keeps failing. */
@@ -61,7 +61,7 @@ else {
 
 async function serveMetrics(server: SyncServer): Promise<number | Refusal | undefined> {
   if (!launch.metrics) return undefined
-  const { metricsServer } = await import('./metrics/metrics.ts')
+  const { metricsServer } = await import('./api/metrics.ts')
   return listen(metricsServer(server, launch.metrics.host), launch.metrics, {
     host: '--metrics-host',
     port: '--metrics-port',

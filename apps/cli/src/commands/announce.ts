@@ -1,4 +1,4 @@
-import { tell } from '../failure.ts'
+import { tell } from '../platform/failure.ts'
 
 /** What `wireroom up --json` and `wireroom sync --json` print. */
 export interface Announcement {

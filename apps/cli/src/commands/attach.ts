@@ -9,11 +9,11 @@ import {
 } from '@wireroom/protocol'
 import { type CanvasView, isSameName, listed, type NodeView } from '@wireroom/rules'
 import { WebSocket } from 'ws'
-import { Mirror } from '../attach/mirror.ts'
-import { Failure } from '../failure.ts'
-import { agentFor } from '../send.ts'
-import { connectionOn, granted } from '../server/control.ts'
-import { askWorkspace, type VisitOptions, visit } from '../visit.ts'
+import { Failure } from '../platform/failure.ts'
+import { agentFor } from '../platform/send.ts'
+import { Mirror } from '../services/attach/mirror.ts'
+import { connectionOn, granted } from '../services/server/control.ts'
+import { askWorkspace, type VisitOptions, visit } from './visit.ts'
 
 /** Ctrl+], as in telnet. */
 const leaveKey = '\x1d'

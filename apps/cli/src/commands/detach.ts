@@ -3,8 +3,8 @@ import { openSync } from 'node:fs'
 import { join } from 'node:path'
 import type { LaunchReport } from '@wireroom/protocol'
 import type { Command } from 'commander'
-import { Failure } from '../failure.ts'
-import { variablesOf } from '../variables.ts'
+import { Failure } from '../platform/failure.ts'
+import { variablesOf } from '../platform/variables.ts'
 import type { Announcement } from './announce.ts'
 
 /** True in the background copy of the command. Nothing that it starts inherits the mark. */

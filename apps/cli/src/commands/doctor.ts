@@ -1,6 +1,6 @@
 import type { Finding } from '@wireroom/protocol'
-import { examineInstallation } from '../doctor/installation.ts'
-import { examineData, examineRemote, examineServer, examineStores } from '../doctor/server.ts'
+import { examineInstallation } from '../services/doctor/installation.ts'
+import { examineData, examineRemote, examineServer, examineStores } from '../services/doctor/server.ts'
 
 interface DoctorOptions {
   data: string

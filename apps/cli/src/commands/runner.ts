@@ -1,9 +1,9 @@
 import { isLoopback } from '@wireroom/protocol'
-import { Hopeless, tell } from '../failure.ts'
-import { prepareDataFolder, projectFolder } from '../folders.ts'
-import { identifyRunner, runnerToken } from '../remote.ts'
-import { keepBackups } from '../server/rolling-backups.ts'
-import { runnerProgram } from '../server/runner.ts'
+import { Hopeless, tell } from '../platform/failure.ts'
+import { prepareDataFolder, projectFolder } from '../platform/folders.ts'
+import { identifyRunner, runnerToken } from '../platform/remote.ts'
+import { keepBackups } from '../services/server/rolling-backups.ts'
+import { runnerProgram } from '../services/server/runner.ts'
 import { inForeground } from './foreground.ts'
 
 export interface RunnerOptions {

@@ -2,9 +2,9 @@
 import { realpathSync } from 'node:fs'
 import { isInside } from '@wireroom/node/paths'
 import { admitMember, admitOwner, openHome, type Peer } from '@wireroom/protocol'
-import { Failure } from '../failure.ts'
-import { type Connection, dialServer, getStatus, granted, stopServer } from '../server/control.ts'
-import { servedFrom } from '../server/runner.ts'
+import { Failure } from '../platform/failure.ts'
+import { type Connection, dialServer, getStatus, granted, stopServer } from '../services/server/control.ts'
+import { servedFrom } from '../services/server/runner.ts'
 import { type AnnounceOptions, announce } from './announce.ts'
 
 interface Options {

@@ -6,8 +6,8 @@ import {
   setNetwork,
   shareRequest,
 } from '@wireroom/protocol'
-import { Failure } from '../failure.ts'
-import { granted } from '../server/control.ts'
+import { Failure } from '../platform/failure.ts'
+import { granted } from '../services/server/control.ts'
 import { reach } from './running.ts'
 
 interface ShareOptions {

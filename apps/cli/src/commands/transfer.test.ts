@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { Failure } from '../failure.ts'
+import { Failure } from '../platform/failure.ts'
 import { exportCanvas } from './transfer.ts'
 
 test.for([

@@ -5,8 +5,8 @@ import { resolve } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { inspect, stripVTControlCharacters } from 'node:util'
 import { describeImport, type ImportResult, isRefusal, readCanvasFile } from '@wireroom/rules'
-import { Failure } from '../failure.ts'
-import { askWorkspace, type VisitOptions, visit } from '../visit.ts'
+import { Failure } from '../platform/failure.ts'
+import { askWorkspace, type VisitOptions, visit } from './visit.ts'
 
 export async function exportCanvas(file: string, options: VisitOptions): Promise<void> {
   const text = await askWorkspace(await visit(options), 'export')

@@ -4,8 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { lockFolder } from '@wireroom/node/lock'
 import { admitOwner } from '@wireroom/protocol'
 import type { Command } from 'commander'
-import { Failure, Hopeless, tell } from '../failure.ts'
-import { canonical, prepareDataFolder, projectFolder } from '../folders.ts'
+import { Failure, Hopeless, tell } from '../platform/failure.ts'
+import { canonical, prepareDataFolder, projectFolder } from '../platform/folders.ts'
 import {
   type Connection,
   claimFolder,
@@ -13,10 +13,10 @@ import {
   dropClaim,
   granted,
   stopRunner,
-} from '../server/control.ts'
-import { Host, type ServerOptions } from '../server/host.ts'
-import type { Program } from '../server/program.ts'
-import { runnerProgram } from '../server/runner.ts'
+} from '../services/server/control.ts'
+import { Host, type ServerOptions } from '../services/server/host.ts'
+import type { Program } from '../services/server/program.ts'
+import { runnerProgram } from '../services/server/runner.ts'
 import { type Announcement, type AnnounceOptions, announce } from './announce.ts'
 import { detach, isDetached, reportToParent } from './detach.ts'
 import { inForeground, type Life } from './foreground.ts'

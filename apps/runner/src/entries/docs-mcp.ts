@@ -4,8 +4,8 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js'
 import { refuse, refuseInput } from '@wireroom/rules'
 import { version } from '../../../../package.json'
-import { manualTools } from '../manual/tools.ts'
-import { contentOf, describe } from '../mcp/format.ts'
+import { manualTools } from '../services/manual/tools.ts'
+import { contentOf, describe } from '../services/mcp/format.ts'
 
 const tools = manualTools()
 const server = new Server({ name: 'wireroom-docs', version }, { capabilities: { tools: {} } })

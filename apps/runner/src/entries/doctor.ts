@@ -4,9 +4,9 @@ import { promisify } from 'node:util'
 import type { Finding } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { findChromium } from '../kinds/browser/chromium.ts'
-import { providers } from '../providers/index.ts'
-import { selfTest } from '../sandbox/self-test.ts'
-import { childEnvironment, findProgram } from '../sessions/environment.ts'
+import { childEnvironment, findProgram } from '../platform/system/environment.ts'
+import { providers } from '../services/providers/index.ts'
+import { selfTest } from '../services/sandbox/self-test.ts'
 
 const env = await childEnvironment()
 const find = (program: string) => findProgram(program, env, '/')

@@ -2,7 +2,7 @@
 import type { SendHandle } from 'node:child_process'
 import { createSocket } from 'node:dgram'
 import { connect, createServer } from 'node:net'
-import type { HolderAnswer, HolderRequest } from '../network/holder.ts'
+import type { HolderAnswer, HolderRequest } from '../services/network/holder.ts'
 
 const send = (answer: HolderAnswer, handle?: SendHandle, then?: () => void) =>
   process.send?.(answer, handle, {}, then)

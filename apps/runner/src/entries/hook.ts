@@ -1,6 +1,6 @@
 // The command that an agent CLI runs for each hook: payload in, the runner's answer out.
 import { text } from 'node:stream/consumers'
-import { postHook } from '../providers/post-hook.ts'
+import { postHook } from '../services/providers/post-hook.ts'
 
 /** Every CLI reads this exit code as "do not go on", and any other as a warning. */
 const block = 2

@@ -1,5 +1,5 @@
 // Runs inside OpenCode, and reports its events to the runner in the standard hook format.
-import { postHook } from '../providers/post-hook.ts'
+import { postHook } from '../services/providers/post-hook.ts'
 
 interface Part {
   id: string

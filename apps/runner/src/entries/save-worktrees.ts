@@ -3,9 +3,9 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { worktreeName } from '@wireroom/graph'
 import { runnerFiles, type SavedWorktrees, savedWorkFile } from '@wireroom/protocol'
-import { worktreeRoots } from '../worktrees/places.ts'
-import { recordNamedBy } from '../worktrees/records.ts'
-import { saveWork } from '../worktrees/saved-work.ts'
+import { worktreeRoots } from '../core/workspace/worktree-places.ts'
+import { recordNamedBy } from '../services/worktrees/records.ts'
+import { saveWork } from '../services/worktrees/saved-work.ts'
 
 const [data = '', target = ''] = process.argv.slice(2)
 const namesIn = (folder: string) => (existsSync(join(data, folder)) ? readdirSync(join(data, folder)) : [])

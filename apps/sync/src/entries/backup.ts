@@ -4,10 +4,10 @@ import { once } from 'node:events'
 import type { BackupJob, BackupSummary, LaunchReport, RestoreJob } from '@wireroom/protocol'
 import { runnerFiles } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import { backUp } from '../backup/backup.ts'
-import { restore } from '../backup/restore.ts'
-import { causeOf } from '../log.ts'
-import { damageIn } from '../store/damage.ts'
+import { backUp } from '../core/backup/backup.ts'
+import { restore } from '../core/backup/restore.ts'
+import { causeOf } from '../platform/logging/log.ts'
+import { damageIn } from '../platform/store/damage.ts'
 
 process.umask(0o077)
 // Unlike being killed, exiting removes the scratch folders.

@@ -1,2 +1,2 @@
 // For `wireroom doctor`, which loads it from the build.
-export { damageIn } from '../store/damage.ts'
+export { damageIn } from '../platform/store/damage.ts'

@@ -16,8 +16,8 @@ import { onTestFinished } from 'vitest'
 import { WebSocket } from 'ws'
 import { WebsocketProvider } from 'y-websocket'
 import * as Y from 'yjs'
-import { logFault } from '../log.ts'
-import { encodeSync, syncStep } from '../rooms/messages.ts'
+import { encodeSync, syncStep } from '../core/rooms/messages.ts'
+import { logFault } from '../platform/logging/log.ts'
 import { closeCodeOf, must, type TestWorkspace } from './test-server.ts'
 
 /** The published y-websocket client, unchanged. */

@@ -8,8 +8,8 @@ import { text } from 'node:stream/consumers'
 import { admitOwner, adoptFolder, browserKey, Peer, Router, type SyncLaunch } from '@wireroom/protocol'
 import { isRefusal, type Refusal, type Role } from '@wireroom/rules'
 import { WebSocket } from 'ws'
-import { answerLauncher } from '../identity/launcher.ts'
-import { logFault } from '../log.ts'
+import { answerLauncher } from '../api/launcher.ts'
+import { logFault } from '../platform/logging/log.ts'
 import { type SyncServer, startServer } from '../server.ts'
 
 export function must<Value>(outcome: Value | Refusal): Value {

@@ -1,6 +1,6 @@
 'use client'
 import type { ReactNode } from 'react'
-import { ReloadButton, Screen } from '../account/screen.tsx'
+import { ReloadButton, Screen } from '../widgets/screen/screen.tsx'
 
 export default function Failure({ error }: { error: Error }): ReactNode {
   return (

@@ -4,7 +4,7 @@ import './tokens.css'
 import './base.css'
 import type { Viewport } from 'next'
 import type { ReactNode } from 'react'
-import { themeKey } from '../state/theme-key.ts'
+import { themeKey } from '../ui/state/theme-key.ts'
 
 // A phone's keyboard then shortens the page, and does not cover a terminal's row of keys.
 export const viewport: Viewport = {

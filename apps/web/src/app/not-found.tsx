@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { Screen } from '../account/screen.tsx'
+import { Screen } from '../widgets/screen/screen.tsx'
 
 export default function NotFound(): ReactNode {
   return (

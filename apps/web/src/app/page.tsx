@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { Home } from '../account/home.tsx'
+import { Home } from '../features/frame/home.tsx'
 
 export default function Page(): ReactNode {
   return <Home />

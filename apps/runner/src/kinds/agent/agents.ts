@@ -12,12 +12,12 @@ import type {
   Obstacle,
   Prompt,
   Sender,
-} from '../../drivers/driver.ts'
-import type { Endpoint } from '../../mcp/endpoint.ts'
-import { providers } from '../../providers/index.ts'
-import type { Launch, LaunchContext, SessionState } from '../../sessions/kind.ts'
-import type { Sessions } from '../../sessions/sessions.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
+} from '../../core/drivers/driver.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
+import type { Endpoint } from '../../services/mcp/endpoint.ts'
+import { providers } from '../../services/providers/index.ts'
+import type { Launch, LaunchContext, SessionState } from '../../services/sessions/kind.ts'
+import type { Sessions } from '../../services/sessions/sessions.ts'
 import { Conversations } from './conversations.ts'
 import { retireHomes } from './homes.ts'
 import { LastTurns } from './last-turns.ts'

@@ -2,7 +2,7 @@ import { applyChanges, type Graph, limits } from '@wireroom/graph'
 import { planBatch } from '@wireroom/rules'
 import { sketch } from '@wireroom/rules/sketch'
 import { expect, test } from 'vitest'
-import type { Workspace } from '../../workspace/workspace.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
 import { contextFor, instructionsFor } from './context.ts'
 
 function builderOf(graph: Graph) {

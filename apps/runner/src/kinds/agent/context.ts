@@ -9,7 +9,7 @@ import {
   nearestFirst,
   networkOf,
 } from '@wireroom/rules'
-import { briefOf, type Workspace } from '../../workspace/workspace.ts'
+import { briefOf, type Workspace } from '../../core/workspace/workspace.ts'
 
 type Agent = CanvasNode<'agent'>
 type Canvas = Pick<Workspace, 'graph' | 'briefs'>

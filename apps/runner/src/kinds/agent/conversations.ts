@@ -1,5 +1,5 @@
 import type { NodeId, Provider } from '@wireroom/graph'
-import type { Store } from '../../store/store.ts'
+import type { Store } from '../../platform/store/store.ts'
 
 /** The conversation that each agent is in, under the id that its CLI resumes it by. */
 export class Conversations {

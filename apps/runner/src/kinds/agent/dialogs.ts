@@ -1,5 +1,5 @@
-import type { Request } from '../../drivers/driver.ts'
-import type { PermissionRequest, ScreenState } from '../../providers/provider.ts'
+import type { Request } from '../../core/drivers/driver.ts'
+import type { PermissionRequest, ScreenState } from '../../services/providers/provider.ts'
 import { wordsOn } from './screen-text.ts'
 
 /** A request whose dialog has not shown by then was settled by a rule or a hook of the user's. */

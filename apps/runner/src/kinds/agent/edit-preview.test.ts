@@ -3,7 +3,8 @@ import { linkSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, wr
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
-import { type FileChange, previewOf } from './edit-preview.ts'
+import type { FileChange } from '../../services/providers/provider.ts'
+import { previewOf } from './edit-preview.ts'
 
 const top = realpathSync(mkdtempSync(join(tmpdir(), 'preview-')))
 afterAll(() => rmSync(top, { recursive: true }))

@@ -3,21 +3,13 @@ import * as fs from 'node:fs'
 import { relative, resolve } from 'node:path'
 import { isInside } from '@wireroom/node/paths'
 import { createPatch, OMIT_HEADERS } from 'diff'
-import { isText } from '../../files/disk.ts'
-import { attempt } from '../../providers/attempt.ts'
-import { realPathOf } from '../../workspace/sources.ts'
-import { hasSecretName, privateKey } from '../git/secret-files.ts'
+import { hasSecretName, privateKey } from '../../platform/git/secret-files.ts'
+import { attempt } from '../../platform/system/attempt.ts'
+import { isText } from '../../platform/system/disk.ts'
+import { realPathOf } from '../../platform/system/sources.ts'
+import type { FileChange } from '../../services/providers/provider.ts'
 
 const largestFileBytes = 1_000_000
-
-export interface FileChange {
-  /** Absolute, or relative to the agent's folder. */
-  path: string
-  /** The text to replace. Without it, `text` is the whole file. */
-  old?: string
-  text: string
-  everyMatch?: boolean
-}
 
 interface Bounds {
   cwd: string

@@ -2,9 +2,9 @@
 import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import type { NodeId } from '@wireroom/graph'
-import { entriesOf } from '../../providers/launching.ts'
-import { realPathOf } from '../../workspace/sources.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
+import { realPathOf } from '../../platform/system/sources.ts'
+import { entriesOf } from '../../services/providers/launching.ts'
 
 const keptMs = 30 * 86_400_000
 

@@ -1,6 +1,6 @@
 import type { NodeId } from '@wireroom/graph'
-import type { Ending } from '../../drivers/driver.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
+import type { Ending } from '../../core/drivers/driver.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
 import type { Run } from './run.ts'
 
 export interface LastTurn {

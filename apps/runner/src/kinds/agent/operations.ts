@@ -1,9 +1,9 @@
 // What one agent may do to another's terminal, with a connector.
 import { limits } from '@wireroom/graph'
 import { z } from 'zod'
-import type { Drivers } from '../../drivers/driver.ts'
-import type { Gate } from '../../gate/gate.ts'
-import type { Sessions } from '../../sessions/sessions.ts'
+import type { Drivers } from '../../core/drivers/driver.ts'
+import type { Gate } from '../../core/gate/gate.ts'
+import type { Sessions } from '../../services/sessions/sessions.ts'
 
 export function addPeerOperations({ tools }: Gate, sessions: Sessions, drivers: Drivers): void {
   tools.addOperation({

@@ -2,15 +2,15 @@ import { EventEmitter } from 'node:events'
 import { isDeepStrictEqual } from 'node:util'
 import type { CanvasNode } from '@wireroom/graph'
 import type { AgentState } from '@wireroom/protocol'
-import type { Ending, Request } from '../../drivers/driver.ts'
+import type { Ending, Request } from '../../core/drivers/driver.ts'
+import type { Session } from '../../platform/pty/session.ts'
 import type {
   PermissionRequest,
   PromptKind,
   Provider,
   Screen,
   ScreenState,
-} from '../../providers/provider.ts'
-import type { Session } from '../../sessions/session.ts'
+} from '../../services/providers/provider.ts'
 import { Dialogs } from './dialogs.ts'
 import { taskOf } from './envelope.ts'
 import { Tracker } from './tracker.ts'

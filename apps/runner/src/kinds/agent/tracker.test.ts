@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import type { PromptKind, ScreenState } from '../../providers/provider.ts'
+import type { PromptKind, ScreenState } from '../../services/providers/provider.ts'
 import { Tracker } from './tracker.ts'
 
 const resting: ScreenState = { input: 'empty', busy: false }

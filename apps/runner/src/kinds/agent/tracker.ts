@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { AgentState } from '@wireroom/protocol'
-import type { Ending } from '../../drivers/driver.ts'
-import type { PromptKind, Provider, ScreenState } from '../../providers/provider.ts'
+import type { Ending } from '../../core/drivers/driver.ts'
+import type { PromptKind, Provider, ScreenState } from '../../services/providers/provider.ts'
 
 /** How long, in milliseconds, the screen must stay as it is before it is believed. */
 const patience = {

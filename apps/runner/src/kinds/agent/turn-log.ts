@@ -1,5 +1,5 @@
-import type { Drivers, Ending } from '../../drivers/driver.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
+import type { Drivers, Ending } from '../../core/drivers/driver.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
 import { taskOf } from './envelope.ts'
 
 /** Writes each agent's turns to the activity log. */

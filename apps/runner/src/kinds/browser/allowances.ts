@@ -1,6 +1,6 @@
 import type { NodeId } from '@wireroom/graph'
 import type { Allowance } from '@wireroom/protocol'
-import type { Workspace } from '../../workspace/workspace.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
 
 /** In place of a Node's id, for what every Browser Node may open. */
 export const everyBrowser = '*'

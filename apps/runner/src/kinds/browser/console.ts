@@ -1,6 +1,6 @@
 import type { ConsoleEntry } from '@wireroom/protocol'
 import { clip } from '@wireroom/rules'
-import { LiveMap } from '../../workspace/live-map.ts'
+import { LiveMap } from '../../core/workspace/live-map.ts'
 import type { Tab } from './chromium.ts'
 
 const entriesKept = 200

@@ -2,7 +2,7 @@ import type { NodeId } from '@wireroom/graph'
 import type { PageDialog } from '@wireroom/protocol'
 import { clip, type Refusal, refuse } from '@wireroom/rules'
 import type { Dialog, Page } from 'playwright-core'
-import type { Workspace } from '../../workspace/workspace.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
 
 const longestMessage = 2000
 const longestInTitle = 200

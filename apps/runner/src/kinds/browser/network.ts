@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net'
 import { type NodeId, worktreeOf } from '@wireroom/graph'
 import { clip, isRefusal, nameOf, type Person, type Refusal, refuse } from '@wireroom/rules'
+import type { Workspace } from '../../core/workspace/workspace.ts'
 import {
   admit,
   type Destination,
@@ -8,10 +9,9 @@ import {
   nameOfDestination,
   ownDestinations,
   scopeOf,
-} from '../../network/addresses.ts'
-import { isLoopbackName } from '../../network/egress.ts'
-import type { Networks } from '../../network/networks.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
+} from '../../services/network/addresses.ts'
+import { isLoopbackName } from '../../services/network/egress.ts'
+import type { Networks } from '../../services/network/networks.ts'
 import { type Allowances, everyBrowser } from './allowances.ts'
 
 /** A page that tries a whole network must not fill the inbox. */

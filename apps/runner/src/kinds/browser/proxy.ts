@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { type AddressInfo, createServer, type Socket } from 'node:net'
 import type { OwnPorts } from '@wireroom/node/ports'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import { destinationOf, nameOfDestination } from '../../network/addresses.ts'
+import { destinationOf, nameOfDestination } from '../../services/network/addresses.ts'
 import type { PageNetwork } from './network.ts'
 
 const failuresKept = 100

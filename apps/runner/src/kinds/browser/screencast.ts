@@ -1,6 +1,6 @@
 import { pageSize, type Sink } from '@wireroom/protocol'
 import type { CDPSession } from 'playwright-core'
-import { LiveMap } from '../../workspace/live-map.ts'
+import { LiveMap } from '../../core/workspace/live-map.ts'
 
 /** Chromium keeps up to three pictures unconfirmed, so this makes at most about 25 a second. */
 const confirmAfterMs = 120

@@ -1,6 +1,6 @@
 // A page's text as people see it. `innerText` alone stops at each shadow root and frame.
 import type { ElementHandle, Frame } from 'playwright-core'
-import { within } from '../../workspace/within.ts'
+import { within } from '../../platform/system/within.ts'
 
 /** What is used of a DOM node. The runner is compiled without the browser's types. */
 interface PageNode {

@@ -1,13 +1,13 @@
 import { projectPath } from '@wireroom/graph'
 import { checkOwnCheckout, isRefusal } from '@wireroom/rules'
 import { z } from 'zod'
-import type { Batches } from '../../batches/batches.ts'
-import { mergePromise, textArgument } from '../../files/agent-files.ts'
-import { placeInProject } from '../../files/bounds.ts'
-import { isProblem, measure, refuseFor } from '../../files/disk.ts'
-import type { ProjectFiles } from '../../files/index.ts'
-import type { Gate } from '../../gate/gate.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
+import type { Gate } from '../../core/gate/gate.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
+import { isProblem, measure, refuseFor } from '../../platform/system/disk.ts'
+import type { Batches } from '../../services/batches/batches.ts'
+import { mergePromise, textArgument } from '../../services/files/agent-files.ts'
+import { placeInProject } from '../../services/files/bounds.ts'
+import type { ProjectFiles } from '../../services/files/index.ts'
 
 export function serveCode(
   { graph, sources, briefs }: Workspace,

@@ -2,7 +2,7 @@
 import { once } from 'node:events'
 import { type ServerEngine, tlsOf } from '@wireroom/node/database-tls'
 import { type Refusal, refuse } from '@wireroom/rules'
-import { type Destination, dial, resolve, scopeOf } from '../../network/addresses.ts'
+import { type Destination, dial, resolve, scopeOf } from '../../services/network/addresses.ts'
 import { variablesFor } from './restricted.ts'
 
 const probeMs = 5000

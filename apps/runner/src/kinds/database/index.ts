@@ -22,10 +22,10 @@ import {
   type Refusal,
   refuse,
 } from '@wireroom/rules'
-import type { Gate } from '../../gate/gate.ts'
-import { Secrets } from '../../secrets/secrets.ts'
-import { reconcile } from '../../workspace/reconcile.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
+import type { Gate } from '../../core/gate/gate.ts'
+import { reconcile } from '../../core/workspace/reconcile.ts'
+import { Secrets } from '../../core/workspace/secrets.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
 import { Database, targetOf, trySignIn } from './database.ts'
 import { secured } from './encryption.ts'
 import { addDatabaseOperations } from './operations.ts'

@@ -2,8 +2,8 @@ import type { CanvasNode } from '@wireroom/graph'
 import { queryLimits, sqlText } from '@wireroom/protocol'
 import { isRefusal, refuse } from '@wireroom/rules'
 import { z } from 'zod'
-import type { ToolCall } from '../../gate/tool.ts'
-import type { Toolbox } from '../../gate/toolbox.ts'
+import type { ToolCall } from '../../core/gate/tool.ts'
+import type { Toolbox } from '../../core/gate/toolbox.ts'
 import type { Database } from './database.ts'
 
 type DatabaseNode = CanvasNode<'database'>

@@ -1,7 +1,7 @@
 import { randomId } from '@wireroom/graph'
 import type { QueryResult, QueryRun } from '@wireroom/protocol'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
-import { LiveMap } from '../../workspace/live-map.ts'
+import { LiveMap } from '../../core/workspace/live-map.ts'
 import type { Outcome } from './engines/engine.ts'
 
 const runsKept = 20

@@ -1,8 +1,8 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { type Refusal, refuse, refuseAgent } from '@wireroom/rules'
-import { digestOf } from '../../store/digest.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
-import type { OperationContext } from '../operations.ts'
+import type { OperationContext } from '../../core/gate/operations.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
+import { digestOf } from '../../platform/store/digest.ts'
 import type { Tail } from './output.ts'
 
 export interface Request {

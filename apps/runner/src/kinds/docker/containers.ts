@@ -5,7 +5,7 @@ import type { ContainerState, dockerControl, dockerCreate, dockerExec, Printed }
 import { type Refusal, refuse } from '@wireroom/rules'
 import type { Container, ContainerInspectInfo } from 'dockerode'
 import type { z } from 'zod'
-import { within } from '../../workspace/within.ts'
+import { within } from '../../platform/system/within.ts'
 import { type Engine, type EngineError, shortId } from './engine.ts'
 import { loginFor } from './logins.ts'
 import { type Tail, textOf } from './output.ts'

@@ -1,6 +1,6 @@
 import type { DockerJob, ToolUse } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
-import { LiveMap } from '../../workspace/live-map.ts'
+import { LiveMap } from '../../core/workspace/live-map.ts'
 import { Tail } from './output.ts'
 
 const jobsKept = 20

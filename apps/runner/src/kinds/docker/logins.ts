@@ -3,8 +3,8 @@ import { readFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { trustedEnvironment } from '../../sessions/environment.ts'
-import { runProgram } from '../../sessions/program.ts'
+import { trustedEnvironment } from '../../platform/system/environment.ts'
+import { runProgram } from '../../platform/system/program.ts'
 
 /** As an engine takes it. */
 interface Login {

@@ -1,8 +1,8 @@
 import type { NodeId } from '@wireroom/graph'
 import type { EngineState, StatusSummary } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
-import { Monitor } from '../../workspace/monitor.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
+import { Monitor } from '../../core/workspace/monitor.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
 import { inventoryOf, suggestSocket, withEngine } from './engine.ts'
 import { Jobs } from './jobs.ts'
 

@@ -1,13 +1,13 @@
 import { noSuchNode } from '@wireroom/rules'
 import { z } from 'zod'
-import { mergePromise, textArgument } from '../../files/agent-files.ts'
-import { isProblem, measure } from '../../files/disk.ts'
-import { followSources } from '../../files/follow.ts'
-import type { ProjectFiles } from '../../files/index.ts'
-import { summaryOf } from '../../files/summary.ts'
-import type { Gate } from '../../gate/gate.ts'
-import { nodeArgument } from '../../gate/tool.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
+import type { Gate } from '../../core/gate/gate.ts'
+import { nodeArgument } from '../../core/gate/tool.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
+import { isProblem, measure } from '../../platform/system/disk.ts'
+import { mergePromise, textArgument } from '../../services/files/agent-files.ts'
+import { followSources } from '../../services/files/follow.ts'
+import type { ProjectFiles } from '../../services/files/index.ts'
+import { summaryOf } from '../../services/files/summary.ts'
 
 export function serveFiles(workspace: Workspace, { tools }: Gate, { files, agentFiles }: ProjectFiles): void {
   const { graph, statuses, briefs } = workspace

@@ -25,18 +25,23 @@ import {
   type Refusal,
 } from '@wireroom/rules'
 import type { z } from 'zod'
-import type { Gate } from '../../gate/gate.ts'
-import type { ToolCall } from '../../gate/tool.ts'
-import type { Sandboxes } from '../../sandbox/sandboxes.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
-import type { Worktrees } from '../../worktrees/worktrees.ts'
-import { type NodeParams, type OperationContext, Operations, type Wording } from '../operations.ts'
-import { branch, switchTo } from './branches.ts'
-import { type Author, commit, stage } from './changes.ts'
-import { git, withGitIn } from './git.ts'
-import { diff, log, type Reader, show } from './history.ts'
+import type { Gate } from '../../core/gate/gate.ts'
+import {
+  type NodeParams,
+  type OperationContext,
+  Operations,
+  type Wording,
+} from '../../core/gate/operations.ts'
+import type { ToolCall } from '../../core/gate/tool.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
+import { branch, switchTo } from '../../platform/git/branches.ts'
+import { type Author, commit, stage } from '../../platform/git/changes.ts'
+import { git, withGitIn } from '../../platform/git/git.ts'
+import { diff, log, type Reader, show } from '../../platform/git/history.ts'
+import { statusOf } from '../../platform/git/status.ts'
+import type { Sandboxes } from '../../services/sandbox/sandboxes.ts'
+import type { Worktrees } from '../../services/worktrees/worktrees.ts'
 import { Repositories } from './repositories.ts'
-import { statusOf } from './status.ts'
 import { targetIn } from './target.ts'
 
 interface RepositoryOperation<Args, Result> extends Wording<Args> {

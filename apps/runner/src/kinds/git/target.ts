@@ -1,6 +1,6 @@
 import { isRefusal } from '@wireroom/rules'
-import type { Target } from '../../gate/targets.ts'
-import { commitOf, currentBranch, git } from './git.ts'
+import type { Target } from '../../core/gate/targets.ts'
+import { commitOf, currentBranch, git } from '../../platform/git/git.ts'
 
 /** An approval holds for one repository, on one branch with one remote. New commits there do not end it. */
 export async function targetIn(root: string, path: string | undefined): Promise<Target> {

@@ -2,9 +2,9 @@ import { ensureText, limits, type NodeId, noteText, textOf } from '@wireroom/gra
 import { refuse } from '@wireroom/rules'
 import { simpleDiffString } from 'lib0/diff'
 import { z } from 'zod'
-import type { Gate } from '../../gate/gate.ts'
-import { nodeArgument } from '../../gate/tool.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
+import type { Gate } from '../../core/gate/gate.ts'
+import { nodeArgument } from '../../core/gate/tool.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
 import { NoteMemory } from './memory.ts'
 
 /** A note up to this many characters travels with each prompt. */

@@ -1,6 +1,6 @@
 import type { NodeId } from '@wireroom/graph'
-import { digestOf } from '../../store/digest.ts'
-import type { Store } from '../../store/store.ts'
+import { digestOf } from '../../platform/store/digest.ts'
+import type { Store } from '../../platform/store/store.ts'
 
 /** Stands for the digest of a text of which the agent has taken only some pages. */
 const partOnly = 'part'

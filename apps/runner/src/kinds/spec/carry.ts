@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs'
 import { isRefusal } from '@wireroom/rules'
-import { fileKinds, placeInProject } from '../../files/bounds.ts'
-import { isProblem, readTextBytes } from '../../files/disk.ts'
-import type { Files } from '../../files/files.ts'
-import { isSamePlace, type Place, placeOf } from '../../files/place.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
-import { git, pathspecs } from '../git/git.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
+import { git, pathspecs } from '../../platform/git/git.ts'
+import { isProblem, readTextBytes } from '../../platform/system/disk.ts'
+import { fileKinds, placeInProject } from '../../services/files/bounds.ts'
+import type { Files } from '../../services/files/files.ts'
+import { isSamePlace, type Place, placeOf } from '../../services/files/place.ts'
 
 /**
  * Takes a Specification's file along to its Node's new checkout, if git does not track it: nothing else would bring

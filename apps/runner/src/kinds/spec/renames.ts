@@ -1,6 +1,6 @@
 import type { NodeId } from '@wireroom/graph'
 import { isRefusal, type Refusal } from '@wireroom/rules'
-import type { Workspace } from '../../workspace/workspace.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
 import { retitle, type Titles, titlesOf, withTitles } from './title.ts'
 
 /**

@@ -1,6 +1,6 @@
 import { bodyOf } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
-import { asEdited } from '../../files/text-file.ts'
+import { asEdited } from '../../services/files/text-file.ts'
 import { titleKeyOf } from './front-matter.ts'
 
 /** Fenced code and comments, which are passed over, or a heading in either of its forms. */

@@ -1,6 +1,6 @@
 // Ending the command of an agent that has lost its access to the Terminal.
-import type { Typist } from '../../sessions/arbiter.ts'
-import { nextJobKiller } from '../../sessions/processes.ts'
+import type { Typist } from '../../platform/pty/arbiter.ts'
+import { nextJobKiller } from '../../platform/system/processes.ts'
 import type { Shell } from './shell.ts'
 
 /** How long a program has to clean up after Ctrl+C. */

@@ -1,7 +1,7 @@
 // Makes bash and zsh report their prompts, commands and folder (OSC 133), after the user's own files have run.
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import type { Environment } from '../../sessions/environment.ts'
+import type { Environment } from '../../platform/system/environment.ts'
 import { script } from './script.ts'
 import { bashSubshell, zshSubshell } from './subshell.ts'
 

@@ -2,8 +2,8 @@ import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { type CanvasNode, pathOf, worktreeOf } from '@wireroom/graph'
 import { checkChosenPath, joined, variablesOf } from '@wireroom/rules'
-import type { Environment } from '../../sessions/environment.ts'
-import type { Workspace } from '../../workspace/workspace.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
+import type { Environment } from '../../platform/system/environment.ts'
 
 /** What a shell is given at its start, and cannot be given later. */
 export interface Setup {

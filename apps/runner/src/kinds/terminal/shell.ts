@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events'
 import type { IMarker } from '@xterm/headless'
-import type { Typist } from '../../sessions/arbiter.ts'
-import type { Session } from '../../sessions/session.ts'
+import type { Typist } from '../../platform/pty/arbiter.ts'
+import type { Session } from '../../platform/pty/session.ts'
 import { marks } from './integration.ts'
 
 export interface Job {

@@ -1,5 +1,5 @@
 // A command that could end the shell would end everyone's jobs with it. So such a command gets a subshell.
-import { quote } from '../../providers/launching.ts'
+import { quote } from '../../platform/system/commands.ts'
 import type { Shell } from './shell.ts'
 
 const setsExitOnError =

@@ -1,5 +1,5 @@
 import { clip } from '@wireroom/rules'
-import type { Target, Use } from '../../gate/targets.ts'
+import type { Target, Use } from '../../core/gate/targets.ts'
 import type { Shell } from './shell.ts'
 import { looksReady } from './turns.ts'
 

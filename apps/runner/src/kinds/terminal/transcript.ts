@@ -1,4 +1,4 @@
-import { withoutControls, withoutSequences } from '../../sessions/escapes.ts'
+import { withoutControls, withoutSequences } from '../../platform/pty/escapes.ts'
 import { markOpening, marks } from './integration.ts'
 
 /** Of longer output, this many characters are kept from its start and as many from its end. */

@@ -1,7 +1,7 @@
 // When an agent or a Schedule may type into a shell. People have priority.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { clip, type Refusal, refuse } from '@wireroom/rules'
-import type { Typist } from '../../sessions/arbiter.ts'
+import type { Typist } from '../../platform/pty/arbiter.ts'
 import type { Job, Shell } from './shell.ts'
 
 const pollMs = 10

@@ -1,3 +1,3 @@
-import { Join } from '../../account/join.tsx'
+import { Join } from '../../features/account/join.tsx'
 
 export default Join

@@ -1,3 +1,3 @@
-import { SignIn } from '../../account/sign-in.tsx'
+import { SignIn } from '../../features/account/sign-in.tsx'
 
 export default SignIn

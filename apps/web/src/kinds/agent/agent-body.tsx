@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { TerminalView } from '../../terminal/terminal-view.tsx'
-import type { BodyProps } from '../kind-view.ts'
+import type { BodyProps } from '../../widgets/card/kind-view.ts'
+import { TerminalView } from '../../widgets/terminal/terminal-view.tsx'
 import { ExternalAgent } from './external-agent.tsx'
 
 export default function AgentBody({ node, active }: BodyProps<'agent'>): ReactNode {

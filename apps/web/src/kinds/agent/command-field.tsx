@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { Field, Input } from '../../controls/index.ts'
+import { Field, Input } from '../../ui/controls/index.ts'
 
 interface CommandFieldProps {
   value: string

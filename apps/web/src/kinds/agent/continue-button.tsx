@@ -2,9 +2,9 @@ import type { NodeId } from '@wireroom/graph'
 import { continueAgent } from '@wireroom/protocol'
 import { StepForward } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { IconButton, type IconButtonProps, toastRefusal, useAction } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
-import { useStatus } from '../../live/hooks.ts'
+import { useStatus } from '../../data/workspace/hooks.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { IconButton, type IconButtonProps, toastRefusal, useAction } from '../../ui/controls/index.ts'
 
 /** Shows only while the agent is Interrupted. */
 export function ContinueButton({

@@ -1,12 +1,12 @@
 import { limits, type Provider } from '@wireroom/graph'
 import { type ReactNode, useState } from 'react'
-import { Button, Field, Form, FormActions, Input, Select } from '../../controls/index.ts'
-import { useKeptDraft } from '../../document/use-kept-draft.ts'
-import type { CreateProps } from '../kind-view.ts'
-import { WorktreePicker } from '../worktree/worktree-picker.tsx'
+import { rolePresets } from '../../data/templates/roles.ts'
+import { useKeptDraft } from '../../data/workspace/use-kept-draft.ts'
+import { Button, Field, Form, FormActions, Input, Select } from '../../ui/controls/index.ts'
+import type { CreateProps } from '../../widgets/card/kind-view.ts'
+import { WorktreePicker } from '../../widgets/worktree/worktree-picker.tsx'
 import { CommandField } from './command-field.tsx'
 import { RoleField } from './role-field.tsx'
-import { rolePresets } from './roles.ts'
 import { useProviders } from './use-providers.ts'
 
 export default function CreateAgent({ worktree: inherited, onCreate, onCancel }: CreateProps): ReactNode {

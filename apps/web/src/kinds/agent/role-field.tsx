@@ -1,8 +1,8 @@
 import { limits } from '@wireroom/graph'
 import type { ReactNode } from 'react'
-import { Button, Field, TextArea } from '../../controls/index.ts'
+import { type RolePreset, rolePresets } from '../../data/templates/roles.ts'
+import { Button, Field, TextArea } from '../../ui/controls/index.ts'
 import styles from './agent.module.css'
-import { type RolePreset, rolePresets } from './roles.ts'
 
 interface RoleFieldProps {
   value: string

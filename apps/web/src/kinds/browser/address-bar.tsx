@@ -3,8 +3,8 @@ import { browserNavigate, type PageState } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { ArrowLeft, ArrowRight, RotateCw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { Form, IconButton, Input, Spinner, toastRefusal } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { Form, IconButton, Input, Spinner, toastRefusal } from '../../ui/controls/index.ts'
 import styles from './browser.module.css'
 
 /** Enough for Chromium to start and then load a slow page. */

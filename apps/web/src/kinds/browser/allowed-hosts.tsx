@@ -3,9 +3,9 @@ import { forgetAllowance, listAllowances } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { Badge, IconButton, toastRefusal } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
-import { useAnswer } from '../../live/use-answer.ts'
+import { useAnswer } from '../../data/workspace/use-answer.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { Badge, IconButton, toastRefusal } from '../../ui/controls/index.ts'
 import styles from './browser.module.css'
 
 /** Shows nothing until a private host is allowed. A new `version` reads the list again. */

@@ -1,9 +1,10 @@
 import { allowAddress } from '@wireroom/protocol'
 import { type ReactNode, useState } from 'react'
-import { Field, Form, Input, useDraft } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
-import type { NodeProps } from '../kind-view.ts'
-import { CheckoutField } from '../worktree/checkout-field.tsx'
+import { useDraft } from '../../data/workspace/use-draft.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { Field, Form, Input } from '../../ui/controls/index.ts'
+import type { NodeProps } from '../../widgets/card/kind-view.ts'
+import { CheckoutField } from '../../widgets/worktree/checkout-field.tsx'
 import { AllowedHosts } from './allowed-hosts.tsx'
 
 export default function BrowserSettings({ node }: NodeProps<'browser'>): ReactNode {

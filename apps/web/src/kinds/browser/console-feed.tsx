@@ -1,9 +1,9 @@
 import type { NodeId } from '@wireroom/graph'
 import { type ConsoleEntry, watchConsole } from '@wireroom/protocol'
 import { type ReactNode, useState } from 'react'
-import { useStream } from '../../live/hooks.ts'
-import { Feed } from '../feed.tsx'
-import panes from '../panes.module.css'
+import { useStream } from '../../data/workspace/hooks.ts'
+import { Feed } from '../../widgets/card/feed.tsx'
+import panes from '../../widgets/card/panes.module.css'
 import styles from './browser.module.css'
 
 export function ConsoleFeed({ node }: { node: NodeId }): ReactNode {

@@ -1,9 +1,17 @@
 import { limits, type NodeId } from '@wireroom/graph'
 import { browserDialog, type PageDialog } from '@wireroom/protocol'
 import { type ReactNode, useState } from 'react'
-import { Button, Form, FormActions, Input, Scroller, toastRefusal, useAction } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
-import panes from '../panes.module.css'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import {
+  Button,
+  Form,
+  FormActions,
+  Input,
+  Scroller,
+  toastRefusal,
+  useAction,
+} from '../../ui/controls/index.ts'
+import panes from '../../widgets/card/panes.module.css'
 import styles from './browser.module.css'
 
 /** A page's dialog is no part of its picture, so it is drawn over that. It takes no focus, as anyone may have caused it. */

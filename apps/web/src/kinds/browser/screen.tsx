@@ -1,7 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import { pageSize, watchPicture } from '@wireroom/protocol'
 import { type ReactNode, useRef } from 'react'
-import { useStream } from '../../live/hooks.ts'
+import { useStream } from '../../data/workspace/hooks.ts'
 import styles from './browser.module.css'
 import { useDriving } from './use-driving.ts'
 

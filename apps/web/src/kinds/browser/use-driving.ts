@@ -1,8 +1,8 @@
 import type { NodeId } from '@wireroom/graph'
 import { drivePage, pageSize } from '@wireroom/protocol'
 import { type ComponentProps, type KeyboardEvent, type MouseEvent, useCallback, useMemo } from 'react'
-import { toastRefusal } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { toastRefusal } from '../../ui/controls/index.ts'
 import { inputQueue } from './input-queue.ts'
 
 const buttons = ['left', undefined, 'right'] as const

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
-import { Form } from '../../controls/index.ts'
-import type { NodeProps } from '../kind-view.ts'
-import { CheckoutField } from '../worktree/checkout-field.tsx'
+import { Form } from '../../ui/controls/index.ts'
+import type { NodeProps } from '../../widgets/card/kind-view.ts'
+import { CheckoutField } from '../../widgets/worktree/checkout-field.tsx'
 
 export default function CodeSettings({ node }: NodeProps<'code'>): ReactNode {
   return (

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
-import { Button, Form, FormActions } from '../../controls/index.ts'
+import { Button, Form, FormActions } from '../../ui/controls/index.ts'
+import type { CreateProps } from '../../widgets/card/kind-view.ts'
 import { FilePicker } from '../file/file-picker.tsx'
-import type { CreateProps } from '../kind-view.ts'
 
 export default function CreateCode({ worktree, onCreate, onCancel }: CreateProps): ReactNode {
   return (

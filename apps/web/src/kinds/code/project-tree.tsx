@@ -1,7 +1,7 @@
 import { type FolderListing, watchFolder } from '@wireroom/protocol'
 import { ChevronDown, ChevronRight, FileText } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
-import { useStream } from '../../live/hooks.ts'
+import { useStream } from '../../data/workspace/hooks.ts'
 import styles from './code.module.css'
 
 interface BranchProps {

@@ -1,8 +1,8 @@
 import { checkoutName } from '@wireroom/rules'
 import { type ReactNode, useState } from 'react'
-import { Button, Field, Form, FormActions, Input, Select } from '../../controls/index.ts'
-import { labelFor } from '../file/paths.ts'
-import type { CreateProps } from '../kind-view.ts'
+import { Button, Field, Form, FormActions, Input, Select } from '../../ui/controls/index.ts'
+import type { CreateProps } from '../../widgets/card/kind-view.ts'
+import { labelFor } from '../../widgets/files/paths.ts'
 import { type EngineName, engines } from './engines.ts'
 
 const options = Object.entries(engines).map(([value, { title }]) => ({

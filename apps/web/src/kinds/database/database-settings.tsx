@@ -2,6 +2,9 @@ import { type DatabaseState, setSecret, testDatabase } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { CircleCheck } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { useStatus } from '../../data/workspace/hooks.ts'
+import { useDraft } from '../../data/workspace/use-draft.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
 import {
   Button,
   Field,
@@ -11,12 +14,9 @@ import {
   Notice,
   toastRefusal,
   useAction,
-  useDraft,
-} from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
-import { useStatus } from '../../live/hooks.ts'
-import type { NodeProps } from '../kind-view.ts'
-import { CheckoutField } from '../worktree/checkout-field.tsx'
+} from '../../ui/controls/index.ts'
+import type { NodeProps } from '../../widgets/card/kind-view.ts'
+import { CheckoutField } from '../../widgets/worktree/checkout-field.tsx'
 import styles from './database.module.css'
 import { UrlForm } from './url-form.tsx'
 

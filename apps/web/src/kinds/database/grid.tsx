@@ -1,8 +1,8 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import type { QueryResult, SqlValue } from '@wireroom/protocol'
 import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from 'react'
-import { CopyButton } from '../../controls/index.ts'
-import panes from '../panes.module.css'
+import { CopyButton } from '../../ui/controls/index.ts'
+import panes from '../../widgets/card/panes.module.css'
 import { isNumeric } from './csv.ts'
 import styles from './grid.module.css'
 

@@ -2,6 +2,8 @@ import { type QueryRun, readQueryResult } from '@wireroom/protocol'
 import { counted, isRefusal } from '@wireroom/rules'
 import { Bot, CircleCheck, Download, History, Square, Table2, User } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { useAnswer } from '../../data/workspace/use-answer.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
 import {
   Button,
   CopyButton,
@@ -12,11 +14,9 @@ import {
   MenuItem,
   Notice,
   TimeAgo,
-} from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
-import { useAnswer } from '../../live/use-answer.ts'
-import type { NodeProps } from '../kind-view.ts'
-import panes from '../panes.module.css'
+} from '../../ui/controls/index.ts'
+import type { NodeProps } from '../../widgets/card/kind-view.ts'
+import panes from '../../widgets/card/panes.module.css'
 import { toCsv } from './csv.ts'
 import styles from './database.module.css'
 import { Grid } from './grid.tsx'

@@ -3,9 +3,9 @@ import { describeTable, type TableEntry } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { ChevronDown, ChevronRight, Eye, KeyRound, Link2, Play, Table2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { IconButton, Input, Spinner } from '../../controls/index.ts'
-import { useAnswer } from '../../live/use-answer.ts'
-import panes from '../panes.module.css'
+import { useAnswer } from '../../data/workspace/use-answer.ts'
+import { IconButton, Input, Spinner } from '../../ui/controls/index.ts'
+import panes from '../../widgets/card/panes.module.css'
 import styles from './database.module.css'
 
 interface SchemaTreeProps {

@@ -1,8 +1,8 @@
 import { setSecret } from '@wireroom/protocol'
 import { type ReactNode, useState } from 'react'
-import { Button, Field, Form, FormActions, Input, useAction } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
-import type { NodeProps } from '../kind-view.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { Button, Field, Form, FormActions, Input, useAction } from '../../ui/controls/index.ts'
+import type { NodeProps } from '../../widgets/card/kind-view.ts'
 import { engines } from './engines.ts'
 
 const cannotEncrypt =

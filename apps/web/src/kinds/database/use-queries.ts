@@ -2,9 +2,9 @@ import type { NodeId } from '@wireroom/graph'
 import { cancelQuery, type QueryRun, startQuery, watchQueries } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
 import { useState } from 'react'
-import { toastRefusal } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
-import { useLiveMap } from '../../live/use-live-map.ts'
+import { useLiveMap } from '../../data/workspace/use-live-map.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { toastRefusal } from '../../ui/controls/index.ts'
 
 export interface Queries {
   /** Newest first. */

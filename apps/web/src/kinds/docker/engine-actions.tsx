@@ -1,7 +1,7 @@
 import { composeActions, dockerCompose, dockerPull } from '@wireroom/protocol'
 import { ChevronDown, Download, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { Button, Field, Input, Menu, MenuItem } from '../../controls/index.ts'
+import { Button, Field, Input, Menu, MenuItem } from '../../ui/controls/index.ts'
 import { FormDialog } from './form-dialog.tsx'
 import { NewContainer, type NewContainerProps } from './new-container.tsx'
 import { useOperation } from './use-operation.ts'

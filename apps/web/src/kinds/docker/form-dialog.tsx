@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { Button, Dialog, Form, FormActions, useAction } from '../../controls/index.ts'
+import { Button, Dialog, Form, FormActions, useAction } from '../../ui/controls/index.ts'
 
 interface FormDialogProps {
   title: string

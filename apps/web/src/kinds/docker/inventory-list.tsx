@@ -1,7 +1,7 @@
 import type { Inventory } from '@wireroom/protocol'
 import { Layers } from 'lucide-react'
 import type { ReactNode } from 'react'
-import panes from '../panes.module.css'
+import panes from '../../widgets/card/panes.module.css'
 import styles from './docker.module.css'
 
 interface InventoryListProps {

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
-import { Button, Field, Form, FormActions, Input } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
-import type { NodeProps } from '../kind-view.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { Button, Field, Form, FormActions, Input } from '../../ui/controls/index.ts'
+import type { NodeProps } from '../../widgets/card/kind-view.ts'
 
 /** Nothing connects to a socket until a person has submitted it here. `children` are further fields. */
 export default function SocketForm({

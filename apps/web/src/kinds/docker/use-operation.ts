@@ -2,8 +2,8 @@ import type { NodeId } from '@wireroom/graph'
 import type { Call } from '@wireroom/protocol'
 import type { Refusal } from '@wireroom/rules'
 import type { z } from 'zod'
-import { toastRefusal } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { toastRefusal } from '../../ui/controls/index.ts'
 
 /** The runner has its own limits, and a pull or a build may take this long. */
 const patience = { deadlineMs: 3_700_000 }

@@ -1,11 +1,11 @@
 import { Upload } from 'lucide-react'
 import { type ReactNode, useRef } from 'react'
-import { Button, Form, FormActions, toastRefusal, useAction } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
-import type { CreateProps } from '../kind-view.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { Button, Form, FormActions, toastRefusal, useAction } from '../../ui/controls/index.ts'
+import type { CreateProps } from '../../widgets/card/kind-view.ts'
+import { labelFor } from '../../widgets/files/paths.ts'
+import { upload } from '../../widgets/files/upload.ts'
 import { FilePicker } from './file-picker.tsx'
-import { labelFor } from './paths.ts'
-import { upload } from './upload.ts'
 
 export default function CreateFile({ worktree, onCreate, onCancel }: CreateProps): ReactNode {
   const { live } = useWorkspace()

@@ -1,9 +1,9 @@
 import { History } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { Dialog, EmptyState, IconButton, lazyView } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { Dialog, EmptyState, IconButton, lazyView } from '../../ui/controls/index.ts'
+import { fileNameOf, folderOf } from '../../widgets/files/paths.ts'
 import styles from './file.module.css'
-import { fileNameOf, folderOf } from './paths.ts'
 import type { FileView } from './shared-file.ts'
 import type { ShownFile } from './use-shown-file.ts'
 

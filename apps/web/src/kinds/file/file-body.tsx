@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import { Tabs } from '../../controls/index.ts'
-import type { BodyProps } from '../kind-view.ts'
+import { Tabs } from '../../ui/controls/index.ts'
+import type { BodyProps } from '../../widgets/card/kind-view.ts'
 import { FileBar } from './file-bar.tsx'
 import { FileContent } from './file-content.tsx'
 import { SvgPicture } from './media-view.tsx'

@@ -1,7 +1,7 @@
 import { discardTyping, restoreFile } from '@wireroom/protocol'
 import type { ReactNode } from 'react'
-import { Button, copyText, Notice, toastRefusal } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { Button, copyText, Notice, toastRefusal } from '../../ui/controls/index.ts'
 import styles from './file.module.css'
 import type { ShownFile } from './use-shown-file.ts'
 

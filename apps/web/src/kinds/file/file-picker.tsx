@@ -3,10 +3,10 @@ import { isRefusal, type Refusal } from '@wireroom/rules'
 import { Command } from 'cmdk'
 import { FilePlus, FileText, Search } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
-import { Spinner, toastRefusal } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { Spinner, toastRefusal } from '../../ui/controls/index.ts'
+import { folderOf } from '../../widgets/files/paths.ts'
 import styles from './file-picker.module.css'
-import { folderOf } from './paths.ts'
 
 type Match = { path: string; matched: number[] }
 

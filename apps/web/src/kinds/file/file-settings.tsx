@@ -1,11 +1,11 @@
 import type { Operation } from '@wireroom/rules'
 import type { ReactNode } from 'react'
-import { Field, Form, Input } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
-import type { NodeProps } from '../kind-view.ts'
-import { CheckoutField } from '../worktree/checkout-field.tsx'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { Field, Form, Input } from '../../ui/controls/index.ts'
+import type { NodeProps } from '../../widgets/card/kind-view.ts'
+import { labelFor } from '../../widgets/files/paths.ts'
+import { CheckoutField } from '../../widgets/worktree/checkout-field.tsx'
 import { FilePicker } from './file-picker.tsx'
-import { labelFor } from './paths.ts'
 
 /** Points a File or a Specification at another file, or moves it to another checkout. */
 export default function FileSettings({ node }: NodeProps<'file' | 'spec'>): ReactNode {

@@ -1,9 +1,9 @@
 import { kinds } from '@wireroom/graph'
 import { isRefusal } from '@wireroom/rules'
-import { toast, toastRefusal } from '../../controls/toast.ts'
-import type { Workspace } from '../../document/workspace.ts'
-import { labelFor } from './paths.ts'
-import { upload } from './upload.ts'
+import type { Workspace } from '../../data/workspace/workspace.ts'
+import { toast, toastRefusal } from '../../ui/controls/overlays/toast.ts'
+import { labelFor } from '../../widgets/files/paths.ts'
+import { upload } from '../../widgets/files/upload.ts'
 
 const gap = 40
 

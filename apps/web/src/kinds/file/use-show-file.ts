@@ -1,9 +1,9 @@
 import { type CanvasNode, type Graph, kinds } from '@wireroom/graph'
 import { isRefusal, writtenSources } from '@wireroom/rules'
 import { useCallback } from 'react'
-import { useWorkspace } from '../../document/workspace.ts'
-import { useFrame } from '../../frame/frame-context.ts'
-import { labelFor } from './paths.ts'
+import { useFrame } from '../../data/frame/frame-context.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { labelFor } from '../../widgets/files/paths.ts'
 
 export function nodeShowing(
   graph: Graph,

@@ -1,8 +1,8 @@
 import type { CanvasNode } from '@wireroom/graph'
 import { useEffect, useState, useSyncExternalStore } from 'react'
-import { useWorkspace } from '../../document/workspace.ts'
-import { useSelection } from '../../state/use-cell.ts'
-import { type FileAddress, isSameFile } from './file-address.ts'
+import { type FileAddress, isSameFile } from '../../data/workspace/files/file-address.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { useSelection } from '../../ui/state/use-cell.ts'
 import { openFilesOf } from './open-files.ts'
 import type { FileView } from './shared-file.ts'
 

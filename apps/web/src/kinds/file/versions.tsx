@@ -2,7 +2,8 @@ import { type FileVersion, listVersions, readVersion, restoreFile } from '@wirer
 import { isRefusal } from '@wireroom/rules'
 import { History } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { DiffView } from '../../controls/diff-view.tsx'
+import { useAnswer } from '../../data/workspace/use-answer.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
 import {
   Button,
   CopyButton,
@@ -11,9 +12,8 @@ import {
   Notice,
   Scroller,
   useAction,
-} from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
-import { useAnswer } from '../../live/use-answer.ts'
+} from '../../ui/controls/index.ts'
+import { DiffView } from '../../ui/text/diff-view.tsx'
 import styles from './versions.module.css'
 
 const causes: Record<FileVersion['replacedBy'], string> = {

@@ -2,6 +2,7 @@ import { gitBranch, gitSwitch } from '@wireroom/protocol'
 import { isRefusal } from '@wireroom/rules'
 import { ChevronDown, Cloud, GitBranch, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
 import {
   Button,
   Dialog,
@@ -13,8 +14,7 @@ import {
   MenuItem,
   MenuSeparator,
   toastRefusal,
-} from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
+} from '../../ui/controls/index.ts'
 import { hookPatience, type RepositoryProps, toastWarning } from './repository.ts'
 
 export function BranchMenu({

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react'
-import { Field, Form, Input, useDraft } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
-import type { NodeProps } from '../kind-view.ts'
-import { WorktreePicker } from '../worktree/worktree-picker.tsx'
+import { useDraft } from '../../data/workspace/use-draft.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { Field, Form, Input } from '../../ui/controls/index.ts'
+import type { NodeProps } from '../../widgets/card/kind-view.ts'
+import { WorktreePicker } from '../../widgets/worktree/worktree-picker.tsx'
 
 export default function GitSettings({ node }: NodeProps<'git'>): ReactNode {
   const { edit } = useWorkspace()

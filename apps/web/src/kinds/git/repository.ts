@@ -1,7 +1,7 @@
 import type { NodeId } from '@wireroom/graph'
 import type { RepositoryState, Warning } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
-import { toast } from '../../controls/index.ts'
+import { toast } from '../../ui/controls/index.ts'
 
 export interface RepositoryProps {
   node: NodeId

@@ -1,7 +1,7 @@
 import type { LeftOut } from '@wireroom/protocol'
 import { isRefusal, type Refusal } from '@wireroom/rules'
-import { toast } from '../../controls/index.ts'
-import { showHidden } from '../../panels/inbox/show-hidden.ts'
+import { toast } from '../../ui/controls/index.ts'
+import { showHidden } from '../../ui/controls/show-hidden.ts'
 
 const named = 5
 

@@ -1,6 +1,6 @@
 import { GitBranch } from 'lucide-react'
-import { lazyView } from '../../controls/index.ts'
-import type { KindView } from '../kind-view.ts'
+import { lazyView } from '../../ui/controls/index.ts'
+import type { KindView } from '../../widgets/card/kind-view.ts'
 
 export const gitView: KindView<'git'> = {
   icon: GitBranch,

@@ -1,7 +1,7 @@
 import { noteColors } from '@wireroom/graph'
 import type { ReactNode } from 'react'
-import { useWorkspace } from '../../document/workspace.ts'
-import type { NodeProps } from '../kind-view.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import type { NodeProps } from '../../widgets/card/kind-view.ts'
 import styles from './note.module.css'
 
 export default function NoteSettings({ node }: NodeProps<'note'>): ReactNode {

@@ -1,7 +1,7 @@
 import { type NodeId, rootsOf, textOf } from '@wireroom/graph'
 import { useCallback, useSyncExternalStore } from 'react'
 import type { Text, YEvent, YMapEvent } from 'yjs'
-import { useWorkspace } from '../../document/workspace.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
 
 /** A note's shared text, which one that another client added may lack, and what it says now. */
 export function useNoteText(note: NodeId): { text: Text | undefined; value: string } {

@@ -3,8 +3,8 @@ import { EditorView, keymap } from '@codemirror/view'
 import type { Direction, History, NodeId } from '@wireroom/graph'
 import { setIfUndefined } from 'lib0/map'
 import { useEffect, useMemo } from 'react'
-import { travel as travelOnCanvas } from '../../document/undo.ts'
-import { useWorkspace, type Workspace } from '../../document/workspace.ts'
+import { travel as travelOnCanvas } from '../../data/workspace/undo.ts'
+import { useWorkspace, type Workspace } from '../../data/workspace/workspace.ts'
 import { TypingHistory } from './typing-history.ts'
 
 /** They last as long as the Canvas's history, and so outlast a card that leaves the screen. */

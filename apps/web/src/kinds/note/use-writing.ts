@@ -1,7 +1,7 @@
 import type { Extension } from '@codemirror/state'
 import { ViewPlugin } from '@codemirror/view'
 import { type ComponentProps, useState } from 'react'
-import { sourceOffsetAt } from '../../controls/markdown-source.ts'
+import { sourceOffsetAt } from '../../ui/text/markdown-source.ts'
 
 /** Where a click put the caret, and what keeps that line under the pointer. */
 interface Caret {

@@ -1,7 +1,7 @@
 import { type Attempt, attemptOutcomes } from '@wireroom/protocol'
 import { ChevronRight, History as HistoryIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { Badge, EmptyState, TimeAgo } from '../../controls/index.ts'
+import { Badge, EmptyState, TimeAgo } from '../../ui/controls/index.ts'
 import styles from './schedule.module.css'
 
 export function History({ attempts }: { attempts: Attempt[] }): ReactNode {

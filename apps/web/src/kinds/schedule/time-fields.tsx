@@ -1,5 +1,5 @@
 import { type ReactNode, useId, useState } from 'react'
-import { Field, Input, Select } from '../../controls/index.ts'
+import { Field, Input, Select } from '../../ui/controls/index.ts'
 import { localAt, type Preset, presetOf, type Repeat, ruleOf, timeText } from './presets.ts'
 import styles from './schedule.module.css'
 import type { ScheduleForm } from './use-schedule-form.ts'

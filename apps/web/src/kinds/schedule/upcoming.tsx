@@ -1,6 +1,6 @@
 import { nextOccurrences, type TimeRule } from '@wireroom/rules'
 import { type ReactNode, useEffect, useMemo, useState } from 'react'
-import { Notice } from '../../controls/index.ts'
+import { Notice } from '../../ui/controls/index.ts'
 import styles from './schedule.module.css'
 
 const refreshMs = 10_000

@@ -1,8 +1,8 @@
 import type { CanvasNode, Config } from '@wireroom/graph'
 import { checkTimeRule, isTimeZone } from '@wireroom/rules'
 import { useEffect, useEffectEvent, useState } from 'react'
-import { useKeptDraft } from '../../document/use-kept-draft.ts'
-import { useWorkspace } from '../../document/workspace.ts'
+import { useKeptDraft } from '../../data/workspace/use-kept-draft.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
 
 type Settings = Partial<Config<'schedule'>>
 

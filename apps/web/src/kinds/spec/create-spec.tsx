@@ -1,9 +1,9 @@
 import { limits } from '@wireroom/graph'
 import { type ReactNode, useState } from 'react'
-import { Button, Field, Form, FormActions, Input, Tabs, useAction } from '../../controls/index.ts'
+import { Button, Field, Form, FormActions, Input, Tabs, useAction } from '../../ui/controls/index.ts'
+import type { CreateProps, NodeDraft } from '../../widgets/card/kind-view.ts'
+import { labelFor } from '../../widgets/files/paths.ts'
 import { FilePicker } from '../file/file-picker.tsx'
-import { labelFor } from '../file/paths.ts'
-import type { CreateProps, NodeDraft } from '../kind-view.ts'
 
 const origins = [
   { value: 'new', label: 'New file' },

@@ -2,6 +2,7 @@ import type { NodeId } from '@wireroom/graph'
 import { addSpecOutput, outputType, removeSpecOutput, type SpecOutput } from '@wireroom/protocol'
 import { FileText, GitCommitHorizontal, Link, Plus, X } from 'lucide-react'
 import { type ReactNode, Suspense, useState } from 'react'
+import { useNode, useWorkspace } from '../../data/workspace/workspace.ts'
 import {
   Button,
   Field,
@@ -12,8 +13,7 @@ import {
   lazyView,
   Popover,
   toastRefusal,
-} from '../../controls/index.ts'
-import { useNode, useWorkspace } from '../../document/workspace.ts'
+} from '../../ui/controls/index.ts'
 import styles from './spec.module.css'
 import { useProjectLinks } from './use-project-links.tsx'
 

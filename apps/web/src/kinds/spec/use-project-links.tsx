@@ -1,11 +1,11 @@
 import { type FolderListing, watchFolder } from '@wireroom/protocol'
 import { isRefusal, type Refusal, writtenSources } from '@wireroom/rules'
 import { type ReactNode, useCallback, useState } from 'react'
-import { Dialog, toast, toastRefusal } from '../../controls/index.ts'
-import { useWorkspace } from '../../document/workspace.ts'
-import type { Live } from '../../live/live.ts'
+import type { Live } from '../../data/live/live.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { Dialog, toast, toastRefusal } from '../../ui/controls/index.ts'
+import { fileNameOf, folderOf } from '../../widgets/files/paths.ts'
 import { FilePicker } from '../file/file-picker.tsx'
-import { fileNameOf, folderOf } from '../file/paths.ts'
 import { nodeShowing, useShowFile } from '../file/use-show-file.ts'
 
 interface ProjectLinks {

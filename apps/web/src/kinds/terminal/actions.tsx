@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
-import { FindButton } from '../../terminal/find-button.tsx'
-import { SessionActions } from '../../terminal/session-actions.tsx'
-import type { NodeProps } from '../kind-view.ts'
+import type { NodeProps } from '../../widgets/card/kind-view.ts'
+import { FindButton } from '../../widgets/terminal/find-button.tsx'
+import { SessionActions } from '../../widgets/terminal/session-actions.tsx'
 
 export function TerminalActions({ node }: NodeProps<'terminal'>): ReactNode {
   return (

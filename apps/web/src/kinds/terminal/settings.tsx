@@ -1,11 +1,11 @@
 import { variablesOf } from '@wireroom/rules'
 import type { ReactNode } from 'react'
-import { CreatorNotice } from '../../access/creator-notice.tsx'
-import { Field, Form, Input } from '../../controls/index.ts'
-import { useGraph, useWorkspace } from '../../document/workspace.ts'
-import { SandboxSettings } from '../../sandbox/sandbox-settings.tsx'
-import type { NodeProps } from '../kind-view.ts'
-import { WorktreePicker } from '../worktree/worktree-picker.tsx'
+import { useGraph, useWorkspace } from '../../data/workspace/workspace.ts'
+import { Field, Form, Input } from '../../ui/controls/index.ts'
+import type { NodeProps } from '../../widgets/card/kind-view.ts'
+import { CreatorNotice } from '../../widgets/sandbox/creator-notice.tsx'
+import { SandboxSettings } from '../../widgets/sandbox/sandbox-settings.tsx'
+import { WorktreePicker } from '../../widgets/worktree/worktree-picker.tsx'
 import styles from './settings.module.css'
 
 export default function TerminalSettings({ node }: NodeProps<'terminal'>): ReactNode {

@@ -1,15 +1,18 @@
 import { SquareTerminal } from 'lucide-react'
-import { lazyView } from '../../controls/index.ts'
-import type { KindView } from '../kind-view.ts'
+import { lazyView } from '../../ui/controls/index.ts'
+import type { KindView } from '../../widgets/card/kind-view.ts'
 import { TerminalActions } from './actions.tsx'
 
 export const terminalView: KindView<'terminal'> = {
   icon: SquareTerminal,
   description: 'A real shell that people and agents share',
   startsActive: true,
-  Body: lazyView(async () => ({ default: (await import('../../terminal/terminal-view.tsx')).TerminalView }), {
-    onDemand: true,
-  }),
+  Body: lazyView(
+    async () => ({ default: (await import('../../widgets/terminal/terminal-view.tsx')).TerminalView }),
+    {
+      onDemand: true,
+    },
+  ),
   HeaderActions: TerminalActions,
   Settings: lazyView(() => import('./settings.tsx')),
 }

@@ -2,8 +2,8 @@ import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { parse } from 'yaml'
-import { type Environment, trustedEnvironment } from '../../../sessions/environment.ts'
-import { type Ending, type RunOptions, runProgram } from '../../../sessions/program.ts'
+import { type Environment, trustedEnvironment } from '../../../platform/system/environment.ts'
+import { type Ending, type RunOptions, runProgram } from '../../../platform/system/program.ts'
 import type { Engine } from '../engine.ts'
 
 /**

@@ -1,7 +1,7 @@
 import { parseEnv } from 'node:util'
 import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
 import { type Document, isPair, isScalar, visit } from 'yaml'
-import type { Environment } from '../../../sessions/environment.ts'
+import type { Environment } from '../../../platform/system/environment.ts'
 import type { Inputs } from './inputs.ts'
 import type { ComposeProgram } from './program.ts'
 import { entriesOf, type Settings, settingsOf } from './reach.ts'

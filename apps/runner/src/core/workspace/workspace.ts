@@ -1,0 +1,68 @@
+import type { CanvasNode, Graph, Kind, NodeId } from '@wireroom/graph'
+import type { OwnPorts } from '@wireroom/node/ports'
+import type { WorkspaceSettings } from '@wireroom/protocol'
+import type { Sources } from '@wireroom/rules'
+import type { Logger } from 'pino'
+import type { Activity } from '../../platform/link/activity.ts'
+import type { Store } from '../../platform/store/store.ts'
+import type { Grants } from '../grants/grants.ts'
+import type { CheckoutOf } from './checkouts.ts'
+import type { Inbox } from './inbox.ts'
+import type { Pause } from './pause.ts'
+import type { People } from './people.ts'
+import type { Replica } from './replica.ts'
+import type { Statuses } from './statuses.ts'
+
+/**
+ * What an agent is told of a Node with each prompt, in a line or a few. It is cut to no length, so keep it
+ * short. `onTold` is called if the text did fit into the prompt.
+ */
+export type Brief<K extends Kind> = (
+  node: CanvasNode<K>,
+  agent: CanvasNode<'agent'>,
+) => string | { text: string; onTold(): void } | undefined
+
+/** What every feature of the runner stands on. */
+export interface Workspace {
+  readonly id: string
+  /** The project folder's real path. */
+  readonly project: string
+  readonly checkoutOf: CheckoutOf
+  /** The runner's private folder. */
+  readonly data: string
+  /** The real paths of that folder, and of Wireroom's others on this machine. */
+  readonly dataFolders: readonly string[]
+  /** The sync server's HTTP addresses as they are now: the one that the runner dials, and the one that people use. */
+  syncUrls(): string[]
+  /** Those of this runner, and of the server and the runners that share its data folder. */
+  readonly ports: OwnPorts
+  /** Always current. */
+  readonly settings: Readonly<WorkspaceSettings>
+  readonly log: Logger
+  readonly store: Store
+  readonly replica: Replica
+  /** Narrowed to what `grants` holds. */
+  readonly graph: Graph
+  readonly grants: Grants
+  readonly sources: Sources
+  /** The real paths that sandboxes keep read-only because they run outside. `sources` marks what lies in them. */
+  readonly sealed: Set<string>
+  readonly activity: Activity
+  readonly statuses: Statuses
+  readonly inbox: Inbox
+  readonly pause: Pause
+  readonly people: People
+  readonly briefs: { [K in Kind]?: Brief<K> }
+  /** Registers work for a clean stop. The last registered runs first. */
+  onStop(stop: () => unknown): void
+}
+
+export function briefOf(
+  { briefs, graph }: Pick<Workspace, 'briefs' | 'graph'>,
+  id: NodeId,
+  agent: CanvasNode<'agent'>,
+): { text: string; onTold(): void } | undefined {
+  const node = graph.node(id)
+  const brief = node && (briefs[node.kind] as Brief<Kind> | undefined)?.(node, agent)
+  return typeof brief === 'string' ? { text: brief, onTold() {} } : brief
+}

@@ -1,0 +1,86 @@
+// Under Pause, the commands of a sandboxed agent stand still. Its CLI goes on, so that people can read and steer it.
+import { readlink } from 'node:fs/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
+import type { Workspace } from '../../core/workspace/workspace.ts'
+import type { Session } from '../../platform/pty/session.ts'
+import { entry } from '../../platform/system/commands.ts'
+import { descendantsOf, type Process, procFile, signal } from '../../platform/system/processes.ts'
+import type { Sandboxes } from '../../services/sandbox/sandboxes.ts'
+import type { Terminals } from '../terminal/terminals.ts'
+
+/** A command that starts during the pause is caught this soon. */
+const sweepMs = 500
+
+export function suspendOnPause(
+  { pause, graph, log }: Workspace,
+  sandboxes: Sandboxes,
+  terminals: Terminals,
+): void {
+  let isSweeping = false
+  let suspended: Process[] = []
+
+  async function commands(): Promise<Process[]> {
+    const own = graph.ofKind('agent').flatMap(({ id, config }) => {
+      const session = sandboxes.sessionOf(id)
+      return session ? commandsOf(session, config.provider === 'custom') : []
+    })
+    // The shell stands still too, or it would take its command for one that Ctrl+Z had stopped.
+    const typed = graph.ofKind('terminal').flatMap(({ id }) => {
+      const session = terminals.runsForAgent(id) && sandboxes.sessionOf(id)
+      return session ? descendantsOf(session.pid) : []
+    })
+    return (await Promise.all([...own, ...typed])).flat()
+  }
+
+  /** Parents stop first and wake last, so that none sees its child stopped. */
+  function suspendOnly(processes: Process[]): void {
+    const isKept = ({ pid, started }: Process) =>
+      processes.some((each) => each.pid === pid && each.started === started)
+    for (const each of suspended.reverse()) if (!isKept(each)) signal(each.pid, 'SIGCONT')
+    for (const { pid } of processes) signal(pid, 'SIGSTOP')
+    suspended = processes
+  }
+
+  async function sweepUntilResumed(): Promise<void> {
+    if (isSweeping) return
+    isSweeping = true
+    try {
+      while (pause.reason) {
+        suspendOnly(await commands())
+        await Promise.race([sleep(sweepMs), pause.over(AbortSignal.timeout(sweepMs))])
+      }
+    } finally {
+      isSweeping = false
+      suspendOnly([])
+    }
+  }
+
+  const sweep = () =>
+    void sweepUntilResumed().catch((err) => log.error({ err }, 'Commands could not be suspended'))
+  pause.on('pause', sweep)
+  sandboxes.on('started', sweep)
+}
+
+/**
+ * Each of the four CLIs runs a command in a process group of its own. A custom one may not, so there only what reads
+ * the terminal counts as the CLI.
+ */
+async function commandsOf(session: Session, isCustom: boolean): Promise<Process[]> {
+  const below = await descendantsOf(session.pid)
+  // On Linux, the sandbox's own first process and then the CLI.
+  const launchers = process.platform === 'linux' ? below.slice(0, 1) : []
+  const cli = process.platform === 'linux' ? below[1] : undefined
+  const groups = [session.pid, cli?.group]
+  const hook = fileURLToPath(entry('hook'))
+  const found = await Promise.all(
+    below.map(async (each) => {
+      if (launchers.includes(each) || each === cli || procFile(`${each.pid}`, 'cmdline').includes(hook))
+        return []
+      if (!groups.includes(each.group)) return each
+      const input = isCustom ? await readlink(`/proc/${each.pid}/fd/0`).catch(() => undefined) : undefined
+      return input && !/^\/dev\/(pts\/|console|tty)/.test(input) ? each : []
+    }),
+  )
+  return found.flat()
+}

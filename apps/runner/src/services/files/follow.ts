@@ -1,0 +1,37 @@
+import type { CanvasNode, Kind, NodeId } from '@wireroom/graph'
+import { reconcile } from '../../core/workspace/reconcile.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
+import type { Files } from './files.ts'
+import { isSamePlace, type Place, placeOf } from './place.ts'
+
+/**
+ * Calls `look` for each Node of these kinds: at first, when it gets another path or checkout, and when its file
+ * changes. `signal` aborts when the Node no longer has that file. While its worktree is not checked out, the Node
+ * has no state.
+ */
+export function followSources<K extends Kind>(
+  workspace: Workspace,
+  files: Files,
+  kinds: readonly K[],
+  look: (node: CanvasNode<K>, signal: AbortSignal) => void,
+): void {
+  const { graph, statuses } = workspace
+  const followed = new Map<NodeId, { place: Place | undefined; aborter: AbortController }>()
+  reconcile(workspace, kinds, (id, node) => {
+    const place = placeOf(graph.node(id))
+    const before = followed.get(id)
+    if (node && before && isSamePlace(before.place, place)) return
+    before?.aborter.abort()
+    followed.delete(id)
+    if (!node) return
+
+    const aborter = new AbortController()
+    followed.set(id, { place, aborter })
+    const lookNow = () =>
+      files.checkouts.isReady(place?.worktree)
+        ? look((graph.node(id) ?? node) as CanvasNode<K>, aborter.signal)
+        : statuses.set(id, 'summary', undefined)
+    if (place) files.watch(place, lookNow, aborter.signal)
+    lookNow()
+  })
+}

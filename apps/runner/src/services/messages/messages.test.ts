@@ -1,0 +1,142 @@
+// Messages on a real document and store. The test plays the agents.
+import { EventEmitter } from 'node:events'
+import { setImmediate as settle } from 'node:timers/promises'
+import { answerInbox, continueAgent, listInbox, pauseAgents, resumeAgents } from '@wireroom/protocol'
+import { mustApply, owner, sketch } from '@wireroom/rules/sketch'
+import { expect, test } from 'vitest'
+import { FakeDrivers } from '../../core/drivers/fake.ts'
+import { interruptOnPause } from '../../core/drivers/pausing.ts'
+import { forwardRequests } from '../../core/drivers/requests.ts'
+import { Inbox } from '../../core/workspace/inbox.ts'
+import { Pause } from '../../core/workspace/pause.ts'
+import { Store } from '../../platform/store/store.ts'
+import { serveMessages } from './index.ts'
+
+const lead = { type: 'agent', id: 'lead', name: 'lead' }
+const done = (text: string) => ({ how: 'completed', text })
+
+/** A runner. One that is started on an earlier one's store finds what a crash would have left. */
+function start({ store = new Store(':memory:'), builder = {} } = {}) {
+  const graph = sketch('lead -[agent-full-access]- builder', { builder })
+  const handlers = new Map()
+  const ignore = () => {}
+  const activity = { record: ignore }
+  const router = { call: (method, handler) => handlers.set(method, handler), stream: ignore }
+  const workspace = {
+    ...{ graph, store, activity, onStop: ignore },
+    settings: { messageHopLimit: 3 },
+    log: { error: ({ err }) => expect.unreachable(err) },
+    replica: Object.assign(new EventEmitter(), { online: true, barrier: async () => {} }),
+    pause: new Pause(store, router, activity),
+    inbox: new Inbox(router, activity, graph),
+    people: {
+      router,
+      call: (method, _, handler) =>
+        router.call(method, (params, asker) => handler(graph.node(params.node), params, asker)),
+    },
+  }
+  const drivers = new FakeDrivers()
+  const messages = serveMessages(workspace, { tools: { add: ignore, addOperation: ignore } }, drivers)
+  interruptOnPause(workspace, drivers)
+  forwardRequests(workspace, drivers)
+  const call = (method, params = {}) => handlers.get(method)(params, { person: owner })
+  return {
+    ...{ graph, store, drivers, call },
+    lead: drivers.of('lead'),
+    builder: drivers.of('builder'),
+    inbox: () => call(listInbox).items,
+    /** Answers with a way to see what has become of the message. */
+    async send(text: string, sending = {}) {
+      const { id } = messages.send({ sender: lead, to: 'builder', text, ...sending })
+      await settle()
+      return () => messages.ledger.get(id)
+    },
+    stored: (id: string) => messages.ledger.get(id),
+  }
+}
+
+test("messages go in one turn at a time, in order, and a person's has the reply", async () => {
+  const { builder, send } = start()
+  const first = await send('One', { sender: owner })
+  const second = await send('Two')
+  expect([builder.prompts, second().state]).toEqual([['One'], 'queued'])
+  builder.end(done('Done.'))
+  await settle()
+  expect(builder.prompts).toEqual(['One', 'Two'])
+  expect(first()).toMatchObject({ state: 'answered', turn: done('Done.') })
+})
+
+test('Pause interrupts the turn, and what is queued waits for Resume', async () => {
+  const { builder, send, call } = start()
+  const first = await send('One')
+  await send('Two')
+  call(pauseAgents)
+  await settle()
+  expect([builder.prompts, first().turn.how]).toEqual([['One'], 'interrupted'])
+  call(resumeAgents)
+  await settle()
+  expect(builder.prompts).toEqual(['One', 'Two'])
+})
+
+test('a message fails if its sender loses its wire while it waits', async () => {
+  const { builder, send, graph } = start()
+  await send('One')
+  const second = await send('Two')
+  mustApply(graph, [{ op: 'disconnect', a: 'lead', b: 'builder' }])
+  builder.end(done(''))
+  await settle()
+  expect([builder.prompts, second().state]).toEqual([['One'], 'failed'])
+})
+
+test('a held message cannot be approved empty, and goes in as a person has edited it', async () => {
+  const { builder, send, call, inbox } = start({ builder: { holdMessages: true } })
+  const held = await send('Delete it all')
+  const approve = (text: string) => call(answerInbox, { item: inbox()[0].id, choice: 'approve', text })
+  expect(approve(' \n')).toMatchObject({ code: 'invalid' })
+  expect(held()).toMatchObject({ state: 'held', text: 'Delete it all' })
+  approve('Delete the cache')
+  await settle()
+  expect(builder.prompts).toEqual(['Delete the cache'])
+})
+
+test.each([
+  { cut: 'Build it', replies: ['Built.'] },
+  { cut: 'What a person typed afterwards', replies: [] },
+])('after a crash in "$cut", Continue sends the delegating peer $replies', async ({ cut, replies }) => {
+  const before = start()
+  await before.send('Build it', { kind: 'delegation' })
+  const after = start({ store: before.store })
+  after.builder.set({ state: 'interrupted', interruptedTask: cut })
+  after.call(continueAgent, { node: 'builder' })
+  await settle()
+  after.builder.end(done('Built.'))
+  await settle()
+  expect(after.lead.prompts).toEqual(replies)
+})
+
+test('after a restore, a message that was waiting is not sent, since it may have been', async () => {
+  const before = start()
+  await before.send('One')
+  const { id } = (await before.send('Two'))()
+  const after = start({ store: Object.assign(before.store, { isRestored: true }) })
+  await settle()
+  expect(after.builder.prompts).toEqual([])
+  expect(after.stored(id)).toMatchObject({ state: 'failed', possiblyDelivered: true })
+})
+
+test("an agent's request is answered from the inbox, and leaves it when withdrawn", async () => {
+  const { drivers, call, inbox } = start()
+  const answers = []
+  const withdrawal = new AbortController()
+  const request = { detail: { format: 'code', text: 'make' }, answer: (...given) => answers.push(given) }
+  drivers.emit('request', 'builder', { ...request, wish: 'run it', signal: new AbortController().signal })
+  drivers.emit('request', 'builder', { ...request, signal: withdrawal.signal })
+  expect(inbox().map(({ title }) => title)).toEqual([
+    'builder asks to run it',
+    'builder is waiting for an answer in its terminal',
+  ])
+  call(answerInbox, { item: inbox()[0].id, choice: 'deny' })
+  withdrawal.abort()
+  await settle()
+  expect([answers, inbox()]).toEqual([[[false, { id: 'owner', name: 'Owner' }]], []])
+})

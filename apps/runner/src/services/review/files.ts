@@ -1,0 +1,93 @@
+// The files of one version, and their diffs. Content is asked for by its id, so no file's name reaches a command line.
+import { type Diff, partsOfVersion, type ReviewedFile, reviewLimits } from '@wireroom/protocol'
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { git, gitOutput } from '../../platform/git/git.ts'
+import { diffBytes, plainDiff } from '../../platform/git/history.ts'
+import { strayedSecrets, union } from '../../platform/git/secret-files.ts'
+
+export interface Entry extends ReviewedFile {
+  /** A side has none where the file is absent, or is a submodule. */
+  blobs: { old?: string; new?: string }
+}
+
+const changes: Record<string, ReviewedFile['change']> = { A: 'added', D: 'deleted', R: 'renamed' }
+const modes = { absent: '000000', link: '120000', submodule: '160000' }
+
+export async function entriesOf(root: string, version: string): Promise<Entry[] | Refusal> {
+  const { mergeBase, tree } = partsOfVersion(version)
+  const output = await git(root, ['diff-tree', '-r', '-M', '-z', '--raw', '--numstat', mergeBase, tree, '--'])
+  if (isRefusal(output)) return output
+
+  // First a record for each file, then the counts of each in the same order.
+  const entries: Entry[] = []
+  const fields = output.split('\0').slice(0, -1).values()
+  const next = () => fields.next().value ?? ''
+  let counted = 0
+  for (const field of fields) {
+    if (field.startsWith(':')) {
+      const [oldMode = '', newMode = '', oldId = '', newId = '', status = ''] = field.slice(1).split(' ')
+      const change = changes[status.charAt(0)] ?? 'modified'
+      const from = change === 'renamed' ? next() : undefined
+      const blobs = { old: blobOf(oldMode, oldId), new: blobOf(newMode, newId) }
+      entries.push({ from, path: next(), change, note: noteOn(oldMode, newMode, newId), blobs })
+    } else {
+      const entry = entries[counted++] as Entry
+      const [added, removed] = field.split('\t')
+      if (added !== '-') entry.lines = { added: Number(added), removed: Number(removed) }
+      // A rename repeats both of its names.
+      for (let names = entry.from === undefined ? 0 : 2; names > 0; names--) next()
+    }
+  }
+  if (entries.length <= reviewLimits.files) return entries
+  const [count, limit] = [entries.length, reviewLimits.files].map((each) => each.toLocaleString('en'))
+  return refuse('too_large', `${count} files have changed, and a review shows ${limit} at most. Use git.`)
+}
+
+const blobOf = (mode: string, id: string) =>
+  mode === modes.absent || mode === modes.submodule ? undefined : id
+
+function noteOn(oldMode: string, newMode: string, newId: string): string | undefined {
+  if (newMode === modes.submodule)
+    return `A submodule, now at its commit ${newId.slice(0, 10)}. Its own files are not shown.`
+  if (newMode === modes.link) return 'A symbolic link. Its line is where it points.'
+  if (oldMode === newMode || oldMode === modes.absent || newMode === modes.absent) return undefined
+  return `Its mode changed from ${oldMode} to ${newMode}.`
+}
+
+export async function hunksBetween(
+  root: string,
+  blobs: Entry['blobs'],
+  context: number,
+): Promise<(Diff & { binary?: true }) | Refusal> {
+  const empty = blobs.old && blobs.new ? '' : await git(root, ['hash-object', '-w', '--stdin'])
+  if (isRefusal(empty)) return empty
+  const options = [...plainDiff, `--unified=${context}`, '--inter-hunk-context=0']
+  const patch = await gitOutput(root, ['diff', ...options, blobs.old ?? empty, blobs.new ?? empty, '--'], {
+    maxBytes: diffBytes,
+  })
+  if (isRefusal(patch)) return patch
+  const start = patch.text.search(/^@@/m)
+  if (start < 0) return { diff: '', binary: /^Binary files /m.test(patch.text) || undefined }
+  return { diff: patch.text.slice(start), limited: patch.cut || undefined }
+}
+
+export async function entryOf(root: string, version: string, path: string): Promise<Entry | Refusal> {
+  const entries = await entriesOf(root, version)
+  if (isRefusal(entries)) return entries
+  const entry = entries.find((each) => each.path === path)
+  return entry ?? refuse('not_found', `${path} is not among the changed files.`)
+}
+
+/** A version is whatever ids its caller gives, and those of a stash or of an older snapshot can hold untracked files. */
+export async function checkForSecrets(
+  root: string,
+  version: string,
+  { path, from }: Entry,
+): Promise<Refusal | undefined> {
+  const { mergeBase, tree } = partsOfVersion(version)
+  const secrets = union(await strayedSecrets(root, mergeBase), await strayedSecrets(root, tree))
+  if (isRefusal(secrets)) return secrets
+  return secrets.some((secret) => secret === path || secret === from)
+    ? refuse('forbidden', `${path} is not committed and looks like a secret, so it is not shown to a viewer.`)
+    : undefined
+}

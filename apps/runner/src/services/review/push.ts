@@ -1,0 +1,48 @@
+import { isRefusal, type Refusal, refuse } from '@wireroom/rules'
+import { git } from '../../platform/git/git.ts'
+import { findHook, runHook, withoutHooks } from '../../platform/git/hooks.ts'
+
+const pushSeconds = 300
+/** git has no terminal here, but could still open a dialog on the runner's screen, where nobody may be. */
+const noDialogs = { GIT_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' }
+
+/** The one that git's settings name for this branch, or else `origin`, or else the only one. */
+export async function remoteFor(root: string, branch: string): Promise<string | undefined> {
+  const listed = await git(root, ['remote'])
+  if (isRefusal(listed) || !listed) return undefined
+  const remotes = listed.split('\n')
+  if (remotes.length === 1) return remotes[0]
+  const named = await git(root, ['for-each-ref', '--format=%(push:remotename)', `refs/heads/${branch}`])
+  return remotes.find((name) => name === named) ?? remotes.find((name) => name === 'origin')
+}
+
+type Target = { head: string; branch: string; remote: string }
+
+/** Pushes one commit to the remote's branch of the same name. Nothing here can force. `confine` runs the hook. */
+export async function push(
+  root: string,
+  target: Target,
+  signal: AbortSignal,
+  confine: (hook: () => Promise<Refusal | undefined>) => Promise<Refusal | undefined>,
+): Promise<Refusal | undefined> {
+  const { head, branch, remote } = target
+  const options = { seconds: pushSeconds, variables: noDialogs, signal }
+  const failed = ({ code, message }: Refusal) => refuse(code, `The push to ${remote} failed.\n${message}`)
+  const ref = `refs/heads/${branch}`
+
+  if (await findHook(root, 'pre-push')) {
+    const url = await git(root, ['remote', 'get-url', '--push', '--', remote])
+    if (isRefusal(url)) return failed(url)
+    const listed = await git(root, ['ls-remote', '--', url, ref], options)
+    if (isRefusal(listed)) return failed(listed)
+    const input = `${ref} ${head} ${ref} ${listed.split('\t')[0] || '0'.repeat(head.length)}\n`
+    const refusal = await confine(() => runHook(root, 'pre-push', [remote, url], { input, signal }))
+    if (refusal) return failed(refusal)
+  }
+  const pushed = await git(
+    root,
+    [...withoutHooks, 'push', '--no-follow-tags', '--recurse-submodules=no', '--', remote, `${head}:${ref}`],
+    options,
+  )
+  return isRefusal(pushed) ? failed(pushed) : undefined
+}

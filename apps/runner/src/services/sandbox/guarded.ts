@@ -1,0 +1,31 @@
+import { resolve } from 'node:path'
+import { type NodeId, pathOf, worktreeOf } from '@wireroom/graph'
+import { guardrailsOf } from '@wireroom/rules'
+import type { Checkout } from '../../core/workspace/checkouts.ts'
+import type { Workspace } from '../../core/workspace/workspace.ts'
+
+export interface GuardedSource {
+  node: NodeId
+  /** As the Node names it. */
+  path: string
+  /** The file itself, and then its copy in the sandbox's checkout, which a merge would carry across. */
+  copies: string[]
+}
+
+/** The files that a Node's sandbox keeps read-only. A Terminal's keeps those of every agent that can type in it. */
+export function guardedFor(
+  { graph, checkoutOf }: Pick<Workspace, 'graph' | 'checkoutOf'>,
+  id: NodeId,
+  checkout: Checkout,
+): GuardedSource[] {
+  const users = graph.node(id, 'terminal')
+    ? graph.ofKind('agent').filter((agent) => graph.reaches(agent.id, id))
+    : []
+  const guarded = [id, ...users.map((agent) => agent.id)].flatMap((each) => guardrailsOf(graph, each))
+  return guarded.flatMap(({ node }) => {
+    const path = pathOf(node)
+    if (path === undefined) return []
+    const folders = new Set([checkoutOf(worktreeOf(node)).folder, checkout.folder])
+    return { node: node.id, path, copies: [...folders].map((folder) => resolve(folder, path)) }
+  })
+}

@@ -1,0 +1,29 @@
+import type { ActivityLog } from '../../core/activity/activity-log.ts'
+import type { Retention } from '../../core/activity/retention.ts'
+import type { Relay } from '../../core/relay/relay.ts'
+import type { Rooms } from '../../core/rooms/rooms.ts'
+import type { Sockets } from '../../core/sockets/sockets.ts'
+import type { Webhooks } from '../../core/webhook/webhooks.ts'
+import type { Names } from '../../core/workspaces/names.ts'
+import type { Cluster } from '../../platform/cluster/cluster.ts'
+import type { Sharing } from '../../platform/listening/sharing.ts'
+import type { Site } from '../../platform/listening/site.ts'
+import type { Database } from '../../platform/store/database.ts'
+import type { RateLimits } from './rate-limits.ts'
+
+/** The parts of a running server, as its routes see them. */
+export interface Services {
+  database: Database
+  /** Only with a store that other servers may share. */
+  cluster: Cluster | undefined
+  site: Site
+  sharing: Sharing
+  rateLimits: RateLimits
+  sockets: Sockets
+  rooms: Rooms
+  relay: Relay
+  names: Names
+  activity: ActivityLog
+  retention: Retention
+  webhooks: Webhooks
+}

@@ -1,0 +1,188 @@
+// Routes that are just a runner's method under an HTTP name.
+
+import {
+  addComment,
+  allowAddress,
+  answerInbox,
+  approveMessage,
+  type Call,
+  chooseUnconfined,
+  continueAgent,
+  continueAgents,
+  createWorktree,
+  deleteComment,
+  editComment,
+  forgetAllowance,
+  interruptAgent,
+  issueMcpToken,
+  lend,
+  listAllowances,
+  listAttempts,
+  listComments,
+  listInbox,
+  listMessages,
+  listWorktrees,
+  mergeReview,
+  pauseAgents,
+  promptAgent,
+  pushReview,
+  readConfinement,
+  readPause,
+  readReview,
+  readStatus,
+  rejectMessage,
+  removeWorktree,
+  restartSession,
+  resumeAgents,
+  revertBatch,
+  reviewDiff,
+  runScheduleNow,
+  sendComments,
+  setSecret,
+  startSession,
+  stopSession,
+  takeBack,
+} from '@wireroom/protocol'
+
+import { Hono } from 'hono'
+import { z } from 'zod'
+import { does } from '../handling/does.ts'
+import { createGuards } from '../handling/guards.ts'
+import { respond } from '../handling/respond.ts'
+import type { Services } from '../handling/services.ts'
+
+type Forwarded = readonly [
+  verb: 'GET' | 'POST',
+  path: string,
+  method: Call<z.ZodType, unknown>,
+  summary: string,
+]
+
+/**
+ * A method's parameters are the path's, over the JSON body or a GET's query (whose values are all text). Its
+ * audience is the role that the route needs, and its result is the response.
+ */
+export const forwarded = [
+  [
+    'GET',
+    '/nodes/:node/status',
+    readStatus,
+    "Gives the state on a Node's card, or nothing for a Node that has none",
+  ],
+  [
+    'POST',
+    '/nodes/:node/mcp',
+    issueMcpToken,
+    "Gives an `external` agent's endpoint and a new token, which revokes the last",
+  ],
+  ['POST', '/nodes/:node/start', startSession, 'Starts a Terminal or an agent'],
+  ['POST', '/nodes/:node/stop', stopSession, 'Stops a Terminal or an agent'],
+  ['POST', '/nodes/:node/restart', restartSession, 'Restarts a Terminal or an agent'],
+  [
+    'POST',
+    '/nodes/:node/secret',
+    setSecret,
+    "Sets a Database's URL, or forgets it with `null`. `unencrypted` confirms a remote one without TLS",
+  ],
+  ['GET', '/nodes/:node/allowed', listAllowances, 'Lists the private hosts that a Browser Node may open'],
+  [
+    'POST',
+    '/nodes/:node/allow',
+    allowAddress,
+    "Lets a Browser Node open a private `url`'s host. It takes machine access",
+  ],
+  ['POST', '/nodes/:node/disallow', forgetAllowance, "Takes back a Browser Node's allowance of a `host`"],
+  ['POST', '/nodes/:node/prompt', promptAgent, 'Queues a prompt for an agent'],
+  ['POST', '/nodes/:node/interrupt', interruptAgent, "Interrupts an agent's turn"],
+  ['POST', '/nodes/:node/continue', continueAgent, 'Prompts an Interrupted agent to go on'],
+  ['POST', '/continue', continueAgents, 'Prompts every Interrupted agent to go on'],
+  [
+    'POST',
+    '/batches/:batch/revert',
+    revertBatch,
+    "Reverts an agent's batch, whose id is its event's `data.batch`",
+  ],
+  ['GET', '/inbox', listInbox, 'Lists what waits for a person, oldest first'],
+  ['POST', '/inbox/:item/answer', answerInbox, "Answers an item with a choice's `id`, with `text`, or both"],
+  ['GET', '/worktrees', listWorktrees, 'Lists the worktrees, each with its open ports'],
+  ['POST', '/worktrees', createWorktree, 'Makes a worktree, and answers once it is checked out'],
+  ['POST', '/worktrees/:name/remove', removeWorktree, 'Removes a worktree that no Node works in'],
+  ['GET', '/sandbox', readConfinement, 'Says what is lent to sandboxes, and whether the machine can confine'],
+  [
+    'POST',
+    '/sandbox/lend',
+    lend,
+    "Lends something to a `node`'s sandbox, or to all. It takes machine access",
+  ],
+  ['POST', '/sandbox/take-back', takeBack, 'Takes a loan back'],
+  [
+    'POST',
+    '/sandbox/unconfined',
+    chooseUnconfined,
+    'Chooses to run unconfined where the machine cannot confine',
+  ],
+  ['GET', '/pause', readPause, 'Says whether all agents are paused'],
+  ['POST', '/pause', pauseAgents, 'Pauses all agents'],
+  ['POST', '/resume', resumeAgents, 'Resumes all agents'],
+  [
+    'GET',
+    '/messages',
+    listMessages,
+    'Lists the latest messages, oldest first. Pass `next` as `before` for older ones',
+  ],
+  [
+    'POST',
+    '/messages/:message/approve',
+    approveMessage,
+    'Releases a held message, reworded if `text` is given',
+  ],
+  ['POST', '/messages/:message/reject', rejectMessage, 'Rejects a held message, or withdraws a queued one'],
+  [
+    'POST',
+    '/nodes/:node/run-now',
+    runScheduleNow,
+    'Fires a Schedule, and answers once the attempt is stored',
+  ],
+  ['GET', '/nodes/:node/attempts', listAttempts, "Lists a Schedule's attempts, newest first"],
+  ['GET', '/nodes/:node/review', readReview, 'Gives what an agent has changed, with its `version`'],
+  ['GET', '/nodes/:node/review/diff', reviewDiff, "Gives one file's hunks"],
+  ['GET', '/nodes/:node/review/comments', listComments, "Lists a review's comments"],
+  [
+    'POST',
+    '/nodes/:node/review/comments',
+    addComment,
+    'Drafts a comment. `side` is `old` for a removed line',
+  ],
+  ['POST', '/nodes/:node/review/comments/:comment/edit', editComment, "Rewords the caller's own draft"],
+  ['POST', '/nodes/:node/review/comments/:comment/delete', deleteComment, 'Deletes a comment'],
+  [
+    'POST',
+    '/nodes/:node/review/send',
+    sendComments,
+    'Sends the drafts in `comments`, or else all, as one message',
+  ],
+  [
+    'POST',
+    '/nodes/:node/review/merge',
+    mergeReview,
+    'Merges the branch. `uncommitted` is `commit`, with a `message` and any `secrets` to `include`, or `leave`',
+  ],
+  ['POST', '/nodes/:node/review/push', pushReview, 'Pushes the branch. `uncommitted` is as for a merge'],
+] as const satisfies readonly Forwarded[]
+
+/** The runner checks the parameters. */
+const anything = z.looseObject({})
+
+export function runnerRoutes(services: Services) {
+  const { member } = createGuards(services)
+  const routes = new Hono()
+  for (const [verb, path, method, summary] of forwarded as readonly Forwarded[]) {
+    if (method.audience === 'link') throw new Error(`No person may call ${method.name}.`)
+    routes.on(verb, path, member(method.audience), does(summary, anything), async (c) => {
+      const { workspace: _, ...inPath }: Record<string, string> = c.req.param()
+      const { who, input } = c.var
+      return respond(c, await services.relay.call(who.workspace, method, { ...input, ...inPath }, who))
+    })
+  }
+  return routes
+}

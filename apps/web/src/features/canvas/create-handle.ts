@@ -1,0 +1,38 @@
+import { findRoom } from '@wireroom/rules'
+import { Box, react } from 'tldraw'
+import type { CanvasHandle } from '../../data/frame/canvas-handle.ts'
+import { enterNode, maximise, showArea, showNode, zoomToFit } from './camera.ts'
+import { tidyLayout } from './layout/tidy-command.ts'
+import type { Bridge } from './projection/bridge.ts'
+import { selectedNode } from './state.ts'
+
+export function createHandle(bridge: Bridge): CanvasHandle {
+  const { editor } = bridge
+  const { graph } = bridge.workspace
+  return {
+    showNode: (id, options) => showNode(editor, id, options),
+    focusNode(id, { inside }) {
+      editor.getContainer().focus()
+      if (inside) enterNode(editor, id)
+    },
+    showArea: (area, lead) => showArea(editor, Box.From(area), lead),
+    zoomToFit: () => zoomToFit(editor),
+    tidy: () => tidyLayout(bridge),
+    maximise: (id) => maximise(editor, id),
+    selection: {
+      get: () => selectedNode(editor),
+      subscribe: (listener) =>
+        react('tell the page the selection', () => {
+          selectedNode(editor)
+          listener()
+        }),
+    },
+    freeSpot(size) {
+      const { center } = editor.getViewportPageBounds()
+      const wanted = { ...size, x: Math.round(center.x - size.w / 2), y: Math.round(center.y - size.h / 2) }
+      const blocker = graph.boxes.obstacle(wanted)
+      const { x, y } = blocker ? findRoom(size, [blocker], (area) => graph.boxes.obstacle(area)) : wanted
+      return { x, y }
+    },
+  }
+}

@@ -1,0 +1,100 @@
+import { ChevronDown, Plus, Settings } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { type Membership, useMemberships } from '../../data/api/account.ts'
+import { request, workspacePage } from '../../data/api/request.ts'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import {
+  Badge,
+  Button,
+  Dialog,
+  Field,
+  Form,
+  FormActions,
+  Input,
+  Menu,
+  MenuItem,
+  MenuLabel,
+  MenuSeparator,
+  useAction,
+} from '../../ui/controls/index.ts'
+import { Logo } from '../../widgets/screen/screen.tsx'
+import { useWaiting } from '../inbox/waiting.ts'
+import { settingsPage } from '../settings/state.ts'
+import { TransferMenuItems } from '../transfer/commands.tsx'
+import styles from './top-bar.module.css'
+
+export function WorkspaceMenu(): ReactNode {
+  const current = useWorkspace()
+  const memberships = useMemberships()
+  const waiting = useWaiting()
+  const [creating, setCreating] = useState(false)
+  const trigger = (
+    <Button variant="ghost" className={styles.workspace}>
+      <Logo size={18} />
+      <span className={styles.name}>{current.name}</span>
+      <ChevronDown size={13} />
+    </Button>
+  )
+  return (
+    <>
+      <Menu trigger={trigger}>
+        <MenuLabel>Workspaces</MenuLabel>
+        {memberships.map(({ id, name }) => {
+          const { length } = waiting.filter(({ source }) => source.id === id)
+          return (
+            <MenuItem
+              key={id}
+              checked={id === current.id}
+              onSelect={() => id !== current.id && location.assign(workspacePage(id))}
+            >
+              {name} {length > 0 && <Badge tone="attention">{length} waiting</Badge>}
+            </MenuItem>
+          )
+        })}
+        <MenuSeparator />
+        {memberships.some(({ role }) => role === 'owner') && (
+          <MenuItem icon={Plus} onSelect={() => setCreating(true)}>
+            New Workspace
+          </MenuItem>
+        )}
+        <MenuItem icon={Settings} onSelect={() => settingsPage.set('General')}>
+          Workspace settings
+        </MenuItem>
+        <MenuSeparator />
+        <TransferMenuItems />
+      </Menu>
+      {creating && <NewWorkspace onClose={() => setCreating(false)} />}
+    </>
+  )
+}
+
+function NewWorkspace({ onClose }: { onClose(): void }): ReactNode {
+  const [name, setName] = useState('')
+  const { busy, done, problem, run } = useAction()
+  const create = () =>
+    run(
+      () => request<Membership>('POST', '/api/workspaces', { name }),
+      ({ id }) => location.assign(workspacePage(id)),
+    )
+
+  return (
+    <Dialog
+      title="New Workspace"
+      description="A Canvas of its own, with its own members and runner."
+      width={400}
+      onClose={onClose}
+    >
+      <Form onSubmit={create}>
+        <Field label="Name" error={problem}>
+          <Input maxLength={80} value={name} onChange={({ target }) => setName(target.value)} />
+        </Field>
+        <FormActions>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" busy={busy || done} disabled={!name.trim()}>
+            Create
+          </Button>
+        </FormActions>
+      </Form>
+    </Dialog>
+  )
+}

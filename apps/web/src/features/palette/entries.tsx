@@ -1,0 +1,132 @@
+import { type CanvasNode, kinds, pathOf, textOf } from '@wireroom/graph'
+import { Eye, FileDiff, Scan, Settings, SunMoon } from 'lucide-react'
+import { useMemo } from 'react'
+import type { Doc } from 'yjs'
+import { useFrame } from '../../data/frame/frame-context.ts'
+import { reviewedAgent } from '../../data/frame/review-state.ts'
+import { templates } from '../../data/templates/templates.ts'
+import { useGraph, useWorkspace } from '../../data/workspace/workspace.ts'
+import { offeredKinds } from '../../kinds/index.ts'
+import { KindIcon } from '../../kinds/kind-icon.tsx'
+import { toggleTheme } from '../../ui/state/theme.ts'
+import { useAddNode } from '../adding/add-node.ts'
+import { useCommands } from '../navigation/commands.ts'
+import { useOthers } from '../navigation/use-others.ts'
+import { panels } from '../panels/index.ts'
+import { settingsPage } from '../settings/state.ts'
+import { useTransferCommands } from '../transfer/commands.tsx'
+import { contentsOf } from './contents.ts'
+import type { Entry, Group } from './search.ts'
+
+/** All that the palette offers, one line for each group. */
+export function useGroups(): Group[] {
+  const { canEdit } = useWorkspace()
+  const forEditors = (entries: Entry[]) => (canEdit ? entries : [])
+  return [
+    { heading: 'Add', does: 'add', entries: forEditors(useKinds()) },
+    { heading: 'Templates', does: 'add', entries: forEditors(useTemplates()) },
+    { heading: 'Go to', does: 'find', entries: useNodes() },
+    { heading: 'Review', entries: useReviews() },
+    { heading: 'View', entries: useViews() },
+  ]
+}
+
+function useKinds(): Entry[] {
+  const addNode = useAddNode()
+  return offeredKinds.map(({ kind, view }) => ({
+    id: kind,
+    icon: <KindIcon kind={kind} />,
+    title: kinds[kind].title,
+    detail: view.description,
+    run: () => addNode(kind),
+  }))
+}
+
+function useTemplates(): Entry[] {
+  const { openTemplate } = useFrame()
+  return templates.map((template) => ({
+    id: template.title,
+    icon: <template.icon size={15} />,
+    title: template.title,
+    detail: 'Template',
+    run: () => openTemplate(template),
+  }))
+}
+
+function useNodes(): Entry[] {
+  const { showNode } = useFrame()
+  const { doc, graph } = useWorkspace()
+  const nodes = useGraph((graph) =>
+    [...graph.nodes.values()].map(({ id, kind, label }) => ({ id, kind, label })),
+  )
+  const contents = useMemo(
+    () => new Map(nodes.map(({ id }) => [id, contentsOf(textIn(doc, graph.node(id)))])),
+    [nodes, doc, graph],
+  )
+  return nodes.map(({ id, kind, label }) => ({
+    id,
+    icon: <KindIcon kind={kind} />,
+    title: label,
+    detail: kinds[kind].title,
+    contents: contents.get(id),
+    run: () => showNode(id),
+  }))
+}
+
+/** What a Node is found by besides its label: a note's text, a Schedule's prompt or command, or a path. */
+function textIn(doc: Doc, node: CanvasNode | undefined): string {
+  if (node?.kind === 'note') return textOf(doc, node.id)?.toString() ?? ''
+  return node?.kind === 'schedule' ? node.config.payload : (pathOf(node) ?? '')
+}
+
+function useReviews(): Entry[] {
+  return useGraph((graph) => graph.ofKind('agent').map(({ id, label }) => ({ id, label }))).map(
+    ({ id, label }) => ({
+      id: `review.${id}`,
+      icon: <FileDiff size={15} />,
+      title: `Review changes of ${label}`,
+      detail: 'Diff, merge, push',
+      run: () => reviewedAgent.set(id),
+    }),
+  )
+}
+
+function useViews(): Entry[] {
+  const { canvas, setPanel } = useFrame()
+  return [
+    ...[...useCommands(), ...useTransferCommands()].map(({ title, icon: Icon, key, run }) => ({
+      id: title,
+      icon: <Icon size={15} />,
+      title,
+      detail: key,
+      run,
+    })),
+    ...useOthers().map(({ id, name, followed, toggleFollow }) => ({
+      id,
+      icon: <Eye size={15} />,
+      title: `${followed ? 'Stop following' : 'Follow'} ${name}`,
+      run: toggleFollow,
+    })),
+    ...panels.map(({ title, icon: Icon }) => ({
+      id: title,
+      icon: <Icon size={15} />,
+      title: `Open ${title}`,
+      run: () => setPanel(title),
+    })),
+    {
+      id: 'settings',
+      icon: <Settings size={15} />,
+      title: 'Open settings',
+      detail: 'Members, runners, tokens',
+      run: () => settingsPage.set('General'),
+    },
+    { id: 'fit', icon: <Scan size={15} />, title: 'Zoom to fit', run: () => canvas?.zoomToFit() },
+    {
+      id: 'theme',
+      icon: <SunMoon size={15} />,
+      title: 'Switch theme',
+      detail: 'Light or dark',
+      run: toggleTheme,
+    },
+  ]
+}

@@ -1,0 +1,160 @@
+import type { CanvasNode } from '@wireroom/graph'
+import { counted } from '@wireroom/rules'
+import { CircleCheck, FileDiff, GitMerge, Send, Upload, X } from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, useState } from 'react'
+import { useWorkspace } from '../../data/workspace/workspace.ts'
+import { Button, Dialog, EmptyState, IconButton, Notice } from '../../ui/controls/index.ts'
+import { Conflicts } from './conflicts.tsx'
+import { FileList, FileStepper, pagesOf } from './file-list.tsx'
+import { FilePane, stepLine } from './file-pane.tsx'
+import { LeftOutSecrets, LeftOutSubmodules } from './left-out.tsx'
+import styles from './review.module.css'
+import { SendDialog } from './send-dialog.tsx'
+import { ShipDialog } from './ship-dialog.tsx'
+import { useReview } from './use-review.ts'
+import { scopeOf } from './wording.ts'
+
+const isTyping = ({ target }: { target: EventTarget | null }) =>
+  target instanceof Element && target.matches('textarea, select')
+
+export default function ReviewDialog({
+  agent,
+  onClose,
+}: {
+  agent: CanvasNode<'agent'>
+  onClose(): void
+}): ReactNode {
+  const { canEdit } = useWorkspace()
+  const [picked, pick] = useState<string>()
+  const [step, setStep] = useState<'send' | 'merge' | 'push'>()
+  const [news, setNews] = useState<string>()
+  const isShipping = step === 'merge' || step === 'push'
+  const { review, comments, problem, isBehind, showLatest, expectMove } = useReview(agent.id, isShipping)
+  const pages = pagesOf(review?.files ?? [], comments)
+  const page = pages.find(({ path }) => path === picked) ?? pages[0]
+  const drafts = comments.filter(({ message }) => !message)
+  const title = `Review of ${agent.label}`
+
+  // Merge is off with no change to show, but a file that only looks like a secret may be the whole of the work.
+  const mergeSecrets = canEdit && review?.worktree && review.files.length === 0 && (
+    <Button size="sm" onClick={() => setStep('merge')}>
+      Include…
+    </Button>
+  )
+
+  const turn = (by: number) => page && pick((pages[pages.indexOf(page) + by] ?? page).path)
+  function finish(outcome?: string): void {
+    setStep(undefined)
+    setNews(outcome)
+  }
+  function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
+    // Keys in a dialog that this one opened bubble up to here too.
+    if (step || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return
+    if (event.code === 'KeyJ' || event.code === 'KeyK') turn(event.code === 'KeyJ' ? 1 : -1)
+    const by = { ArrowDown: 1, ArrowUp: -1 }[event.key]
+    if (by && stepLine(event.currentTarget, by)) event.preventDefault()
+  }
+
+  return (
+    <Dialog
+      bare
+      full
+      title={title}
+      onClose={onClose}
+      onKeyDown={onKeyDown}
+      onEscapeKeyDown={(event) => event.target instanceof HTMLTextAreaElement && event.preventDefault()}
+    >
+      <div className={styles.review}>
+        <div className={styles.title}>
+          <strong>{title}</strong>
+          {review && <p>{scopeOf(review)}</p>}
+        </div>
+        {review && canEdit && (
+          <div className={styles.actions}>
+            <Button icon={Send} disabled={drafts.length === 0} onClick={() => setStep('send')}>
+              Send {drafts.length > 0 ? counted(drafts.length, 'comment') : 'comments'}
+            </Button>
+            <Button icon={Upload} onClick={() => setStep('push')}>
+              Push
+            </Button>
+            {review.worktree && (
+              <Button
+                variant="primary"
+                icon={GitMerge}
+                disabled={review.files.length === 0}
+                onClick={() => setStep('merge')}
+              >
+                Merge
+              </Button>
+            )}
+          </div>
+        )}
+        <IconButton icon={X} label="Close review" className={styles.close} onClick={onClose} />
+
+        <div className={styles.notices}>
+          {review && problem && <Notice tone="failed">{problem}</Notice>}
+          {news && (
+            <Notice tone="good" icon={CircleCheck}>
+              {news}
+            </Notice>
+          )}
+          {isBehind && (
+            <Notice
+              tone="accent"
+              action={
+                <Button
+                  size="sm"
+                  onClick={() => {
+                    setNews(undefined)
+                    showLatest()
+                  }}
+                >
+                  Show latest
+                </Button>
+              }
+            >
+              There are newer changes.
+            </Notice>
+          )}
+          {review && <LeftOutSecrets review={review} action={mergeSecrets} />}
+          {review && <LeftOutSubmodules review={review} />}
+          {review?.upstream && (
+            <Notice>
+              It also holds {counted(review.upstream.commits, 'commit')} of {review.upstream.name} that{' '}
+              {review.base} lacks. A merge brings those along, and they are not shown here.
+            </Notice>
+          )}
+          {review && <Conflicts agent={agent} review={review} onAsked={finish} />}
+        </div>
+
+        {review && page ? (
+          <div className={styles.body}>
+            <FileList pages={pages} current={page} onPick={pick} />
+            <FileStepper pages={pages} current={page} onPick={pick} onTurn={turn} />
+            <FilePane key={page.path} node={agent.id} version={review.version} page={page} />
+          </div>
+        ) : (
+          <div className={styles.nothing}>
+            {review ? (
+              <EmptyState icon={CircleCheck} title="No changes">
+                They show here as {agent.label} makes them.
+              </EmptyState>
+            ) : (
+              <EmptyState
+                icon={FileDiff}
+                loading={!problem}
+                title={problem ? 'Cannot be reviewed' : 'Reading'}
+              >
+                {problem}
+              </EmptyState>
+            )}
+          </div>
+        )}
+      </div>
+      {step === 'send' && <SendDialog agent={agent} drafts={drafts} onClose={finish} />}
+      {review && isShipping && (
+        <ShipDialog how={step} agent={agent} review={review} onShip={expectMove} onClose={finish} />
+      )}
+    </Dialog>
+  )
+}

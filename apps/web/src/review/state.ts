@@ -1,5 +1,0 @@
-import type { NodeId } from '@wireroom/graph'
-import { Cell } from '../state/cell.ts'
-
-/** The agent whose changes this person has open. */
-export const reviewedAgent = new Cell<NodeId | undefined>(undefined)

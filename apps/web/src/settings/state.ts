@@ -1,6 +1,0 @@
-import { Cell } from '../state/cell.ts'
-
-export type SettingsPage = 'General' | 'Members' | 'Runners' | 'Recently deleted' | 'Account' | 'Tokens'
-
-/** The page of the settings dialog that is open. */
-export const settingsPage = new Cell<SettingsPage | undefined>(undefined)

@@ -1,0 +1,46 @@
+import type { CanvasNode, Kind, NodeId } from '@wireroom/graph'
+import type { LucideIcon } from 'lucide-react'
+import type { ComponentType } from 'react'
+import type { Workspace } from '../../data/workspace/workspace.ts'
+
+export interface NodeProps<K extends Kind = Kind> {
+  node: CanvasNode<K>
+}
+
+export interface BodyProps<K extends Kind = Kind> extends NodeProps<K> {
+  /** The person is working inside the Node, so it has their keyboard and pointer. */
+  active: boolean
+}
+
+export interface NodeDraft {
+  /** By default, the kind's title with a number that makes it unique. */
+  label?: string
+  config?: Record<string, unknown>
+}
+
+export interface CreateProps {
+  /** The worktree that the new Node is to work in, if it is added from a Node in one. */
+  worktree?: string
+  /** Adds the Node and closes the form. After a refusal, which it shows, the form stays and this is undefined. */
+  onCreate(draft: NodeDraft): Promise<NodeId | undefined>
+  onCancel(): void
+}
+
+/** How the page draws one kind of Node. Wrap the components in React's `lazy`: all are drawn under `Suspense`. */
+export interface KindView<K extends Kind = Kind> {
+  icon: LucideIcon
+  /** One short line, for the menus that add a Node. */
+  description: string
+  /** A new one takes the keyboard, since typing in it is what comes next. */
+  startsActive?: true
+  /** Mounted only while its card is on screen and large enough to read. It fills the card below the header. */
+  Body: ComponentType<BodyProps<K>>
+  /** Small buttons in the card's header. */
+  HeaderActions?: ComponentType<NodeProps<K>>
+  /** The content of the card's settings popover. */
+  Settings?: ComponentType<NodeProps<K>>
+  /** The content of a dialog that asks for what a new Node needs. Without one, the Node is added at once. */
+  Create?: ComponentType<CreateProps>
+  /** Takes the files that are dropped or pasted on the Canvas. `at` is in Canvas units. */
+  receiveFiles?(files: File[], at: { x: number; y: number }, workspace: Workspace): Promise<void>
+}
