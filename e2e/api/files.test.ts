@@ -106,6 +106,37 @@ describe('a File', () => {
     expect(await edit('aaa')).toMatchObject(refused('guardrail'))
   })
 
+  test('follows a move during typing, as a Code Node does, unless it is guarded or nobody types', async () => {
+    const guarded = await wired('file', 'held.txt', 'held')
+    await wireroom.batch({ op: 'guard', agent: guarded.agent, node: guarded.node, on: true })
+    for (const path of ['rotated.log', 'typed.txt']) wireroom.writeFile(path, 'one')
+    const { Log, Typed, Code } = await wireroom.build({
+      Log: { kind: 'file', path: 'rotated.log' },
+      Typed: { kind: 'file', path: 'typed.txt' },
+      Code: { kind: 'code', path: 'typed.txt' },
+    })
+    await openEditor(live.peer, Log, 'rotated.log')
+    fs.renameSync(at('rotated.log'), at('rotated.log.1'))
+    async function moveAndType(node: string, path: string) {
+      const editor = await openEditor(live.peer, node, path)
+      fs.renameSync(at(path), at(`moved-${path}`))
+      await editor.type(0, 'typed ')
+      return editor
+    }
+    const held = await moveAndType(guarded.node, 'held.txt')
+    await expect.poll(() => held.latest.unsaved).toMatch(/does not exist/)
+    await moveAndType(Code, 'typed.txt')
+
+    async function paths() {
+      const { nodes } = await wireroom.canvas()
+      return [guarded.node, Log, Typed, Code].map((node) => nodes.find(({ id }) => id === node)?.config?.path)
+    }
+    await expect.poll(paths).toEqual(['held.txt', 'rotated.log', 'moved-typed.txt', 'moved-typed.txt'])
+    expect([read('moved-held.txt'), read('moved-typed.txt')]).toEqual(['held', 'typed one'])
+    fs.renameSync(at('moved-held.txt'), at('held.txt'))
+    await expect.poll(() => read('held.txt')).toBe('typed held')
+  })
+
   test('sends a change on disk as its difference', async () => {
     const lines = Array.from({ length: 20_000 }, (_, line) => `line ${line}\n`).join('')
     const { node } = await wired('file', 'long.txt', lines)

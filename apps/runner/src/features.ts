@@ -9,6 +9,7 @@ import { serveCode } from './kinds/code/index.ts'
 import { serveDatabases } from './kinds/database/index.ts'
 import { serveDocker } from './kinds/docker/index.ts'
 import { serveFiles } from './kinds/file/index.ts'
+import { followMoves } from './kinds/file/moves.ts'
 import { serveGit } from './kinds/git/index.ts'
 import { serveNotes } from './kinds/note/index.ts'
 import { serveSchedules } from './kinds/schedule/index.ts'
@@ -56,6 +57,7 @@ export function serveFeatures(workspace: Workspace, endpoint: Endpoint, unconfin
   serveFiles(workspace, gate, projectFiles)
   serveSpecs(workspace, gate, batches, projectFiles)
   serveCode(workspace, gate, batches, projectFiles)
+  followMoves(workspace, batches, projectFiles.files)
   const terminals = new Terminals(workspace, sessions)
   addTerminalTools(gate, sessions, terminals)
   const agents = serveAgents(workspace, gate, sessions, endpoint)

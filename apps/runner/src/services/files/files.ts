@@ -20,9 +20,13 @@ interface Open {
 
 /**
  * The files of every checkout, for people and agents alike. A file has one room, however many Nodes and links
- * lead to it.
+ * lead to it. `missed` says that a room has typing to save, and its file is no longer there.
  */
-export class Files extends EventEmitter<{ writing: [OwnWrite]; moved: [from: Place, to: Place] }> {
+export class Files extends EventEmitter<{
+  writing: [OwnWrite]
+  missed: [Room]
+  moved: [from: Place, to: Place]
+}> {
   /** Whether the file at a real path is under a Guardrail for some agent. The watcher of Guardrails sets it. */
   isGuarded: (real: string) => boolean = () => false
 
@@ -122,6 +126,9 @@ export class Files extends EventEmitter<{ writing: [OwnWrite]; moved: [from: Pla
     const shared = new SharedText(real, this.rooms)
     const open = { room: new Room(shared), holders: 0, watching: new AbortController() }
     open.room.on('writing', (write) => this.emit('writing', write))
+    open.room.on('state', () => {
+      if (open.room.state.type === 'missing' && open.room.unsaved) this.emit('missed', open.room)
+    })
     open.room.on('replacing', (change) => shared.isStored && this.versions.offer(shared.id, change))
     shared.on('saved', () => {
       // A change to a guarded file is shown as it was made, and Restore in the inbox takes it back.
