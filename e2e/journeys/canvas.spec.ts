@@ -215,6 +215,7 @@ test('drawings are shared, never touch Nodes, and a bad one is inert', async ({ 
 
     await use('Eraser')
     await drag(owner, await centreOf(card(owner, 'Plan')), await centreOf(drawn(owner, 'draw')))
+    await expect(owner.getByText(/^Deleted \d drawings?$/)).toBeVisible()
     await expect(drawn(guest, 'draw')).toHaveCount(0)
     await expect(drawn(owner, 'card')).toHaveCount(1)
     expect(await wireroom.canvas()).toEqual(before)

@@ -12,6 +12,7 @@ import { watchClipboard } from './copying/clipboard.ts'
 import { watchCopyDrags } from './copying/copy-tool.ts'
 import { PasteDialog } from './copying/paste-dialog.tsx'
 import { createHandle } from './create-handle.ts'
+import { watchErasing } from './drawing/erasing.ts'
 import { editorProps, prepare } from './editor-setup.ts'
 import { ContextMenu } from './input/context-menu.tsx'
 import { watchDeletedUnderneath } from './input/deleted-underneath.ts'
@@ -64,6 +65,7 @@ export function Canvas({ onReady }: CanvasProps): ReactNode {
       watchDeletedUnderneath(workspace),
       watchGestures(bridge),
       watchKeys(bridge),
+      watchErasing(bridge),
       watchUndoInNewNote(workspace),
       watchClipboard(bridge),
       watchCopyDrags(bridge),
