@@ -1,5 +1,7 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs'
+import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { pressSignOut } from '../support/account.ts'
+import { writeIn } from '../support/canvas.ts'
 import { connectionErrors, expect, expectSaveState, goTo, opened, test } from '../support/page.ts'
 import { editorOf, expectFileState, typeAtEnd } from '../support/typist.ts'
 import type { Wireroom } from '../support/wireroom.ts'
@@ -47,6 +49,32 @@ test('typing stays in its file when the Node turns to another, and any loss can 
     await versions.getByRole('button', { name: 'Restore', exact: true }).click()
     await expect(editorOf(code)).toHaveText('const rate = 20')
     expect(onDisk(wireroom, 'tax.ts')).toBe('const rate = 20\n')
+  })
+
+  await test.step('the Node follows a file that is moved during typing', async () => {
+    await typeAtEnd(code, '// Before')
+    renameSync(join(wireroom.project, 'tax.ts'), join(wireroom.project, 'vat.ts'))
+    await page.keyboard.type(', during')
+    await expect(code.getByRole('textbox', { name: 'Text of vat.ts' })).toBeFocused()
+    await page.keyboard.type(', after')
+    await expectFileState(code, 'Saved')
+    expect(onDisk(wireroom, 'vat.ts')).toBe('const rate = 20\n// Before, during, after')
+  })
+
+  await test.step('typing in a deleted file is found again from another, and listed once its Node is gone too', async () => {
+    rmSync(join(wireroom.project, 'vat.ts'))
+    await expect(code).toContainText('does not exist')
+    await page.keyboard.type('!')
+    await code.getByRole('navigation').getByText('cart.ts').click()
+    await expect(code).toContainText('Your typing in vat.ts is not saved yet')
+    await code.getByRole('button', { name: 'Go back to it' }).click()
+    await expect(code.getByRole('button', { name: 'Discard' })).toBeVisible()
+    await wireroom.batch({ op: 'delete', node: Code })
+    await page.getByRole('button', { name: 'Show them' }).click()
+    await expect(page.getByRole('region', { name: 'Typing in vat.ts' })).toContainText('after!')
+    await page.getByRole('button', { name: 'Keep for later' }).click()
+    await pressSignOut(page)
+    await expect(page.getByRole('dialog')).toContainText('You have kept edits that could not be saved')
   })
 })
 
@@ -97,6 +125,31 @@ test('unsent typing outlasts the page and a lost store, and signing out asks fir
       .poll(() => onDisk(wireroom, 'cart.ts'))
       .toBe('// Above\nconst items = []\n// Online, offline, reloaded, lost and found')
   })
+})
+
+test('a tab sends the typing that another left when it closed', async ({ wireroom, people }) => {
+  people.tolerate(connectionErrors)
+  const { Ideas, Reader } = await wireroom.build(
+    { Cart: { kind: 'file', path: 'cart.ts' }, Ideas: 'note', Reader: 'agent' },
+    'Reader - Ideas',
+  )
+  const page = await people.owner()
+  const tab = await page.context().newPage()
+  await tab.goto(page.url())
+  const cart = await goTo(await opened(tab), 'Cart')
+  await expectFileState(cart, 'Saved')
+  await page.context().setOffline(true)
+  await expectFileState(cart, 'Offline')
+  await typeAtEnd(cart, '// Left behind')
+  await expectFileState(cart, 'Offline, not saved')
+  await writeIn(tab, 'Ideas', 'Left too')
+  await tab.close()
+  await expect(await goTo(page, 'Ideas')).toContainText('Left too')
+  await page.context().setOffline(false)
+  await expect.poll(() => onDisk(wireroom, 'cart.ts')).toBe('const items = []\n// Left behind')
+  await expectSaveState(page, 'saved')
+  const reader = await wireroom.actAs(Reader)
+  expect(await reader.call('note_read', { node: Ideas })).toMatchObject({ text: 'Left too' })
 })
 
 test('typing that a new role overtook is listed, and never sent', async ({ wireroom, people }) => {

@@ -1,12 +1,13 @@
 import type { Graph } from '@wireroom/graph'
 import { IndexeddbPersistence } from 'y-indexeddb'
-import type { Doc } from 'yjs'
+import { applyUpdate, type Doc, encodeStateAsUpdate } from 'yjs'
+import { handOver } from '../../ui/state/hand-over.ts'
 import { type Copy, databaseOf } from './copies.ts'
 import { removalsDone } from './ended-copies.ts'
 import { keepLostEdits } from './lost-edits.ts'
 import { watchLostWriting } from './lost-writing.ts'
 import type { SaveTracker } from './save-tracker.ts'
-import { UnsentMarks } from './unsent-marks.ts'
+import { type Marks, UnsentMarks } from './unsent-marks.ts'
 
 /**
  * Loads this browser's copy into the graph's document, and keeps it up to date until that is destroyed.
@@ -38,8 +39,26 @@ export async function keepCopy(
     onRemoved()
   })
   await storage.whenSynced
+  if (doc.isDestroyed) return
   marks.applyLastEdits(doc)
   guardLastEdits(doc, database, marks)
+
+  const stopHandingOver = handOverEdits(copy, doc, marks, saves)
+  database.addEventListener('versionchange', stopHandingOver)
+  doc.on('destroy', stopHandingOver)
+}
+
+/** Another tab on the same copy sends the edits that this one closes on, and this one sends theirs. */
+function handOverEdits(copy: Copy, doc: Doc, marks: UnsentMarks, saves: SaveTracker): () => void {
+  return handOver<{ unsent: Marks; state: Uint8Array }>(`wireroom-edits.v1/${databaseOf(copy)}`, {
+    leave: () => (marks.all.size > 0 ? { unsent: marks.all, state: encodeStateAsUpdate(doc) } : undefined),
+    take({ unsent, state }) {
+      for (const [client, clock] of unsent) marks.add(client, clock)
+      applyUpdate(doc, state)
+      // The marks must be cleared even if this page had all of it already.
+      saves.edited()
+    },
+  })
 }
 
 /** Each edit takes IndexedDB a moment, so a page that closes hands those that are still on their way to `marks`. */

@@ -17,15 +17,25 @@ export function keepLostEdits(workspace: string, edits: LostEdit[]): void {
   if (lines.size > 0) writeDraft(key, [...lines].join('\n'))
 }
 
+/** Those of every Workspace. */
+export function allLostEdits(): LostEdit[] {
+  return parse(read())
+}
+
 /** Those of one Workspace, or of all. The second value forgets them. */
 export function useLostEdits(workspace?: string): [LostEdit[], () => void] {
-  const read = () => keysOf(workspace).map(readDraft).join('\n')
-  const stored = useSyncExternalStore(watchDrafts, read, () => '')
-  const edits = useMemo(() => linesOf(stored).map((line): LostEdit => JSON.parse(line)), [stored])
+  const stored = useSyncExternalStore(
+    watchDrafts,
+    () => read(workspace),
+    () => '',
+  )
+  const edits = useMemo(() => parse(stored), [stored])
   function forget() {
     for (const key of keysOf(workspace)) writeDraft(key, undefined)
   }
   return [edits, forget]
 }
 
+const read = (workspace?: string): string => keysOf(workspace).map(readDraft).join('\n')
+const parse = (stored: string): LostEdit[] => linesOf(stored).map((line) => JSON.parse(line))
 const linesOf = (text: string | undefined): string[] => (text ? text.split('\n') : [])

@@ -41,7 +41,7 @@ export function LostEdits({ workspace, className = styles.notice, action }: Lost
       <Dialog
         open={open}
         title="Edits that were not saved"
-        description={`${why} They stay in this browser until you discard them, and are never sent.`}
+        description={`${why} These edits stay in this browser until you discard them, and it never sends them.`}
         width={560}
         onClose={() => setOpen(false)}
       >

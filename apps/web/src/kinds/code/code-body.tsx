@@ -7,6 +7,7 @@ import { FilePane } from '../file/file-body.tsx'
 import { FilePicker } from '../file/file-picker.tsx'
 import { useShownFile } from '../file/use-shown-file.ts'
 import styles from './code.module.css'
+import { LeftTyping } from './left-typing.tsx'
 import { Folder } from './project-tree.tsx'
 
 export default function CodeBody({ node, active }: BodyProps<'code'>): ReactNode {
@@ -53,6 +54,7 @@ export default function CodeBody({ node, active }: BodyProps<'code'>): ReactNode
       )}
       <div className={styles.editor}>
         <FilePane file={file} active={active} before={tools} />
+        <LeftTyping shown={file} onOpen={open} />
       </div>
     </div>
   )

@@ -14,7 +14,7 @@ export class DraftKeeper {
   #next: NextDraft | undefined
   #isPausing = false
 
-  constructor(private key?: string) {}
+  constructor(public key?: string) {}
 
   /** `draft` answers undefined once there is nothing to keep. */
   keep(draft: NextDraft): void {

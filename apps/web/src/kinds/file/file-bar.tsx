@@ -18,6 +18,7 @@ interface FileBarProps {
 /** The row above a file: its path, the truth about saving, and its earlier versions. */
 export function FileBar({ file: { path, view }, before, children }: FileBarProps): ReactNode {
   const { canEdit } = useWorkspace()
+  const saveState = saveStateOf(view)
   return (
     <div className={styles.bar}>
       {before}
@@ -25,8 +26,8 @@ export function FileBar({ file: { path, view }, before, children }: FileBarProps
         <span>{folderOf(path)}</span>
         <span>{fileNameOf(path)}</span>
       </span>
-      <span className={styles.saveState} data-file-state>
-        {saveStateOf(view)}
+      <span className={styles.saveState} data-file-state={saveState}>
+        {saveState}
       </span>
       {canEdit && view.state && view.state.type !== 'media' && (
         <VersionsButton path={path} seat={view.seat} />
@@ -45,7 +46,7 @@ function VersionsButton({ path, seat }: { path: string; seat: number | undefined
       {open && (
         <Dialog
           title={`Earlier versions of ${fileNameOf(path)}`}
-          description="Restoring one keeps the present text as a version too."
+          description="Each shows what restoring it would change. The present text is then kept as a version too."
           width={860}
           onClose={close}
         >

@@ -4,6 +4,7 @@ import { loseTyping } from '../../data/workspace/files/lost-typing.ts'
 import { RoomCopy } from '../../data/workspace/files/room-copy.ts'
 import type { Workspace } from '../../data/workspace/workspace.ts'
 import { Cell } from '../../ui/state/cell.ts'
+import { handOver } from '../../ui/state/hand-over.ts'
 import { DraftKeeper } from './draft-keeper.ts'
 import { type FileView, SharedFile } from './shared-file.ts'
 
@@ -11,6 +12,11 @@ interface Entry {
   file: SharedFile
   keeper: DraftKeeper
   users: number
+}
+
+/** A file with typing that is not on disk. It `isStuck` unless that is only a matter of moments. */
+export interface WaitingFile extends FileAddress {
+  isStuck: boolean
 }
 
 const bySocket = new WeakMap<Workspace['live'], OpenFiles>()
@@ -36,20 +42,27 @@ class OpenFiles {
         event.preventDefault()
     }
     addEventListener('beforeunload', warn)
+    const stopHandingOver = handOver<string[]>(`wireroom-file-drafts.v1/${workspace.id}`, {
+      leave: () => {
+        const keys = [...this.#entries].flatMap(({ keeper }) => keeper.key ?? [])
+        return keys.length > 0 ? keys : undefined
+      },
+      take: (keys) => this.#openDrafts((draft) => keys.includes(draft.key)),
+    })
     const unsubscribe = workspace.graph.subscribe(() => this.#review())
     workspace.doc.on('destroy', () => {
       removeEventListener('beforeunload', warn)
+      stopHandingOver()
       unsubscribe()
       for (const entry of this.#entries) this.#close(entry)
     })
   }
 
-  /** The files with typing that is not on disk. One `isStuck` unless that is only a matter of moments. */
-  get waiting(): { path: string; isStuck: boolean }[] {
+  get waiting(): WaitingFile[] {
     return [...this.#entries].flatMap(({ file }) => {
       const { saved, down, unsaved, refused, state } = file.view.get()
       const isStuck = Boolean(down || unsaved || refused) || state?.type !== 'text'
-      return saved ? [] : { path: file.address.path, isStuck }
+      return saved ? [] : { ...file.address, isStuck }
     })
   }
 
@@ -71,9 +84,9 @@ class OpenFiles {
     }
   }
 
-  async #openDrafts(): Promise<void> {
+  async #openDrafts(isWanted: (draft: FileDraft) => boolean = () => true): Promise<void> {
     const { id, me, canEdit, doc } = this.workspace
-    for (const draft of await fileDrafts()) {
+    for (const draft of (await fileDrafts()).filter(isWanted)) {
       if (draft.workspace === id && draft.person === me.id && canEdit && !doc.isDestroyed)
         this.#open(draft.address, draft)
     }
@@ -119,11 +132,12 @@ class OpenFiles {
   #review(): void {
     for (const entry of this.#entries) {
       const { file, keeper, users } = entry
-      const { saved, room } = file.view.get()
+      const { saved, room, state } = file.view.get()
       const { node, path } = file.address
       if (users > 0 || (!saved && this.workspace.graph.node(node))) continue
-      // Its Node may be deleted. What the runner has received, it saves without that.
-      if (room && file.hasUnsent) loseTyping(this.workspace.id, path, room, 'deleted')
+      // Its Node may be deleted. What the runner has received, it saves without that, unless the file is gone too.
+      const isLost = file.hasUnsent || (!saved && state?.type !== 'text')
+      if (room && isLost) loseTyping(this.workspace.id, path, room, 'deleted')
       if (!saved) keeper.keep(() => undefined)
       this.#close(entry)
     }

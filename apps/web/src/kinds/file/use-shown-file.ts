@@ -3,7 +3,7 @@ import { useEffect, useState, useSyncExternalStore } from 'react'
 import { type FileAddress, isSameFile } from '../../data/workspace/files/file-address.ts'
 import { useWorkspace } from '../../data/workspace/workspace.ts'
 import { useSelection } from '../../ui/state/use-cell.ts'
-import { openFilesOf } from './open-files.ts'
+import { openFilesOf, type WaitingFile } from './open-files.ts'
 import type { FileView } from './shared-file.ts'
 
 export interface ShownFile extends FileAddress {
@@ -41,7 +41,7 @@ export function useShownFile(node: CanvasNode<'file' | 'spec' | 'code'>, active:
 }
 
 /** Where this person's typing is not on disk yet, whether or not a card shows it, and from earlier visits too. */
-export function useWaitingFiles(): { path: string; isStuck: boolean }[] {
+export function useWaitingFiles(): WaitingFile[] {
   const files = openFilesOf(useWorkspace())
   return useSelection(files.changes, () => files.waiting)
 }
