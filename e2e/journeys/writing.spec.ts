@@ -35,7 +35,11 @@ test('a new note takes the keyboard, a click places the caret, and links open', 
     for (const button of ['left', 'middle'] as const) {
       const opening = page.context().waitForEvent('page')
       await note.getByRole('link', { name: 'Site' }).click({ button })
-      await (await opening).close()
+      const tab = await opening
+      // Closing a tab that is still loading can hang.
+      await expect(tab).toHaveURL(`${wireroom.url}/manual.json`)
+      await tab.waitForLoadState()
+      await tab.close()
       await expect(source).toBeHidden()
     }
   })
