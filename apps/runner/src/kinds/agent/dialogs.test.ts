@@ -2,18 +2,19 @@ import { expect, test } from 'vitest'
 import { Dialogs } from './dialogs.ts'
 
 /** The dialogs of a CLI that is answered with a key. */
-function keyed() {
+function keyed(screen = () => 'The screen') {
   const requests = []
   const open = () => requests.filter(({ signal }) => !signal.aborted)
   const pressed: boolean[] = []
   const dialogs = new Dialogs({
-    screen: () => 'The screen',
+    screen,
     press: (allow) => pressed.push(allow),
     request: (request) => requests.push(request),
   })
   return {
     dialogs,
     pressed,
+    requests,
     run: (text: string) => dialogs.announce({ wish: 'run it', detail: { format: 'code', text } }, 0),
     items: () => open().map(({ detail, wish }) => `${detail.text}: ${wish ?? 'in the terminal'}`),
     allow() {
@@ -57,4 +58,20 @@ test('a dialog that a person opened is not in the inbox', () => {
   const { dialogs, items } = keyed()
   for (const now of [0, 5000]) dialogs.follow('other', false, now)
   expect(items()).toEqual([])
+})
+
+test('a dialog that follows another with no gap replaces it, and a moved selection does not', () => {
+  let screen = ''
+  const { dialogs, items, requests } = keyed(() => screen)
+  function show(text: string, ...times: number[]) {
+    screen = text
+    for (const now of times) dialogs.follow('other', true, now)
+  }
+  show('Trust it? > Yes, No (1s)', 0, 1000)
+  show('Trust it? Yes, > No (2s)', 2000, 4000)
+  show('Use this', 4100, 4200)
+  expect(requests).toHaveLength(1)
+  show('Use this key?', 4300, 5300, 9000)
+  expect(items()).toEqual(['Use this key?: in the terminal'])
+  expect(requests).toHaveLength(2)
 })

@@ -6,6 +6,11 @@ import { wordsOn } from './screen-text.ts'
 const unshownMs = 10_000
 /** A dialog's hook can come just after the dialog itself. */
 const unannouncedMs = 1000
+/** New words that stay on screen this long are another dialog, and not one that is half drawn. */
+const steadyMs = 1000
+
+/** A moved selection, a spinner and a clock change no letter. */
+const lettersOf = (text: string) => text.replace(/\P{L}/gu, '')
 
 interface Pending extends PermissionRequest {
   at: number
@@ -28,7 +33,8 @@ export interface DialogHost {
 export class Dialogs {
   readonly #requests = new Set<Pending>()
   /** The item that sends people to the terminal, for a dialog that the inbox cannot answer. */
-  #pointer: AbortController | undefined
+  #pointer: { asking: AbortController; letters: string } | undefined
+  #onScreen = { letters: '', since: 0 }
   #unofferedSince: number | undefined
 
   constructor(private readonly host: DialogHost) {}
@@ -77,7 +83,7 @@ export class Dialogs {
     }
 
     this.#unofferedSince = dialog && unbidden && !this.request ? (this.#unofferedSince ?? now) : undefined
-    if (this.#unofferedSince !== undefined && now - this.#unofferedSince >= unannouncedMs) this.#point()
+    if (this.#unofferedSince !== undefined && now - this.#unofferedSince >= unannouncedMs) this.#point(now)
     else this.#unpoint()
   }
 
@@ -103,14 +109,19 @@ export class Dialogs {
   }
 
   #unpoint(): void {
-    this.#pointer?.abort()
+    this.#pointer?.asking.abort()
     this.#pointer = undefined
   }
 
-  #point(): void {
-    if (this.#pointer) return
-    this.#pointer = new AbortController()
-    const detail = { format: 'code', text: wordsOn(this.host.screen()), fromEnd: true } as const
-    this.host.request({ detail, signal: this.#pointer.signal, answer() {} })
+  /** One dialog can follow another with no gap, so the item is replaced when the screen has other words. */
+  #point(now: number): void {
+    const text = wordsOn(this.host.screen())
+    const letters = lettersOf(text)
+    if (letters !== this.#onScreen.letters) this.#onScreen = { letters, since: now }
+    if (this.#pointer && (this.#pointer.letters === letters || now - this.#onScreen.since < steadyMs)) return
+    this.#unpoint()
+    const asking = new AbortController()
+    this.#pointer = { asking, letters }
+    this.host.request({ detail: { format: 'code', text, fromEnd: true }, signal: asking.signal, answer() {} })
   }
 }
