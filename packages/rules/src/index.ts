@@ -10,6 +10,7 @@ export * from './decide/guardrails.ts'
 export * from './decide/lineage.ts'
 export * from './decide/schedules.ts'
 export * from './decide/sources.ts'
+export * from './decide/variable-hazards.ts'
 export * from './decide/variables.ts'
 export * from './decide/ways-out.ts'
 export {

@@ -19,6 +19,7 @@ import {
 import { nameOf } from '../actor.ts'
 import type { Operation } from '../batch/operations.ts'
 import { grantOf, operationsOf } from '../decide/grants.ts'
+import { hazardOf } from '../decide/variable-hazards.ts'
 import { isConfined } from '../decide/ways-out.ts'
 import { exposureOf, neighboursOf, type Wired } from './exposure.ts'
 
@@ -216,6 +217,7 @@ function lendingRequests(graph: Requesting, agent: CanvasNode<'agent'>, other: C
 function variableRequests(graph: Requesting, terminal: NodeId, source: CanvasNode): MachineRequest[] {
   const env = graph.connection(terminal, source.id)?.env
   if (env === undefined || pathOf(source) === undefined) return []
+  const warning = hazardOf(env)
   return [
     request(graph, 'variable', terminal, {
       site: slots.wire(terminal, source.id),
@@ -223,6 +225,7 @@ function variableRequests(graph: Requesting, terminal: NodeId, source: CanvasNod
       terms: [env, pathOf(source), worktreeOf(source)],
       needed: !isConfined(graph, terminal),
       wish: `set $${env} to the path of "${pathOf(source)}"`,
+      shown: warning ? { [env]: warning } : undefined,
       writtenAt: slots.wire(terminal, source.id),
       withdrawal: { op: 'disconnect', a: terminal, b: source.id },
     }),

@@ -52,6 +52,18 @@ test('in another Workspace too, every id is new, so nothing that the runner keep
   expect(record).toEqual({ id: expect.not.stringMatching('frame'), x: 15, y: 905 })
 })
 
+test('a paste shows the variable that a wire would set', () => {
+  const graph = sketch('file, terminal')
+  mustApply(graph, [{ op: 'connect', a: 'file', b: 'terminal', env: 'BASH_ENV' }])
+  const plan = planPaste(sketch('note'), owner, copyOf(graph, ['file', 'terminal']), below)
+  expect(plan.ok && plan.result.review).toContainEqual({
+    label: 'terminal',
+    kind: 'terminal',
+    setting: 'variable',
+    value: '$BASH_ENV is the path of file',
+  })
+})
+
 test('a copy is stopped and confined, and holds no password', () => {
   const wide = { sandbox: false, network: 'open', hosts: ['localhost:5432'] }
   const graph = sketch('schedule - terminal, browser', {

@@ -51,12 +51,19 @@ export function previewOf(file: CanvasFile, created: NodeView[]): ImportPreview 
         value: `${connectors.join(', ')} on ${labelOf.get(agent === a ? b : a)}`,
       })),
   )
+  const terminals = new Set(file.nodes.filter(({ kind }) => kind === 'terminal').map(({ id }) => id))
+  const variables = file.connections.flatMap(({ a, b, env }) => {
+    if (env === undefined) return []
+    const [terminal, source] = terminals.has(a) ? [a, b] : [b, a]
+    const value = `$${env} is the path of ${labelOf.get(source)}`
+    return { label: labelOf.get(terminal) ?? terminal, kind: 'terminal', setting: 'variable', value }
+  })
   return {
     nodes,
     connections: file.connections.length,
     guardrails: file.guardrails.length,
     drawings: file.drawings.filter(({ record }) => record.typeName === 'shape').length,
-    review: [...settings, ...grants],
+    review: [...settings, ...variables, ...grants],
   }
 }
 

@@ -179,8 +179,21 @@ test("a confined agent's Schedule is granted and asks first, and its variable wa
   ]
   const { refs } = batch(ops, asAgent('builder'))
   expect(decideDelivery(graph, graph.node(refs.new))).toMatchObject({ ok: true, askFirst: true })
-  expect(grants.pendingOf('terminal')).toMatchObject([{ type: 'variable' }])
+  expect(grants.pendingOf('terminal')).toMatchObject([
+    { type: 'variable', shown: { BASH_ENV: expect.stringContaining('may be run') } },
+  ])
   expect(variablesOf(graph, 'terminal').size).toBe(0)
+})
+
+test("a confined agent's variable is not granted by the person who later turns the Terminal's sandbox off", () => {
+  const drawing = sketch('file - builder - terminal', { builder: { allowEditing: true } })
+  const { graph, grants, batch } = runnerOn(drawing)
+  batch([configure('terminal', { sandbox: true })])
+  batch([{ op: 'connect', a: 'file', b: 'terminal', env: 'LD_PRELOAD' }], asAgent('builder'))
+  expect([...variablesOf(graph, 'terminal').keys()]).toEqual(['LD_PRELOAD'])
+  batch([configure('terminal', { sandbox: false })])
+  expect(variablesOf(graph, 'terminal').size).toBe(0)
+  expect(grants.pendingOf('terminal')).toMatchObject([{ type: 'variable' }])
 })
 
 test("where nothing can be confined, a member's program waits for a grant and an owner's does not", () => {

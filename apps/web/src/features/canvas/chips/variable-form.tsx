@@ -1,8 +1,7 @@
-import type { Operation } from '@wireroom/rules'
+import { hazardOf, type Operation } from '@wireroom/rules'
 import { type ReactNode, useState } from 'react'
 import { useWorkspace } from '../../../data/workspace/workspace.ts'
 import { Button, Checkbox, Field, Form, FormActions, Input } from '../../../ui/controls/index.ts'
-import { hazardOf } from '../wires/variable-name.ts'
 import { refusalOf } from '../wires/wiring.ts'
 
 interface VariableFormProps {
