@@ -1,8 +1,8 @@
 // Copying, framing and tidying what is on the Canvas.
 import type { Page } from '@playwright/test'
 import { overlaps } from '@wireroom/graph'
-import { centreOf, chip, createAt, gripOf, startDrag, zoomToFit } from '../support/canvas.ts'
-import { card, expect, opened, openPanel, test } from '../support/page.ts'
+import { boxOf, centreOf, chip, createAt, gripOf, startDrag, zoomToFit } from '../support/canvas.ts'
+import { card, expect, goTo, opened, openPanel, test } from '../support/page.ts'
 
 const frames = (page: Page) => page.locator('.tl-shape[data-shape-type=frame]')
 
@@ -70,13 +70,16 @@ test('Nodes and frames are copied with their wires and Guardrails, and gain no r
     await labels().toEqual(originals)
   })
 
-  await test.step('Ctrl+G frames a selection, F2 names the frame, and a cut takes all that it holds', async () => {
+  await test.step('Ctrl+G frames a selection, F2 names the frame, search finds it, and a cut takes it whole', async () => {
     await select(owner, 'Builder', 'Rules')
     await owner.keyboard.press('Control+g')
     await owner.keyboard.press('F2')
     await expect(frames(owner).getByRole('textbox')).toBeFocused()
     await owner.keyboard.type('Team\n')
     await expect(frames(guest)).toContainText('Team')
+    await select(owner)
+    await goTo(owner, 'Team')
+    await expect(owner.getByRole('dialog')).toBeHidden()
     await owner.keyboard.press('Control+x')
     await labels().toEqual(['Log'])
     await expect(frames(guest)).toHaveCount(0)
@@ -149,4 +152,35 @@ test('a selection is aligned or tidied by itself, and Tidy keeps cards in their 
   expect(inFrame).toEqual(['Builder', 'Rules'])
   await page.keyboard.press('Control+z')
   await expect.poll(layout).toEqual(halfway)
+
+  await test.step("a right click on a card's button is about that card, whatever was selected", async () => {
+    await select(page, 'Ideas')
+    await choose('Delete', await centreOf(card(page, 'Log').getByRole('button', { name: 'Node menu' })))
+    await expect.poll(layout).not.toHaveProperty('Log')
+    expect(await layout()).toHaveProperty('Ideas')
+  })
+})
+
+test('on a phone, a drag logs no error, a copy lands clear of the edge, and its form fits', async ({
+  wireroom,
+  people,
+}) => {
+  await wireroom.batch(createAt(0, 0, 'Orders', 'database', { engine: 'postgres' }))
+  const phone = await people.owner({ viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true })
+  const grip = await gripOf(phone, 'Orders')
+  const devtools = await phone.context().newCDPSession(phone)
+  for (const [step, type] of (['touchStart', 'touchMove', 'touchMove', 'touchEnd'] as const).entries()) {
+    const touchPoints = type === 'touchEnd' ? [] : [{ x: grip.x + 60, y: grip.y + 8 + 30 * step }]
+    await devtools.send('Input.dispatchTouchEvent', { type, touchPoints })
+  }
+  await expect.poll(async () => (await wireroom.canvas()).nodes[0].box.y).toBeGreaterThan(0)
+  await card(phone, 'Orders').getByRole('button', { name: 'Node menu' }).tap()
+  await phone.getByRole('menuitem', { name: 'Duplicate' }).tap()
+  const copy = card(phone, 'Orders 2')
+  await expect(copy).toBeInViewport({ ratio: 0.99 })
+  const outer = await boxOf(copy)
+  expect(Math.min(outer.x, 360 - outer.x - outer.width)).toBeGreaterThan(8)
+  const field = await boxOf(copy.locator('input').first())
+  expect(field.x).toBeGreaterThan(outer.x)
+  expect(field.x + field.width).toBeLessThan(outer.x + outer.width)
 })

@@ -15,6 +15,8 @@ export interface CanvasHandle {
   focusNode(id: NodeId, options: { inside: boolean }): void
   /** Brings an area into view at a zoom at which cards can be read. If it is too large for that, the view is on `lead`. */
   showArea(area: Box, lead: NodeId | undefined): void
+  /** The frames that have a name. `show` selects one, and fills the view with it. */
+  namedFrames(): { id: string; name: string; show(): void }[]
   /** The top left corner of a place for a new card, near the middle of the view, that overlaps no other. */
   freeSpot(size: { w: number; h: number }): Point
   zoomToFit(): void

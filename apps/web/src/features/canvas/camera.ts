@@ -76,8 +76,8 @@ function nearestCentre(wanted: VecLike, { w, h }: Pick<Box, 'w' | 'h'>, shown: B
   }
 }
 
-/** In screen pixels. A phone has no tools at its side. */
-const chromeBeside = (): number => (isPhone() ? 0 : chrome)
+/** In screen pixels. A phone has no tools at its side, and only keeps a card off the edge. */
+const chromeBeside = (): number => (isPhone() ? 12 : chrome)
 
 /** The part of the Canvas in view that nothing floats over. */
 function uncovered(editor: Editor): Box {

@@ -1,7 +1,8 @@
 import { findRoom } from '@wireroom/rules'
 import { Box, react } from 'tldraw'
 import type { CanvasHandle } from '../../data/frame/canvas-handle.ts'
-import { enterNode, maximise, showArea, showNode, zoomToFit } from './camera.ts'
+import { enterNode, maximise, showArea, showNode, zoomToFit, zoomToSelection } from './camera.ts'
+import { isFrame } from './drawing/frames.ts'
 import { tidyLayout } from './layout/tidy-command.ts'
 import type { Bridge } from './projection/bridge.ts'
 import { selectedNode } from './state.ts'
@@ -16,6 +17,16 @@ export function createHandle(bridge: Bridge): CanvasHandle {
       if (inside) enterNode(editor, id)
     },
     showArea: (area, lead) => showArea(editor, Box.From(area), lead),
+    namedFrames: () =>
+      editor
+        .getCurrentPageShapes()
+        .filter(isFrame)
+        .filter(({ props }) => props.name.trim() !== '')
+        .map(({ id, props: { name } }) => ({
+          id,
+          name,
+          show: () => zoomToSelection(editor.setCurrentTool('select').select(id)),
+        })),
     zoomToFit: () => zoomToFit(editor),
     tidy: () => tidyLayout(bridge),
     maximise: (id) => maximise(editor, id),

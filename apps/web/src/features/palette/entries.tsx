@@ -1,8 +1,8 @@
 import { type CanvasNode, kinds, pathOf, textOf } from '@wireroom/graph'
-import { Eye, FileDiff, Scan, Settings, SunMoon } from 'lucide-react'
+import { Eye, FileDiff, Frame, Scan, Settings, SunMoon } from 'lucide-react'
 import { useMemo } from 'react'
 import type { Doc } from 'yjs'
-import { useFrame } from '../../data/frame/frame-context.ts'
+import { isPhone, useFrame } from '../../data/frame/frame-context.ts'
 import { reviewedAgent } from '../../data/frame/review-state.ts'
 import { templates } from '../../data/templates/templates.ts'
 import { useGraph, useWorkspace } from '../../data/workspace/workspace.ts'
@@ -25,7 +25,7 @@ export function useGroups(): Group[] {
   return [
     { heading: 'Add', does: 'add', entries: forEditors(useKinds()) },
     { heading: 'Templates', does: 'add', entries: forEditors(useTemplates()) },
-    { heading: 'Go to', does: 'find', entries: useNodes() },
+    { heading: 'Go to', does: 'find', entries: [...useNodes(), ...useNamedFrames()] },
     { heading: 'Review', entries: useReviews() },
     { heading: 'View', entries: useViews() },
   ]
@@ -77,6 +77,21 @@ function useNodes(): Entry[] {
 function textIn(doc: Doc, node: CanvasNode | undefined): string {
   if (node?.kind === 'note') return textOf(doc, node.id)?.toString() ?? ''
   return node?.kind === 'schedule' ? node.config.payload : (pathOf(node) ?? '')
+}
+
+function useNamedFrames(): Entry[] {
+  const { canvas, setPanel } = useFrame()
+  const frames = useMemo(() => canvas?.namedFrames() ?? [], [canvas])
+  return frames.map(({ id, name, show }) => ({
+    id,
+    icon: <Frame size={15} />,
+    title: name,
+    detail: 'Frame',
+    run() {
+      if (isPhone()) setPanel(undefined)
+      show()
+    },
+  }))
 }
 
 function useReviews(): Entry[] {

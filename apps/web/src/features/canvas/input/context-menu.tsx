@@ -1,6 +1,7 @@
 import { ClipboardPaste, Copy, CopyPlus, Frame, LayoutGrid, Pencil, Scan, Trash2 } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
+import { type Editor, isShapeId } from 'tldraw'
 import type { Point } from '../../../data/frame/canvas-handle.ts'
 import { Menu, MenuItem, MenuSeparator } from '../../../ui/controls/index.ts'
 import { overlayRoot } from '../../../ui/controls/overlays/overlay.ts'
@@ -24,7 +25,9 @@ export function ContextMenu({ bridge }: { bridge: Bridge }): ReactNode {
     function open(event: MouseEvent) {
       if (isWithin(event, '[data-active=true] [data-card-body], input, [contenteditable], a')) return
       event.preventDefault()
-      if (editor.isIn('select.idle')) setAt({ x: event.clientX, y: event.clientY })
+      if (!editor.isIn('select.idle')) return
+      selectTarget(editor, event)
+      setAt({ x: event.clientX, y: event.clientY })
     }
     const container = editor.getContainer()
     container.addEventListener('contextmenu', open)
@@ -65,6 +68,13 @@ export function ContextMenu({ bridge }: { bridge: Bridge }): ReactNode {
     </Menu>,
     overlayRoot() ?? document.body,
   )
+}
+
+/** tldraw sees no press on a card's buttons or a wire's chip, so the menu would be about the earlier selection. */
+function selectTarget(editor: Editor, { target }: MouseEvent): void {
+  const shape = target instanceof Element ? target.closest<HTMLElement>('[data-shape-id]') : null
+  const id = shape?.dataset.shapeId
+  if (isShapeId(id) && !editor.getSelectedShapeIds().includes(id)) editor.select(id)
 }
 
 interface ItemsProps {

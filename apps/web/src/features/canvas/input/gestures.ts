@@ -50,6 +50,18 @@ export function watchGestures(bridge: Bridge): () => void {
       isWithin(event, '[data-card-body], input, [contenteditable]') || getSelection()?.removeAllRanges(),
     first,
   )
+  // tldraw tries to cancel every touch, and the browser logs an error for each that cannot be: any start, for which
+  // React listens passively, and the end of a drag.
+  for (const type of ['touchstart', 'touchend'] as const) {
+    container.addEventListener(
+      type,
+      (event) => {
+        const canBeCancelled = type === 'touchend' && event.cancelable
+        if (!canBeCancelled && !isWithin(event, '[data-card-body]')) event.stopPropagation()
+      },
+      { signal: aborter.signal, passive: true },
+    )
+  }
   // On Linux, the release that ends a pan with the middle button would also paste.
   container.addEventListener(
     'mouseup',
