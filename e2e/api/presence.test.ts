@@ -4,6 +4,9 @@ import { WebSocket } from 'ws'
 import { Replica } from '../../apps/web/src/data/workspace/replica.ts'
 import { startSync } from '../support/hosted.ts'
 
+// Node has no IndexedDB to keep the page's copy in.
+vi.mock('../../apps/web/src/data/workspace/kept-copy.ts')
+
 test('a page that reconnects sees who is there, although they have not moved', async () => {
   const sync = await startSync()
   onTestFinished(() => sync.dispose())
@@ -22,7 +25,8 @@ test('a page that reconnects sees who is there, although they have not moved', a
     const replica = new Replica({
       workspace: sync.workspace,
       epoch,
-      persist: false,
+      role: 'owner',
+      onOutdated() {},
       checkAccess() {},
       onPastLimit() {},
     })

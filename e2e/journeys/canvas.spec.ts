@@ -186,6 +186,19 @@ test('drawings are shared, never touch Nodes, and a bad one is inert', async ({ 
     await expect(drawn(guest, 'text')).toHaveCount(0)
   })
 
+  await test.step('someone who writes in a drawing is told when it is deleted', async () => {
+    await use('Text')
+    await owner.mouse.click(1000, 140)
+    await expect(owner.locator('[contenteditable]')).toBeFocused()
+    await owner.keyboard.type('Ship on')
+    await expect(drawn(guest, 'text')).toHaveText('Ship on')
+    const { x, y } = await centreOf(drawn(guest, 'text'))
+    await guest.mouse.click(x, y)
+    await guest.keyboard.press('Delete')
+    await expect(owner.getByText('Someone deleted the drawing that you were writing in.')).toBeVisible()
+    await expect(drawn(owner, 'text')).toHaveCount(0)
+  })
+
   await test.step('an arrow follows its shape, and a frame carries the card inside it', async () => {
     const { height } = await boxOf(drawn(guest, 'arrow'))
     await drag(owner, at(20, 0), at(20, -40))

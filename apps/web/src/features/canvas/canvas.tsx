@@ -62,7 +62,7 @@ export function Canvas({ onReady }: CanvasProps): ReactNode {
       publishPresence(editor, workspace.awareness),
       shareView(editor, workspace),
       showPulses(workspace.graph, workspace.live.freshActions),
-      watchDeletedUnderneath(workspace),
+      watchDeletedUnderneath(editor, workspace),
       watchGestures(bridge),
       watchKeys(bridge),
       watchErasing(bridge),
