@@ -33,6 +33,10 @@ test('an owner opens the server to a network from the invitation, and a guest jo
   expect(await guest.context().cookies()).toMatchObject([{ secure: true }])
   await guest.close()
 
+  // The guest has spent the first link.
+  await expect(link).toBeHidden()
+  await page.getByRole('button', { name: 'Create link' }).click()
+  await expect(link).toHaveValue(/^https:\/\/127\.0\.0\.2:/)
   await page.getByLabel('Reachable from').selectOption({ label: 'This machine only' })
   await expect(link).toHaveValue(/^http:\/\/127\.0\.0\.1:/)
   expect((await wireroom.api('GET W/network')).shared).toBeNull()
