@@ -20,7 +20,8 @@ export class PathIndex {
   readonly #plain: string[]
 
   constructor(readonly paths: string[]) {
-    this.#plain = paths.map(plain)
+    // One call for all of them, since a keystroke may be waiting.
+    this.#plain = plain(paths.join('\0')).split('\0')
   }
 
   /** The best first. */
