@@ -73,17 +73,25 @@ export class Agents extends EventEmitter<AgentEvents> implements Drivers {
 
   #status(agent: NodeId): AgentStatus {
     const run = this.runOf(agent)
-    const phase = this.sessions.host(agent)?.state.phase
-    const earlier =
-      phase === 'starting' || phase === 'running' ? this.#lastTurns.before(agent, run) : undefined
+    const interruptedTask = () => this.#interruptedTask(agent)
     return {
       state: (this.workspace.statuses.get(agent).summary?.state ?? 'unknown') as AgentState,
       isRunning: run !== undefined,
       reportsTurns: run?.observable ?? false,
       task: run?.tracker.task,
-      interruptedTask: earlier?.how === 'cut' ? earlier.task : undefined,
+      // It reads the store, and each prompt asks for the status of every peer.
+      get interruptedTask() {
+        return interruptedTask()
+      },
       typedAt: run?.session.arbiter.lastKeys?.at,
     }
+  }
+
+  #interruptedTask(agent: NodeId): string | undefined {
+    const phase = this.sessions.host(agent)?.state.phase
+    if (phase !== 'starting' && phase !== 'running') return undefined
+    const earlier = this.#lastTurns.before(agent, this.runOf(agent))
+    return earlier?.how === 'cut' ? earlier.task : undefined
   }
 
   #obstacle(agent: NodeId, blind?: boolean): Obstacle | undefined {

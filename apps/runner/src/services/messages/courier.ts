@@ -71,9 +71,10 @@ export class Courier {
       for (const letter of [...messages.ledger.waitingFor(agent)]) messages.admit(letter)
       return
     }
+    const driver = drivers.of(agent)
     // A person's prompt can also go into a custom command, past the messages that cannot.
-    const canTake = (letter: Letter) => !drivers.of(agent).obstacle({ blind: isBlind(letter) })
-    if (pause.reason || drivers.of(agent).obstacle({ blind: true })) return
+    const canTake = (letter: Letter) => !driver.obstacle({ blind: isBlind(letter) })
+    if (pause.reason || driver.obstacle({ blind: true })) return
     const next = find(messages.due(agent), canTake)
     if (!next) return
     // A sync server that is only slow never goes offline, so nothing else would bring another visit.
@@ -83,7 +84,7 @@ export class Courier {
     if (pause.reason || letter?.id !== next.id || !messages.admit(letter)) return
 
     if (letter.fresh) {
-      const refusal = await drivers.of(agent).startFresh()
+      const refusal = await driver.startFresh()
       if (refusal) messages.fail(letter, refusal.message)
       else messages.ledger.update(letter, { fresh: undefined })
     } else await this.#type(letter)
